@@ -1,0 +1,37 @@
+"""What an engine refuses, and how a refusal is worded."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+MOST_FAULTS_NAMED = 3
+LONGEST_FAULT = 200
+
+
+class EngineError(ValueError):
+    """Input that an engine refuses. The message is fit to show to whoever sent it."""
+
+
+class UnknownGame(EngineError):
+    """No registered game has this name, or this rules version."""
+
+
+class BadConfig(EngineError):
+    """A config, setup, seed or number of seats that the game cannot start from."""
+
+
+class IllegalAction(EngineError):
+    """An action that the seat may not take now. The state is unchanged."""
+
+
+def explain(faults: Iterable[Mapping[str, Any]]) -> str:
+    """Word the `errors()` of a pydantic validation as one short line that names each field."""
+    lines = []
+    for fault in faults:
+        field = ".".join(str(part) for part in fault["loc"])
+        cause = fault["msg"].removeprefix("Value error, ")
+        if fault["type"] == "extra_forbidden":
+            cause = "no such field"
+        lines.append((f"{field}: {cause}" if field else cause)[:LONGEST_FAULT])
+    if len(lines) > MOST_FAULTS_NAMED:
+        lines[MOST_FAULTS_NAMED:] = [f"and {len(lines) - MOST_FAULTS_NAMED} more"]
+    return "; ".join(lines)

@@ -1,0 +1,42 @@
+"""How rules written in plain Python become kernels."""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+from numba import njit
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+#: One element of a NumPy record array. Its fields are named by its dtype, which mypy cannot see.
+Record: TypeAlias = Any
+
+_SHARED_RULES = Path(__file__).parent / "threefry.py"
+
+
+def rule(function: Function) -> Function:
+    """Let CPU and GPU kernels call `function`. Called from Python, it stays plain Python."""
+    # Without forced inlining the CPU kernels run about four times slower.
+    return cast(Function, register_jitable(forceinline=True)(function))
+
+
+def cpu_kernel(function: Function) -> Function:
+    """Compile `function` on its first call, keep the result on disk, and run it without the GIL."""
+    # Numba's cache notices edits to the kernel's own file only, and would run stale rules from
+    # the files beside it. It files code under the qualified name, so the name carries their hash.
+    function.__qualname__ += "_" + _hash_of_rules(Path(inspect.getfile(function)).parent)
+    options = {"nogil": True, "error_model": "numpy"}
+    try:
+        return cast(Function, njit(cache=True, **options)(function))
+    except RuntimeError:  # no folder to cache in is writable
+        return cast(Function, njit(**options)(function))
+
+
+@cache
+def _hash_of_rules(folder: Path) -> str:
+    sources = [_SHARED_RULES, Path(__file__), *sorted(folder.glob("*.py"))]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]

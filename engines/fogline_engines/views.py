@@ -1,0 +1,27 @@
+"""Comparing views and actions, in which arrays may stand for lists."""
+
+from typing import Any
+
+import numpy as np
+
+
+def same(first: Any, second: Any) -> bool:
+    if isinstance(first, np.ndarray) or isinstance(second, np.ndarray):
+        return np.array_equal(first, second)
+    if isinstance(first, dict) and isinstance(second, dict):
+        return first.keys() == second.keys() and all(same(first[k], second[k]) for k in first)
+    try:
+        return bool(first == second)
+    except ValueError:  # lists that hold arrays
+        return len(first) == len(second) and all(map(same, first, second))
+
+
+def plain(value: Any) -> Any:
+    """The same data as JSON would give it back: lists, dicts and Python scalars."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value
