@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
+import numpy as np
 from numba import njit
 from numba.extending import register_jitable
 
@@ -15,13 +16,17 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 #: One element of a NumPy record array. Its fields are named by its dtype, which mypy cannot see.
 Record: TypeAlias = Any
 
+#: Read a narrow integer for arithmetic. Uncast, Numba would keep an unsigned one unsigned, and
+#: plain Python, which the CUDA simulator runs, would wrap around at the field's width.
+wide = cast(Callable[[Any], int], np.int64)
+
 _SHARED_RULES = Path(__file__).parent / "threefry.py"
 
 
 def rule(function: Function) -> Function:
     """Let CPU and GPU kernels call `function`. Called from Python, it stays plain Python."""
     # Without forced inlining the CPU kernels run about four times slower.
-    return cast(Function, register_jitable(forceinline=True)(function))
+    return cast(Function, register_jitable(forceinline=True, no_cfunc_wrapper=True)(function))
 
 
 def cpu_kernel(function: Function) -> Function:

@@ -1,0 +1,98 @@
+"""From whatever a seat sends to the action that is stored: 16 rows of int16 (kind, dx, dy)."""
+
+from itertools import chain
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from fogline_engines.errors import IllegalAction
+from fogline_engines.jit import cpu_kernel
+from fogline_engines.lux.board import SAP, SLOTS, STAY
+from fogline_engines.lux.records import ORDERS_SHAPE
+
+_LEAST, _MOST = -(2**15), 2**15 - 1
+_COLUMNS = ("kind", "dx", "dy")
+_SHAPE = f"an action is {SLOTS} rows of [kind, dx, dy]"
+_KINDS_OF_VALUE: dict[type, str] = {
+    type(None): "null",
+    bool: "a boolean",
+    int: "an integer",
+    float: "a float",
+    str: "a string",
+    list: "a list",
+    dict: "an object",
+}
+
+_Value = Annotated[int, Field(ge=_LEAST, le=_MOST)]
+ActionModel = Annotated[
+    list[tuple[_Value, _Value, _Value]],
+    Field(
+        min_length=SLOTS,
+        max_length=SLOTS,
+        description="[kind, dx, dy] for each unit slot. "
+        "Kinds: 0 stay, 1 up, 2 right, 3 down, 4 left, 5 sap the tile at (dx, dy) from the unit.",
+    ),
+]
+
+
+def read_action(action: object, own_units: NDArray[np.bool_]) -> NDArray[np.int16]:
+    rows = _from_array(action) if isinstance(action, np.ndarray) else _from_lists(action)
+    _zero_ignored(rows, own_units)
+    return rows
+
+
+def _from_array(action: NDArray[Any]) -> NDArray[np.int16]:
+    if action.shape != ORDERS_SHAPE:
+        raise IllegalAction(f"{_SHAPE}, not an array of shape {action.shape}")
+    if action.dtype.kind not in "iu":
+        raise IllegalAction(f"an action holds integers, not {action.dtype.name[:40]} values")
+    rows = np.array(action, dtype=np.int16, order="C")
+    if action.dtype != np.int16 and (rows != action).any():
+        _refuse_first_fault(action.tolist())
+    return rows
+
+
+def _from_lists(action: object) -> NDArray[np.int16]:
+    if not isinstance(action, list | tuple):
+        raise IllegalAction(f"{_SHAPE}, not {_kind_of(action)}")
+    if len(action) != SLOTS:
+        raise IllegalAction(f"{_SHAPE}, but this one has {len(action)}")
+    # What comes off the wire is checked in bulk. Anything else is gone through value by value.
+    if set(map(type, action)) == {list} and set(map(len, action)) == {len(_COLUMNS)}:
+        values = list(chain.from_iterable(action))
+        if set(map(type, values)) == {int} and min(values) >= _LEAST and max(values) <= _MOST:
+            return np.array(values, dtype=np.int16).reshape(ORDERS_SHAPE)
+    _refuse_first_fault(action)
+    return np.array(action, dtype=np.int16)
+
+
+def _refuse_first_fault(rows: list[Any] | tuple[Any, ...]) -> None:
+    for slot, given in enumerate(rows):
+        row = given.tolist() if isinstance(given, np.ndarray) else given
+        if not isinstance(row, list | tuple):
+            raise IllegalAction(f"row {slot} must be [kind, dx, dy], not {_kind_of(row)}")
+        if len(row) != len(_COLUMNS):
+            raise IllegalAction(f"row {slot} must be [kind, dx, dy], but has {len(row)} values")
+        for column, value in zip(_COLUMNS, row, strict=True):
+            if isinstance(value, bool) or not isinstance(value, int | np.integer):
+                raise IllegalAction(
+                    f"row {slot}: {column} must be an integer, not {_kind_of(value)}"
+                )
+            if not _LEAST <= value <= _MOST:
+                raise IllegalAction(f"row {slot}: {column} must be from {_LEAST} to {_MOST}")
+
+
+def _kind_of(value: object) -> str:
+    kind = type(value.item() if isinstance(value, np.generic) else value)
+    return _KINDS_OF_VALUE.get(kind, f"a value of type {kind.__name__}")
+
+
+@cpu_kernel
+def _zero_ignored(rows: NDArray[np.int16], own_units: NDArray[np.bool_]) -> None:
+    for slot in range(SLOTS):
+        if not (own_units[slot] and STAY <= rows[slot, 0] <= SAP):
+            rows[slot, 0] = STAY
+        if rows[slot, 0] != SAP:
+            rows[slot, 1] = rows[slot, 2] = 0

@@ -1,0 +1,61 @@
+"""Perlin noise in whole numbers, so that a seed gives one map on every processor."""
+
+import math
+
+from fogline_engines.jit import Record, rule, wide
+from fogline_engines.lux.board import CELLS, SIZE
+
+#: A tile's place within its lattice cell is a whole number of sixths, at either cell width.
+_SIXTHS = 6
+_FADE_ONE = _SIXTHS**5
+#: The noise value 0.5. A value is stored as its weighted sum times 6**11, without the factor √2.
+HALF = math.isqrt((_SIXTHS * _FADE_ONE**2) ** 2 // 8)
+
+#: Angles are 32-bit fractions of a turn, and sines have 30 bits after the point.
+_POINT = 30
+_ONE = _QUARTER_TURN = 1 << _POINT
+_HALF_PI = 1_686_629_713
+
+
+@rule
+def sine(angle: int) -> int:
+    quadrant, within = (angle >> _POINT) & 3, angle & (_QUARTER_TURN - 1)
+    if quadrant % 2 == 1:
+        within = _QUARTER_TURN - within
+    x = (within * _HALF_PI) >> _POINT
+    square = (x * x) >> _POINT
+    series = _ONE
+    for power in range(13, 1, -2):  # Taylor's, from the innermost term outwards
+        series = _ONE - ((square * series) >> _POINT) // (power * (power - 1))
+    size = (x * series) >> _POINT
+    return size if quadrant < 2 else -size
+
+
+@rule
+def _fade(t: int) -> int:
+    return t * t * t * (6 * t * t - 15 * t * _SIXTHS + 10 * _SIXTHS * _SIXTHS)
+
+
+@rule
+def aim_gradients(draft: Record, first_word: int, side: int, lane: int, lanes: int) -> None:
+    """Give each point of a lattice with `side` cells a side the direction drawn for it."""
+    for point in range(lane, (side + 1) * (side + 1), lanes):
+        angle = wide(draft["words"][first_word + point])
+        draft["gradient_x"][point] = sine(angle + _QUARTER_TURN)
+        draft["gradient_y"][point] = sine(angle)
+
+
+@rule
+def fill_noise(draft: Record, side: int, lane: int, lanes: int) -> None:
+    sixths_a_tile = _SIXTHS * side // SIZE
+    for cell in range(lane, CELLS, lanes):
+        x, y = cell // SIZE * sixths_a_tile, cell % SIZE * sixths_a_tile
+        p, q = x % _SIXTHS, y % _SIXTHS
+        total = 0
+        for corner in range(4):
+            a, b = corner // 2, corner % 2
+            point = (x // _SIXTHS + a) * (side + 1) + y // _SIXTHS + b
+            slope = wide(draft["gradient_x"][point]) * (p - a * _SIXTHS)
+            slope += wide(draft["gradient_y"][point]) * (q - b * _SIXTHS)
+            total += slope * _fade(p if a else _SIXTHS - p) * _fade(q if b else _SIXTHS - q)
+        draft["noise"][cell] = total >> _POINT

@@ -1,0 +1,134 @@
+"""The memory that the kernels work on. Fields are scalar or flat, as the GPU compilers need."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fogline_engines.lux.board import (
+    CELLS,
+    MAX_SENSOR_RANGE,
+    NODES,
+    PAIRS,
+    PATTERN_CELLS,
+    RELICS,
+    SIZE,
+    SLOTS,
+    TEAMS,
+    UNITS,
+)
+from fogline_engines.lux.parameters import PARAMETER_COUNT
+
+#: 0 or 1. Numba takes no array of booleans as a field.
+FLAG = "u1"
+
+#: One episode. What every step reads comes first, to share cache lines.
+GAME = np.dtype(
+    [
+        ("steps", "i4"),
+        ("match_steps", "i4"),
+        ("team_points", "i4", TEAMS),
+        ("team_wins", "i4", TEAMS),
+        ("params", "i2", PARAMETER_COUNT),
+        ("final_rules", "?"),
+        ("pairs_present", "u1"),
+        ("energy_field", "u2"),  # which of the tabulated fields is in force
+        ("relic_schedule", "i2", PAIRS),
+        ("relic_x", "u1", RELICS),
+        ("relic_y", "u1", RELICS),
+        ("relic_mask", FLAG, RELICS),
+        ("node_x", "u1", NODES),
+        ("node_y", "u1", NODES),
+        ("unit_mask", FLAG, UNITS),
+        ("unit_x", "u1", UNITS),
+        ("unit_y", "u1", UNITS),
+        ("unit_energy", "i2", UNITS),
+        ("tile_type", "i1", CELLS),
+        ("relic_weights", "i1", CELLS),
+        ("relic_configs", FLAG, RELICS * PATTERN_CELLS),
+        ("node_mask", FLAG, NODES),
+        # Chance is drawn ahead of need, so that a recording's draws can be put in its place.
+        ("node_moves", "i1", 2 * PAIRS),
+        ("coin", "u1"),
+        # With `final_rules`, these two are what a reset starts from.
+        ("fixed_params", "i2", PARAMETER_COUNT),
+        ("key", "i8", 4),
+    ],
+    align=True,
+)
+
+ORDERS_SHAPE = (SLOTS, 3)
+#: Both teams' actions: (kind, dx, dy) for each unit.
+ORDERS = np.dtype([("actions", "i2", 3 * UNITS)])
+
+#: Each field of one team's observation, with its type and the shape that users see.
+SIGHT_FIELDS: dict[str, tuple[str, tuple[int, ...]]] = {
+    "sensor_mask": ("?", (SIZE, SIZE)),
+    "map_energy": ("i1", (SIZE, SIZE)),
+    "tile_type": ("i1", (SIZE, SIZE)),
+    "unit_position": ("i2", (TEAMS, SLOTS, 2)),
+    "unit_energy": ("i2", (TEAMS, SLOTS)),
+    "units_mask": ("?", (TEAMS, SLOTS)),
+    "team_points": ("i4", (TEAMS,)),
+    "team_wins": ("i4", (TEAMS,)),
+    "steps": ("i4", ()),
+    "match_steps": ("i4", ()),
+    "relic_nodes": ("i2", (RELICS, 2)),
+    "relic_nodes_mask": ("?", (RELICS,)),
+}
+SIGHT = np.dtype(
+    [
+        (name, FLAG if kind == "?" else kind, (math.prod(shape),) if shape else ())
+        for name, (kind, shape) in SIGHT_FIELDS.items()
+    ],
+    align=True,
+)
+
+#: Stacks lie on a grid with an empty border, so that every tile has four neighbours.
+STACK_ROW = SIZE + 1
+STACK_CELLS = STACK_ROW * (SIZE + 2)
+#: One unit's vision covers nine whole rows, rounded up to a multiple of 32 bytes.
+STAMP_CELLS = 224
+#: Rows beyond the map on either side take the vision that falls off it.
+VISION_MARGIN = MAX_SENSOR_RANGE * SIZE
+VISION_CELLS = CELLS + STAMP_CELLS
+
+#: What the phases of a step hand each other. Nothing in it is needed by the next step, so games
+#: that step one after another can share one.
+WORK = np.dtype(
+    [
+        ("unit_vision", "u1", TEAMS * VISION_CELLS),  # at most 16 * (5 + 10)
+        ("vision_power", "i2", TEAMS * CELLS),
+        ("drifted_tiles", "i1", CELLS),
+        ("scored_rows", "i4", TEAMS * SIZE),  # bit y of row x: that tile has scored
+        ("stack_energy", "i2", TEAMS * STACK_CELLS),
+        ("stack_size", "u1", TEAMS * STACK_CELLS),
+        ("saps", FLAG, UNITS),
+        ("sap_count", "u1", TEAMS),
+        ("sap_x", "u1", UNITS),  # each team's targets, packed at the start of its half
+        ("sap_y", "u1", UNITS),
+    ],
+    align=True,
+)
+
+RESET_WORDS = 256
+MOST_LATTICE_POINTS = 81
+#: What the phases of a reset hand each other.
+DRAFT = np.dtype(
+    [
+        ("words", "u4", RESET_WORDS),
+        ("gradient_x", "i4", MOST_LATTICE_POINTS),
+        ("gradient_y", "i4", MOST_LATTICE_POINTS),
+        ("noise", "i4", CELLS),
+    ],
+    align=True,
+)
+
+
+def shaped_sights(sights: NDArray[np.void]) -> dict[str, NDArray[Any]]:
+    """Each field of an array of observations in its proper shape, sharing the array's memory."""
+    return {
+        name: sights[name].view(kind).reshape(sights.shape + shape, copy=False)
+        for name, (kind, shape) in SIGHT_FIELDS.items()
+    }

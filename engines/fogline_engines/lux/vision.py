@@ -1,0 +1,75 @@
+"""What each team's sensors reach, and the observation that follows from it."""
+
+from fogline_engines.jit import Record, rule, wide
+from fogline_engines.lux.board import (
+    CELLS,
+    NEBULA,
+    RELICS,
+    SIZE,
+    SLOTS,
+    TEAMS,
+    UNITS,
+    UNSEEN,
+    cell_at,
+    position,
+)
+from fogline_engines.lux.parameters import NEBULA_VISION_REDUCTION, SENSOR_RANGE, parameter
+from fogline_engines.lux.records import STAMP_CELLS, VISION_CELLS, VISION_MARGIN
+from fogline_engines.lux.tables import SENSOR_RANGES
+
+
+@rule
+def cast_vision(game: Record, work: Record, tables: Record, lane: int, lanes: int) -> None:
+    """Add up the units' vision. A lane keeps to the same cells, whichever unit it is adding."""
+    vision, stamps = work["unit_vision"], tables["vision_stamps"]
+    for spot in range(lane, TEAMS * VISION_CELLS, lanes):
+        vision[spot] = 0
+    sensor = wide(game["final_rules"]) * SENSOR_RANGES + max(parameter(game, SENSOR_RANGE), 0)
+    for unit in range(UNITS):
+        if game["unit_mask"][unit]:
+            x, y = position(game, unit)
+            stamp = (sensor * SIZE + y) * STAMP_CELLS
+            start = unit // SLOTS * VISION_CELLS + x * SIZE
+            for index in range((lane - start) & (lanes - 1), STAMP_CELLS, lanes):
+                vision[start + index] += stamps[stamp + index]
+
+
+@rule
+def sense(game: Record, work: Record, sight: Record, team: int, lane: int, lanes: int) -> None:
+    reduction = parameter(game, NEBULA_VISION_REDUCTION)
+    for cell in range(lane, CELLS, lanes):
+        power = wide(work["unit_vision"][team * VISION_CELLS + VISION_MARGIN + cell])
+        dimming = reduction if game["tile_type"][cell] == NEBULA else 0
+        work["vision_power"][team * CELLS + cell] = power - dimming
+        sight["sensor_mask"][cell] = power > dimming
+
+
+@rule
+def observe(game: Record, tables: Record, sight: Record, team: int, lane: int, lanes: int) -> None:
+    """Fill in a team's observation around the sensor mask that it already holds."""
+    sensed, field = sight["sensor_mask"], wide(game["energy_field"]) * CELLS
+    for cell in range(lane, CELLS, lanes):
+        energy, tile = tables["energy_fields"][field + cell], game["tile_type"][cell]
+        seen = sensed[cell]
+        sight["map_energy"][cell] = energy if seen else UNSEEN
+        sight["tile_type"][cell] = tile if seen else UNSEEN
+    for unit in range(lane, UNITS, lanes):
+        x, y = position(game, unit)
+        energy = game["unit_energy"][unit]
+        seen = game["unit_mask"][unit] & ((unit // SLOTS == team) | sensed[cell_at(x, y)])
+        sight["units_mask"][unit] = seen
+        sight["unit_position"][2 * unit] = x if seen else UNSEEN
+        sight["unit_position"][2 * unit + 1] = y if seen else UNSEEN
+        sight["unit_energy"][unit] = energy if seen else UNSEEN
+    for relic in range(lane, RELICS, lanes):
+        x, y = wide(game["relic_x"][relic]), wide(game["relic_y"][relic])
+        seen = game["relic_mask"][relic] & sensed[cell_at(x, y)]
+        sight["relic_nodes_mask"][relic] = seen
+        sight["relic_nodes"][2 * relic] = x if seen else UNSEEN
+        sight["relic_nodes"][2 * relic + 1] = y if seen else UNSEEN
+    for side in range(lane, TEAMS, lanes):
+        sight["team_points"][side] = game["team_points"][side]
+        sight["team_wins"][side] = game["team_wins"][side]
+    if lane == 0:
+        sight["steps"] = game["steps"]
+        sight["match_steps"] = game["match_steps"]
