@@ -17,7 +17,8 @@ View: TypeAlias = dict[str, Any]
 #: An action in the one form that a game stores: JSON data or an array, as in a view.
 Action: TypeAlias = Any
 
-_A_DAY_MS = 86_400_000
+#: A day: the most that a clock can be set to.
+LONGEST_MS = 86_400_000
 
 
 class Config(BaseModel):
@@ -39,9 +40,9 @@ class Clock(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
 
-    move_ms: int = Field(default=3_000, ge=1, le=_A_DAY_MS)
-    bank_ms: int = Field(default=60_000, ge=0, le=_A_DAY_MS)
-    first_move_ms: int = Field(default=60_000, ge=1, le=_A_DAY_MS)
+    move_ms: int = Field(default=3_000, ge=1, le=LONGEST_MS)
+    bank_ms: int = Field(default=60_000, ge=0, le=LONGEST_MS)
+    first_move_ms: int = Field(default=60_000, ge=1, le=LONGEST_MS)
 
 
 class SeatRange(NamedTuple):

@@ -1,0 +1,1 @@
+"""The Fogline server and the `fogline` command."""

@@ -1,0 +1,129 @@
+"""A server's HTTP routes, as methods."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+from urllib.parse import quote
+
+import httpx
+
+from fogline_client.errors import Refused, Unreachable
+from fogline_client.wire import API_PREFIX, MSGPACK_MEDIA_TYPE, Message, from_msgpack
+
+DEFAULT_SERVER = "http://127.0.0.1:8000"
+_FRAMES_AT_ONCE = 1000
+
+
+class Client:
+    """Talks to one server with one token. Use it in `async with`.
+
+    Every method raises Refused when the server says no, and Unreachable when it says nothing.
+    """
+
+    def __init__(self, server: str = DEFAULT_SERVER, token: str | None = None) -> None:
+        address = server.strip().rstrip("/").removesuffix("/ws").removesuffix(API_PREFIX)
+        scheme, _, place = address.rpartition("://")
+        secure = "s" if scheme.lower() in ("https", "wss") else ""
+        self.server = f"http{secure}://{place}"
+        self.socket_url = f"ws{secure}://{place}{API_PREFIX}/ws"
+        self.token = token
+        try:
+            self._http = httpx.AsyncClient(base_url=self.server + API_PREFIX, timeout=30)
+        except httpx.InvalidURL as error:
+            raise Unreachable(f"{server!r} is not a server's address: {error}") from None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._http.aclose()
+
+    @property
+    def authorization(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {quote(self.token.strip())}"} if self.token else {}
+
+    async def register(self, name: str, invite: str | None = None) -> str:
+        """Create a bot and act as it from now on. Keep the token returned: it is shown once."""
+        bot = await self.request("POST", "/bots", {"name": name, "invite": invite})
+        self.token = token = str(bot["token"])
+        return token
+
+    async def create_lobby(
+        self, game: str, seats: Sequence[str | None] | None = None, **options: Any
+    ) -> Message:
+        """`options` are `config`, `clock`, `rated`, `seed`, `open_view` and `setup`."""
+        return await self._object("POST", "/lobbies", {"game": game, "seats": seats, **options})
+
+    async def quick_lobby(self, game: str, setup: Any = None) -> Message:
+        """Sit down with whoever else asks for this game."""
+        return await self._object("POST", "/lobbies/quick", {"game": game, "setup": setup})
+
+    async def join_lobby(self, lobby: str, seat: int | None = None, setup: Any = None) -> Message:
+        path = f"/lobbies/{_segment(lobby)}/join"
+        return await self._object("POST", path, {"seat": seat, "setup": setup})
+
+    async def leave_lobby(self, lobby: str) -> Message:
+        return await self._object("POST", f"/lobbies/{_segment(lobby)}/leave")
+
+    async def lobby(self, lobby: str) -> Message:
+        return await self._object("GET", f"/lobbies/{_segment(lobby)}")
+
+    async def match(self, match: str) -> Message:
+        return await self._object("GET", f"/matches/{_segment(match)}")
+
+    async def frames(
+        self, match: str, viewer: int | str, first: int = 0, stop: int | None = None
+    ) -> list[Message]:
+        """A viewer's frames from `first` up to, but not including, `stop`, with NumPy arrays."""
+        frames: list[Message] = []
+        start: int | None = first
+        while start is not None and (stop is None or start < stop):
+            limit = _FRAMES_AT_ONCE if stop is None else min(_FRAMES_AT_ONCE, stop - start)
+            response = await self._send(
+                "GET",
+                f"/matches/{_segment(match)}/frames",
+                params={"viewer": viewer, "from": start, "limit": limit},
+                accept=MSGPACK_MEDIA_TYPE,
+            )
+            page = from_msgpack(response.content)
+            frames += page["frames"]
+            start = page["next"]
+        return frames
+
+    async def replay(self, match: str) -> bytes:
+        """The contents of a finished match's replay file."""
+        return (await self._send("GET", f"/matches/{_segment(match)}/replay")).content
+
+    async def request(self, method: str, path: str, body: Any = None) -> Any:
+        """Any route under `/api/v1`, with JSON in and out."""
+        response = await self._send(method, path, json=body)
+        try:
+            return response.json() if response.content else None
+        except ValueError:
+            raise self._not_fogline(response) from None
+
+    async def _object(self, method: str, path: str, body: Any = None) -> Message:
+        return dict(await self.request(method, path, body))
+
+    async def _send(
+        self, method: str, path: str, accept: str = "application/json", **options: Any
+    ) -> httpx.Response:
+        headers = {"Accept": accept, **self.authorization}
+        try:
+            response = await self._http.request(method, path, headers=headers, **options)
+        except httpx.TransportError as error:
+            raise Unreachable(f"cannot reach {self.server}: {error}") from None
+        if response.is_success:
+            return response
+        try:
+            refusal = Refused(response.json()["code"], response.json()["message"])
+        except (ValueError, KeyError, TypeError):
+            raise self._not_fogline(response) from None
+        raise refusal
+
+    def _not_fogline(self, response: httpx.Response) -> Unreachable:
+        status = f"{response.status_code} {response.reason_phrase}"
+        return Unreachable(f"{self.server} does not answer like a Fogline server ({status})")
+
+
+def _segment(text: str) -> str:
+    return quote(text, safe="")

@@ -1,0 +1,208 @@
+"""A connection that plays all of a bot's matches, and comes back when it drops."""
+
+import asyncio
+import logging
+import random
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
+from itertools import islice
+from typing import Any, Self, TypeVar
+
+from websockets import ConnectionClosed, InvalidHandshake, InvalidStatus, Subprotocol
+from websockets.asyncio.client import ClientConnection, connect
+
+from fogline_client.bot import Ending, Match
+from fogline_client.client import Client
+from fogline_client.errors import Refused, Unreachable
+from fogline_client.seat import BotFactory, Seat
+from fogline_client.wire import FINAL_ERRORS, MSGPACK_SUBPROTOCOL, Message, from_msgpack, to_msgpack
+
+log = logging.getLogger("fogline")
+
+Value = TypeVar("Value")
+
+#: Seconds between attempts to reach the server; well inside the 30 s that a restart allows.
+RETRY_EVERY = 1.0
+ENDINGS_KEPT = 10_000
+
+
+class Player:
+    """Plays every match that a bot is seated in, for as long as its `async with` block lasts.
+
+    `factory` is called once for each match. A `Bot` subclass will do.
+    """
+
+    def __init__(self, client: Client, factory: BotFactory) -> None:
+        self.name = ""
+        #: The matches that were already under way when the bot first connected.
+        self.resumed: list[str] = []
+        self._client, self._factory = client, factory
+        self._seats: dict[str, Seat] = {}
+        self._playing: set[asyncio.Task[None]] = set()
+        self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
+        self._endings: OrderedDict[str, Ending] = OrderedDict()
+        self._endings_ever = 0
+        self._lobby_news = 0
+        self._news = asyncio.Event()
+
+    async def __aenter__(self) -> Self:
+        self._connection = asyncio.create_task(self._stay_connected())
+        self._connection.add_done_callback(lambda _: self._announce())
+        try:
+            while not self.name:
+                await self._next_news()
+        except BaseException:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        tasks = [self._connection, *self._playing]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def play_lobby(self, lobby: Message) -> Ending:
+        """Wait for a lobby in which the bot has a seat to fill, and for its match to end."""
+        while lobby["match"] is None:
+            heard = self._lobby_news
+            lobby = await _persist(self._client.lobby, lobby["id"])
+            if lobby["status"] == "closed":
+                raise Refused("conflict", f"lobby {lobby['id']} was closed")
+            while lobby["match"] is None and self._lobby_news == heard:
+                await self._next_news()
+        return await self.play_match(lobby["match"])
+
+    async def play_match(self, match: str) -> Ending:
+        """Wait for one of the bot's matches to end."""
+        if match not in self._seats and match not in self._endings:
+            # It may have come and gone while the bot was away, and then no `start` will come.
+            facts = await _persist(self._client.match, match)
+            if self.name not in facts["players"]:
+                raise Refused("not_your_turn", f"{self.name} has no seat in match {match}")
+            self._sit({**facts, "match": match, "seat": facts["players"].index(self.name)})
+            self._watch(match)
+        while match not in self._endings:
+            await self._next_news()
+        return self._endings[match]
+
+    async def endings(self) -> AsyncIterator[Ending]:
+        """Each match as it ends, from the first, without end."""
+        told = 0
+        while True:
+            while self._endings_ever == told:
+                await self._next_news()
+            fresh = list(islice(reversed(self._endings.values()), self._endings_ever - told))
+            told = self._endings_ever
+            for ending in reversed(fresh):
+                yield ending
+
+    async def _next_news(self) -> None:
+        if self._connection.done():
+            self._connection.result()  # raises whatever ended it
+        await self._news.wait()
+
+    def _announce(self) -> None:
+        self._news.set()
+        self._news = asyncio.Event()
+
+    async def _stay_connected(self) -> None:
+        while True:
+            try:
+                async with connect(
+                    self._client.socket_url,
+                    additional_headers=self._client.authorization,
+                    subprotocols=[Subprotocol(MSGPACK_SUBPROTOCOL)],
+                    compression=None,
+                    max_size=None,
+                    close_timeout=1,
+                ) as socket:
+                    await self._converse(socket)
+                log.warning("lost the connection to %s; reconnecting", self._client.server)
+            except (OSError, InvalidHandshake) as error:
+                if isinstance(error, InvalidStatus) and error.response.status_code == 401:
+                    raise Refused("unauthorized", "the server knows no such token") from None
+                if not self.name:
+                    raise Unreachable(f"cannot reach {self._client.server}: {error}") from None
+            await asyncio.sleep(RETRY_EVERY * random.random())
+
+    async def _converse(self, socket: ClientConnection) -> None:
+        async def write() -> None:
+            with suppress(ConnectionClosed):
+                while True:
+                    await socket.send(await self._outbox.get())
+
+        writing = asyncio.create_task(write())
+        try:
+            with suppress(ConnectionClosed):
+                while True:
+                    self._receive(from_msgpack(await socket.recv(decode=False)))
+        finally:
+            writing.cancel()
+
+    def _receive(self, message: Message) -> None:
+        kind, seat = message["type"], self._seats.get(message.get("match") or "")
+        if kind in ("turn", "view", "end", "error") and seat is not None:
+            seat.receive(message)
+        elif kind == "start":
+            self._sit(message)
+        elif kind == "welcome":
+            self._on_welcome(message)
+        elif kind == "lobby":
+            self._on_lobby(message)
+        elif kind == "error" and message["code"] in FINAL_ERRORS:
+            raise Refused(message["code"], message["message"])
+        elif kind == "error" and message.get("match") not in self._endings:
+            log.warning("%s: %s", message["code"], message["message"])
+
+    def _on_welcome(self, welcome: Message) -> None:
+        if welcome["player"] is None:
+            raise Refused("unauthorized", "playing needs a bot's token")
+        if not self.name:
+            self.name, self.resumed = welcome["player"], welcome["matches"]
+        for match in self._seats.keys() - welcome["matches"]:
+            self._watch(match)
+        self._lobby_news += 1  # any lobby may have changed meanwhile
+        self._announce()
+
+    def _on_lobby(self, lobby: Message) -> None:
+        invited = self.name in (lobby["seats"][seat] for seat in lobby["reserved"])
+        if invited and lobby["status"] == "open":
+            log.info("a seat is reserved for you in %s lobby %s", lobby["game"], lobby["id"])
+        self._lobby_news += 1
+        self._announce()
+
+    def _sit(self, start: Message) -> None:
+        if start["match"] in self._seats or start["match"] in self._endings:
+            return
+        seat = Seat(start, self._factory, self._outbox.put_nowait, self._missed_views)
+        self._seats[seat.match.id] = seat
+        task = asyncio.create_task(self._play(seat))
+        self._playing.add(task)
+        task.add_done_callback(self._playing.discard)
+
+    async def _play(self, seat: Seat) -> None:
+        match = seat.match
+        log.info("match %s: %s, %s", match.id, match.game, " vs ".join(match.players))
+        self._endings[match.id] = await seat.play()
+        self._endings_ever += 1
+        del self._seats[match.id]
+        if len(self._endings) > ENDINGS_KEPT:
+            self._endings.popitem(last=False)
+        self._announce()
+
+    def _watch(self, match: str) -> None:
+        self._outbox.put_nowait(to_msgpack({"type": "watch", "match": match}))
+
+    async def _missed_views(self, match: Match, first: int, stop: int) -> list[dict[str, Any]]:
+        frames = await _persist(self._client.frames, match.id, match.seat, first, stop)
+        return [frame["view"] for frame in frames]
+
+
+async def _persist(request: Callable[..., Awaitable[Value]], *arguments: Any) -> Value:
+    """Repeat a request that only reads until the server is there to answer it."""
+    while True:
+        with suppress(Unreachable):
+            return await request(*arguments)
+        await asyncio.sleep(RETRY_EVERY)

@@ -1,0 +1,163 @@
+"""One bot playing one match, whatever carries the messages."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeAlias
+
+from fogline_client.bot import Bot, Ending, Match, Turn
+from fogline_client.wire import LARGEST_MESSAGE, Message, to_msgpack
+from fogline_client.worker import Worker
+
+log = logging.getLogger("fogline")
+
+BotFactory: TypeAlias = Callable[[], Bot]
+Send: TypeAlias = Callable[[bytes], None]
+#: Gives a seat's views from the first frame named up to, but not including, the second.
+FetchViews: TypeAlias = Callable[[Match, int, int], Awaitable[list[dict[str, Any]]]]
+
+FAILURES_TO_RESIGN = 3
+#: How long an `act` may go on once its match is over, in seconds.
+PATIENCE_AFTER_END = 3.0
+
+_CRASH = (Exception, SystemExit)
+
+
+class Seat:
+    """Feeds a match's messages to a bot in order, and keeps the bot's faults inside that match."""
+
+    def __init__(self, start: Message, factory: BotFactory, send: Send, fetch: FetchViews) -> None:
+        self.match = Match(
+            id=start["match"],
+            game=start["game"],
+            seat=start["seat"],
+            players=start["players"],
+            config=start["config"],
+            clock=start["clock"],
+            seed_hash=start["seed_hash"],
+        )
+        self._factory, self._send, self._fetch = factory, send, fetch
+        self._inbox: asyncio.Queue[Message] = asyncio.Queue()
+        self._worker = Worker(f"match-{self.match.id}")
+        self._ended: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
+        self._bot: Bot | None = None
+        self._next_frame = 0
+        self._open_turn: int | None = None
+        self._answered_turn, self._answer = -1, b""
+        self._failed_turns: list[int] = []
+        self._acting = False
+
+    def receive(self, message: Message) -> None:
+        kind = message["type"]
+        if kind != "error":
+            self._open_turn = message["turn"] if kind == "turn" else None
+        if kind == "end" and not self._ended.done():
+            ending = Ending(self.match, message["view"], message["result"], message["seed"])
+            self._ended.set_result(ending)
+        self._inbox.put_nowait(message)
+
+    async def play(self) -> Ending:
+        following = asyncio.create_task(self._follow())
+        try:
+            ending = await self._ended
+            await asyncio.wait([following], timeout=PATIENCE_AFTER_END if self._acting else None)
+            return ending
+        finally:
+            following.cancel()
+            self._worker.close()
+
+    async def _follow(self) -> None:
+        try:
+            self._bot = await self._worker.call(self._factory)
+            await self._tell("start", self.match)
+        except _CRASH:
+            log.exception("%s: the bot crashed while starting, and resigns", self._label)
+            self._resign()
+        while self._bot is not None:
+            message = await self._inbox.get()
+            try:
+                await self._handle(message)
+            except _CRASH:
+                log.exception("%s: the bot crashed", self._label)
+                if message["type"] == "turn":
+                    self._give_up_turn(message["turn"])
+            if message["type"] == "end":
+                return
+
+    async def _handle(self, message: Message) -> None:
+        if message["type"] == "error":
+            self._on_error(message)
+            return
+        await self._observe_up_to(message)
+        if message["type"] == "end":
+            await self._tell("end", self._ended.result())
+        elif message["type"] == "turn" and message["turn"] == self._open_turn:
+            if message["turn"] == self._answered_turn:
+                self._send(self._answer)  # it was lost with a connection
+            else:
+                self._reply(message["turn"], await self._act(message))
+
+    async def _observe_up_to(self, message: Message) -> None:
+        first, last = self._next_frame, message["frame"]
+        if last < first or not self._has("observe"):
+            return
+        self._next_frame = last + 1
+        missed = await self._fetch(self.match, first, last) if first < last else []
+        for view in (*missed, message["view"]):
+            await self._tell("observe", view)
+
+    async def _act(self, message: Message) -> Any:
+        turn = Turn(
+            match=self.match,
+            number=message["turn"],
+            view=message["view"],
+            legal=message.get("legal"),
+            move_ms=message["move_ms"],
+            bank_ms=message["bank_ms"],
+        )
+        self._acting = True
+        try:
+            return await self._tell("act", turn)
+        finally:
+            self._acting = False
+
+    def _reply(self, turn: int, action: Any) -> None:
+        answer = to_msgpack({"type": "act", "match": self.match.id, "turn": turn, "action": action})
+        if len(answer) > LARGEST_MESSAGE:  # the server would drop the connection of every match
+            raise ValueError(
+                f"the action takes {len(answer)} bytes; the limit is {LARGEST_MESSAGE}"
+            )
+        self._answered_turn, self._answer = turn, answer
+        self._send(answer)
+
+    def _on_error(self, error: Message) -> None:
+        log.warning("%s: %s: %s", self._label, error["code"], error["message"])
+        refused = error["code"] in ("illegal_action", "bad_message")
+        if refused and self._open_turn is not None and error.get("turn") == self._open_turn:
+            self._give_up_turn(self._open_turn)
+
+    def _give_up_turn(self, turn: int) -> None:
+        if turn - 1 not in self._failed_turns:
+            self._failed_turns.clear()
+        if turn not in self._failed_turns:
+            self._failed_turns.append(turn)
+        if len(self._failed_turns) < FAILURES_TO_RESIGN:
+            log.warning("%s: playing the default action on turn %d", self._label, turn)
+            self._reply(turn, None)
+        else:
+            log.error("%s: resigning after %d failed turns", self._label, FAILURES_TO_RESIGN)
+            self._resign()
+
+    def _resign(self) -> None:
+        self._bot = None
+        self._send(to_msgpack({"type": "resign", "match": self.match.id}))
+
+    def _has(self, hook: str) -> bool:
+        return getattr(type(self._bot), hook) is not getattr(Bot, hook)
+
+    async def _tell(self, hook: str, news: object) -> Any:
+        return await self._worker.call(getattr(self._bot, hook), news) if self._has(hook) else None
+
+    @property
+    def _label(self) -> str:
+        return f"match {self.match.id}, seat {self.match.seat}"

@@ -1,0 +1,1 @@
+"""HTTP routes and sockets: parse, authorise, delegate."""

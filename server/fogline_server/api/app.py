@@ -1,0 +1,49 @@
+"""The routes, the socket and the web client, as one application."""
+
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import APIRouter, FastAPI, Response
+from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+
+from fogline_client.wire import API_PREFIX, LARGEST_MESSAGE
+from fogline_server.api import bot_routes, game_routes, lobby_routes, match_routes, socket_route
+from fogline_server.api.refusals import Error, answer_errors
+from fogline_server.api.services import Services
+from fogline_server.assets import WEB
+
+_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",  # or an upgrade would leave browsers with a mix of old and new
+}
+
+
+class _WebClient(StaticFiles):
+    def file_response(self, *arguments: Any, **options: Any) -> Response:
+        response = super().file_response(*arguments, **options)
+        response.headers.update(_PAGE_HEADERS)
+        return response
+
+
+def create_app(services: Services) -> FastAPI:
+    app = FastAPIOffline(
+        title="Fogline", version=version("fogline"), redoc_url=None, max_body_size=LARGEST_MESSAGE
+    )
+    app.state.services = services
+    # Pages of frames shrink about thirty times, even at the fastest level.
+    app.add_middleware(GZipMiddleware, minimum_size=16_384, compresslevel=1)
+    answer_errors(app)
+    api = APIRouter(prefix=API_PREFIX, responses={"4XX": {"model": Error}})
+    for module in (game_routes, bot_routes, lobby_routes, match_routes, socket_route):
+        api.include_router(module.router)
+    app.include_router(api)
+
+    @app.get("/healthz", tags=["server"])
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    app.router.default = _WebClient(directory=WEB, html=True)
+    return app

@@ -1,0 +1,127 @@
+import asyncio
+from datetime import datetime
+from itertools import islice
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Header, Query, Response
+from pydantic import BaseModel
+
+from fogline_client.wire import MSGPACK_MEDIA_TYPE, to_json, to_msgpack
+from fogline_engines import Clock, Seed, Viewer
+from fogline_server.api.services import Anyone, Site
+from fogline_server.errors import Refusal
+from fogline_server.matches import replay
+from fogline_server.matches.frames import frames
+from fogline_server.matches.model import Caller, MatchSummary, Result, Status
+
+router = APIRouter(prefix="/matches", tags=["matches"])
+
+LARGEST_NUMBER = 2**31 - 1
+
+
+class PublicMatch(BaseModel):
+    id: str
+    game: str
+    rules_version: int
+    players: list[str]
+    status: Status
+    result: Result | None
+    config: dict[str, Any]
+    clock: Clock
+    rated: bool
+    seed_hash: str
+    seed_chosen: bool
+    seed: str | None
+    viewers: list[Viewer]
+    created_at: datetime
+    ended_at: datetime | None
+
+
+class MatchPage(BaseModel):
+    matches: list[PublicMatch]
+    next: int | None
+
+
+class Frame(BaseModel):
+    frame: int
+    view: dict[str, Any]
+    step: int | None = None
+
+
+class FramePage(BaseModel):
+    frames: list[Frame]
+    next: int | None
+
+
+@router.get("")
+async def list_matches(
+    site: Site,
+    caller: Anyone,
+    game: str | None = None,
+    player: str | None = None,
+    status: Status | None = None,
+    before: Annotated[int | None, Query(ge=0, le=LARGEST_NUMBER)] = None,
+    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+) -> MatchPage:
+    found, following = await site.archive.page(game, player, status, before, limit)
+    return MatchPage(matches=[_public(match, caller) for match in found], next=following)
+
+
+@router.get("/{match_id}")
+async def get_match(match_id: str, site: Site, caller: Anyone) -> PublicMatch:
+    return _public(await site.archive.summary(match_id), caller)
+
+
+@router.get("/{match_id}/frames", response_model=FramePage)
+async def get_frames(
+    match_id: str,
+    site: Site,
+    caller: Anyone,
+    viewer: int | Literal["public", "full"] = "public",
+    first: Annotated[int, Query(alias="from", ge=0, le=LARGEST_NUMBER)] = 0,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 200,
+    accept: Annotated[str, Header(include_in_schema=False)] = "",
+) -> Response:
+    transcript = await site.archive.transcript(match_id)
+    transcript.match.check_viewer(caller, viewer)
+    sees_all = "full" in transcript.match.viewers_for(caller)
+
+    def respond() -> Response:
+        found = list(islice(frames(transcript, viewer), first, first + limit + 1))
+        shown = [f._asdict() if sees_all else {"frame": f.frame, "view": f.view} for f in found]
+        page = {"frames": shown[:limit], "next": first + limit if len(found) > limit else None}
+        if MSGPACK_MEDIA_TYPE in accept:
+            return Response(to_msgpack(page), media_type=MSGPACK_MEDIA_TYPE)
+        return Response(to_json(page), media_type="application/json")
+
+    return await asyncio.to_thread(respond)
+
+
+@router.get(
+    "/{match_id}/replay",
+    response_class=Response,
+    responses={200: {"content": {replay.MEDIA_TYPE: {}}}},
+)
+async def get_replay(match_id: str, site: Site) -> Response:
+    transcript = await site.archive.transcript(match_id)
+    if transcript.match.result is None:
+        raise Refusal("conflict", "the match is still live; its replay comes when it ends")
+    name = f"{transcript.match.game}-{transcript.match.id}{replay.SUFFIX}"
+    return Response(
+        await asyncio.to_thread(replay.write_replay, transcript),
+        media_type=replay.MEDIA_TYPE,
+        headers={"Content-Disposition": f'attachment; filename="{name}"'},
+    )
+
+
+def _public(match: MatchSummary, caller: Caller) -> PublicMatch:
+    return PublicMatch.model_validate(
+        vars(match)
+        | {
+            "status": match.status,
+            "config": match.public_config,
+            "seed_hash": Seed.of(match.seed).sha256,
+            "seed": match.seed if match.result else None,
+            "viewers": match.viewers_for(caller),
+        }
+    )

@@ -1,0 +1,67 @@
+"""Every HTTP error, whatever raised it, as `{code, message}`."""
+
+from http import HTTPStatus
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import Response
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+
+from fogline_engines import EngineError
+from fogline_engines.errors import explain
+from fogline_server.errors import Refusal
+
+_STATUS = {
+    "unauthorized": 401,
+    "forbidden": 403,
+    "not_found": 404,
+    "unknown_match": 404,
+    "conflict": 409,
+    "server_error": 500,
+}
+
+
+class Error(BaseModel):
+    code: str
+    message: str
+
+
+def refusal_response(refusal: Refusal) -> Response:
+    challenge = {"WWW-Authenticate": "Bearer"} if refusal.code == "unauthorized" else None
+    return _response(_STATUS.get(refusal.code, 422), refusal.code, str(refusal), challenge)
+
+
+def answer_errors(app: FastAPI) -> None:
+    for kind in (Refusal, EngineError, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(kind, _answer)
+
+
+async def _answer(_: HTTPConnection, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        phrase = HTTPStatus(error.status_code).phrase.lower().replace(" ", "_")
+        code = "too_large" if error.status_code == 413 else phrase
+        return _response(error.status_code, code, error.detail, dict(error.headers or {}))
+    if isinstance(error, EngineError):
+        error = Refusal("bad_config", str(error))
+    elif isinstance(error, RequestValidationError):
+        error = Refusal("bad_request", _explain_request(error))
+    if not isinstance(error, Refusal):
+        error = Refusal("server_error", "the server failed; its log has the cause")
+    return refusal_response(error)
+
+
+def _explain_request(error: RequestValidationError) -> str:
+    faults = error.errors()
+    if faults[0]["type"] == "json_invalid":
+        return f"the body is not JSON: {faults[0]['ctx']['error']}"
+    if isinstance(error.body, bytes):
+        return "send the body as JSON, with 'Content-Type: application/json'"
+    return explain({**fault, "loc": fault["loc"][1:] or fault["loc"]} for fault in faults)
+
+
+def _response(status: int, code: str, message: str, headers: dict[str, str] | None) -> Response:
+    printable = message.encode(errors="replace").decode()
+    body = Error(code=code, message=printable).model_dump_json()
+    return Response(body, status, headers, media_type="application/json")

@@ -1,0 +1,66 @@
+"""Serving the application on a port."""
+
+import asyncio
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+
+import uvicorn
+
+from fogline_client.wire import LARGEST_MESSAGE
+from fogline_server.api.app import create_app
+from fogline_server.api.outbox import SEND_WITHIN
+from fogline_server.api.services import Services, run_services
+from fogline_server.errors import CannotStart
+from fogline_server.settings import Settings
+from fogline_server.store.database import Database
+
+_LET_REQUESTS_FINISH_S = 3
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Claim the port first, so that a taken one stops the server before it touches any match."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise CannotStart(f"cannot listen on {host} port {port}: {error.strerror}") from None
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # connections inherit it
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * SEND_WITHIN)
+    return listener
+
+
+def serve(
+    listener: socket.socket,
+    database: Database,
+    settings: Settings,
+    on_ready: Callable[[str, Services], None],
+) -> None:
+    """Serve until SIGINT or SIGTERM. `on_ready` is given the server's address."""
+    host, port = listener.getsockname()[:2]
+    address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    config = uvicorn.Config(
+        "",  # the application is made inside the event loop
+        lifespan="off",
+        ws_max_size=LARGEST_MESSAGE,
+        ws_per_message_deflate=False,  # it triples the cost of sending a view
+        timeout_graceful_shutdown=_LET_REQUESTS_FINISH_S,
+        log_config=None,
+        log_level="warning",
+        access_log=False,
+    )
+
+    async def run() -> None:
+        async with run_services(database, settings) as services:
+            config.app = create_app(services)
+            on_ready(address, services)
+            await uvicorn.Server(config).serve([listener])
+
+    # uvicorn raises the signal again once it has stopped, and moves may still need storing then.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        suppress(KeyboardInterrupt),
+        asyncio.Runner(loop_factory=config.get_loop_factory()) as loop,
+    ):
+        loop.run(run())

@@ -1,0 +1,79 @@
+"""The running parts of a server, and how a route gets at them."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPBearer
+
+from fogline_server.api.identity import Identities
+from fogline_server.errors import Refusal
+from fogline_server.matches.archive import Archive
+from fogline_server.matches.bus import Bus
+from fogline_server.matches.host import Host
+from fogline_server.matches.lobbies import Lobbies
+from fogline_server.matches.log import Log
+from fogline_server.matches.model import Caller
+from fogline_server.settings import Settings
+from fogline_server.store import matches
+from fogline_server.store.database import Database
+
+
+@dataclass(frozen=True)
+class Services:
+    bus: Bus
+    identities: Identities
+    lobbies: Lobbies
+    archive: Archive
+    #: The organizer's token, on the one start that made it.
+    new_admin_token: str | None
+
+
+@asynccontextmanager
+async def run_services(database: Database, settings: Settings) -> AsyncIterator[Services]:
+    """Start hosting, beginning with the matches that the last run left live."""
+    bus, archive = Bus(), Archive(database)
+    identities = Identities(database, bus, settings)
+    host = Host(bus, Log(lambda rows, ends: database.write(matches.append, rows, ends)))
+    async with host.running():
+        async for match, records in archive.live():
+            host.adopt(match, records)
+        new_admin_token = await identities.settle_admin_token()
+        yield Services(bus, identities, Lobbies(database, bus), archive, new_admin_token)
+
+
+async def _services(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
+
+
+Site = Annotated[Services, Depends(_services)]
+# This only describes the header in the OpenAPI document: it would let a malformed one pass as none.
+_BEARER = Depends(HTTPBearer(auto_error=False))
+
+
+async def _anyone(request: Request, site: Site, _: Annotated[object, _BEARER]) -> Caller:
+    return await site.identities.identify(request.headers.get("authorization"))
+
+
+Anyone = Annotated[Caller, Depends(_anyone)]
+
+
+async def _known(caller: Anyone) -> Caller:
+    if caller == Caller():
+        raise Refusal("unauthorized", "this needs a token, sent as 'Authorization: Bearer TOKEN'")
+    return caller
+
+
+Known = Annotated[Caller, Depends(_known)]
+
+
+async def _player(caller: Known) -> str:
+    if caller.player is None:
+        raise Refusal("forbidden", "the organizer takes no seat; use a bot's token")
+    return caller.player
+
+
+PlayerName = Annotated[str, Depends(_player)]

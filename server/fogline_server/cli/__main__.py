@@ -1,0 +1,3 @@
+from fogline_server.cli import app
+
+app(prog_name="fogline")

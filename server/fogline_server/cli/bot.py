@@ -1,0 +1,114 @@
+import asyncio
+import os
+import signal
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Annotated, Any
+
+import typer
+
+from fogline_client import Client, ClientError, Ending, Player
+from fogline_client.client import DEFAULT_SERVER
+from fogline_client.wire import Message
+from fogline_server.cli.loading import load_bot
+from fogline_server.cli.options import BOT_HELP, GameOptions, game_config
+from fogline_server.cli.output import fail, failing_on, say, show_log, show_result
+
+
+def bot(
+    spec: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
+    server: Annotated[str, typer.Option(metavar="URL")] = DEFAULT_SERVER,
+    name: Annotated[
+        str | None, typer.Option(help="Register a new bot of this name, and print its token.")
+    ] = None,
+    invite: Annotated[str | None, typer.Option(help="The code that --name may need.")] = None,
+    game: Annotated[
+        str | None, typer.Option(help="Play this game with whoever else asks for it.")
+    ] = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(help="With --game: open a lobby with this player or house bot. Repeatable."),
+    ] = None,
+    options: GameOptions = None,
+    lobby: Annotated[str | None, typer.Option(metavar="ID", help="Join this lobby.")] = None,
+    matches: Annotated[
+        int | None,
+        typer.Option(min=1, help="Stop after this many. Default: 1 with --game, else never."),
+    ] = None,
+) -> None:
+    """Connect a bot to a server, with the token in FOGLINE_TOKEN, and play its matches."""
+    token = os.environ.get("FOGLINE_TOKEN")
+    if not token and not name:
+        fail("set FOGLINE_TOKEN to your bot's token, or register a new bot with --name NAME")
+    if (game and lobby) or (against and not game) or (options and not against):
+        fail("give --lobby or --game; --against goes with --game, and --set with --against")
+    factory, config = load_bot(spec), game_config(options)
+    show_log()
+
+    async def enter(client: Client, me: str) -> Message:
+        if lobby:
+            return await client.join_lobby(lobby)
+        assert game is not None
+        if against:
+            return await client.create_lobby(game, [me, *against], config=config)
+        return await client.quick_lobby(game)
+
+    async def run() -> None:
+        async with Client(server, token) as client:
+            if name:
+                await _be_called(client, name, invite)
+            async with Player(client, factory) as player:
+                say(f"Connected to {client.server} as {player.name}.")
+                if game or lobby:
+                    await _seek_matches(client, player, enter, 1 if lobby else matches or 1)
+                else:
+                    await _await_matches(client, player, matches)
+
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    with failing_on(ClientError):
+        asyncio.run(run())
+
+
+async def _be_called(client: Client, name: str, invite: str | None) -> None:
+    """Register, unless the token at hand is already that bot's."""
+    if client.token:
+        with suppress(ClientError):
+            me: dict[str, Any] = await client.request("GET", "/me")
+            if (me["name"] or "").casefold() == name.strip().casefold():
+                return
+        client.token = None
+    token = await client.register(name, invite)
+    say(f"Registered {name}. To connect as it again:\n  export FOGLINE_TOKEN={token}")
+
+
+async def _seek_matches(
+    client: Client, player: Player, enter: Callable[[Client, str], Awaitable[Message]], count: int
+) -> None:
+    # A bot that is started again after a crash finishes its match rather than begin another.
+    for match in player.resumed:
+        _report(client, await player.play_match(match))
+    for _ in range(count - len(player.resumed)):
+        lobby = await enter(client, player.name)
+        if lobby["match"] is None:
+            say(f"Waiting in lobby {lobby['id']}. Others can join with --lobby {lobby['id']}")
+        try:
+            _report(client, await player.play_lobby(lobby))
+        except asyncio.CancelledError:
+            with suppress(ClientError):  # or the next to come would be paired with nobody
+                await client.leave_lobby(lobby["id"])
+            raise
+
+
+async def _await_matches(client: Client, player: Player, count: int | None) -> None:
+    say("Waiting to be seated. To look for a match instead, add --game GAME.")
+    played = 0
+    async for ending in player.endings():
+        _report(client, ending)
+        played += 1
+        if played == count:
+            return
+
+
+def _report(client: Client, ending: Ending) -> None:
+    show_result(ending.match.players, ending.result)
+    say(f"Replay: {client.server}/#/matches/{ending.match.id}")

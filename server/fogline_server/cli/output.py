@@ -1,0 +1,51 @@
+"""How the command speaks. Names come from users, so nothing here is read as markup."""
+
+import logging
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+
+def say(text: str) -> None:
+    print(text, flush=True)
+
+
+def fail(cause: object) -> NoReturn:
+    print(f"error: {_printable(str(cause))}", file=sys.stderr)
+    raise typer.Exit(1)
+
+
+@contextmanager
+def failing_on(*kinds: type[Exception]) -> Iterator[None]:
+    """These errors are the user's to mend, so they get a line and not a traceback."""
+    try:
+        yield
+    except kinds as error:
+        fail(error)
+
+
+def show_log() -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    logging.getLogger("fogline").setLevel(logging.INFO)
+
+
+def show_result(players: Sequence[str], result: Mapping[str, Any]) -> None:
+    if result["ranks"] is None:
+        say("The match was aborted.")
+        return
+    table = Table("Rank", "Seat", "Player", "Score", "", box=None, pad_edge=False)
+    for seat in sorted(range(len(players)), key=result["ranks"].__getitem__):
+        cells = (result["ranks"][seat], seat, players[seat], result["scores"][seat])
+        forfeit = {None: "", "timeout": "out of time"}.get(result["forfeits"][seat], "resigned")
+        table.add_row(*(Text(_printable(str(cell))) for cell in cells), forfeit)
+    Console().print(table)
+
+
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)

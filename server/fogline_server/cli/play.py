@@ -1,0 +1,60 @@
+import asyncio
+import os
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fogline_server.cli.loading import HOUSE, bot_label, load_bot
+from fogline_server.cli.options import BOT_HELP, GameOptions, game_config
+from fogline_server.cli.output import fail, failing_on, say, show_log, show_result
+from fogline_server.errors import Refusal
+
+
+def play(
+    game: Annotated[str, typer.Argument(metavar="GAME")],
+    bots: Annotated[list[str], typer.Argument(metavar="BOT...", help=BOT_HELP)],
+    seed: Annotated[str | None, typer.Option(help="A whole number, or 32 hex digits.")] = None,
+    options: GameOptions = None,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", dir_okay=False, help="Default: GAME-ID.fogline, here."),
+    ] = None,
+    clock: Annotated[bool, typer.Option(help="Without one, a bot can sit in a debugger.")] = True,
+) -> None:
+    """Play one match here, with no server, and save its replay."""
+    from fogline_engines import Clock, EngineError, Seed
+    from fogline_engines.contract import LONGEST_MS
+    from fogline_server.matches.lobby import Proposal
+    from fogline_server.matches.local import Entrant, play_locally
+    from fogline_server.matches.replay import SUFFIX, write_replay
+
+    folder = out.parent if out else Path()
+    if not os.access(folder, os.W_OK):
+        fail(f"the replay cannot be saved in {folder.resolve()}")
+    labels = [bot_label(spec) for spec in bots]
+    entrants = [
+        Entrant(label, None)
+        if spec.startswith(HOUSE)
+        else Entrant(label if labels.count(label) == 1 else f"{label} ({seat})", load_bot(spec))
+        for seat, (spec, label) in enumerate(zip(bots, labels, strict=True))
+    ]
+    show_log()
+    with failing_on(EngineError, Refusal):
+        if seed is not None:
+            seed = Seed.of(int(seed) if seed.isdecimal() and len(seed) != 32 else seed).hex
+        proposal = Proposal(
+            game=game,
+            config=game_config(options),
+            seed=seed,
+            clock=None if clock else Clock(move_ms=LONGEST_MS, first_move_ms=LONGEST_MS),
+        )
+        transcript = asyncio.run(play_locally(proposal, entrants))
+    match = transcript.match
+    assert match.result is not None
+    show_result(match.players, match.result.model_dump())
+    path = out or Path(f"{match.game}-{match.id}{SUFFIX}")
+    with failing_on(OSError):
+        path.write_bytes(write_replay(transcript))
+    say(f"Seed {match.seed}. To watch it: fogline replay view {shlex.quote(str(path))}")

@@ -1,0 +1,73 @@
+import asyncio
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fogline_server.cli.output import fail, failing_on, say, show_result
+from fogline_server.errors import CannotStart
+
+if TYPE_CHECKING:
+    from fogline_server.matches.frames import Transcript
+
+app = typer.Typer(help="Work with replay files.", no_args_is_help=True)
+
+File = Annotated[Path, typer.Argument(metavar="FILE")]
+
+
+@app.command()
+def verify(file: File) -> None:
+    """Play a replay's moves again, and check that they lead to its result."""
+    from fogline_engines import Seed
+
+    match, records = _read(file)
+    assert match.result is not None
+    show_result(match.players, match.result.model_dump())
+    say(f"Verified: {len(records)} records of {match.game} lead to this result.")
+    say(f"Seed hash: {Seed.of(match.seed).sha256}")
+
+
+@app.command()
+def view(
+    file: File,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Watch a replay in the browser."""
+    from fogline_server.api import server
+    from fogline_server.matches.archive import Archive
+    from fogline_server.matches.model import new_id
+    from fogline_server.settings import Settings
+    from fogline_server.store.database import open_database
+
+    transcript = _read(file)
+    if not (transcript.match.id.isascii() and transcript.match.id.isalnum()):
+        transcript.match.id = new_id()  # it goes into an address and a header
+
+    def announce(address: str, _: object) -> None:
+        page = f"{address}/#/matches/{transcript.match.id}"
+        say(f"Showing the replay at {page} (Ctrl-C stops)")
+        if browser:
+            threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
+
+    # The viewer is an ordinary server that nobody can sign in to, holding this one match.
+    with failing_on(CannotStart), tempfile.TemporaryDirectory() as folder:
+        settings = Settings.model_construct(data_dir=Path(folder), registration="closed")
+        with server.listen("127.0.0.1", port) as listener, open_database(settings.database) as db:
+            asyncio.run(Archive(db).add(transcript))
+            server.serve(listener, db, settings, announce)
+
+
+def _read(file: Path) -> "Transcript":
+    from fogline_server.matches.replay import BadReplay, read_replay
+
+    try:
+        with file.open("rb") as opened:
+            return read_replay(opened)
+    except OSError as error:
+        fail(f"cannot read {file}: {error.strerror}")
+    except BadReplay as error:
+        fail(f"{file}: {error}")

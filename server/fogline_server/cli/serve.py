@@ -1,0 +1,47 @@
+import logging
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fogline_server.cli.output import fail, failing_on, say, show_log
+from fogline_server.errors import CannotStart
+
+if TYPE_CHECKING:
+    from fogline_server.api.services import Services
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+) -> None:
+    """Run the server. Its settings are environment variables named FOGLINE_*."""
+    from pydantic import ValidationError
+    from sqlalchemy.exc import ArgumentError
+
+    from fogline_engines import all_games
+    from fogline_engines.errors import explain
+    from fogline_engines.selfplay import warm_up
+    from fogline_server.api import server
+    from fogline_server.settings import Settings
+    from fogline_server.store.database import open_database
+
+    show_log()
+    try:
+        settings = Settings()
+        url = settings.database
+    except ValidationError as error:
+        faults = error.errors()
+        fail(explain({**f, "loc": [f"FOGLINE_{n}".upper() for n in f["loc"]]} for f in faults))
+    except ArgumentError:
+        fail("FOGLINE_DATABASE_URL is not a database URL, such as sqlite:///fogline.db")
+    with failing_on(CannotStart), server.listen(host, port) as listener, open_database(url) as db:
+        logging.getLogger("fogline").info("preparing the games; the first start compiles them")
+        for game in all_games():
+            warm_up(game)
+        server.serve(listener, db, settings, _announce)
+
+
+def _announce(address: str, services: "Services") -> None:
+    if services.new_admin_token:
+        say(f"The organizer's token, shown only this once: {services.new_admin_token}")
+    say(f"Fogline is serving at {address}")

@@ -1,0 +1,1 @@
+"""Lobbies, the referee, clocks, the host that drives referees, and replays."""

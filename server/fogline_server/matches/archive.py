@@ -1,0 +1,89 @@
+"""Matches as the database has them. All that is here has been stored, so it may be shown."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+
+import sqlalchemy as sa
+
+from fogline_client.wire import Message
+from fogline_server.matches.audience import viewless_end
+from fogline_server.matches.commands import Request
+from fogline_server.matches.frames import Transcript
+from fogline_server.matches.model import Match, MatchSummary, Status, unknown_match
+from fogline_server.matches.records import to_rows, unpack
+from fogline_server.matches.referee import Referee
+from fogline_server.store import matches, players
+from fogline_server.store.database import Database
+
+log = logging.getLogger("fogline")
+
+
+class Archive:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def add(self, transcript: Transcript) -> None:
+        """Store a match that was played elsewhere."""
+        match, records = transcript
+        await self._database.write(matches.add, match.to_row())
+        await self._database.write(matches.append, to_rows(match.id, 0, records), [])
+
+    async def summary(self, match_id: str) -> MatchSummary:
+        row = await self._database.read(matches.summary, match_id)
+        if row is None:
+            raise unknown_match(match_id)
+        return MatchSummary.model_validate(row)
+
+    async def transcript(self, match_id: str) -> Transcript:
+        return await self._database.read(_transcript, match_id)
+
+    async def page(
+        self,
+        game: str | None,
+        player: str | None,
+        status: Status | None,
+        before: int | None,
+        limit: int,
+    ) -> tuple[list[MatchSummary], int | None]:
+        """Matches, newest first, and the `before` of the next page."""
+        if player:
+            player = await self._database.read(players.named, player) or player
+        rows = await self._database.read(
+            matches.page, game=game, player=player, status=status, before=before, limit=limit + 1
+        )
+        following = rows[limit - 1]["number"] if len(rows) > limit else None
+        return [MatchSummary.model_validate(row) for row in rows[:limit]], following
+
+    async def live_ids(self, player: str | None = None) -> list[str]:
+        return await self._database.read(matches.live_ids, player)
+
+    async def live(self) -> AsyncIterator[Transcript]:
+        for match_id in await self.live_ids():
+            yield await self.transcript(match_id)
+
+    async def answer(self, request: Request) -> list[Message] | None:
+        """Answer for a match that is over, as its referee would have. None if it is live."""
+        transcript = await self.transcript(request.command.match)
+        if transcript.match.result is None:
+            return None
+        return await asyncio.to_thread(_answer, transcript, request)
+
+
+def _transcript(connection: sa.Connection, match_id: str) -> Transcript:
+    found = matches.with_log(connection, match_id)
+    if found is None:
+        raise unknown_match(match_id)
+    return Transcript(Match.model_validate(found[0]), unpack(found[1]))
+
+
+def _answer(transcript: Transcript, request: Request) -> list[Message]:
+    match = transcript.match
+    assert match.result is not None
+    try:
+        referee = Referee(match, match.start(), transcript.records)
+        referee.handle(request, now=0)
+    except Exception:
+        log.exception("match %s cannot be played again", match.id)
+        return [viewless_end(match, match.result)]
+    return [message for _, message in referee.take_outcome().letters]

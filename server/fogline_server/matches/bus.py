@@ -1,0 +1,45 @@
+"""Where sockets and matches meet: messages sent to addresses, never calls on each other."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from fogline_server.matches.model import MatchSummary, house_bot_name
+
+Handler: TypeAlias = Callable[[Any], None]
+
+#: Takes a stored Match that nobody hosts yet.
+NEW_MATCHES = "matches"
+
+
+def match_address(match_id: str) -> str:
+    return f"match.{match_id}"
+
+
+def player_address(player: str) -> str:
+    return f"player.{player}"
+
+
+def seat_address(match: MatchSummary, seat: int) -> str:
+    player = match.players[seat]
+    return f"house.{match.id}.{seat}" if house_bot_name(player) else player_address(player)
+
+
+class Bus:
+    """Delivers at once and in order, within this process. A handler must not block or raise."""
+
+    def __init__(self) -> None:
+        self._handlers: dict[str, tuple[Handler, ...]] = {}
+
+    def subscribe(self, address: str, handler: Handler) -> None:
+        self._handlers[address] = (*self._handlers.get(address, ()), handler)
+
+    def unsubscribe(self, address: str, handler: Handler) -> None:
+        if others := tuple(other for other in self._handlers.pop(address, ()) if other != handler):
+            self._handlers[address] = others
+
+    def publish(self, address: str, message: Any) -> bool:
+        """Says whether anyone was listening."""
+        handlers = self._handlers.get(address, ())
+        for handler in handlers:
+            handler(message)
+        return bool(handlers)

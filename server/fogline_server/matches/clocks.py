@@ -1,0 +1,72 @@
+"""Seats' clocks, and the time that they run on. All times are in milliseconds."""
+
+import math
+import time
+from collections.abc import Callable
+
+from fogline_engines import Clock
+
+#: How often the host looks at the time.
+BEAT_MS = 20
+#: The most of any one gap between beats that is charged to players.
+LONGEST_BEAT_MS = 2 * BEAT_MS
+
+
+class PlayTime:
+    """Time that stands still while the server does, so that a stall is charged to nobody."""
+
+    def __init__(self, seconds: Callable[[], float] = time.monotonic) -> None:
+        self._seconds = seconds
+        self._last_beat = seconds()
+        self._until_last_beat = 0.0
+
+    def now(self) -> float:
+        return self._at(self._seconds())
+
+    def beat(self) -> float:
+        moment = self._seconds()
+        self._until_last_beat, self._last_beat = self._at(moment), moment
+        return self._until_last_beat
+
+    def _at(self, moment: float) -> float:
+        return self._until_last_beat + min(1000 * (moment - self._last_beat), LONGEST_BEAT_MS)
+
+
+class SeatClock:
+    def __init__(self, clock: Clock) -> None:
+        self._later_moves_ms = clock.move_ms
+        self._move_ms = clock.first_move_ms
+        self._bank_ms = clock.bank_ms
+        self._started = math.inf
+        self._held_until = -math.inf
+
+    @property
+    def deadline(self) -> float:
+        return self._started + self._move_ms + self._bank_ms
+
+    def start(self, now: float) -> None:
+        """Start, unless already running."""
+        self._started = min(self._started, max(now, self._held_until))
+
+    def hold(self, until: float) -> None:
+        """Do not start before `until`, unless the player comes back sooner."""
+        self._held_until = until
+
+    def player_is_back(self, now: float) -> None:
+        self._held_until = -math.inf
+        if self._started != math.inf:
+            self.start(now)
+
+    def used(self, now: float) -> int:
+        return int(min(max(now - self._started, 0), self._move_ms + self._bank_ms))
+
+    def left(self, now: float) -> tuple[int, int]:
+        """What remains of this move's own time, and of the bank."""
+        spare = self._move_ms - self.used(now)
+        return max(spare, 0), self._bank_ms + min(spare, 0)
+
+    def charge(self, ms: int) -> None:
+        """Stop, and pay for a move that took `ms`."""
+        self._bank_ms = max(self._bank_ms - max(ms - self._move_ms, 0), 0)
+        self._move_ms = self._later_moves_ms
+        self._started = math.inf

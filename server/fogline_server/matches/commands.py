@@ -1,0 +1,76 @@
+"""What can be said to a match, and the two answers that any of it can get."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from fogline_client.wire import Message
+from fogline_server.errors import Refusal
+from fogline_server.matches.model import Caller
+
+LARGEST_ID = 2**53
+LONGEST_ID = 64
+
+
+class Command(BaseModel):
+    """Unknown fields are ignored, so that a newer client can talk to an older server."""
+
+    model_config = ConfigDict(strict=True)
+
+    match: str = Field(max_length=LONGEST_ID, pattern=r"^[^\x00]*$")
+    id: (
+        Annotated[int, Field(ge=-LARGEST_ID, le=LARGEST_ID)]
+        | Annotated[str, Field(max_length=LONGEST_ID)]
+        | None
+    ) = None
+
+
+class Act(Command):
+    turn: int = Field(ge=0, le=LARGEST_ID)
+    action: Any
+
+
+class Resign(Command):
+    pass
+
+
+class Watch(Command):
+    viewer: int | Literal["public", "full"] | None = None
+
+
+class Unwatch(Command):
+    pass
+
+
+class Fail(Command):
+    """From a house bot that crashed. No socket can send it."""
+
+
+#: By the `type` of their message.
+FROM_CLIENTS: dict[str, type[Command]] = {
+    "act": Act,
+    "resign": Resign,
+    "watch": Watch,
+    "unwatch": Unwatch,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    command: Command
+    caller: Caller
+    #: The address for answers.
+    reply_to: str
+    #: Set by house bots alone, since several may play under one name.
+    house_seat: int | None = None
+
+
+def error_message(refusal: Refusal, about: Message) -> Message:
+    """An `error` that repeats whichever of `match`, `turn` and `id` the refused message had."""
+    context = {key: about[key] for key in ("match", "turn", "id") if _fit_to_echo(about.get(key))}
+    return {"type": "error", "code": refusal.code, "message": str(refusal), **context}
+
+
+def _fit_to_echo(value: object) -> bool:
+    return type(value) is int or (isinstance(value, str) and len(value) <= LONGEST_ID)

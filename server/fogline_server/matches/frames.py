@@ -1,0 +1,31 @@
+"""A viewer's frames, made again from a match's records."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from fogline_engines import View, Viewer
+from fogline_server.matches.course import Course, Viewpoint
+from fogline_server.matches.model import Match
+from fogline_server.matches.records import Record
+
+
+class Transcript(NamedTuple):
+    match: Match
+    records: Sequence[Record]
+
+
+class Frame(NamedTuple):
+    frame: int
+    view: View
+    #: The steps of the whole game so far, which a seat must not learn while it plays.
+    step: int
+
+
+def frames(transcript: Transcript, viewer: Viewer) -> Iterator[Frame]:
+    """This plays the game again, so keep it off the event loop."""
+    course = Course(transcript.match.start(), len(transcript.match.players))
+    point = Viewpoint(course, viewer)
+    yield Frame(point.frame, point.view, course.steps)
+    for record in course.retrace(transcript.records):
+        if record is None and point.look(course):
+            yield Frame(point.frame, point.view, course.steps)

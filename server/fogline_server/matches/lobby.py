@@ -1,0 +1,193 @@
+"""One lobby and the rules of its seats, with no I/O."""
+
+from datetime import UTC, datetime
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from fogline_engines import Clock, Seed, get_game
+from fogline_server.errors import Refusal
+from fogline_server.matches.model import Caller, Match, house_bot_name, new_id
+
+LobbyStatus = Literal["open", "started", "closed"]
+
+
+class Proposal(BaseModel):
+    """What a lobby's creator asks for."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    game: str
+    seats: list[str | None] | None = Field(default=None, max_length=1000)
+    config: dict[str, Any] | None = None
+    clock: Clock | None = None
+    rated: bool = False
+    seed: str | None = None
+    open_view: bool = False
+    setup: Any = None
+
+
+class Seat(BaseModel):
+    player: str | None = None
+    #: A seat with a player's name on it is only reserved until it is taken.
+    taken: bool = False
+    setup: Any = None
+
+
+class PublicLobby(BaseModel):
+    id: str
+    game: str
+    status: LobbyStatus
+    seats: list[str | None]
+    reserved: list[int]
+    config: dict[str, Any]
+    clock: Clock
+    rated: bool
+    seed_chosen: bool
+    hidden_config_set: bool
+    open_view: bool
+    creator: str | None
+    match: str | None
+    created_at: datetime
+
+
+class Lobby(BaseModel):
+    id: str = Field(default_factory=new_id)
+    created_at: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    status: LobbyStatus = "open"
+    match: str | None = None
+    #: Whether it is for whoever comes, on the game's default terms.
+    quick: bool = False
+    #: None for the organizer.
+    creator: str | None
+    game: str
+    seats: list[Seat]
+    config: dict[str, Any] = Field(repr=False)
+    public_config: dict[str, Any]
+    hidden_config_set: bool
+    clock: Clock
+    rated: bool
+    seed: str | None = Field(repr=False)
+    open_view: bool
+
+    @classmethod
+    def propose(cls, proposal: Proposal, caller: Caller) -> Self:
+        """Check a proposal whose players' names are as registered. Reading a config can be slow."""
+        game = get_game(proposal.game)
+        config = game.read_config(proposal.config or {})
+        if proposal.rated and (proposal.seed is not None or proposal.open_view):
+            raise Refusal("bad_config", "a rated lobby can have neither a seed nor open_view")
+        if proposal.rated and config.fixes_hidden_part and not caller.organizer:
+            raise Refusal("forbidden", "only the organizer may set hidden options in a rated lobby")
+        names = proposal.seats
+        if names is None:
+            names = [caller.player, *[None] * (game.seat_range(config).default - 1)]
+        game.check_seat_count(config, len(names))
+        seats = []
+        for name in names:
+            house = name is not None and house_bot_name(name)
+            if house:
+                game.house_bot(house)
+            elif name is not None and names.count(name) > 1:
+                raise Refusal("bad_request", f"{name} can hold only one seat")
+            taken = name is not None and (bool(house) or caller.organizer or name == caller.player)
+            seats.append(Seat(player=name, taken=taken))
+        if caller.player is not None and caller.player in names:
+            seats[names.index(caller.player)].setup = game.check_setup(config, proposal.setup)
+        elif proposal.setup is not None:
+            raise Refusal("bad_request", "a setup needs a seat of your own")
+        chosen_times = proposal.clock.model_dump(exclude_unset=True) if proposal.clock else {}
+        return cls(
+            creator=caller.player,
+            game=game.name,
+            seats=seats,
+            config=config.model_dump(mode="json"),
+            public_config=game.public_config(config),
+            hidden_config_set=config.fixes_hidden_part,
+            clock=game.clock.model_copy(update=chosen_times),
+            rated=proposal.rated,
+            seed=None if proposal.seed is None else Seed.of(proposal.seed).hex,
+            open_view=proposal.open_view,
+        )
+
+    @property
+    def players(self) -> set[str]:
+        """Those with a seat, taken or reserved, house bots aside."""
+        return {s.player for s in self.seats if s.player and not house_bot_name(s.player)}
+
+    def check_setup(self, setup: object) -> Any:
+        game = get_game(self.game)
+        return game.check_setup(game.read_config(self.config), setup)
+
+    def join(self, player: str, wanted: int | None, setup: Any) -> None:
+        """Joining twice is harmless, so that a client whose answer was lost can ask again."""
+        names = [seat.player for seat in self.seats]
+        own = names.index(player) if player in names else None
+        if wanted is not None and wanted >= len(names):
+            raise Refusal("bad_request", f"this lobby has seats 0 to {len(names) - 1}")
+        if own is not None and wanted not in (None, own):
+            raise Refusal("conflict", f"you already have seat {own}")
+        if own is not None and self.status == "started":
+            return
+        self._check_open()
+        if own is None:
+            free = [n for n, name in enumerate(names) if name is None and wanted in (None, n)]
+            if not free:
+                which = "every seat" if wanted is None else f"seat {wanted}"
+                raise Refusal("conflict", f"{which} is taken or reserved")
+            own = free[0]
+        self.seats[own] = Seat(player=player, taken=True, setup=setup)
+
+    def leave(self, player: str) -> None:
+        self._check_open()
+        if player not in self.players:
+            raise Refusal("conflict", "you have no seat in this lobby")
+        self.seats = [Seat() if seat.player == player else seat for seat in self.seats]
+        anyone_left = any(seat.taken and seat.player in self.players for seat in self.seats)
+        if self.creator is not None and not anyone_left:
+            self.status = "closed"
+
+    def close(self, caller: Caller) -> None:
+        if not caller.organizer and (self.quick or caller.player != self.creator):
+            raise Refusal("forbidden", "only its creator or the organizer may delete a lobby")
+        self._check_open()
+        self.status = "closed"
+
+    def start_if_full(self) -> Match | None:
+        if self.status != "open" or not all(seat.taken for seat in self.seats):
+            return None
+        game = get_game(self.game)
+        seed = Seed.of(self.seed) if self.seed else Seed.fresh()
+        self.status, self.match = "started", new_id()
+        return Match(
+            id=self.match,
+            game=self.game,
+            rules_version=game.rules_version,
+            players=[seat.player for seat in self.seats if seat.player],
+            seed=seed.hex,
+            seed_chosen=self.seed is not None,
+            rated=self.rated,
+            open_view=self.open_view,
+            clock=self.clock,
+            public_config=game.public_config(game.read_config(self.config), seed),
+            created_at=datetime.now(UTC),
+            config=self.config,
+            setups=[seat.setup for seat in self.seats],
+        )
+
+    def public(self) -> PublicLobby:
+        return PublicLobby.model_validate(
+            vars(self)
+            | {
+                "seats": [seat.player for seat in self.seats],
+                "reserved": [n for n, s in enumerate(self.seats) if s.player and not s.taken],
+                "config": self.public_config,
+                "seed_chosen": self.seed is not None,
+            }
+        )
+
+    def _check_open(self) -> None:
+        if self.status == "started":
+            raise Refusal("conflict", "every seat is taken, and the match has started")
+        if self.status == "closed":
+            raise Refusal("conflict", "this lobby is closed")

@@ -1,0 +1,113 @@
+"""What a match is: its terms, who asks about it, and how it came out."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+from pydantic import BaseModel, Field
+
+from fogline_engines import Arena, Clock, Config, Game, Seed, State, Viewer, get_game
+from fogline_server.errors import Refusal
+
+HOUSE = "house:"
+_ID_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz"
+
+ForfeitCause: TypeAlias = Literal["resigned", "timeout"]
+Status: TypeAlias = Literal["live", "finished", "aborted"]
+
+
+def new_id() -> str:
+    return "".join(secrets.choice(_ID_LETTERS) for _ in range(12))
+
+
+def house_bot_name(player: str) -> str | None:
+    return player.removeprefix(HOUSE) if player.startswith(HOUSE) else None
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """A player, the organizer, or nobody in particular."""
+
+    player: str | None = None
+    organizer: bool = False
+
+
+class Result(BaseModel):
+    """Each list has an entry for each seat. An aborted match has no lists."""
+
+    ranks: list[int] | None = None
+    scores: list[int | float] | None = None
+    sides: list[int] | None = None
+    forfeits: list[ForfeitCause | None] | None = None
+    reason: Literal["played_out", "aborted"] | ForfeitCause
+
+    @property
+    def status(self) -> Status:
+        return "aborted" if self.reason == "aborted" else "finished"
+
+
+class MatchSummary(BaseModel):
+    """What lists show of a match, and its seed, which they show once it is over."""
+
+    id: str
+    game: str
+    rules_version: int
+    players: list[str]
+    seed: str = Field(repr=False)
+    seed_chosen: bool = False
+    rated: bool = False
+    open_view: bool = False
+    clock: Clock
+    public_config: dict[str, Any]
+    created_at: datetime
+    ended_at: datetime | None = None
+    result: Result | None = None
+
+    @property
+    def status(self) -> Status:
+        return self.result.status if self.result else "live"
+
+    def seat_of(self, caller: Caller) -> int | None:
+        return self.players.index(caller.player) if caller.player in self.players else None
+
+    def viewers_for(self, caller: Caller) -> list[Viewer]:
+        """The viewpoints open to `caller`. Every way of looking at a match asks here."""
+        house_only = all(map(house_bot_name, self.players))
+        if self.result or self.open_view or house_only or caller.organizer:
+            return [*range(len(self.players)), "public", "full"]
+        seat = self.seat_of(caller)
+        return ["public"] if seat is None else [seat, "public"]
+
+    def check_viewer(self, caller: Caller, viewer: Viewer) -> None:
+        if isinstance(viewer, int) and not 0 <= viewer < len(self.players):
+            raise Refusal("not_found", f"this match has seats 0 to {len(self.players) - 1}")
+        if viewer not in self.viewers_for(caller):
+            raise Refusal("forbidden", f"viewer {viewer} is hidden from you until the match ends")
+
+
+class Match(MatchSummary):
+    """All that is needed to start the game."""
+
+    config: dict[str, Any] = Field(repr=False)
+    setups: list[Any] = Field(repr=False)
+
+    @cached_property
+    def engine(self) -> Game[Any]:
+        return get_game(self.game, self.rules_version)
+
+    @cached_property
+    def game_config(self) -> Config:
+        config: Config = self.engine.read_config(self.config)
+        return config
+
+    def to_row(self) -> dict[str, Any]:
+        return self.model_dump() | {"status": self.status}
+
+    def start(self, arena: Arena | None = None) -> State:
+        return (arena or self.engine).start(self.game_config, Seed.of(self.seed), self.setups)
+
+
+def unknown_match(match_id: str) -> Refusal:
+    return Refusal("unknown_match", f"there is no match {match_id[:64]!r}")

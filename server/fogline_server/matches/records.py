@@ -1,0 +1,57 @@
+"""The entries of a match's log. With the match's terms, they determine everything else."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeAlias
+
+import orjson
+from pydantic import Field, TypeAdapter
+
+from fogline_client.wire import to_json
+from fogline_engines import Action
+from fogline_server.matches.model import ForfeitCause
+from fogline_server.store.matches import RecordRow
+
+
+@dataclass(frozen=True)
+class Move:
+    seat: int
+    action: Action
+    #: The time charged for it.
+    ms: int
+    #: Who chose it: the player, the clock by running out, or nobody, in a forfeited seat.
+    by: Literal["player", "timeout", "stand_in"] = "player"
+    #: A checksum of the action as it was sent, by which a resend is recognised.
+    sent: int | None = None
+    type: Literal["move"] = "move"
+
+
+@dataclass(frozen=True)
+class Forfeit:
+    #: Several, when their clocks ran out together.
+    seats: list[int]
+    cause: ForfeitCause
+    type: Literal["forfeit"] = "forfeit"
+
+
+@dataclass(frozen=True)
+class Abort:
+    #: The steps that were completed. The one after them may be the one that failed.
+    steps: int
+    type: Literal["abort"] = "abort"
+
+
+Record: TypeAlias = Annotated[Move | Forfeit | Abort, Field(discriminator="type")]
+
+_RECORDS = TypeAdapter(list[Record])
+
+
+def to_rows(match_id: str, first_sequence: int, records: Sequence[Record]) -> list[RecordRow]:
+    return [
+        RecordRow(match_id, sequence, to_json(record))
+        for sequence, record in enumerate(records, first_sequence)
+    ]
+
+
+def unpack(packed: Sequence[bytes]) -> list[Record]:
+    return _RECORDS.validate_python([orjson.loads(data) for data in packed])

@@ -1,0 +1,122 @@
+"""The replay file: a match's terms and records as gzipped JSON, checked by playing it again."""
+
+import gzip
+import hashlib
+import io
+import zlib
+from typing import Any
+
+import orjson
+from pydantic import BaseModel, ValidationError
+
+from fogline_client.wire import to_json
+from fogline_engines import EngineError, View
+from fogline_engines.errors import explain
+from fogline_engines.views import plain
+from fogline_server.matches.course import BrokenLog, Course
+from fogline_server.matches.frames import Transcript
+from fogline_server.matches.model import Match
+from fogline_server.matches.records import Record
+
+FORMAT = "fogline-replay"
+VERSION = 1
+SUFFIX = ".fogline"
+MEDIA_TYPE = "application/gzip"
+#: In bytes, unpacked.
+LARGEST_REPLAY = 64 * 2**20
+
+
+class BadReplay(ValueError):
+    """A file that is not a replay, or whose moves do not lead to what it claims."""
+
+
+class _Contents(BaseModel):
+    match: Match
+    records: list[Record]
+    final_view: View
+
+
+def write_replay(transcript: Transcript) -> bytes:
+    """The file for a match that is over. This plays it again, so keep it off the event loop."""
+    contents = {
+        "format": FORMAT,
+        "version": VERSION,
+        "match": transcript.match.model_dump(mode="json"),
+        "records": transcript.records,
+        "final_view": _retraced(transcript).state.view("full"),
+    }
+    document = orjson.loads(to_json(contents))
+    for record in document["records"]:
+        record.pop("sent", None)  # only a live match needs it, and it would not compress
+    return gzip.compress(orjson.dumps(document | {"checksum": _checksum(document)}), mtime=0)
+
+
+def read_replay(file: io.BufferedIOBase) -> Transcript:
+    """Read a file, play its moves again, and hold the outcome against what it claims."""
+    document = _unpack(file)
+    if document.pop("checksum", None) != _checksum(document):
+        raise BadReplay("its checksum is wrong: it was edited or damaged")
+    try:
+        contents = _Contents.model_validate(document)
+    except ValidationError as error:
+        raise BadReplay(explain(error.errors())) from None
+    transcript = Transcript(contents.match, contents.records)
+    try:
+        _check_terms(contents.match)
+        course = _retraced(transcript)
+    except (EngineError, BrokenLog) as error:
+        raise BadReplay(str(error)) from None
+    if course.result is None or course.result != contents.match.result:
+        raise BadReplay("its moves do not lead to the result that it claims")
+    if not _holds(plain(course.state.view("full")), contents.final_view):
+        raise BadReplay("its moves do not lead to the final position that it claims")
+    return transcript
+
+
+def _unpack(file: io.BufferedIOBase) -> dict[str, Any]:
+    try:
+        text = gzip.GzipFile(fileobj=file).read(LARGEST_REPLAY + 1)
+        if len(text) > LARGEST_REPLAY:
+            raise BadReplay(f"it unpacks to more than {LARGEST_REPLAY // 2**20} MiB")
+        document = orjson.loads(text)
+    except (EOFError, zlib.error):
+        raise BadReplay("it is cut short or damaged") from None
+    except (gzip.BadGzipFile, orjson.JSONDecodeError) as error:
+        raise BadReplay(f"a replay file is gzipped JSON, and this is not: {error}") from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise BadReplay("it is not a Fogline replay")
+    if document.get("version") != VERSION:
+        version = repr(document.get("version"))[:20]
+        raise BadReplay(f"its format is version {version}, and this Fogline reads {VERSION}")
+    return document
+
+
+def _checksum(document: dict[str, Any]) -> str:
+    try:
+        return hashlib.sha256(orjson.dumps(document, option=orjson.OPT_SORT_KEYS)).hexdigest()
+    except TypeError:
+        raise BadReplay("it is nested too deeply") from None
+
+
+def _check_terms(match: Match) -> None:
+    match.engine.check_seat_count(match.game_config, len(match.players))
+    if len(match.setups) != len(match.players):
+        raise BadReplay("it does not have one setup for each player")
+    for setup in match.setups:
+        match.engine.check_setup(match.game_config, setup)
+
+
+def _retraced(transcript: Transcript) -> Course:
+    course = Course(transcript.match.start(), len(transcript.match.players))
+    for _ in course.retrace(transcript.records):
+        pass
+    return course
+
+
+def _holds(actual: Any, claimed: Any) -> bool:
+    """Equality, except that views may have gained fields since the file was written."""
+    if isinstance(actual, dict) and isinstance(claimed, dict):
+        return all(key in actual and _holds(actual[key], claimed[key]) for key in claimed)
+    if isinstance(actual, list) and isinstance(claimed, list):
+        return len(actual) == len(claimed) and all(map(_holds, actual, claimed))
+    return bool(actual == claimed)

@@ -1,0 +1,30 @@
+"""The server's settings, each read from an environment variable named FOGLINE_*."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, SecretStr, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+from sqlalchemy import URL, make_url
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="FOGLINE_", env_ignore_empty=True)
+
+    data_dir: Path = Path("data")
+    database_url: str | None = Field(default=None, repr=False)
+    admin_token: SecretStr | None = None
+    registration: Literal["open", "invite", "closed"] = "open"
+    invite_code: SecretStr | None = None
+
+    @model_validator(mode="after")
+    def _invites_need_a_code(self) -> Self:
+        if self.registration == "invite" and self.invite_code is None:
+            raise ValueError("FOGLINE_REGISTRATION=invite needs FOGLINE_INVITE_CODE")
+        return self
+
+    @property
+    def database(self) -> URL:
+        if self.database_url:
+            return make_url(self.database_url)
+        return URL.create("sqlite", database=str(self.data_dir.expanduser() / "fogline.db"))

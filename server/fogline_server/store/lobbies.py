@@ -1,0 +1,32 @@
+"""Lobbies, each kept as one document so that a change to its seats is a change to one row."""
+
+from typing import Any, TypeAlias
+
+import sqlalchemy as sa
+
+from fogline_server.store.tables import lobbies
+
+Document: TypeAlias = dict[str, Any]
+
+_DOCUMENTS: sa.Select[Document] = sa.select(lobbies.c.document)
+
+
+def save(connection: sa.Connection, document: Document) -> None:
+    row = {key: document[key] for key in ("id", "game", "status", "quick")} | {"document": document}
+    if not connection.execute(lobbies.update().filter_by(id=row["id"]), row).rowcount:
+        connection.execute(lobbies.insert(), row)
+
+
+def get(connection: sa.Connection, lobby_id: str, *, lock: bool = False) -> Document | None:
+    query = _DOCUMENTS.filter_by(id=lobby_id)
+    return connection.scalar(query.with_for_update() if lock else query)
+
+
+def oldest_quick(connection: sa.Connection, game: str) -> Document | None:
+    query = _DOCUMENTS.filter_by(status="open", quick=True, game=game).order_by(lobbies.c.number)
+    return connection.scalar(query.limit(1).with_for_update())
+
+
+def newest_open(connection: sa.Connection, game: str | None, limit: int) -> list[Document]:
+    query = _DOCUMENTS.filter_by(status="open").order_by(lobbies.c.number.desc()).limit(limit)
+    return list(connection.scalars(query.filter_by(game=game) if game else query))

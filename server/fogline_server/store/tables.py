@@ -1,0 +1,96 @@
+"""The schema. A change here needs a migration, and a test holds the two together."""
+
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+class Moment(sa.TypeDecorator[datetime]):
+    """A time in UTC, which SQLite would otherwise give back without its zone."""
+
+    impl = sa.DateTime(timezone=True)
+    cache_ok = True
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+
+
+server_secrets = sa.Table(
+    "server_secrets",
+    metadata,
+    sa.Column("name", sa.String, primary_key=True),
+    sa.Column("hash", sa.String, nullable=False),
+)
+
+players = sa.Table(
+    "players",
+    metadata,
+    sa.Column("name", sa.String, primary_key=True),
+    sa.Column("folded_name", sa.String, nullable=False, unique=True),
+    sa.Column("token_hash", sa.String, unique=True),
+    sa.Column("created_at", Moment, nullable=False),
+)
+
+lobbies = sa.Table(
+    "lobbies",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("id", sa.String, nullable=False, unique=True),
+    sa.Column("game", sa.String, nullable=False),
+    sa.Column("status", sa.String, nullable=False),
+    sa.Column("quick", sa.Boolean, nullable=False),
+    sa.Column("document", sa.JSON, nullable=False),
+    sa.Index(None, "status", "number"),
+)
+
+matches = sa.Table(
+    "matches",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("id", sa.String, nullable=False, unique=True),
+    sa.Column("game", sa.String, nullable=False),
+    sa.Column("rules_version", sa.Integer, nullable=False),
+    sa.Column("status", sa.String, nullable=False),
+    sa.Column("players", sa.JSON, nullable=False),
+    sa.Column("seed", sa.String, nullable=False),
+    sa.Column("seed_chosen", sa.Boolean, nullable=False),
+    sa.Column("rated", sa.Boolean, nullable=False),
+    sa.Column("open_view", sa.Boolean, nullable=False),
+    sa.Column("clock", sa.JSON, nullable=False),
+    sa.Column("result", sa.JSON),
+    sa.Column("created_at", Moment, nullable=False),
+    sa.Column("ended_at", Moment),
+    sa.Column("public_config", sa.JSON, nullable=False),
+    sa.Column("config", sa.JSON, nullable=False),
+    sa.Column("setups", sa.JSON, nullable=False),
+    sa.Index(None, "status", "number"),
+    sa.Index(None, "game", "number"),
+)
+
+#: Who plays in which match, for finding a player's matches.
+participants = sa.Table(
+    "participants",
+    metadata,
+    sa.Column("player", sa.String, primary_key=True),
+    sa.Column("match_number", sa.ForeignKey("matches.number"), primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+#: The log: all that happened in each match, in order.
+records = sa.Table(
+    "records",
+    metadata,
+    sa.Column("match_id", sa.ForeignKey("matches.id"), primary_key=True),
+    sa.Column("sequence", sa.Integer, primary_key=True),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+    sqlite_with_rowid=False,
+)

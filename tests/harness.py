@@ -1,0 +1,191 @@
+"""A real server process on loopback, and plain ways of talking to it."""
+
+import asyncio
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from contextlib import asynccontextmanager
+from itertools import count
+from pathlib import Path
+
+import httpx
+from websockets.asyncio.client import connect
+
+from fogline_client import Client, Player
+
+ROOT = Path(__file__).parent.parent
+FOGLINE = [sys.executable, "-m", "fogline_server.cli"]
+ADMIN_TOKEN = "the-organizer-of-the-tests"
+#: The first start of all compiles the kernels.
+START_WITHIN_S = 240
+
+_numbers = count()
+
+
+def environment(**settings):
+    """This process's environment, with no FOGLINE_* variable but those given."""
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("FOGLINE_")}
+    return inherited | {f"FOGLINE_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def fogline(*arguments, cwd=None, **settings):
+    """Run the command to its end."""
+    command = [*FOGLINE, *map(str, arguments)]
+    env = environment(**settings)
+    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, check=False)
+
+
+class Process:
+    """A program in the background, whose output is kept in a file."""
+
+    def __init__(self, command, log, **settings):
+        self._log = log
+        with log.open("w") as output:
+            self.popen = subprocess.Popen(
+                list(map(str, command)), env=environment(**settings), stdout=output, stderr=output
+            )
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    def wait_for(self, pattern):
+        """The first group of `pattern`, once the program has printed it."""
+        deadline = time.monotonic() + START_WITHIN_S
+        while True:
+            running = self.popen.poll() is None
+            if found := re.search(pattern, self.output):
+                return found[1]
+            assert running, f"it exited without printing {pattern!r}:\n{self.output}"
+            assert time.monotonic() < deadline, f"it has not printed {pattern!r}:\n{self.output}"
+            time.sleep(0.05)
+
+    def stop(self, how=signal.SIGTERM):
+        self.popen.send_signal(how)
+        try:
+            return self.popen.wait(20)
+        finally:
+            self.popen.kill()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop(signal.SIGKILL)
+
+
+class Server:
+    """`fogline serve`. After `stop` or `kill`, `start` brings it back on the same port and data."""
+
+    def __init__(self, folder, **settings):
+        self.folder = folder
+        self.settings = {"data_dir": folder / "data", "admin_token": ADMIN_TOKEN, **settings}
+        self.port = 0
+
+    def start(self):
+        command = [*FOGLINE, "serve", "--port", self.port]
+        self.process = Process(command, self.folder / f"{next(_numbers)}.log", **self.settings)
+        self.url = self.process.wait_for(r"serving at (\S+)\n")
+        self.port = int(self.url.rpartition(":")[2])
+        return self
+
+    def stop(self):
+        assert self.process.stop() == 0, self.process.output
+
+    def kill(self):
+        self.process.stop(signal.SIGKILL)
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+        assert "Traceback" not in self.process.output, self.process.output
+
+    def request(self, method, path, token=None, **options):
+        headers = {**bearer(token), **options.pop("headers", {})}
+        url = f"{self.url}/api/v1{path}"
+        return httpx.request(method, url, headers=headers, timeout=60, verify=False, **options)
+
+    def get(self, path, token=None, **params):
+        return self.request("GET", path, token, params=params).raise_for_status().json()
+
+    def post(self, path, token=None, **body):
+        return self.request("POST", path, token, json=body).raise_for_status().json()
+
+    def register(self, stem="bot"):
+        """A new bot's name and token."""
+        bot = self.post("/bots", name=f"{stem}-{next(_numbers)}")
+        return bot["name"], bot["token"]
+
+    def start_match(self, game, seats, **options):
+        """The organizer seats everyone. Returns the match's id."""
+        return self.post("/lobbies", ADMIN_TOKEN, game=game, seats=seats, **options)["match"]
+
+    def wait_until_over(self, match):
+        while (facts := self.get(f"/matches/{match}"))["status"] == "live":
+            time.sleep(0.05)
+        return facts
+
+    @asynccontextmanager
+    async def socket(self, token=None, **options):
+        """A JSON connection, with its `welcome` already read."""
+        url = f"ws://127.0.0.1:{self.port}/api/v1/ws"
+        async with connect(url, additional_headers=bearer(token), **options) as connection:
+            socket = Socket(connection)
+            socket.welcome = await socket.expect("welcome")
+            yield socket
+
+    @asynccontextmanager
+    async def player(self, bot, stem="bot"):
+        """A newly registered SDK bot, connected. Yields its client and its player."""
+        _, token = self.register(stem)
+        async with Client(self.url, token) as client, Player(client, bot) as player:
+            yield client, player
+
+    async def play(self, game, *bots):
+        """SDK bots meet in a lobby and play a match. Returns their endings, by seat."""
+
+        async def take_part(bot):
+            async with self.player(bot) as (client, player):
+                return await player.play_lobby(await client.quick_lobby(game))
+
+        endings = await asyncio.gather(*map(take_part, bots))
+        return sorted(endings, key=lambda ending: ending.match.seat)
+
+
+class Socket:
+    def __init__(self, connection):
+        self.connection = connection
+
+    async def send(self, kind, **fields):
+        await self.connection.send(json.dumps({"type": kind, **fields}))
+
+    async def receive(self):
+        """The next message, lobby news aside."""
+        while True:
+            message = json.loads(await asyncio.wait_for(self.connection.recv(), 60))
+            if message["type"] != "lobby":
+                return message
+
+    async def expect(self, kind):
+        message = await self.receive()
+        assert message["type"] == kind, message
+        return message
+
+    async def skip_to(self, kind):
+        while (message := await self.receive())["type"] != kind:
+            pass
+        return message
+
+
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"} if token else {}
