@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numba import njit
-from numba.extending import register_jitable
+from numba.extending import overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,8 +25,16 @@ _SHARED_RULES = Path(__file__).parent / "threefry.py"
 
 def rule(function: Function) -> Function:
     """Let CPU and GPU kernels call `function`. Called from Python, it stays plain Python."""
-    # Without forced inlining the CPU kernels run about four times slower.
-    return cast(Function, register_jitable(forceinline=True, no_cfunc_wrapper=True)(function))
+    overload(
+        function,
+        # Without forced inlining the CPU kernels run about four times slower.
+        jit_options={"forceinline": True, "no_cfunc_wrapper": True},
+        # A rule is optimised before it is inlined. Its loops vectorise well only if it knows by
+        # then that the CPU's one lane takes every index, and that no index is negative.
+        prefer_literal="lanes" in inspect.signature(function).parameters,
+        strict=False,
+    )(lambda *args, **kwargs: function)
+    return function
 
 
 def cpu_kernel(function: Function) -> Function:
@@ -34,7 +42,7 @@ def cpu_kernel(function: Function) -> Function:
     # Numba's cache notices edits to the kernel's own file only, and would run stale rules from
     # the files beside it. It files code under the qualified name, so the name carries their hash.
     function.__qualname__ += "_" + _hash_of_rules(Path(inspect.getfile(function)).parent)
-    options = {"nogil": True, "error_model": "numpy"}
+    options = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
     try:
         return cast(Function, njit(cache=True, **options)(function))
     except RuntimeError:  # no folder to cache in is writable

@@ -31,6 +31,8 @@ PATTERN_CELLS = PATTERN * PATTERN
 PATTERN_REACH = PATTERN // 2
 #: In a relic's schedule: it is not part of this episode.
 NEVER = -1
+#: Under the final rules a pair appears within this many steps of the start of its match.
+APPEARANCE_WINDOW = 50
 
 MAX_SENSOR_RANGE = 4
 

@@ -16,11 +16,9 @@ _MOST_VISION_REDUCTION = 255
 
 
 def _whole(most: int, description: str) -> Any:
-    return Field(default=None, description=description, json_schema_extra=_span(most))
-
-
-def _span(most: int) -> dict[str, Any]:
-    return {"minimum": 0, "maximum": most}
+    # Checked by a validator, so that a refusal names both ends of the span.
+    span: dict[str, Any] = {"minimum": 0, "maximum": most}
+    return Field(default=None, description=description, json_schema_extra=span)
 
 
 class LuxConfig(Config):

@@ -10,7 +10,7 @@ from fogline_engines.errors import BadConfig
 from fogline_engines.lux.actions import ActionModel
 from fogline_engines.lux.board import LAST_MATCH_STEP, MATCHES, SIZE, SLOTS, TEAMS
 from fogline_engines.lux.config import LuxConfig
-from fogline_engines.lux.house import RandomLuxBot
+from fogline_engines.lux.house import GreedyLuxBot, RandomLuxBot
 from fogline_engines.lux.parameters import PARAMETERS
 from fogline_engines.lux.rows import Rows
 from fogline_engines.lux.state import LuxArena, LuxState
@@ -33,7 +33,7 @@ class Lux(Game[LuxConfig]):
     rules_version = 1
     config_model = LuxConfig
     action_model = ActionModel
-    house_bots = MappingProxyType({"random": RandomLuxBot})
+    house_bots = MappingProxyType({"random": RandomLuxBot, "greedy": GreedyLuxBot})
     sample_configs = ({}, {"rules": "launch", "unit_sap_cost": 10, "unit_sap_dropoff_factor": 0.75})
 
     def start(self, config: LuxConfig, seed: Seed, setups: Sequence[Any]) -> State:

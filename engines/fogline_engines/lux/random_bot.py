@@ -4,16 +4,10 @@ import numpy as np
 
 from fogline_engines.jit import Record, cpu_kernel, rule, wide
 from fogline_engines.lux.board import SAP, SLOTS
-from fogline_engines.lux.parameters import PARAMETER_COUNT, SAP_RANGE, parameter
+from fogline_engines.lux.parameters import SAP_RANGE, parameter
+from fogline_engines.lux.records import BRIEFING
 from fogline_engines.threefry import WORD, below, threefry
 
-#: What every house bot starts out knowing. Of `params`, only the told ones are filled in.
-BRIEFING = [
-    ("key", "i8", 4),
-    ("params", "i2", PARAMETER_COUNT),
-    ("team", "u1"),
-    ("final_rules", "?"),
-]
 RANDOM_MEMORY = np.dtype(BRIEFING, align=True)
 
 

@@ -125,6 +125,14 @@ DRAFT = np.dtype(
     align=True,
 )
 
+#: What every house bot starts out knowing. Of `params`, only the told ones are filled in.
+BRIEFING = [
+    ("key", "i8", 4),
+    ("params", "i2", PARAMETER_COUNT),
+    ("team", "u1"),
+    ("final_rules", "?"),
+]
+
 
 def shaped_sights(sights: NDArray[np.void]) -> dict[str, NDArray[Any]]:
     """Each field of an array of observations in its proper shape, sharing the array's memory."""

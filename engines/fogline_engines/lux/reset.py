@@ -3,6 +3,7 @@
 from fogline_engines.jit import Record, rule, wide
 from fogline_engines.lux import draws
 from fogline_engines.lux.board import (
+    APPEARANCE_WINDOW,
     ASTEROID,
     CELLS,
     EDGE,
@@ -30,8 +31,6 @@ from fogline_engines.threefry import below
 
 #: A pattern cell is a point tile one time in five.
 _PATTERN_ODDS = 5
-#: Under the final rules a pair appears within this many steps of the start of its match.
-_APPEARANCE_WINDOW = 50
 
 
 @rule
@@ -101,7 +100,7 @@ def _schedule(game: Record, words: Record, pair: int) -> int:
     if game["final_rules"]:
         if pair > below(wide(words[draws.RELIC_USE_WORDS]), PAIRS):
             return NEVER
-        delay = below(wide(words[draws.SCHEDULE_WORDS + pair]), _APPEARANCE_WINDOW)
+        delay = below(wide(words[draws.SCHEDULE_WORDS + pair]), APPEARANCE_WINDOW)
         return MATCH_STEPS * pair + delay
     in_use = pair == 0 or below(wide(words[draws.RELIC_USE_WORDS + pair]), 2) == 0
     return 0 if in_use else NEVER

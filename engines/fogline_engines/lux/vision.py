@@ -1,5 +1,7 @@
 """What each team's sensors reach, and the observation that follows from it."""
 
+import numpy as np
+
 from fogline_engines.jit import Record, rule, wide
 from fogline_engines.lux.board import (
     CELLS,
@@ -29,19 +31,22 @@ def cast_vision(game: Record, work: Record, tables: Record, lane: int, lanes: in
         if game["unit_mask"][unit]:
             x, y = position(game, unit)
             stamp = (sensor * SIZE + y) * STAMP_CELLS
-            start = unit // SLOTS * VISION_CELLS + x * SIZE
+            start = wide(unit >= SLOTS) * VISION_CELLS + x * SIZE
             for index in range((lane - start) & (lanes - 1), STAMP_CELLS, lanes):
                 vision[start + index] += stamps[stamp + index]
 
 
 @rule
 def sense(game: Record, work: Record, sight: Record, team: int, lane: int, lanes: int) -> None:
-    reduction = parameter(game, NEBULA_VISION_REDUCTION)
+    # Bytes are compared as bytes here and below: the CPU then takes 32 cells at once.
+    reduction = np.uint8(parameter(game, NEBULA_VISION_REDUCTION))
+    vision = work["unit_vision"][team * VISION_CELLS + VISION_MARGIN :]
+    power = work["vision_power"][team * CELLS :]
     for cell in range(lane, CELLS, lanes):
-        power = wide(work["unit_vision"][team * VISION_CELLS + VISION_MARGIN + cell])
-        dimming = reduction if game["tile_type"][cell] == NEBULA else 0
-        work["vision_power"][team * CELLS + cell] = power - dimming
-        sight["sensor_mask"][cell] = power > dimming
+        own = vision[cell]
+        dimming = reduction if game["tile_type"][cell] == NEBULA else np.uint8(0)
+        power[cell] = wide(own) - wide(dimming)
+        sight["sensor_mask"][cell] = own > dimming
 
 
 @rule
@@ -51,8 +56,8 @@ def observe(game: Record, tables: Record, sight: Record, team: int, lane: int, l
     for cell in range(lane, CELLS, lanes):
         energy, tile = tables["energy_fields"][field + cell], game["tile_type"][cell]
         seen = sensed[cell]
-        sight["map_energy"][cell] = energy if seen else UNSEEN
-        sight["tile_type"][cell] = tile if seen else UNSEEN
+        sight["map_energy"][cell] = energy if seen else np.int8(UNSEEN)
+        sight["tile_type"][cell] = tile if seen else np.int8(UNSEEN)
     for unit in range(lane, UNITS, lanes):
         x, y = position(game, unit)
         energy = game["unit_energy"][unit]
