@@ -1,0 +1,145 @@
+// What stands beside the board: the score, the legend and the parameters.
+
+import { definitions, el } from "../../app/dom.js";
+import { spelledOut } from "../../app/wording.js";
+import * as sprites from "./sprites.js";
+import { MATCHES, STEPS_PER_MATCH, TEAMS, progressOf } from "./world.js";
+
+/** @import { Scene } from "../../app/types.js" */
+/** @import { Layers } from "./paint.js" */
+/** @import { Pen } from "./sprites.js" */
+/** @import { View, World } from "./world.js" */
+
+const SWATCH_PIXELS = 66;
+
+/** @param {number} team */
+export const teamMark = (team) => el("i", { class: `team-mark team-${team}` });
+
+/**
+ * The winner of each match so far.
+ * @param {Scene<View>} scene
+ */
+function winners({ view, frame, earlier }) {
+  /** @type {number[]} */
+  const found = [];
+  const wins = [0, 0];
+  for (let index = 0; index <= frame; index++) {
+    const { team_wins } = earlier(index) ?? view;
+    for (const team of TEAMS) for (; wins[team] < team_wins[team]; wins[team]++) found.push(team);
+  }
+  return found;
+}
+
+/**
+ * @param {Scene<View>} scene
+ * @param {World | null} world
+ * @param {string[]} names
+ */
+export function scoreboard(scene, world, names) {
+  const { view, viewer } = scene;
+  const { match, step, over } = progressOf(view);
+  const won = winners(scene);
+
+  const teams = TEAMS.map((team) => {
+    const units = world?.units.filter((unit) => unit.team === team) ?? [];
+    const energy = units.reduce((sum, unit) => sum + unit.energy, 0);
+    const partial = typeof viewer === "number" && viewer !== team;
+    const count = `${units.length} ${units.length === 1 ? "unit" : "units"}`;
+    const wins = view.team_wins[team];
+    return el(
+      "div",
+      { class: `team team-${team}` },
+      el("b", { class: "name", title: names[team] }, teamMark(team), names[team]),
+      el("p", {}, el("strong", { class: "points" }, view.team_points[team]), " points"),
+      el("small", { class: "wins" }, `${wins} ${wins === 1 ? "match" : "matches"} won`),
+      world && el("small", {}, partial ? `${count} in sight` : `${count}, ${energy} energy`),
+    );
+  });
+
+  const matches = Array.from({ length: MATCHES }, (_, index) => {
+    const winner = won.at(index);
+    if (winner !== undefined) {
+      const title = `Match ${index + 1}: ${names[winner]} won`;
+      return el("li", { class: `won team-${winner}`, title }, teamMark(winner), index + 1);
+    }
+    const current = index + 1 === match && !over;
+    const item = el("li", { class: current && "current" }, index + 1);
+    if (current) item.style.setProperty("--done", `${(100 * step) / STEPS_PER_MATCH}%`);
+    return item;
+  });
+
+  return [
+    el("div", { class: "teams" }, teams),
+    el("ol", { class: "rounds", "aria-label": "Matches" }, matches),
+  ];
+}
+
+/**
+ * @param {string} label
+ * @param {(pen: Pen) => void} draw
+ * @param {"seat-only" | "full-only"} [scope]
+ */
+function legendEntry(label, draw, scope) {
+  const swatch = el("canvas", { width: SWATCH_PIXELS, height: SWATCH_PIXELS });
+  const pen = /** @type {Pen} */ (swatch.getContext("2d"));
+  pen.scale(SWATCH_PIXELS, SWATCH_PIXELS);
+  pen.fillStyle = sprites.COLOURS.space;
+  pen.fillRect(0, 0, 1, 1);
+  draw(pen);
+  return el("li", { class: scope }, swatch, label);
+}
+
+/**
+ * @param {Layers} layers Changed in place.
+ * @param {() => void} onChange
+ */
+export function legend(layers, onChange) {
+  /**
+   * @param {keyof Layers} layer
+   * @param {string} label
+   * @param {"full-only"} [scope]
+   */
+  function toggle(layer, label, scope) {
+    const box = el("input", { type: "checkbox", checked: layers[layer] });
+    box.onchange = () => {
+      layers[layer] = box.checked;
+      onChange();
+    };
+    return el("label", { class: scope }, box, label);
+  }
+  return el(
+    "section",
+    { class: "card legend" },
+    el(
+      "ul",
+      { "aria-label": "Legend" },
+      legendEntry("Unit, its energy", (pen) => sprites.fleet(pen, 0, [260])),
+      legendEntry("Stack of units", (pen) => sprites.fleet(pen, 1, [150, 150, 150])),
+      legendEntry("Asteroid", sprites.asteroid),
+      legendEntry("Nebula", sprites.nebula),
+      legendEntry("Gives energy", (pen) => sprites.energy(pen, 10)),
+      legendEntry("Drains energy", (pen) => sprites.energy(pen, -10)),
+      legendEntry("Relic", sprites.relic),
+      legendEntry("Fog", sprites.fog, "seat-only"),
+      legendEntry("Point tile", sprites.pointTile, "full-only"),
+      legendEntry("Energy node", sprites.energyNode, "full-only"),
+      legendEntry("Sap", (pen) => sprites.sapTarget(pen, 0), "full-only"),
+    ),
+    el(
+      "div",
+      { class: "layers" },
+      toggle("energy", "Energy field"),
+      toggle("vision", "Edge of vision", "full-only"),
+    ),
+  );
+}
+
+/** @param {Record<string, number>} params */
+export function parameters(params) {
+  return definitions(
+    Object.entries(params).map(([name, value]) => [
+      spelledOut(name.replace(/^unit_|tile_/, "")),
+      Number(value.toPrecision(4)),
+    ]),
+  );
+}

@@ -1,0 +1,130 @@
+// Reads a Lux view, a seat's or the full one, into the things that can be drawn.
+
+/** @typedef {number[][]} Grid Indexed `[x][y]`. */
+/** @typedef {boolean[][]} Mask */
+
+/**
+ * What every view has, and all that the public one has.
+ * @typedef {object} Score
+ * @property {number} steps
+ * @property {number} match_steps
+ * @property {number[]} team_points
+ * @property {number[]} team_wins
+ */
+
+/**
+ * @typedef {object} Sight
+ * @property {{ position: number[][][], energy: number[][] }} units
+ * @property {Mask} units_mask
+ * @property {{ energy: Grid, tile_type: Grid }} map_features
+ * @property {number[][]} relic_nodes
+ * @property {boolean[]} relic_nodes_mask
+ */
+
+/**
+ * @typedef {object} Secrets
+ * @property {Mask[]} sensor_masks
+ * @property {Mask} point_tiles
+ * @property {number[][]} energy_nodes
+ * @property {Record<string, number>} params
+ * @property {number[][][]} actions
+ */
+
+/** @typedef {Score & Sight & { sensor_mask: Mask }} SeatView */
+/** @typedef {Score & Sight & Secrets} FullView */
+/** @typedef {Score | SeatView | FullView} View */
+
+/** @typedef {{ x: number, y: number }} Spot */
+/** @typedef {Spot & { team: number, id: number, energy: number }} Unit */
+/** @typedef {{ team: number, from: Spot, to: Spot }} Sap */
+
+/**
+ * @typedef {object} World
+ * @property {Grid} terrain
+ * @property {Grid} energy
+ * @property {(x: number, y: number) => boolean} seen
+ * @property {Unit[]} units
+ * @property {Spot[]} relics
+ * @property {Mask | null} pointTiles This and the rest are in the full view only.
+ * @property {Mask[]} vision
+ * @property {Spot[]} energyNodes
+ * @property {Sap[]} saps
+ */
+
+export const SIZE = 24;
+export const TEAMS = [0, 1];
+export const MATCHES = 5;
+export const STEPS_PER_MATCH = 101;
+export const MAX_ENERGY = 400;
+export const RELIC_REACH = 2;
+export const NEBULA = 1;
+export const ASTEROID = 2;
+
+const SAP = 5;
+// The other four nodes move too, but give no energy.
+const EMITTING_NODES = [0, 3];
+
+/** @param {number[]} position */
+const spot = ([x, y]) => ({ x, y });
+
+/** @param {Spot} spot */
+export const onMap = ({ x, y }) => x >= 0 && x < SIZE && y >= 0 && y < SIZE;
+
+/**
+ * @param {Sight} view
+ * @returns {Unit[]}
+ */
+function unitsOf({ units, units_mask }) {
+  return TEAMS.flatMap((team) =>
+    units.position[team]
+      .map((position, id) => ({ ...spot(position), team, id, energy: units.energy[team][id] }))
+      .filter(({ id }) => units_mask[team][id]),
+  );
+}
+
+/**
+ * The saps that led to `view`. Its actions are orders, and those that failed are left out.
+ * @param {FullView} view
+ * @param {View | undefined} before
+ * @returns {Sap[]}
+ */
+function sapsOf({ actions, params }, before) {
+  if (!before || !("units" in before) || before.match_steps === 0) return [];
+  return unitsOf(before).flatMap((unit) => {
+    const [kind, dx, dy] = actions[unit.team][unit.id];
+    const to = { x: unit.x + dx, y: unit.y + dy };
+    const inRange = Math.max(Math.abs(dx), Math.abs(dy)) <= params.unit_sap_range;
+    const fired = kind === SAP && unit.energy >= params.unit_sap_cost && inRange && onMap(to);
+    return fired ? [{ team: unit.team, from: unit, to }] : [];
+  });
+}
+
+/**
+ * @param {View} view
+ * @param {View | undefined} before
+ * @returns {World | null} The public view has no board.
+ */
+export function worldOf(view, before) {
+  if (!("units" in view)) return null;
+  const full = "sensor_masks" in view;
+  return {
+    terrain: view.map_features.tile_type,
+    energy: view.map_features.energy,
+    seen: (x, y) => full || Boolean(view.sensor_mask[x][y]),
+    units: unitsOf(view),
+    relics: view.relic_nodes.filter((_, index) => view.relic_nodes_mask[index]).map(spot),
+    pointTiles: full ? view.point_tiles : null,
+    vision: full ? view.sensor_masks : [],
+    energyNodes: full ? EMITTING_NODES.map((node) => spot(view.energy_nodes[node])) : [],
+    saps: full ? sapsOf(view, before) : [],
+  };
+}
+
+/**
+ * The view after a match's last step still shows that match's units, so it counts as its end.
+ * @param {Score} view
+ */
+export function progressOf({ steps, match_steps }) {
+  const match = Math.max(1, Math.ceil(steps / STEPS_PER_MATCH));
+  return { match, step: match_steps, over: steps > 0 && match_steps === 0 };
+}
