@@ -13,6 +13,7 @@ from itertools import count
 from pathlib import Path
 
 import httpx
+import pytest
 from websockets.asyncio.client import connect
 
 from fogline_client import Client, Player
@@ -189,3 +190,9 @@ class Socket:
 
 def bearer(token):
     return {"Authorization": f"Bearer {token}"} if token else {}
+
+
+def skip_unless(present, reason):
+    """A missing tool excuses a test on a user's machine, never in CI."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)

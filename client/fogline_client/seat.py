@@ -17,8 +17,8 @@ Send: TypeAlias = Callable[[bytes], None]
 FetchViews: TypeAlias = Callable[[Match, int, int], Awaitable[list[dict[str, Any]]]]
 
 FAILURES_TO_RESIGN = 3
-#: How long an `act` may go on once its match is over, in seconds.
-PATIENCE_AFTER_END = 3.0
+#: How long a bot may be stuck in one call, `end` aside, once its match is over. In seconds.
+PATIENCE_AFTER_END = 10.0
 
 _CRASH = (Exception, SystemExit)
 
@@ -45,7 +45,8 @@ class Seat:
         self._open_turn: int | None = None
         self._answered_turn, self._answer = -1, b""
         self._failed_turns: list[int] = []
-        self._acting = False
+        self._calls = 0
+        self._in_call = False
 
     def receive(self, message: Message) -> None:
         kind = message["type"]
@@ -60,7 +61,12 @@ class Seat:
         following = asyncio.create_task(self._follow())
         try:
             ending = await self._ended
-            await asyncio.wait([following], timeout=PATIENCE_AFTER_END if self._acting else None)
+            while not following.done():
+                calls = self._calls
+                await asyncio.wait([following], timeout=PATIENCE_AFTER_END)
+                if self._in_call and self._calls == calls:
+                    log.warning("%s: the match is over, and the bot is still busy", self._label)
+                    break
             return ending
         finally:
             following.cancel()
@@ -68,12 +74,12 @@ class Seat:
 
     async def _follow(self) -> None:
         try:
-            self._bot = await self._worker.call(self._factory)
+            self._bot = await self._call(self._factory)
             await self._tell("start", self.match)
         except _CRASH:
             log.exception("%s: the bot crashed while starting, and resigns", self._label)
             self._resign()
-        while self._bot is not None:
+        while True:
             message = await self._inbox.get()
             try:
                 await self._handle(message)
@@ -85,12 +91,17 @@ class Seat:
                 return
 
     async def _handle(self, message: Message) -> None:
+        if self._bot is None:
+            if message["type"] == "turn":
+                self._resign()  # it may have been lost with a connection
+            return
         if message["type"] == "error":
             self._on_error(message)
             return
         await self._observe_up_to(message)
         if message["type"] == "end":
-            await self._tell("end", self._ended.result())
+            if self._has("end"):
+                await self._worker.call(self._bot.end, self._ended.result())
         elif message["type"] == "turn" and message["turn"] == self._open_turn:
             if message["turn"] == self._answered_turn:
                 self._send(self._answer)  # it was lost with a connection
@@ -115,11 +126,7 @@ class Seat:
             move_ms=message["move_ms"],
             bank_ms=message["bank_ms"],
         )
-        self._acting = True
-        try:
-            return await self._tell("act", turn)
-        finally:
-            self._acting = False
+        return await self._tell("act", turn)
 
     def _reply(self, turn: int, action: Any) -> None:
         answer = to_msgpack({"type": "act", "match": self.match.id, "turn": turn, "action": action})
@@ -156,7 +163,15 @@ class Seat:
         return getattr(type(self._bot), hook) is not getattr(Bot, hook)
 
     async def _tell(self, hook: str, news: object) -> Any:
-        return await self._worker.call(getattr(self._bot, hook), news) if self._has(hook) else None
+        return await self._call(getattr(self._bot, hook), news) if self._has(hook) else None
+
+    async def _call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        self._calls += 1
+        self._in_call = True
+        try:
+            return await self._worker.call(function, *arguments)
+        finally:
+            self._in_call = False
 
     @property
     def _label(self) -> str:

@@ -10,7 +10,7 @@ from fastapi_offline import FastAPIOffline
 
 from fogline_client.wire import API_PREFIX, LARGEST_MESSAGE
 from fogline_server.api import bot_routes, game_routes, lobby_routes, match_routes, socket_route
-from fogline_server.api.refusals import Error, answer_errors
+from fogline_server.api.refusals import Error, answer_errors, limit_bodies
 from fogline_server.api.services import Services
 from fogline_server.assets import WEB
 
@@ -29,12 +29,11 @@ class _WebClient(StaticFiles):
 
 
 def create_app(services: Services) -> FastAPI:
-    app = FastAPIOffline(
-        title="Fogline", version=version("fogline"), redoc_url=None, max_body_size=LARGEST_MESSAGE
-    )
+    app = FastAPIOffline(title="Fogline", version=version("fogline"), redoc_url=None)
     app.state.services = services
-    # Pages of frames shrink about thirty times, even at the fastest level.
+    # Pages of frames shrink many times over, even at the fastest level.
     app.add_middleware(GZipMiddleware, minimum_size=16_384, compresslevel=1)
+    limit_bodies(app, LARGEST_MESSAGE)
     answer_errors(app)
     api = APIRouter(prefix=API_PREFIX, responses={"4XX": {"model": Error}})
     for module in (game_routes, bot_routes, lobby_routes, match_routes, socket_route):

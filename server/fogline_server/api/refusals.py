@@ -6,8 +6,11 @@ from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
 from pydantic import BaseModel
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import HTTPConnection
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fogline_engines import EngineError
 from fogline_engines.errors import explain
@@ -36,6 +39,22 @@ def refusal_response(refusal: Refusal) -> Response:
 def answer_errors(app: FastAPI) -> None:
     for kind in (Refusal, EngineError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _answer)
+
+
+def limit_bodies(app: FastAPI, largest: int) -> None:
+    """Starlette's limit does the counting, but would refuse a declared length in plain text."""
+
+    def refuse_declared(inner: ASGIApp) -> ASGIApp:
+        async def checked(scope: Scope, receive: Receive, send: Send) -> None:
+            fits = int(Headers(scope=scope).get("content-length", 0)) <= largest
+            too_large = f"a request's body may be {largest} bytes"
+            answer = inner if fits else _response(413, "too_large", too_large, None)
+            await answer(scope, receive, send)
+
+        return checked
+
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=largest)
+    app.add_middleware(refuse_declared)
 
 
 async def _answer(_: HTTPConnection, error: Exception) -> Response:

@@ -1,0 +1,154 @@
+"""The host and the log, with a store that the test controls."""
+
+import asyncio
+import io
+
+import pytest
+
+from fogline_engines import Arena, Clock
+from fogline_server.matches import log as log_module
+from fogline_server.matches.bus import Bus, match_address, player_address
+from fogline_server.matches.commands import Act, Request, Resign
+from fogline_server.matches.frames import Transcript, frames
+from fogline_server.matches.host import Host
+from fogline_server.matches.log import Log
+from fogline_server.matches.model import Caller
+from fogline_server.matches.records import Abort, Move, unpack
+from fogline_server.matches.replay import read_replay, write_replay
+from tests.server.toy import BREAK_THE_ENGINE, BREAK_THE_VIEW, SHOUT, TOY, Toy, make_match
+
+
+class Rig:
+    def __init__(self):
+        self.bus, self.commits, self.ends, self.broken = Bus(), [], {}, False
+        self.disk_is_free = asyncio.Event()
+        self.disk_is_free.set()
+        self.host = Host(self.bus, Log(self.commit))
+        self.mail = []
+        for player in "ab":
+            self.bus.subscribe(player_address(player), self.mail.append)
+
+    async def commit(self, rows, ends):
+        await self.disk_is_free.wait()
+        if self.broken:
+            raise OSError("the disk is full")
+        self.commits.append(rows)
+        self.ends |= {end.match_id: end for end in ends}
+
+    def open(self, match_id="m", players="ab", game=TOY, records=None):
+        match = make_match(players, game, match_id, Clock())
+        self.host.adopt(match, records)
+        return match
+
+    def send(self, player, command):
+        request = Request(command, Caller(player), player_address(player))
+        return self.bus.publish(match_address(command.match), request)
+
+    def act(self, player, turn, action, match="m"):
+        return self.send(player, Act(match=match, turn=turn, action=action, id=turn))
+
+    def records(self, match="m"):
+        return unpack([row.data for rows in self.commits for row in rows if row.match_id == match])
+
+    async def until(self, kind, count=1):
+        while sum(message["type"] == kind for message in self.mail) < count:  # noqa: ASYNC110
+            await asyncio.sleep(0.001)
+        return [message for message in self.mail if message["type"] == kind]
+
+
+@pytest.fixture
+async def rig():
+    rig = Rig()
+    async with rig.host.running():
+        yield rig
+
+
+@pytest.mark.parametrize("trouble", ["slow", "failing"])
+async def test_nothing_is_shown_before_it_is_stored(rig, trouble, monkeypatch):
+    monkeypatch.setattr(log_module, "RETRY_EVERY_S", 0.005)
+    rig.open()
+    await rig.until("turn")
+    rig.mail.clear()
+    rig.broken = trouble == "failing"
+    if trouble == "slow":
+        rig.disk_is_free.clear()
+    rig.act("a", 0, SHOUT)
+    rig.act("a", 0, SHOUT)
+    rig.act("b", 5, SHOUT)  # even a refusal would tell that the turn has moved on
+    await asyncio.sleep(0.1)
+    assert rig.mail == []
+    rig.broken = False
+    rig.disk_is_free.set()
+    await rig.until("error")
+    assert sorted(m["type"] for m in rig.mail) == ["ack", "ack", "error", "turn", "view"]
+    assert len(rig.records()) == 1
+
+
+async def test_matches_that_are_ready_together_share_one_step_and_one_commit(rig):
+    sizes = []
+
+    class Counting(Arena):
+        def apply(self, steps):
+            sizes.append(len(steps))
+            return super().apply(steps)
+
+    class Batched(Toy):
+        def arena(self, device="cpu"):
+            return Counting(self)
+
+    game = Batched()
+    for number in range(20):
+        rig.open(f"m{number}", game=game)
+    await rig.until("turn", 20)
+    for number in range(20):
+        rig.act("a", 0, SHOUT, f"m{number}")
+    await rig.until("turn", 40)
+    assert sizes == [20]
+    assert [len(rows) for rows in rig.commits] == [20]
+
+
+async def test_a_resignation_just_behind_a_move_comes_after_its_step(rig):
+    match = rig.open()
+    rig.act("a", 0, SHOUT)
+    rig.send("b", Resign(match="m"))
+    end = (await rig.until("end"))[0]
+    assert end["view"]["shouts"] == 1
+    assert list(frames(Transcript(match, rig.records()), 0))[-1].view == end["view"]
+    assert not rig.act("a", 1, SHOUT), "the host has let go of it"
+
+
+@pytest.mark.parametrize("fault", [BREAK_THE_ENGINE, BREAK_THE_VIEW])
+async def test_an_engine_fault_aborts_that_match_alone_and_keeps_its_replay(
+    rig, fault, monkeypatch
+):
+    broken, _ = rig.open("broken"), rig.open("sound")
+    for match in ("broken", "sound"):
+        rig.act("a", 0, SHOUT, match)
+    for match, second in (("broken", fault), ("sound", SHOUT)):
+        rig.act("b", 0, second, match)
+    ends = await rig.until("end", 2)
+    assert {(end["match"], end["result"]["reason"]) for end in ends} == {("broken", "aborted")}
+    assert ends[0]["view"]["shouts"] == 1
+    assert rig.ends["broken"].status == "aborted"
+    assert rig.act("a", 1, SHOUT, "sound")
+    monkeypatch.setattr("fogline_server.matches.model.get_game", lambda *_: TOY)
+    replayed = read_replay(io.BytesIO(write_replay(Transcript(broken, rig.records("broken")))))
+    assert [frame.view["said"] for frame in frames(replayed, "full")] == [[], [SHOUT]]
+
+
+@pytest.mark.parametrize("bot", ["crasher", "cheat"])
+async def test_a_broken_house_bot_aborts_the_match(rig, bot):
+    rig.open(players=[f"house:{bot}", "b"])
+    assert (await rig.until("end"))[0]["result"]["reason"] == "aborted"
+
+
+async def test_a_recovered_house_bot_remembers_the_views_before_the_restart(rig):
+    rig.open(players=["house:counter", "b"], records=[Move(0, SHOUT, 1), Move(1, SHOUT, 1)])
+    assert (await rig.until("turn"))[0]["view"]["shouts"] == 3
+    assert rig.commits[0][0].sequence == 2
+
+
+async def test_a_match_that_cannot_be_recovered_is_aborted(rig):
+    rig.open(records=[Move(1, SHOUT, 1)])
+    assert (await rig.until("end"))[0]["result"]["reason"] == "aborted"
+    assert rig.records() == [Abort(steps=0)]
