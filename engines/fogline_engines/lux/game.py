@@ -10,10 +10,13 @@ from fogline_engines.errors import BadConfig
 from fogline_engines.lux.actions import ActionModel
 from fogline_engines.lux.board import LAST_MATCH_STEP, MATCHES, SIZE, SLOTS, TEAMS
 from fogline_engines.lux.config import LuxConfig
+from fogline_engines.lux.encoder import LuxEncoder
 from fogline_engines.lux.house import GreedyLuxBot, RandomLuxBot
 from fogline_engines.lux.parameters import PARAMETERS
 from fogline_engines.lux.rows import Rows
 from fogline_engines.lux.state import LuxArena, LuxState
+from fogline_engines.pictures import Painter, Pictures
+from fogline_engines.tensors import Tensors
 
 _TOLD_CONSTANTS = {
     "max_units": SLOTS,
@@ -25,7 +28,7 @@ _TOLD_CONSTANTS = {
 }
 
 
-class Lux(Game[LuxConfig]):
+class Lux(Game[LuxConfig], Tensors, Pictures):
     name = "lux"
     title = "Lux AI Season 3"
     summary = "Two fleets hunt for hidden point tiles under fog of war, over five matches."
@@ -35,12 +38,19 @@ class Lux(Game[LuxConfig]):
     action_model = ActionModel
     house_bots = MappingProxyType({"random": RandomLuxBot, "greedy": GreedyLuxBot})
     sample_configs = ({}, {"rules": "launch", "unit_sap_cost": 10, "unit_sap_dropoff_factor": 0.75})
+    encoder_class = LuxEncoder
+    frame_rate = 10
 
     def start(self, config: LuxConfig, seed: Seed, setups: Sequence[Any]) -> State:
         self.check_seat_count(config, len(setups))
         rows = Rows(1)
         rows.reset(0, config, seed)
         return LuxState(rows, 0)
+
+    def painter_class(self) -> type[Painter]:
+        from fogline_engines.lux.painter import LuxPainter
+
+        return LuxPainter
 
     def public_config(self, config: LuxConfig, seed: Seed | None = None) -> dict[str, Any]:
         """The rule set and the official `env_cfg`, whose four drawn values need the seed."""

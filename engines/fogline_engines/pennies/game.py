@@ -20,7 +20,10 @@ from fogline_engines.contract import (
     Viewer,
 )
 from fogline_engines.errors import IllegalAction
+from fogline_engines.pennies.encoder import PenniesEncoder
 from fogline_engines.pennies.rules import observation, reward
+from fogline_engines.pictures import Painter, Pictures
+from fogline_engines.tensors import Tensors
 
 PICKS = (0, 1)
 
@@ -82,7 +85,7 @@ class PenniesState(State):
         return copy.deepcopy(self)
 
 
-class Pennies(Game[PenniesConfig]):
+class Pennies(Game[PenniesConfig], Tensors, Pictures):
     name = "pennies"
     title = "Pennies"
     summary = "Everyone picks a side at once. Side with the majority of the others."
@@ -92,7 +95,14 @@ class Pennies(Game[PenniesConfig]):
     action_model = Literal[0, 1]
     house_bots = MappingProxyType({"random": RandomBot})
     has_hidden_state = False
+    encoder_class = PenniesEncoder
+    frame_rate = 2
 
     def start(self, config: PenniesConfig, seed: Seed, setups: Sequence[Any]) -> State:
         self.check_seat_count(config, len(setups))
         return PenniesState(config.rounds, len(setups))
+
+    def painter_class(self) -> type[Painter]:
+        from fogline_engines.pennies.painter import PenniesPainter
+
+        return PenniesPainter
