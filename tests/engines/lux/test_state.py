@@ -134,7 +134,8 @@ def test_a_redraw_changes_every_hidden_thing(rules):
         }
 
     told, chance = GAME.public_config(GAME.read_config({}), Seed.of(0)), Chance(Seed.of(1))
-    state = played(102, rules=rules, unit_sensor_range=1)  # one unit, which sees four tiles
+    # One unit, which sees only its own tile. As few as four tiles can give the energy field away.
+    state = played(102, rules=rules, unit_sensor_range=0)
     real, others = hidden(state), [state.redraw_hidden(0, chance) for _ in range(12)]
     assert all(same(other.view(0), state.view(0)) for other in others)
     redrawn = [hidden(other) for other in others]
