@@ -1,41 +1,63 @@
 """The rules of Fogline's games, behind one contract. No network, database or clock."""
 
+from typing import TYPE_CHECKING
+
+from fogline_engines.batch import Batch, Batched, LockstepBatch, Snapshot, Step
 from fogline_engines.chance import Chance, Seed
-from fogline_engines.contract import (
-    Action,
-    Arena,
-    Clock,
-    Config,
-    Game,
-    HouseBot,
-    SeatRange,
-    Standing,
-    State,
-    View,
-    Viewer,
+from fogline_engines.errors import (
+    BadConfig,
+    DeviceUnavailable,
+    EngineError,
+    IllegalAction,
+    UnknownGame,
 )
-from fogline_engines.errors import BadConfig, EngineError, IllegalAction, UnknownGame
-from fogline_engines.registry import all_games, game_names, get_game
+from fogline_engines.lazy import on_first_use
+from fogline_engines.registry import all_games, game_names, get_game, make_batch
+
+if TYPE_CHECKING:
+    from fogline_engines.contract import (
+        Action,
+        Arena,
+        Clock,
+        Config,
+        Game,
+        HouseBot,
+        SeatRange,
+        Standing,
+        State,
+        View,
+        Viewer,
+    )
 
 __all__ = [
     "Action",
     "Arena",
     "BadConfig",
+    "Batch",
+    "Batched",
     "Chance",
     "Clock",
     "Config",
+    "DeviceUnavailable",
     "EngineError",
     "Game",
     "HouseBot",
     "IllegalAction",
+    "LockstepBatch",
     "SeatRange",
     "Seed",
+    "Snapshot",
     "Standing",
     "State",
+    "Step",
     "UnknownGame",
     "View",
     "Viewer",
     "all_games",
     "game_names",
     "get_game",
+    "make_batch",
 ]
+
+if not TYPE_CHECKING:
+    __getattr__ = on_first_use("fogline_engines.contract", *__all__)

@@ -19,6 +19,10 @@ class BadConfig(EngineError):
     """A config, setup, seed or number of seats that the game cannot start from."""
 
 
+class DeviceUnavailable(EngineError):
+    """A device that this machine cannot use. The message says what is missing."""
+
+
 class IllegalAction(EngineError):
     """An action that the seat may not take now. The state is unchanged."""
 

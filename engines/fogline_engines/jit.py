@@ -20,7 +20,9 @@ Record: TypeAlias = Any
 #: plain Python, which the CUDA simulator runs, would wrap around at the field's width.
 wide = cast(Callable[[Any], int], np.int64)
 
-_SHARED_RULES = Path(__file__).parent / "threefry.py"
+_SHARED_RULES = [
+    Path(__file__).with_name(f"{name}.py") for name in ("jit", "kernel", "seeding", "threefry")
+]
 
 
 def rule(function: Function) -> Function:
@@ -39,10 +41,15 @@ def rule(function: Function) -> Function:
 
 def cpu_kernel(function: Function) -> Function:
     """Compile `function` on its first call, keep the result on disk, and run it without the GIL."""
+    return compile_for_cpu(function, function)
+
+
+def compile_for_cpu(function: Function, named_after: Callable[..., Any], **extra: Any) -> Function:
     # Numba's cache notices edits to the kernel's own file only, and would run stale rules from
     # the files beside it. It files code under the qualified name, so the name carries their hash.
-    function.__qualname__ += "_" + _hash_of_rules(Path(inspect.getfile(function)).parent)
-    options = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    rules = _hash_of_rules(Path(inspect.getfile(named_after)).parent)
+    function.__qualname__ = f"{named_after.__name__}_{rules}"
+    options = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy", **extra}
     try:
         return cast(Function, njit(cache=True, **options)(function))
     except RuntimeError:  # no folder to cache in is writable
@@ -51,5 +58,5 @@ def cpu_kernel(function: Function) -> Function:
 
 @cache
 def _hash_of_rules(folder: Path) -> str:
-    sources = [_SHARED_RULES, Path(__file__), *sorted(folder.glob("*.py"))]
+    sources = [*_SHARED_RULES, *sorted(folder.glob("*.py"))]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]

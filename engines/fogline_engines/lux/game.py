@@ -64,3 +64,6 @@ class Lux(Game[LuxConfig], Tensors, Pictures):
         if device != "cpu":
             raise BadConfig(f"lux is hosted on the device 'cpu', not {device[:40]!r}")
         return LuxArena(self)
+
+
+GAME = Lux()

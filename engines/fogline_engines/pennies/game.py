@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
+from fogline_engines.batch import Batched
 from fogline_engines.chance import Chance, Seed
 from fogline_engines.contract import (
     Config,
@@ -20,16 +21,17 @@ from fogline_engines.contract import (
     Viewer,
 )
 from fogline_engines.errors import IllegalAction
+from fogline_engines.pennies.batch import PenniesBatch
 from fogline_engines.pennies.encoder import PenniesEncoder
-from fogline_engines.pennies.rules import observation, reward
+from fogline_engines.pennies.rules import MOST_ROUNDS, PICKS, ROUNDS, SEATS, observation, reward
 from fogline_engines.pictures import Painter, Pictures
 from fogline_engines.tensors import Tensors
 
-PICKS = (0, 1)
-
 
 class PenniesConfig(Config):
-    rounds: int = Field(default=16, ge=1, le=1000, description="How many rounds are played.")
+    rounds: int = Field(
+        default=ROUNDS, ge=1, le=MOST_ROUNDS, description="How many rounds are played."
+    )
 
 
 class PenniesState(State):
@@ -85,11 +87,11 @@ class PenniesState(State):
         return copy.deepcopy(self)
 
 
-class Pennies(Game[PenniesConfig], Tensors, Pictures):
+class Pennies(Game[PenniesConfig], Batched, Tensors, Pictures):
     name = "pennies"
     title = "Pennies"
     summary = "Everyone picks a side at once. Side with the majority of the others."
-    seats = SeatRange(min=2, max=64, default=5)
+    seats = SeatRange(min=2, max=64, default=SEATS)
     rules_version = 1
     config_model = PenniesConfig
     action_model = Literal[0, 1]
@@ -97,6 +99,7 @@ class Pennies(Game[PenniesConfig], Tensors, Pictures):
     has_hidden_state = False
     encoder_class = PenniesEncoder
     frame_rate = 2
+    batch_type = PenniesBatch
 
     def start(self, config: PenniesConfig, seed: Seed, setups: Sequence[Any]) -> State:
         self.check_seat_count(config, len(setups))
@@ -106,3 +109,6 @@ class Pennies(Game[PenniesConfig], Tensors, Pictures):
         from fogline_engines.pennies.painter import PenniesPainter
 
         return PenniesPainter
+
+
+GAME = Pennies()

@@ -2,6 +2,10 @@
 
 from fogline_engines.jit import rule
 
+PICKS = (0, 1)
+SEATS = 5
+ROUNDS, MOST_ROUNDS = 16, 1000
+
 
 @rule
 def reward(pick: int, ones: int, seats: int) -> int:

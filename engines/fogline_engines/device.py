@@ -1,0 +1,151 @@
+"""Where a batch's memory lies and its kernels run. The CPU is here, and the GPU in `gpu.py`."""
+
+import math
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numba import typeof
+from numpy.typing import DTypeLike, NDArray
+
+from fogline_engines.errors import BadConfig
+from fogline_engines.kernel import Kernel
+
+#: A NumPy array on the CPU, and a CuPy array on a GPU.
+Array: TypeAlias = Any
+#: A kernel with its arguments. It takes the rows to run on, an int64 array on the device.
+Launch: TypeAlias = Callable[[Array], None]
+
+_CACHE_LINE = 64
+#: Waking a thread costs about as much as stepping this many rows.
+_FEWEST_ROWS_A_THREAD = 32
+
+
+class Records:
+    """One record for each row. They are held as bytes, since CuPy has no record arrays."""
+
+    def __init__(self, device: "Device", count: int, dtype: np.dtype[np.void]) -> None:
+        self.dtype = dtype
+        self.bytes = device.zeros((count, dtype.itemsize), np.uint8)
+        self._device = device
+
+    def field(self, name: str) -> Array:
+        """One field of every row, sharing the records' memory."""
+        assert self.dtype.fields is not None
+        kind, offset = self.dtype.fields[name][:2]
+        values = self.bytes[:, offset : offset + kind.itemsize].view(kind.base)
+        return values if kind.shape else values[:, 0]
+
+    def read(self, rows: Any = slice(None)) -> NDArray[np.void]:
+        """Some rows in host memory. On the CPU a slice is no copy."""
+        return self._device.get(self.bytes[rows]).view(self.dtype)[..., 0]
+
+    def write(self, records: NDArray[np.void], rows: Any = slice(None)) -> None:
+        """Store a record in each of `rows`, or one record in them all."""
+        self.bytes[rows] = self._device.put(records.reshape(-1, 1).view(np.uint8))
+
+
+class Device(ABC):
+    name: str
+    #: NumPy or CuPy.
+    xp: Any
+
+    @abstractmethod
+    def zeros(self, shape: tuple[int, ...], dtype: DTypeLike) -> Array: ...
+
+    @abstractmethod
+    def put(self, data: Any) -> Array:
+        """`data` as an array on this device, copied only if it lies elsewhere."""
+
+    @abstractmethod
+    def get(self, array: Array) -> NDArray[Any]:
+        """`array` in host memory. On a GPU this waits for all the work before it."""
+
+    @abstractmethod
+    def bind(self, kernel: Kernel, *arguments: Any) -> Launch:
+        """Fix a kernel's arguments, whose arrays are C-contiguous. Its first launch compiles it."""
+
+
+class Cpu(Device):
+    name = "cpu"
+    xp = np
+
+    def __init__(self, threads: int = 1) -> None:
+        self._threads = threads
+        self._pool: tuple[int, ThreadPoolExecutor] | None = None
+
+    def zeros(self, shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+        size = math.prod(shape) * np.dtype(dtype).itemsize
+        block = np.zeros(size + _CACHE_LINE, np.uint8)
+        return block[-block.ctypes.data % _CACHE_LINE :][:size].view(dtype).reshape(shape)
+
+    def put(self, data: Any) -> Array:
+        return np.asarray(data)
+
+    def get(self, array: Array) -> NDArray[Any]:
+        return np.asarray(array)
+
+    def bind(self, kernel: Kernel, *arguments: Any) -> Launch:
+        given = map_arguments(arguments, Records.read, lambda array: array)
+        scratches = [Records(self, 1, kernel.scratch).read() for _ in range(self._threads)]
+
+        @cache
+        def compiled() -> Any:
+            # Calling the one compiled form spares working out the arguments' types at each launch.
+            types = typeof((np.zeros(1, np.int64), scratches[0], given))
+            return kernel.on_cpu.compile(tuple(types))
+
+        def launch(rows: Array) -> None:
+            assert rows.dtype == np.int64 and rows.flags.c_contiguous
+            loop, shares = compiled(), min(self._threads, len(rows) // _FEWEST_ROWS_A_THREAD)
+            if shares <= 1:
+                loop(rows, scratches[0], given)
+                return
+            size, pool = -(-len(rows) // shares), self._workers()
+            others = [
+                pool.submit(loop, rows[share * size :][:size], scratches[share], given)
+                for share in range(1, shares)
+            ]
+            try:
+                loop(rows[:size], scratches[0], given)
+            finally:
+                wait(others)
+            for other in others:
+                other.result()
+
+        return launch
+
+    def _workers(self) -> ThreadPoolExecutor:
+        # A forked child inherits the pool but not its threads.
+        if self._pool is None or self._pool[0] != os.getpid():
+            self._pool = os.getpid(), ThreadPoolExecutor(self._threads - 1, "fogline-batch")
+        return self._pool[1]
+
+
+def map_arguments(
+    value: Any, for_records: Callable[[Records], Any], for_array: Callable[[Array], Any]
+) -> Any:
+    """A kernel's arguments in the form that a device passes them."""
+    if isinstance(value, Records):
+        return for_records(value)
+    if isinstance(value, tuple):
+        items = [map_arguments(item, for_records, for_array) for item in value]
+        return getattr(type(value), "_make", tuple)(items)
+    return value if np.isscalar(value) else for_array(value)
+
+
+def open_device(name: str, threads: int = 1) -> Device:
+    """Raises DeviceUnavailable rather than fall back to another device."""
+    if name == "cpu":
+        return Cpu(threads)
+    if name != "cuda":
+        raise BadConfig(f"a device is 'cpu' or 'cuda', not {repr(name)[:40]}")
+    if threads != 1:
+        raise BadConfig("threads are for the device 'cpu'; leave them out with 'cuda'")
+    from fogline_engines.gpu import Gpu
+
+    return Gpu()

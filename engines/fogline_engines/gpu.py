@@ -1,0 +1,116 @@
+"""The GPU: memory that CuPy owns, and kernels that numba-cuda compiles.
+
+No other module imports either, and this one is imported only when the device is asked for.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from fogline_engines.device import Array, Device, Launch, Records, map_arguments
+from fogline_engines.errors import DeviceUnavailable
+from fogline_engines.kernel import DONE, LANES, Kernel, LaneKernel
+
+_INSTALL = "install the extra with: pip install 'fogline[gpu]'"
+_ROWS_A_BLOCK = 64
+
+if find_spec("numba_cuda") is None:
+    _missing = "numba-cuda" if find_spec("cupy") else "CuPy and numba-cuda"
+    raise DeviceUnavailable(f"the device 'cuda' needs {_missing}; {_INSTALL}")
+
+# numba-cuda still names this alias, which NumPy 2.5 removed.
+vars(np).setdefault("row_stack", np.vstack)
+
+from numba import cuda  # noqa: E402
+
+
+class Gpu(Device):
+    """CuPy's current device. Work is queued on whichever CuPy stream is current at the time."""
+
+    name = "cuda"
+
+    def __init__(self) -> None:
+        self.xp = _working_cupy()
+        # An arena steps however few rows are ready, which numba-cuda would warn about.
+        cuda.config.CUDA_LOW_OCCUPANCY_WARNINGS = 0
+
+    def zeros(self, shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+        return self.xp.zeros(shape, dtype)
+
+    def put(self, data: Any) -> Array:
+        return self.xp.asarray(data)
+
+    def get(self, array: Array) -> NDArray[Any]:
+        on_host: NDArray[Any] = self.xp.asnumpy(array)
+        return on_host
+
+    def bind(self, kernel: Kernel, *arguments: Any) -> Launch:
+        given = map_arguments(arguments, _wrap_records, _wrap)
+
+        def launch(rows: Array) -> None:
+            if not len(rows):
+                return
+            stream = _stream(self.xp.cuda.get_current_stream().ptr)
+            if isinstance(kernel, LaneKernel):
+                blocks, threads = len(rows), LANES
+            else:
+                blocks, threads = -(-len(rows) // _ROWS_A_BLOCK), min(len(rows), _ROWS_A_BLOCK)
+            _compiled(kernel)[blocks, threads, stream](_wrap(rows), given)
+
+        return launch
+
+
+def _working_cupy() -> Any:
+    if find_spec("cupy") is None:
+        raise DeviceUnavailable(f"the device 'cuda' needs CuPy; {_INSTALL}")
+    try:
+        import cupy
+
+        cupy.cuda.runtime.getDeviceCount()  # which fails, rather than count none
+    except (ImportError, RuntimeError) as error:
+        raise DeviceUnavailable(
+            f"the device 'cuda' needs an NVIDIA GPU and a driver for CUDA 13; CuPy says: {error}"
+        ) from error
+    return cupy
+
+
+def _wrap(array: Array) -> Any:
+    # Kernels run on the stream that CuPy's own work is on, so there is nothing to wait for.
+    return cuda.as_cuda_array(array, sync=False)
+
+
+def _wrap_records(records: Records) -> Any:
+    return _wrap(records.bytes.reshape(-1)).view(records.dtype)
+
+
+@cache
+def _stream(pointer: int) -> Any:
+    return cuda.external_stream(pointer) if pointer else 0
+
+
+@cache
+def _compiled(kernel: Kernel) -> Any:
+    return cuda.jit(entry_point(kernel))
+
+
+def entry_point(kernel: Kernel) -> Callable[..., None]:
+    """What each GPU thread runs."""
+    body, scratch_type = kernel.body, kernel.scratch
+
+    def a_thread_each(rows: Any, arguments: Any) -> None:
+        index = cuda.grid(1)
+        if index < len(rows):
+            body(rows[index], *arguments)
+
+    def a_warp_each(rows: Any, arguments: Any) -> None:
+        scratch = cuda.shared.array(1, scratch_type)
+        row, lane, phase = rows[cuda.blockIdx.x], np.int64(cuda.threadIdx.x), np.int64(0)
+        while phase != DONE:
+            phase = body(phase, row, lane, LANES, scratch[0], arguments)
+            cuda.syncthreads()
+
+    return a_warp_each if isinstance(kernel, LaneKernel) else a_thread_each

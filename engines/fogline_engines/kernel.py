@@ -1,0 +1,65 @@
+"""Kernels: a rule for one row of a batch, which a device runs on many rows.
+
+A kernel's arguments are arrays, `Records`, numbers and tuples of those. It may not allocate.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from fogline_engines.jit import compile_for_cpu, rule
+
+#: What the last phase of a lane kernel returns.
+DONE = -1
+#: The lanes that share a row on a GPU: one warp.
+LANES = 32
+
+
+class Kernel:
+    """Decorates `body(row, *arguments)`. A GPU gives each row one thread."""
+
+    scratch = np.dtype([("unused", "u1")])
+
+    def __init__(self, body: Callable[..., Any]) -> None:
+        self.body = rule(body)
+
+    @cached_property
+    def on_cpu(self) -> Any:
+        # Without Numba's runtime no reference is counted, which threads would contend over.
+        return compile_for_cpu(self._cpu_loop(), self.body, _nrt=False)
+
+    def _cpu_loop(self) -> Callable[..., None]:
+        body = self.body
+
+        def loop(rows: Any, scratch: Any, arguments: Any) -> None:
+            for row in rows:
+                body(row, *arguments)
+
+        return loop
+
+
+class LaneKernel(Kernel):
+    """A kernel whose rows are each shared among lanes: one on the CPU, a warp on a GPU.
+
+    `body(phase, row, lane, lanes, scratch, arguments)` does one lane's part of one phase, and
+    returns the next phase, or `DONE`. It starts at phase 0. Within a phase no lane touches what
+    another writes, and all return the same. `scratch` is a record that holds junk at phase 0.
+    """
+
+    def __init__(self, body: Callable[..., int], scratch: np.dtype[np.void] | None = None) -> None:
+        super().__init__(body)
+        if scratch is not None:
+            self.scratch = scratch
+
+    def _cpu_loop(self) -> Callable[..., None]:
+        body = self.body
+
+        def loop(rows: Any, scratch: Any, arguments: Any) -> None:
+            for row in rows:
+                phase = np.int64(0)
+                while phase != DONE:
+                    phase = body(phase, row, 0, 1, scratch[0], arguments)
+
+        return loop
