@@ -127,6 +127,11 @@ class Server:
         bot = self.post("/bots", name=f"{stem}-{next(_numbers)}")
         return bot["name"], bot["token"]
 
+    def guest(self, stem="guest"):
+        """A new guest's name and cookie."""
+        name = f"{stem}-{next(_numbers)}"
+        return name, Person.of(self.request("POST", "/guests", json={"name": name}))
+
     def start_match(self, game, seats, **options):
         """The organizer seats everyone. Returns the match's id."""
         return self.post("/lobbies", ADMIN_TOKEN, game=game, seats=seats, **options)["match"]
@@ -188,7 +193,17 @@ class Socket:
         return message
 
 
+class Person(str):
+    """A person's cookie, which goes wherever a token does."""
+
+    @classmethod
+    def of(cls, response):
+        return cls(response.raise_for_status().cookies["fogline_session"])
+
+
 def bearer(token):
+    if isinstance(token, Person):
+        return {"Cookie": f"fogline_session={token}"}
     return {"Authorization": f"Bearer {token}"} if token else {}
 
 

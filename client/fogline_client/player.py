@@ -81,7 +81,8 @@ class Player:
             facts = await _persist(self._client.match, match)
             if self.name not in facts["players"]:
                 raise Refused("not_your_turn", f"{self.name} has no seat in match {match}")
-            self._sit({**facts, "match": match, "seat": facts["players"].index(self.name)})
+            seat = facts["players"].index(self.name)
+            self._sit({**facts, "match": match, "seat": seat, "clock": facts["clocks"][seat]})
             self._watch(match)
         while match not in self._endings:
             await self._next_news()

@@ -1,11 +1,13 @@
 """The server's settings, each read from an environment variable named FOGLINE_*."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, Self, TypeAlias
 
 from pydantic import Field, SecretStr, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import URL, make_url
+
+Registration: TypeAlias = Literal["open", "invite", "closed"]
 
 
 class Settings(BaseSettings):
@@ -14,8 +16,9 @@ class Settings(BaseSettings):
     data_dir: Path = Path("data")
     database_url: str | None = Field(default=None, repr=False)
     admin_token: SecretStr | None = None
-    registration: Literal["open", "invite", "closed"] = "open"
+    registration: Registration = "open"
     invite_code: SecretStr | None = None
+    device: Literal["cpu", "cuda"] = "cpu"
 
     @model_validator(mode="after")
     def _invites_need_a_code(self) -> Self:

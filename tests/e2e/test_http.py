@@ -74,7 +74,7 @@ def test_invite_only_registration_and_the_first_starts_token(tmp_path):
         ({"seats": [None]}, 422, "2 seats, not 1"),
         ({"seats": ["house:genius", None]}, 422, "no house bot 'genius'"),
         ({"seats": ["nobody at all", None]}, 422, "no player 'nobody at all'"),
-        ({"seats": ["\ud800", None]}, 422, "seats"),
+        ({"seats": ["\ud800", None]}, 422, "surrogate"),
         ({"seats": ["ME", "ME"]}, 422, "only one seat"),
         ({"clock": {"move_ms": 0}}, 422, "clock.move_ms: "),
         ({"clock": {"move_ms": 1.5}}, 422, "clock.move_ms: "),

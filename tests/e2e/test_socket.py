@@ -47,7 +47,7 @@ async def test_bad_input_is_named_and_the_match_and_connection_carry_on(server):
         (act | {"action": with_cell(True)}, "illegal_action", "integer"),
         (act | {"action": with_cell(40_000)}, "illegal_action", "32767"),
         (act | {"action": with_cell(2**63)}, "illegal_action", "32767"),
-        (act | {"action": with_cell(10**40)}, "illegal_action", "1e+40"),
+        (act | {"action": with_cell(10**40)}, "illegal_action", "integer"),
         (act | {"action": with_cell(float("nan"))}, "bad_message", "not JSON"),
         (deep, "illegal_action", "JSON data"),
         (act | {"turn": 3}, "stale_turn", "your turn 0"),

@@ -71,7 +71,7 @@ def freeze_seat_zero(document):
         (lambda d: d["match"].update(game="chess"), "no game is called 'chess'"),
         (lambda d: d["match"].update(rules_version=77), "rules version 77"),
         (lambda d: d["match"]["players"].append("c"), "2 seats, not 3"),
-        (lambda d: d["match"]["setups"].pop(), "one setup for each player"),
+        (lambda d: d["match"]["setups"].pop(), "one setup and one clock"),
         (lambda d: d.update(version=2), "format is version 2"),
     ],
 )

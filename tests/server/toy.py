@@ -108,7 +108,7 @@ def make_match(players, game=TOY, match_id="m", clock=CLOCK, **fields):
         rules_version=1,
         players=list(players),
         seed="ab" * 16,
-        clock=clock,
+        clocks=[clock] * len(players),
         public_config={},
         created_at=datetime.now(UTC),
         config={},

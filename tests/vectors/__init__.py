@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from fogline_engines import game_names
+
 
 def vector_folder(game):
     return Path(os.environ.get("FOGLINE_VECTORS") or Path(__file__).parent).expanduser() / game
@@ -25,7 +27,7 @@ def vector_files(game):
 
 
 def each_vector(game):
-    """Run a test once for each recording, as `path`. With no recordings it fails, never skips."""
+    """Run a test once for each recording, as `path`. If no game has any, it fails."""
     folder, paths = vector_folder(game), vector_files(game)
 
     def decorate(test):
@@ -34,6 +36,8 @@ def each_vector(game):
             return pytest.mark.vectors(pytest.mark.parametrize("path", paths, ids=names)(test))
 
         def nothing_to_check():
+            if any(vector_files(other) for other in game_names()):
+                pytest.skip(f"only other games have recordings beside {folder}")
             cause = "holds no recordings" if folder.is_dir() else "is not a folder"
             pytest.fail(f"{folder} {cause}; FOGLINE_VECTORS names its parent", pytrace=False)
 

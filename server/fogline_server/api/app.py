@@ -9,7 +9,14 @@ from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
 from fogline_client.wire import API_PREFIX, LARGEST_MESSAGE
-from fogline_server.api import bot_routes, game_routes, lobby_routes, match_routes, socket_route
+from fogline_server.api import (
+    bot_routes,
+    game_routes,
+    lobby_routes,
+    match_routes,
+    people_routes,
+    socket_route,
+)
 from fogline_server.api.refusals import Error, answer_errors, limit_bodies
 from fogline_server.api.services import Services
 from fogline_server.assets import WEB
@@ -36,7 +43,14 @@ def create_app(services: Services) -> FastAPI:
     limit_bodies(app, LARGEST_MESSAGE)
     answer_errors(app)
     api = APIRouter(prefix=API_PREFIX, responses={"4XX": {"model": Error}})
-    for module in (game_routes, bot_routes, lobby_routes, match_routes, socket_route):
+    for module in (
+        game_routes,
+        bot_routes,
+        people_routes,
+        lobby_routes,
+        match_routes,
+        socket_route,
+    ):
         api.include_router(module.router)
     app.include_router(api)
 

@@ -1,14 +1,14 @@
-from fastapi import APIRouter
-from pydantic import BaseModel, ConfigDict
+from datetime import datetime
 
-from fogline_server.api.services import Anyone, Known, Site
+from pydantic import BaseModel
 
-router = APIRouter(tags=["bots"])
+from fogline_server.api.requests import Body, new_router
+from fogline_server.api.services import Anyone, Known, PlayerName, Site
+
+router = new_router("bots")
 
 
-class NewBot(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class NewBot(Body):
     name: str
     invite: str | None = None
 
@@ -16,6 +16,12 @@ class NewBot(BaseModel):
 class Credentials(BaseModel):
     name: str
     token: str
+
+
+class OwnBot(BaseModel):
+    name: str
+    has_token: bool
+    created_at: datetime
 
 
 class Me(BaseModel):
@@ -27,6 +33,11 @@ class Me(BaseModel):
 async def create_bot(bot: NewBot, site: Site, caller: Anyone) -> Credentials:
     name, token = await site.identities.register(bot.name, bot.invite, caller)
     return Credentials(name=name, token=token)
+
+
+@router.get("/bots")
+async def list_own_bots(site: Site, person: PlayerName) -> list[OwnBot]:
+    return [OwnBot.model_validate(bot._asdict()) for bot in await site.identities.bots_of(person)]
 
 
 @router.post("/bots/{name}/token")

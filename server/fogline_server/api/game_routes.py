@@ -1,12 +1,12 @@
 from functools import cache
 from typing import Any
 
-from fastapi import APIRouter
 from pydantic import BaseModel
 
 from fogline_engines import Clock, all_games
+from fogline_server.api.requests import new_router
 
-router = APIRouter(tags=["games"])
+router = new_router("games")
 
 
 class Seats(BaseModel):

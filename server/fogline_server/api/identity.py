@@ -1,21 +1,21 @@
-"""Who is who: registration, tokens and their revocation."""
+"""Who is calling, and bots' registration and tokens."""
 
-import hashlib
 import hmac
-import secrets
-import unicodedata
 
 import sqlalchemy as sa
+from starlette.requests import HTTPConnection
 
+from fogline_server.credentials import checked_name, hashed, new_token
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus, player_address
 from fogline_server.matches.model import Caller
 from fogline_server.settings import Settings
-from fogline_server.store import players
+from fogline_server.store import players, sessions
 from fogline_server.store.database import Database
+from fogline_server.store.players import Player
 
-LONGEST_NAME = 32
-_JOINERS = "_-. "
+COOKIE = "fogline_session"
+MOST_BOTS_OWNED = 50
 
 
 class Identities:
@@ -26,85 +26,79 @@ class Identities:
     async def settle_admin_token(self) -> str | None:
         """Returns the token if it had to be made, since it can never be shown again."""
         if self._settings.admin_token:
-            self._admin_hash = _hashed(self._settings.admin_token.get_secret_value().strip())
+            self._admin_hash = hashed(self._settings.admin_token.get_secret_value())
             return None
-        token = _new_token()
-        self._admin_hash = await self._database.write(
-            players.settle_secret, "admin", _hashed(token)
-        )
-        return token if self._admin_hash == _hashed(token) else None
+        token = new_token()
+        self._admin_hash = await self._database.write(players.settle_secret, "admin", hashed(token))
+        return token if self._admin_hash == hashed(token) else None
 
-    async def identify(self, authorization: str | None) -> Caller:
-        if authorization is None:
-            return Caller()
+    async def identify(self, connection: HTTPConnection) -> Caller:
+        if (authorization := connection.headers.get("authorization")) is not None:
+            return await self._bearer(authorization)
+        # Browsers send a host's cookies to all of its ports, so an unknown one is no error.
+        if cookie := connection.cookies.get(COOKIE):
+            session = hashed(cookie)
+            if person := await self._database.read(sessions.player_of, session):
+                return Caller(person, session=session)
+        return Caller()
+
+    async def _bearer(self, authorization: str) -> Caller:
         scheme, _, token = authorization.partition(" ")
         if scheme.lower() != "bearer" or not token.strip():
             raise Refusal("unauthorized", "send the token as 'Authorization: Bearer TOKEN'")
-        token_hash = _hashed(token.strip())
-        if hmac.compare_digest(token_hash, self._admin_hash):
+        if hmac.compare_digest(hashed(token), self._admin_hash):
             return Caller(organizer=True)
-        if player := await self._database.read(players.holding, token_hash):
+        if player := await self._database.read(players.holding, hashed(token)):
             return Caller(player)
         raise Refusal("unauthorized", "this token is unknown, or was revoked")
 
+    async def player(self, name: str) -> Player:
+        if player := await self._database.read(players.named, name):
+            return player
+        raise Refusal("not_found", f"there is no player {name[:64]!r}")
+
+    async def bots_of(self, person: str) -> list[Player]:
+        return await self._database.read(players.owned_by, person)
+
+    def check_admission(self, invite: str | None) -> None:
+        registration, code = self._settings.registration, self._settings.invite_code
+        if registration == "closed":
+            raise Refusal("forbidden", "registration is closed; ask the organizer for a token")
+        if registration == "invite" and code is not None:
+            expected = hashed(code.get_secret_value())
+            if not hmac.compare_digest(hashed(invite or ""), expected):
+                raise Refusal("forbidden", "registration needs the organizer's invite code")
+
     async def register(self, name: str, invite: str | None, caller: Caller) -> tuple[str, str]:
         """Create a bot, and return its name and token."""
-        if not caller.organizer:
-            self._check_admission(invite)
-        name, token = _checked_name(name), _new_token()
+        owner = caller.player if caller.is_person else None
+        already_invited = owner is not None and self._settings.registration == "invite"
+        if not (caller.organizer or already_invited):
+            self.check_admission(invite)
+        name, token = checked_name(name), new_token()
 
         def add(connection: sa.Connection) -> None:
-            if existing := players.named(connection, name):
-                raise Refusal("conflict", f"the name {existing!r} is taken")
-            players.add(connection, name, _hashed(token))
+            if owner and len(players.owned_by(connection, owner)) >= MOST_BOTS_OWNED:
+                raise Refusal("conflict", f"one person may own {MOST_BOTS_OWNED} bots")
+            players.add(connection, name, hashed(token), owner=owner)
 
         await self._database.write(add)
         return name, token
 
     async def renew_token(self, name: str, caller: Caller) -> tuple[str, str]:
-        token = _new_token()
-        return await self._set_token_hash(name, _hashed(token), caller), token
+        token = new_token()
+        return await self._set_token_hash(name, hashed(token), caller), token
 
     async def revoke_token(self, name: str, caller: Caller) -> None:
         await self._set_token_hash(name, None, caller)
 
     async def _set_token_hash(self, name: str, token_hash: str | None, caller: Caller) -> str:
-        player = await self._database.read(players.named, name)
-        if player is None:
-            raise Refusal("not_found", f"there is no bot {name[:64]!r}")
-        if not caller.organizer and caller.player != player:
-            raise Refusal("forbidden", "only the bot itself or the organizer may change its token")
-        await self._database.write(players.set_token_hash, player, token_hash)
+        bot = await self.player(name)
+        if bot.is_person:
+            raise Refusal("not_found", f"{bot.name} is a person, and has no token")
+        if not caller.speaks_for(bot):
+            raise Refusal("forbidden", "only the bot, its owner or the organizer may do this")
+        await self._database.write(players.set_token_hash, bot.name, token_hash)
         notice = {"type": "error", "code": "revoked", "message": "this bot's token was revoked"}
-        self._bus.publish(player_address(player), notice)
-        return player
-
-    def _check_admission(self, invite: str | None) -> None:
-        registration, code = self._settings.registration, self._settings.invite_code
-        if registration == "closed":
-            raise Refusal("forbidden", "registration is closed; ask the organizer for a token")
-        if registration == "invite" and code is not None:
-            expected = _hashed(code.get_secret_value().strip())
-            if not hmac.compare_digest(_hashed((invite or "").strip()), expected):
-                raise Refusal("forbidden", "registration needs the organizer's invite code")
-
-
-def _new_token() -> str:
-    return "fog_" + secrets.token_hex(24)
-
-
-def _hashed(token: str) -> str:
-    # A token is random and long, so unlike a password it needs no salt or slow hash.
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
-
-
-def _checked_name(typed: str) -> str:
-    name = unicodedata.normalize("NFC", typed.strip())
-    if not 1 <= len(name) <= LONGEST_NAME:
-        raise Refusal("bad_request", f"a name has 1 to {LONGEST_NAME} characters")
-    letters = all(unicodedata.category(c)[0] in "LMN" or c in _JOINERS for c in name)
-    if not letters or not name[0].isalnum() or name[-1] in _JOINERS or "  " in name:
-        raise Refusal(
-            "bad_request", "a name is letters and digits, with _ - . or single spaces between them"
-        )
-    return name
+        self._bus.publish(player_address(bot.name), notice)
+        return bot.name

@@ -3,18 +3,19 @@ from datetime import datetime
 from itertools import islice
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Header, Query, Response
+from fastapi import Header, Query, Request, Response
 from pydantic import BaseModel
 
 from fogline_client.wire import MSGPACK_MEDIA_TYPE, to_json, to_msgpack
 from fogline_engines import Clock, Seed, Viewer
+from fogline_server.api.requests import new_router
 from fogline_server.api.services import Anyone, Site
 from fogline_server.errors import Refusal
 from fogline_server.matches import replay
-from fogline_server.matches.frames import frames
-from fogline_server.matches.model import Caller, MatchSummary, Result, Status
+from fogline_server.matches.frames import frames, moves_by_step
+from fogline_server.matches.model import Caller, MatchSummary, Result, Status, brief_config
 
-router = APIRouter(prefix="/matches", tags=["matches"])
+router = new_router("matches")
 
 LARGEST_NUMBER = 2**31 - 1
 
@@ -27,7 +28,7 @@ class PublicMatch(BaseModel):
     status: Status
     result: Result | None
     config: dict[str, Any]
-    clock: Clock
+    clocks: list[Clock]
     rated: bool
     seed_hash: str
     seed_chosen: bool
@@ -48,12 +49,19 @@ class Frame(BaseModel):
     step: int | None = None
 
 
+class TimedMove(BaseModel):
+    step: int
+    seat: int
+    ms: int
+    by: Literal["player", "timeout", "stand_in"]
+
+
 class FramePage(BaseModel):
     frames: list[Frame]
     next: int | None
 
 
-@router.get("")
+@router.get("/matches")
 async def list_matches(
     site: Site,
     caller: Anyone,
@@ -64,15 +72,17 @@ async def list_matches(
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> MatchPage:
     found, following = await site.archive.page(game, player, status, before, limit)
+    for match in found:
+        match.public_config = brief_config(match.public_config)
     return MatchPage(matches=[_public(match, caller) for match in found], next=following)
 
 
-@router.get("/{match_id}")
+@router.get("/matches/{match_id}")
 async def get_match(match_id: str, site: Site, caller: Anyone) -> PublicMatch:
     return _public(await site.archive.summary(match_id), caller)
 
 
-@router.get("/{match_id}/frames", response_model=FramePage)
+@router.get("/matches/{match_id}/frames", response_model=FramePage)
 async def get_frames(
     match_id: str,
     site: Site,
@@ -97,8 +107,28 @@ async def get_frames(
     return await asyncio.to_thread(respond)
 
 
+@router.get("/matches/{match_id}/moves")
+async def get_moves(match_id: str, site: Site, caller: Anyone) -> list[TimedMove]:
+    transcript = await site.archive.transcript(match_id)
+    transcript.match.check_viewer(caller, "full")
+    moves = (
+        TimedMove(step=step, seat=move.seat, ms=move.ms, by=move.by)
+        for step, move in moves_by_step(transcript)
+    )
+    return await asyncio.to_thread(list, moves)
+
+
+@router.post(
+    "/replays",
+    status_code=201,
+    openapi_extra={"requestBody": {"required": True, "content": {replay.MEDIA_TYPE: {}}}},
+)
+async def open_replay_file(request: Request, site: Site, caller: Anyone) -> PublicMatch:
+    return _public(await site.archive.open_file(await request.body()), caller)
+
+
 @router.get(
-    "/{match_id}/replay",
+    "/matches/{match_id}/replay",
     response_class=Response,
     responses={200: {"content": {replay.MEDIA_TYPE: {}}}},
 )

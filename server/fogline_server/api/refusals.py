@@ -22,6 +22,7 @@ _STATUS = {
     "not_found": 404,
     "unknown_match": 404,
     "conflict": 409,
+    "rate_limited": 429,
     "server_error": 500,
 }
 

@@ -9,6 +9,7 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
 
 from fogline_server.api.identity import Identities
+from fogline_server.api.people import People
 from fogline_server.errors import Refusal
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import Bus
@@ -23,8 +24,10 @@ from fogline_server.store.database import Database
 
 @dataclass(frozen=True)
 class Services:
+    settings: Settings
     bus: Bus
     identities: Identities
+    people: People
     lobbies: Lobbies
     archive: Archive
     #: The organizer's token, on the one start that made it.
@@ -36,12 +39,20 @@ async def run_services(database: Database, settings: Settings) -> AsyncIterator[
     """Start hosting, beginning with the matches that the last run left live."""
     bus, archive = Bus(), Archive(database)
     identities = Identities(database, bus, settings)
-    host = Host(bus, Log(lambda rows, ends: database.write(matches.append, rows, ends)))
+    match_log = Log(lambda rows, ends: database.write(matches.append, rows, ends))
+    host = Host(bus, match_log, settings.device)
     async with host.running():
         async for match, records in archive.live():
             host.adopt(match, records)
-        new_admin_token = await identities.settle_admin_token()
-        yield Services(bus, identities, Lobbies(database, bus), archive, new_admin_token)
+        yield Services(
+            settings=settings,
+            bus=bus,
+            identities=identities,
+            people=People(database, bus),
+            lobbies=Lobbies(database, bus),
+            archive=archive,
+            new_admin_token=await identities.settle_admin_token(),
+        )
 
 
 async def _services(request: Request) -> Services:
@@ -55,7 +66,7 @@ _BEARER = Depends(HTTPBearer(auto_error=False))
 
 
 async def _anyone(request: Request, site: Site, _: Annotated[object, _BEARER]) -> Caller:
-    return await site.identities.identify(request.headers.get("authorization"))
+    return await site.identities.identify(request)
 
 
 Anyone = Annotated[Caller, Depends(_anyone)]
@@ -63,7 +74,7 @@ Anyone = Annotated[Caller, Depends(_anyone)]
 
 async def _known(caller: Anyone) -> Caller:
     if caller == Caller():
-        raise Refusal("unauthorized", "this needs a token, sent as 'Authorization: Bearer TOKEN'")
+        raise Refusal("unauthorized", "sign in, or send a token as 'Authorization: Bearer TOKEN'")
     return caller
 
 
@@ -72,7 +83,7 @@ Known = Annotated[Caller, Depends(_known)]
 
 async def _player(caller: Known) -> str:
     if caller.player is None:
-        raise Refusal("forbidden", "the organizer takes no seat; use a bot's token")
+        raise Refusal("forbidden", "the organizer is no player; use a bot's token")
     return caller.player
 
 

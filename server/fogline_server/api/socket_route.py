@@ -10,12 +10,22 @@ from pydantic import ValidationError
 
 from fogline_client.wire import FINAL_ERRORS, MSGPACK_SUBPROTOCOL, Message, from_msgpack
 from fogline_engines.errors import explain
+from fogline_server.api.advice import advise
 from fogline_server.api.outbox import Outbox
+from fogline_server.api.people import session_address
 from fogline_server.api.refusals import refusal_response
+from fogline_server.api.requests import check_origin
 from fogline_server.api.services import Services
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import match_address, player_address
-from fogline_server.matches.commands import FROM_CLIENTS, Command, Request, Watch, error_message
+from fogline_server.matches.commands import (
+    FROM_CLIENTS,
+    Ask,
+    Command,
+    Request,
+    Watch,
+    error_message,
+)
 from fogline_server.matches.model import Caller
 
 router = APIRouter()
@@ -27,7 +37,8 @@ _REPLACED = {"type": "error", "code": "replaced", "message": "this bot connected
 async def connect(socket: WebSocket) -> None:
     site: Services = socket.app.state.services
     try:
-        caller = await site.identities.identify(socket.headers.get("authorization"))
+        check_origin(socket)
+        caller = await site.identities.identify(socket)
     except Refusal as refusal:
         await socket.send_denial_response(refusal_response(refusal))
         return
@@ -43,14 +54,19 @@ class _Session:
         self._outbox = Outbox(socket, binary=binary)
         #: Mail that came before `welcome` could be sent.
         self._held: list[Message] | None = []
-        #: The matches whose `start` has gone out, and whose `end` has not.
-        self._started: set[str] = set()
+        #: The `start` of each match whose `end` has not gone out.
+        self._started: dict[str, Message] = {}
+        #: The latest `turn` or `view` of each.
+        self._latest: dict[str, Message] = {}
 
     async def run(self) -> None:
         bus, addresses = self._site.bus, [self._address]
         if self._caller.player:
             addresses.append(player_address(self._caller.player))
-            bus.publish(addresses[-1], _REPLACED)
+            if self._caller.session:  # a person may have several tabs
+                addresses.append(session_address(self._caller.session))
+            else:
+                bus.publish(addresses[-1], _REPLACED)
         with ExitStack() as cleanup:
             for address in addresses:
                 bus.subscribe(address, self._deliver)
@@ -70,11 +86,16 @@ class _Session:
             return
         kind = message["type"]
         if kind == "start":
-            self._started.add(message["match"])
+            self._started[message["match"]] = message
         elif kind == "end":
-            self._started.discard(message["match"])
-        elif kind in ("turn", "view") and message["match"] not in self._started:
-            return  # it was on its way when we connected, and will come again after `start`
+            self._started.pop(message["match"], None)
+            self._latest.pop(message["match"], None)
+        elif kind in ("turn", "view"):
+            start = self._started.get(message["match"])
+            if start is None:
+                return  # it was on its way when we connected, and will come again after `start`
+            if message["viewer"] == start["seat"]:
+                self._latest[message["match"]] = message
         self._outbox.put(message)
         if kind == "error" and message["code"] in FINAL_ERRORS:
             self._outbox.close(FINAL_ERRORS[message["code"]], message["message"])
@@ -92,7 +113,8 @@ class _Session:
     async def _read(self) -> None:
         try:
             # A revocation between the handshake and our subscribing would have gone unheard.
-            await self._site.identities.identify(self._socket.headers.get("authorization"))
+            if await self._site.identities.identify(self._socket) != self._caller:
+                return
         except Refusal:
             return
         await self._welcome()
@@ -102,7 +124,12 @@ class _Session:
             message: Message = {}
             try:
                 message = self._decode(event.get("text"), event.get("bytes"))
-                await self._forward(_command(message))
+                command = _command(message)
+                if isinstance(command, Ask):
+                    told = self._started.get(command.match), self._latest.get(command.match)
+                    self._deliver(await asyncio.to_thread(advise, command, *told))
+                else:
+                    await self._forward(command)
             except Refusal as refusal:
                 self._deliver(error_message(refusal, message))
 

@@ -11,7 +11,7 @@ from fogline_client import Client, ClientError, Ending, Player
 from fogline_client.client import DEFAULT_SERVER
 from fogline_client.wire import Message
 from fogline_server.cli.loading import load_bot
-from fogline_server.cli.options import BOT_HELP, GameOptions, game_config
+from fogline_server.cli.options import BOT_HELP, GameOptions, game_config, game_setup
 from fogline_server.cli.output import fail, failing_on, say, show_log, show_result
 
 
@@ -31,6 +31,9 @@ def bot(
     ] = None,
     options: GameOptions = None,
     lobby: Annotated[str | None, typer.Option(metavar="ID", help="Join this lobby.")] = None,
+    setup: Annotated[
+        str | None, typer.Option(metavar="FILE", help="What the seat brings, such as a deck.")
+    ] = None,
     matches: Annotated[
         int | None,
         typer.Option(min=1, help="Stop after this many. Default: 1 with --game, else never."),
@@ -42,16 +45,19 @@ def bot(
         fail("set FOGLINE_TOKEN to your bot's token, or register a new bot with --name NAME")
     if (game and lobby) or (against and not game) or (options and not against):
         fail("give --lobby or --game; --against goes with --game, and --set with --against")
-    factory, config = load_bot(spec), game_config(options)
+    if setup and not (game or lobby):
+        fail("--setup goes with --game or --lobby")
+    factory, config = load_bot(spec), game_config(game or "", options)
     show_log()
 
     async def enter(client: Client, me: str) -> Message:
+        played = game or (await client.lobby(str(lobby)))["game"]
+        brought = game_setup(played, setup) if setup else None
         if lobby:
-            return await client.join_lobby(lobby)
-        assert game is not None
+            return await client.join_lobby(lobby, setup=brought)
         if against:
-            return await client.create_lobby(game, [me, *against], config=config)
-        return await client.quick_lobby(game)
+            return await client.create_lobby(played, [me, *against], config=config, setup=brought)
+        return await client.quick_lobby(played, brought)
 
     async def run() -> None:
         async with Client(server, token) as client:

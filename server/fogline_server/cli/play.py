@@ -2,12 +2,12 @@ import asyncio
 import os
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from fogline_server.cli.loading import HOUSE, bot_label, load_bot
-from fogline_server.cli.options import BOT_HELP, GameOptions, game_config
+from fogline_server.cli.options import BOT_HELP, GameOptions, game_config, game_setup
 from fogline_server.cli.output import fail, failing_on, say, show_log, show_result
 from fogline_server.errors import Refusal
 
@@ -17,6 +17,12 @@ def play(
     bots: Annotated[list[str], typer.Argument(metavar="BOT...", help=BOT_HELP)],
     seed: Annotated[str | None, typer.Option(help="A whole number, or 32 hex digits.")] = None,
     options: GameOptions = None,
+    setups: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--setup", metavar="SEAT=FILE", help="What a seat brings, such as a deck. Repeatable."
+        ),
+    ] = None,
     out: Annotated[
         Path | None,
         typer.Option("--out", "-o", dir_okay=False, help="Default: GAME-ID.fogline, here."),
@@ -46,7 +52,8 @@ def play(
             seed = Seed.of(int(seed) if seed.isdecimal() and len(seed) != 32 else seed).hex
         proposal = Proposal(
             game=game,
-            config=game_config(options),
+            config=game_config(game, options),
+            setups=_setups(game, setups or [], len(bots)),
             seed=seed,
             clock=None if clock else Clock(move_ms=LONGEST_MS, first_move_ms=LONGEST_MS),
         )
@@ -58,3 +65,13 @@ def play(
     with failing_on(OSError):
         path.write_bytes(write_replay(transcript))
     say(f"Seed {match.seed}. To watch it: fogline replay view {shlex.quote(str(path))}")
+
+
+def _setups(game: str, assignments: list[str], seats: int) -> list[Any]:
+    setups: dict[str, Any] = dict.fromkeys(map(str, range(seats)))
+    for assignment in assignments:
+        seat, _, value = (part.strip() for part in assignment.partition("="))
+        if seat not in setups or not value:
+            fail(f"--setup takes SEAT=FILE, with a seat from 0 to {seats - 1}, not {assignment!r}")
+        setups[seat] = game_setup(game, value)
+    return list(setups.values())

@@ -18,7 +18,7 @@ def serve(
     from pydantic import ValidationError
     from sqlalchemy.exc import ArgumentError
 
-    from fogline_engines import all_games
+    from fogline_engines import EngineError, all_games
     from fogline_engines.errors import explain
     from fogline_engines.selfplay import warm_up
     from fogline_server.api import server
@@ -36,8 +36,9 @@ def serve(
         fail("FOGLINE_DATABASE_URL is not a database URL, such as sqlite:///fogline.db")
     with failing_on(CannotStart), server.listen(host, port) as listener, open_database(url) as db:
         logging.getLogger("fogline").info("preparing the games; the first start compiles them")
-        for game in all_games():
-            warm_up(game)
+        with failing_on(EngineError):
+            for game in all_games():
+                warm_up(game, settings.device)
         server.serve(listener, db, settings, _announce)
 
 

@@ -1,22 +1,27 @@
 """Matches as the database has them. All that is here has been stored, so it may be shown."""
 
 import asyncio
+import io
 import logging
 from collections.abc import AsyncIterator
 
 import sqlalchemy as sa
 
 from fogline_client.wire import Message
+from fogline_server.errors import Refusal
 from fogline_server.matches.audience import viewless_end
 from fogline_server.matches.commands import Request
 from fogline_server.matches.frames import Transcript
-from fogline_server.matches.model import Match, MatchSummary, Status, unknown_match
+from fogline_server.matches.model import Match, MatchSummary, Status, new_id, unknown_match
 from fogline_server.matches.records import to_rows, unpack
 from fogline_server.matches.referee import Referee
-from fogline_server.store import matches, players
+from fogline_server.matches.replay import BadReplay, read_replay, reread_replay
+from fogline_server.store import matches, players, uploads
 from fogline_server.store.database import Database
 
 log = logging.getLogger("fogline")
+
+UPLOADED = "file-"
 
 
 class Archive:
@@ -31,9 +36,21 @@ class Archive:
 
     async def summary(self, match_id: str) -> MatchSummary:
         row = await self._database.read(matches.summary, match_id)
-        if row is None:
-            raise unknown_match(match_id)
-        return MatchSummary.model_validate(row)
+        return MatchSummary.model_validate(row) if row else await self.terms(match_id)
+
+    async def terms(self, match_id: str) -> Match:
+        row = await self._database.read(matches.whole, match_id)
+        return Match.model_validate(row) if row else (await self.transcript(match_id)).match
+
+    async def open_file(self, file: bytes) -> Match:
+        """Verify a replay file, and keep it for a while under an id of its own, in no list."""
+        try:
+            match = (await asyncio.to_thread(read_replay, io.BytesIO(file))).match
+        except BadReplay as fault:
+            raise Refusal("bad_request", f"this file cannot be shown: {fault}") from None
+        match.id = UPLOADED + new_id()
+        await self._database.write(uploads.add, match.id, file)
+        return match
 
     async def transcript(self, match_id: str) -> Transcript:
         return await self._database.read(_transcript, match_id)
@@ -47,8 +64,8 @@ class Archive:
         limit: int,
     ) -> tuple[list[MatchSummary], int | None]:
         """Matches, newest first, and the `before` of the next page."""
-        if player:
-            player = await self._database.read(players.named, player) or player
+        if player and (registered := await self._database.read(players.named, player)):
+            player = registered.name
         rows = await self._database.read(
             matches.page, game=game, player=player, status=status, before=before, limit=limit + 1
         )
@@ -71,10 +88,13 @@ class Archive:
 
 
 def _transcript(connection: sa.Connection, match_id: str) -> Transcript:
-    found = matches.with_log(connection, match_id)
-    if found is None:
-        raise unknown_match(match_id)
-    return Transcript(Match.model_validate(found[0]), unpack(found[1]))
+    if row := matches.whole(connection, match_id):
+        return Transcript(Match.model_validate(row), unpack(matches.log(connection, match_id)))
+    if file := uploads.get(connection, match_id):
+        transcript = reread_replay(io.BytesIO(file))
+        transcript.match.id = match_id
+        return transcript
+    raise unknown_match(match_id)
 
 
 def _answer(transcript: Transcript, request: Request) -> list[Message]:

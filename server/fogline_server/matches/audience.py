@@ -36,10 +36,11 @@ class Audience:
             "type": "start",
             "match": match.id,
             "game": match.game,
+            "rules_version": match.rules_version,
             "seat": seat,
             "players": match.players,
             "config": match.public_config,
-            "clock": match.clock.model_dump(),
+            "clock": None if seat is None else match.clocks[seat].model_dump(),
             "seed_hash": Seed.of(match.seed).sha256,
             "seed_chosen": match.seed_chosen,
         }

@@ -43,6 +43,12 @@ class Unwatch(Command):
     pass
 
 
+class Ask(Command):
+    """Answered where the socket is, from what it was already sent, and never by the match."""
+
+    question: Any
+
+
 class Fail(Command):
     """From a house bot that crashed. No socket can send it."""
 
@@ -53,6 +59,7 @@ FROM_CLIENTS: dict[str, type[Command]] = {
     "resign": Resign,
     "watch": Watch,
     "unwatch": Unwatch,
+    "ask": Ask,
 }
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from fogline_engines import View, Viewer
 from fogline_server.matches.course import Course, Viewpoint
 from fogline_server.matches.model import Match
-from fogline_server.matches.records import Record
+from fogline_server.matches.records import Move, Record
 
 
 class Transcript(NamedTuple):
@@ -29,3 +29,11 @@ def frames(transcript: Transcript, viewer: Viewer) -> Iterator[Frame]:
     for record in course.retrace(transcript.records):
         if record is None and point.look(course):
             yield Frame(point.frame, point.view, course.steps)
+
+
+def moves_by_step(transcript: Transcript) -> Iterator[tuple[int, Move]]:
+    """Each move, with the number of steps before it. This too plays the game again."""
+    course = Course(transcript.match.start(), len(transcript.match.players))
+    for record in course.retrace(transcript.records):
+        if isinstance(record, Move):
+            yield course.steps, record

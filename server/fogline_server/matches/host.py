@@ -40,8 +40,8 @@ class _Table:
 
 
 class Host:
-    def __init__(self, bus: Bus, match_log: Log) -> None:
-        self._bus, self._log = bus, match_log
+    def __init__(self, bus: Bus, match_log: Log, device: str = "cpu") -> None:
+        self._bus, self._log, self._device = bus, match_log, device
         self._time = PlayTime()
         self._tables: set[_Table] = set()
         self._ready: dict[_Table, None] = {}
@@ -69,7 +69,7 @@ class Host:
         so_far = Transcript(match, records or ())
         try:
             if match.engine not in self._arenas:
-                self._arenas[match.engine] = match.engine.arena()
+                self._arenas[match.engine] = match.engine.arena(self._device)
             arena = self._arenas[match.engine]
             referee = Referee(match, match.start(arena), so_far.records)
         except Exception:

@@ -1,19 +1,23 @@
 """All lobbies. A change is one transaction, which also creates the match when seats fill."""
 
-import asyncio
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import sqlalchemy as sa
 
+from fogline_engines import get_game
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import NEW_MATCHES, Bus, player_address
 from fogline_server.matches.lobby import Lobby, Proposal, PublicLobby
-from fogline_server.matches.model import Caller, Match, house_bot_name
+from fogline_server.matches.model import HOUSE, Caller, Match, derived_id, house_bot_name
 from fogline_server.store import lobbies, matches, players
 from fogline_server.store.database import Database
+from fogline_server.store.players import Player
 
 MOST_LISTED = 200
+#: Anyone may ask for an exhibition, so all who ask within this many seconds share one.
+EXHIBITION_EVERY = 600
 
 
 class Lobbies:
@@ -25,15 +29,14 @@ class Lobbies:
 
     async def open(self, game: str | None) -> list[PublicLobby]:
         documents = await self._database.read(lobbies.newest_open, game, MOST_LISTED)
-        return [Lobby.model_validate(document).public() for document in documents]
+        return [Lobby.model_validate(document).public(brief=True) for document in documents]
 
     async def create(self, proposal: Proposal, caller: Caller) -> PublicLobby:
         lobby = await self._database.read(_propose, proposal, caller)
         return await self._save(lambda _: lobby)
 
-    async def quick(self, game: str, player: str, setup: object) -> PublicLobby:
-        proposal = Proposal(game=game, setup=setup)
-        fresh = await asyncio.to_thread(Lobby.propose, proposal, Caller(player))
+    async def quick(self, game: str, caller: Caller, setup: object) -> PublicLobby:
+        fresh = await self._database.read(_propose, Proposal(game=game, setup=setup), caller)
         fresh.quick = True
 
         def join_or_open(connection: sa.Connection) -> Lobby:
@@ -41,17 +44,51 @@ class Lobbies:
             if document is None:
                 return fresh
             lobby = Lobby.model_validate(document)
-            lobby.join(player, None, fresh.seats[0].setup)
+            lobby.join(_spoken_for(connection, caller, None), None, fresh.seats[0].setup)
             return lobby
 
         return await self._save(join_or_open)
 
-    async def join(self, lobby_id: str, player: str, seat: int | None, setup: Any) -> PublicLobby:
+    async def rematch(self, match: Match, caller: Caller, setup: object) -> PublicLobby:
+        def propose(connection: sa.Connection) -> Lobby:
+            return Lobby.rematch(match, caller, _directory(connection, match.players), setup)
+
+        fresh = await self._database.read(propose)
+
+        def join_or_open(connection: sa.Connection) -> Lobby:
+            document = lobbies.get(connection, fresh.id, lock=True)
+            if document is None or document["status"] == "closed":
+                return fresh
+            lobby = Lobby.model_validate(document)
+            lobby.take_seats_of(fresh)
+            return lobby
+
+        return await self._save(join_or_open)
+
+    async def exhibition(self, name: str) -> str:
+        """A recent match between the game's strongest house bots."""
+        game = get_game(name)
+        seats = [HOUSE + [*game.house_bots][-1]] * game.seat_range(game.config_model()).default
+        proposal = Proposal.model_validate({"game": name, "seats": seats})
+        fresh = await self._database.read(_propose, proposal, Caller())
+        fresh.id = derived_id(f"exhibition/{name}/{time.time() // EXHIBITION_EVERY}")
+
+        def find_or_open(connection: sa.Connection) -> Lobby:
+            document = lobbies.get(connection, fresh.id, lock=True)
+            return Lobby.model_validate(document) if document else fresh
+
+        return str((await self._save(find_or_open)).match)
+
+    async def join(
+        self, lobby_id: str, caller: Caller, name: str | None, seat: int | None, setup: Any
+    ) -> PublicLobby:
+        player = await self._database.read(_spoken_for, caller, name)
         checked = await self._database.read(lambda c: _load(c, lobby_id).check_setup(setup))
         return await self._change(lobby_id, lambda lobby: lobby.join(player, seat, checked))
 
-    async def leave(self, lobby_id: str, player: str) -> PublicLobby:
-        return await self._change(lobby_id, lambda lobby: lobby.leave(player))
+    async def leave(self, lobby_id: str, caller: Caller, name: str | None) -> PublicLobby:
+        player = await self._database.read(_spoken_for, caller, name)
+        return await self._change(lobby_id, lambda lobby: lobby.leave(player.name))
 
     async def close(self, lobby_id: str, caller: Caller) -> None:
         await self._change(lobby_id, lambda lobby: lobby.close(caller))
@@ -75,7 +112,7 @@ class Lobbies:
         lobby, match = await self._database.write(transaction)
         public = lobby.public()
         message = {"type": "lobby", **public.model_dump(mode="json")}
-        for player in lobby.players:
+        for player in lobby.players | ({lobby.creator} if lobby.creator else set()):
             self._bus.publish(player_address(player), message)
         if match:
             self._bus.publish(NEW_MATCHES, match)
@@ -89,14 +126,32 @@ def _load(connection: sa.Connection, lobby_id: str, *, lock: bool = False) -> Lo
     return Lobby.model_validate(document)
 
 
-def _propose(connection: sa.Connection, proposal: Proposal, caller: Caller) -> Lobby:
-    def registered(name: str | None) -> str | None:
-        if name is None or house_bot_name(name):
-            return name
-        if found := players.named(connection, name):
-            return found
-        raise Refusal("bad_request", f"seats: there is no player {name[:64]!r}")
+def _registered(connection: sa.Connection, name: str) -> Player:
+    if player := players.named(connection, name):
+        return player
+    raise Refusal("bad_request", f"there is no player {name[:64]!r}")
 
-    if proposal.seats is not None:
-        proposal = proposal.model_copy(update={"seats": list(map(registered, proposal.seats))})
-    return Lobby.propose(proposal, caller)
+
+def _spoken_for(connection: sa.Connection, caller: Caller, name: str | None) -> Player:
+    """The player named, or else the caller."""
+    name = name or caller.player
+    if name is None:
+        raise Refusal("forbidden", "the organizer takes no seat; name a player")
+    player = _registered(connection, name)
+    if not caller.speaks_for(player):
+        raise Refusal("forbidden", f"{player.name} is neither you nor a bot of yours")
+    return player
+
+
+def _directory(connection: sa.Connection, names: Iterable[str | None]) -> dict[str, Player]:
+    """The players that these names stand for, by the names as given."""
+    return {
+        name: _registered(connection, name)
+        for name in dict.fromkeys(names)
+        if name is not None and not house_bot_name(name)
+    }
+
+
+def _propose(connection: sa.Connection, proposal: Proposal, caller: Caller) -> Lobby:
+    directory = _directory(connection, proposal.seats or [caller.player])
+    return Lobby.propose(proposal, caller, directory)

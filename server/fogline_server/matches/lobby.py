@@ -1,15 +1,28 @@
 """One lobby and the rules of its seats, with no I/O."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
+from types import MappingProxyType
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from fogline_engines import Clock, Seed, get_game
 from fogline_server.errors import Refusal
-from fogline_server.matches.model import Caller, Match, house_bot_name, new_id
+from fogline_server.matches.model import (
+    Caller,
+    Match,
+    brief_config,
+    derived_id,
+    house_bot_name,
+    new_id,
+)
+from fogline_server.store.players import Player
 
 LobbyStatus = Literal["open", "started", "closed"]
+
+PEOPLE_CLOCK = Clock(move_ms=60_000, bank_ms=600_000, first_move_ms=120_000)
+_NOBODY: Mapping[str, Player] = MappingProxyType({})
 
 
 class Proposal(BaseModel):
@@ -24,13 +37,17 @@ class Proposal(BaseModel):
     rated: bool = False
     seed: str | None = None
     open_view: bool = False
+    #: For the creator's own seat.
     setup: Any = None
+    #: By seat, for the others that the creator fills.
+    setups: list[Any] = Field(default=[], max_length=1000)
 
 
 class Seat(BaseModel):
     player: str | None = None
     #: A seat with a player's name on it is only reserved until it is taken.
     taken: bool = False
+    person: bool = False
     setup: Any = None
 
 
@@ -42,11 +59,13 @@ class PublicLobby(BaseModel):
     reserved: list[int]
     config: dict[str, Any]
     clock: Clock
+    people_clock: Clock
     rated: bool
     seed_chosen: bool
     hidden_config_set: bool
     open_view: bool
     creator: str | None
+    rematch_of: str | None
     match: str | None
     created_at: datetime
 
@@ -58,6 +77,7 @@ class Lobby(BaseModel):
     match: str | None = None
     #: Whether it is for whoever comes, on the game's default terms.
     quick: bool = False
+    rematch_of: str | None = None
     #: None for the organizer.
     creator: str | None
     game: str
@@ -66,36 +86,36 @@ class Lobby(BaseModel):
     public_config: dict[str, Any]
     hidden_config_set: bool
     clock: Clock
+    people_clock: Clock
     rated: bool
     seed: str | None = Field(repr=False)
     open_view: bool
 
     @classmethod
-    def propose(cls, proposal: Proposal, caller: Caller) -> Self:
-        """Check a proposal whose players' names are as registered. Reading a config can be slow."""
+    def propose(
+        cls, proposal: Proposal, caller: Caller, directory: Mapping[str, Player] = _NOBODY
+    ) -> Self:
+        """Check a proposal, which can be slow. `directory` has the registered players it names."""
         game = get_game(proposal.game)
         config = game.read_config(proposal.config or {})
         if proposal.rated and (proposal.seed is not None or proposal.open_view):
             raise Refusal("bad_config", "a rated lobby can have neither a seed nor open_view")
         if proposal.rated and config.fixes_hidden_part and not caller.organizer:
             raise Refusal("forbidden", "only the organizer may set hidden options in a rated lobby")
+        if proposal.rated and proposal.setups and not caller.organizer:
+            raise Refusal("forbidden", "only the organizer may give setups in a rated lobby")
         names = proposal.seats
         if names is None:
             names = [caller.player, *[None] * (game.seat_range(config).default - 1)]
         game.check_seat_count(config, len(names))
-        seats = []
-        for name in names:
-            house = name is not None and house_bot_name(name)
-            if house:
+        seats = [_seat_for(name, caller, directory) for name in names]
+        for seat, setup in zip(seats, _setups(proposal, seats, caller), strict=True):
+            if house := house_bot_name(seat.player or ""):
                 game.house_bot(house)
-            elif name is not None and names.count(name) > 1:
-                raise Refusal("bad_request", f"{name} can hold only one seat")
-            taken = name is not None and (bool(house) or caller.organizer or name == caller.player)
-            seats.append(Seat(player=name, taken=taken))
-        if caller.player is not None and caller.player in names:
-            seats[names.index(caller.player)].setup = game.check_setup(config, proposal.setup)
-        elif proposal.setup is not None:
-            raise Refusal("bad_request", "a setup needs a seat of your own")
+            elif seat.player and sum(other.player == seat.player for other in seats) > 1:
+                raise Refusal("bad_request", f"{seat.player} can hold only one seat")
+            if seat.taken:
+                seat.setup = game.check_setup(config, setup)
         chosen_times = proposal.clock.model_dump(exclude_unset=True) if proposal.clock else {}
         return cls(
             creator=caller.player,
@@ -105,10 +125,41 @@ class Lobby(BaseModel):
             public_config=game.public_config(config),
             hidden_config_set=config.fixes_hidden_part,
             clock=game.clock.model_copy(update=chosen_times),
+            people_clock=PEOPLE_CLOCK.model_copy(update=chosen_times),
             rated=proposal.rated,
             seed=None if proposal.seed is None else Seed.of(proposal.seed).hex,
             open_view=proposal.open_view,
         )
+
+    @classmethod
+    def rematch(
+        cls, match: Match, caller: Caller, directory: Mapping[str, Player], setup: object
+    ) -> Self:
+        """The same terms, unrated and with a fresh seed, and everyone one seat further on."""
+        if not any(map(caller.speaks_for, directory.values())):
+            raise Refusal("forbidden", "only those who played may ask for a rematch")
+        if match.result is None:
+            raise Refusal("conflict", "the match is still live")
+        order = [len(match.players) - 1, *range(len(match.players) - 1)]
+        seats = [_seat_for(match.players[old], caller, directory) for old in order]
+        proposal = Proposal(
+            game=match.game,
+            seats=[seat.player for seat in seats],
+            config=match.config,
+            open_view=match.open_view,
+            setup=setup,
+            setups=[
+                match.setups[old] if s.taken else None for s, old in zip(seats, order, strict=True)
+            ],
+        )
+        lobby = cls.propose(proposal, caller, directory)
+        lobby.id, lobby.rematch_of = derived_id(f"rematch/{match.id}"), match.id
+        for seat, old in zip(seats, order, strict=True):
+            if seat.person:
+                lobby.people_clock = match.clocks[old]
+            else:
+                lobby.clock = match.clocks[old]
+        return lobby
 
     @property
     def players(self) -> set[str]:
@@ -119,10 +170,18 @@ class Lobby(BaseModel):
         game = get_game(self.game)
         return game.check_setup(game.read_config(self.config), setup)
 
-    def join(self, player: str, wanted: int | None, setup: Any) -> None:
+    def take_seats_of(self, other: "Lobby") -> None:
+        """Merge in a second request for the same rematch."""
+        for number, seat in enumerate(other.seats if self.status == "open" else ()):
+            holder = self.seats[number].player
+            vacated = holder is None and seat.player not in self.players
+            if seat.taken and (holder == seat.player or vacated):
+                self.seats[number] = seat
+
+    def join(self, player: Player, wanted: int | None, setup: Any) -> None:
         """Joining twice is harmless, so that a client whose answer was lost can ask again."""
         names = [seat.player for seat in self.seats]
-        own = names.index(player) if player in names else None
+        own = names.index(player.name) if player.name in names else None
         if wanted is not None and wanted >= len(names):
             raise Refusal("bad_request", f"this lobby has seats 0 to {len(names) - 1}")
         if own is not None and wanted not in (None, own):
@@ -136,7 +195,7 @@ class Lobby(BaseModel):
                 which = "every seat" if wanted is None else f"seat {wanted}"
                 raise Refusal("conflict", f"{which} is taken or reserved")
             own = free[0]
-        self.seats[own] = Seat(player=player, taken=True, setup=setup)
+        self.seats[own] = Seat(player=player.name, taken=True, person=player.is_person, setup=setup)
 
     def leave(self, player: str) -> None:
         self._check_open()
@@ -168,20 +227,20 @@ class Lobby(BaseModel):
             seed_chosen=self.seed is not None,
             rated=self.rated,
             open_view=self.open_view,
-            clock=self.clock,
+            clocks=[self.people_clock if seat.person else self.clock for seat in self.seats],
             public_config=game.public_config(game.read_config(self.config), seed),
             created_at=datetime.now(UTC),
             config=self.config,
             setups=[seat.setup for seat in self.seats],
         )
 
-    def public(self) -> PublicLobby:
+    def public(self, *, brief: bool = False) -> PublicLobby:
         return PublicLobby.model_validate(
             vars(self)
             | {
                 "seats": [seat.player for seat in self.seats],
                 "reserved": [n for n, s in enumerate(self.seats) if s.player and not s.taken],
-                "config": self.public_config,
+                "config": brief_config(self.public_config) if brief else self.public_config,
                 "seed_chosen": self.seed is not None,
             }
         )
@@ -191,3 +250,26 @@ class Lobby(BaseModel):
             raise Refusal("conflict", "every seat is taken, and the match has started")
         if self.status == "closed":
             raise Refusal("conflict", "this lobby is closed")
+
+
+def _seat_for(name: str | None, caller: Caller, directory: Mapping[str, Player]) -> Seat:
+    if name is None:
+        return Seat()
+    if player := directory.get(name):
+        return Seat(player=player.name, taken=caller.speaks_for(player), person=player.is_person)
+    return Seat(player=name, taken=caller.organizer or bool(house_bot_name(name)))
+
+
+def _setups(proposal: Proposal, seats: list[Seat], caller: Caller) -> list[Any]:
+    setups = list(proposal.setups) or [None] * len(seats)
+    if len(setups) != len(seats):
+        raise Refusal("bad_request", f"setups: give one for each of the {len(seats)} seats")
+    if proposal.setup is not None:
+        names = [seat.player for seat in seats]
+        if caller.player is None or caller.player not in names:
+            raise Refusal("bad_request", "a setup needs a seat of your own")
+        setups[names.index(caller.player)] = proposal.setup
+    for number, (seat, setup) in enumerate(zip(seats, setups, strict=True)):
+        if setup is not None and not seat.taken:
+            raise Refusal("bad_request", f"setups: whoever takes seat {number} brings their own")
+    return setups

@@ -1,7 +1,8 @@
 """What a match is: its terms, who asks about it, and how it came out."""
 
+import hashlib
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
@@ -10,6 +11,7 @@ from pydantic import BaseModel, Field
 
 from fogline_engines import Arena, Clock, Config, Game, Seed, State, Viewer, get_game
 from fogline_server.errors import Refusal
+from fogline_server.store.players import Player
 
 HOUSE = "house:"
 _ID_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz"
@@ -22,6 +24,18 @@ def new_id() -> str:
     return "".join(secrets.choice(_ID_LETTERS) for _ in range(12))
 
 
+def derived_id(purpose: str) -> str:
+    """The id that everyone arrives at who has this purpose."""
+    return "".join(
+        _ID_LETTERS[byte % 32] for byte in hashlib.sha256(purpose.encode()).digest()[:12]
+    )
+
+
+def brief_config(config: dict[str, Any]) -> dict[str, Any]:
+    """The options that lists show. A map or a card set would swell them."""
+    return {name: value for name, value in config.items() if not isinstance(value, dict | list)}
+
+
 def house_bot_name(player: str) -> str | None:
     return player.removeprefix(HOUSE) if player.startswith(HOUSE) else None
 
@@ -32,6 +46,16 @@ class Caller:
 
     player: str | None = None
     organizer: bool = False
+    #: The hash of a person's cookie.
+    session: str | None = field(default=None, repr=False)
+
+    @property
+    def is_person(self) -> bool:
+        return self.session is not None
+
+    def speaks_for(self, player: Player) -> bool:
+        own = self.player is not None and self.player in (player.name, player.owner)
+        return own or self.organizer
 
 
 class Result(BaseModel):
@@ -59,7 +83,7 @@ class MatchSummary(BaseModel):
     seed_chosen: bool = False
     rated: bool = False
     open_view: bool = False
-    clock: Clock
+    clocks: list[Clock]
     public_config: dict[str, Any]
     created_at: datetime
     ended_at: datetime | None = None

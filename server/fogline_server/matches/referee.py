@@ -55,7 +55,7 @@ class Referee:
         self.audience = Audience(match, self.course)
         #: When `expire` next has something to do.
         self.deadline = math.inf
-        self._seats = [_Seat(SeatClock(match.clock)) for _ in match.players]
+        self._seats = [_Seat(SeatClock(clock)) for clock in match.clocks]
         self._outcome = Outcome()
         for record in self.course.retrace(records):
             if record is None:

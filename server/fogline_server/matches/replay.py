@@ -53,13 +53,7 @@ def write_replay(transcript: Transcript) -> bytes:
 
 def read_replay(file: io.BufferedIOBase) -> Transcript:
     """Read a file, play its moves again, and hold the outcome against what it claims."""
-    document = _unpack(file)
-    if document.pop("checksum", None) != _checksum(document):
-        raise BadReplay("its checksum is wrong: it was edited or damaged")
-    try:
-        contents = _Contents.model_validate(document)
-    except ValidationError as error:
-        raise BadReplay(explain(error.errors())) from None
+    contents = _parse(file)
     transcript = Transcript(contents.match, contents.records)
     try:
         _check_terms(contents.match)
@@ -71,6 +65,22 @@ def read_replay(file: io.BufferedIOBase) -> Transcript:
     if not _holds(plain(course.state.view("full")), contents.final_view):
         raise BadReplay("its moves do not lead to the final position that it claims")
     return transcript
+
+
+def reread_replay(file: io.BufferedIOBase) -> Transcript:
+    """Read a file that has passed `read_replay` before."""
+    contents = _parse(file)
+    return Transcript(contents.match, contents.records)
+
+
+def _parse(file: io.BufferedIOBase) -> _Contents:
+    document = _unpack(file)
+    if document.pop("checksum", None) != _checksum(document):
+        raise BadReplay("its checksum is wrong: it was edited or damaged")
+    try:
+        return _Contents.model_validate(document)
+    except ValidationError as error:
+        raise BadReplay(explain(error.errors())) from None
 
 
 def _unpack(file: io.BufferedIOBase) -> dict[str, Any]:
@@ -100,8 +110,8 @@ def _checksum(document: dict[str, Any]) -> str:
 
 def _check_terms(match: Match) -> None:
     match.engine.check_seat_count(match.game_config, len(match.players))
-    if len(match.setups) != len(match.players):
-        raise BadReplay("it does not have one setup for each player")
+    if not len(match.setups) == len(match.clocks) == len(match.players):
+        raise BadReplay("it does not have one setup and one clock for each player")
     for setup in match.setups:
         match.engine.check_setup(match.game_config, setup)
 

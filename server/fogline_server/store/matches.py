@@ -43,10 +43,13 @@ def summary(connection: sa.Connection, match_id: str) -> sa.RowMapping | None:
     return connection.execute(_SUMMARIES.filter_by(id=match_id)).mappings().first()
 
 
-def with_log(connection: sa.Connection, match_id: str) -> tuple[sa.RowMapping, list[bytes]] | None:
-    row = connection.execute(matches.select().filter_by(id=match_id)).mappings().first()
-    log = sa.select(records.c.data).filter_by(match_id=match_id).order_by(records.c.sequence)
-    return None if row is None else (row, list(connection.scalars(log)))
+def whole(connection: sa.Connection, match_id: str) -> sa.RowMapping | None:
+    return connection.execute(matches.select().filter_by(id=match_id)).mappings().first()
+
+
+def log(connection: sa.Connection, match_id: str) -> list[bytes]:
+    query = sa.select(records.c.data).filter_by(match_id=match_id).order_by(records.c.sequence)
+    return list(connection.scalars(query))
 
 
 def live_ids(connection: sa.Connection, player: str | None = None) -> list[str]:

@@ -1,35 +1,85 @@
-"""Players, and the hashes of their tokens and the organizer's."""
+"""Players, and the hashes of their tokens and passwords and of the organizer's token."""
 
 import unicodedata
 from datetime import UTC, datetime
+from typing import Literal, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 
+from fogline_server.errors import Refusal
 from fogline_server.store.tables import players, server_secrets
 
-_NAMES: sa.Select[str] = sa.select(players.c.name)
+Kind: TypeAlias = Literal["bot", "guest", "account"]
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
+class Player(NamedTuple):
+    name: str
+    kind: Kind
+    #: The person who made this bot, if one did.
+    owner: str | None
+    has_token: bool
+    created_at: datetime
+
+    @property
+    def is_person(self) -> bool:
+        return self.kind != "bot"
 
 
-def add(connection: sa.Connection, name: str, token_hash: str) -> None:
-    row = {"name": name, "folded_name": _folded(name), "token_hash": token_hash}
-    connection.execute(players.insert(), {**row, "created_at": datetime.now(UTC)})
+_PLAYERS = sa.select(
+    players.c.name,
+    players.c.kind,
+    players.c.owner,
+    players.c.token_hash.is_not(None),
+    players.c.created_at,
+)
 
 
-def named(connection: sa.Connection, name: str) -> str | None:
-    """The player's name as it was registered, given in any letter case."""
-    return connection.scalar(_NAMES.filter_by(folded_name=_folded(name)))
+def folded(name: str) -> str:
+    """Names that fold alike are the same name."""
+    return unicodedata.normalize("NFKC", name.strip()).casefold()
+
+
+def add(
+    connection: sa.Connection,
+    name: str,
+    token_hash: str | None,
+    kind: Kind = "bot",
+    owner: str | None = None,
+) -> None:
+    if existing := named(connection, name):
+        raise Refusal("conflict", f"the name {existing.name!r} is taken")
+    row = {"name": name, "folded_name": folded(name), "kind": kind, "owner": owner}
+    connection.execute(
+        players.insert(), {**row, "token_hash": token_hash, "created_at": datetime.now(UTC)}
+    )
+
+
+def named(connection: sa.Connection, name: str) -> Player | None:
+    """The player of that name, given in any letter case."""
+    row = connection.execute(_PLAYERS.where(players.c.folded_name == folded(name))).first()
+    return Player(*row) if row else None
 
 
 def holding(connection: sa.Connection, token_hash: str) -> str | None:
-    return connection.scalar(_NAMES.filter_by(token_hash=token_hash))
+    return connection.execute(sa.select(players.c.name).filter_by(token_hash=token_hash)).scalar()
+
+
+def owned_by(connection: sa.Connection, owner: str) -> list[Player]:
+    query = _PLAYERS.where(players.c.owner == owner).order_by(players.c.created_at)
+    return [Player(*row) for row in connection.execute(query)]
 
 
 def set_token_hash(connection: sa.Connection, name: str, token_hash: str | None) -> None:
     connection.execute(players.update().filter_by(name=name).values(token_hash=token_hash))
+
+
+def password_hash(connection: sa.Connection, name: str) -> str | None:
+    return connection.execute(sa.select(players.c.password_hash).filter_by(name=name)).scalar()
+
+
+def set_password_hash(connection: sa.Connection, name: str, hashed: str) -> None:
+    account = {"kind": "account", "password_hash": hashed}
+    connection.execute(players.update().filter_by(name=name).values(account))
 
 
 def settle_secret(connection: sa.Connection, name: str, proposed_hash: str) -> str:

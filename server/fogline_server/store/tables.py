@@ -36,8 +36,27 @@ players = sa.Table(
     metadata,
     sa.Column("name", sa.String, primary_key=True),
     sa.Column("folded_name", sa.String, nullable=False, unique=True),
+    sa.Column("kind", sa.String, nullable=False),
+    sa.Column("owner", sa.ForeignKey("players.name"), index=True),
     sa.Column("token_hash", sa.String, unique=True),
+    sa.Column("password_hash", sa.String),
     sa.Column("created_at", Moment, nullable=False),
+)
+
+sessions = sa.Table(
+    "sessions",
+    metadata,
+    sa.Column("token_hash", sa.String, primary_key=True),
+    sa.Column("player", sa.ForeignKey("players.name"), nullable=False, index=True),
+    sa.Column("created_at", Moment, nullable=False),
+)
+
+uploads = sa.Table(
+    "uploads",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("id", sa.String, nullable=False, unique=True),
+    sa.Column("file", sa.LargeBinary, nullable=False),
 )
 
 lobbies = sa.Table(
@@ -65,7 +84,7 @@ matches = sa.Table(
     sa.Column("seed_chosen", sa.Boolean, nullable=False),
     sa.Column("rated", sa.Boolean, nullable=False),
     sa.Column("open_view", sa.Boolean, nullable=False),
-    sa.Column("clock", sa.JSON, nullable=False),
+    sa.Column("clocks", sa.JSON, nullable=False),
     sa.Column("result", sa.JSON),
     sa.Column("created_at", Moment, nullable=False),
     sa.Column("ended_at", Moment),

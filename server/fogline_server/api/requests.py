@@ -1,0 +1,49 @@
+"""How every route reads its request."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import orjson
+from fastapi import APIRouter, Request, Response
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, ConfigDict
+from starlette.requests import HTTPConnection
+
+from fogline_server.errors import Refusal
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class _StrictRequest(Request):
+    async def json(self) -> Any:
+        # Python's own parser lets through half a surrogate pair, which nothing can then store.
+        return orjson.loads(await self.body())
+
+
+class _Route(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_strictly(request: Request) -> Response:
+            if request.method not in ("GET", "HEAD"):
+                check_origin(request)
+            return await handle(_StrictRequest(request.scope, request.receive))
+
+        return handle_strictly
+
+
+def new_router(tag: str, prefix: str = "") -> APIRouter:
+    return APIRouter(prefix=prefix, tags=[tag], route_class=_Route)
+
+
+def check_origin(connection: HTTPConnection) -> None:
+    """Keep other sites' pages from acting with a visitor's cookie. Programs send no Origin."""
+    origin, host = connection.headers.get("origin"), connection.headers.get("host", "")
+    if origin is not None and origin.partition("://")[2].lower() != host.lower():
+        raise Refusal("forbidden", f"a page from {origin[:80]!r} may not use {host[:80]!r}")
+
+
+def address_of(connection: HTTPConnection) -> str:
+    return connection.client.host if connection.client else ""
