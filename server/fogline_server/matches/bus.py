@@ -9,6 +9,8 @@ Handler: TypeAlias = Callable[[Any], None]
 
 #: Takes a stored Match that nobody hosts yet.
 NEW_MATCHES = "matches"
+#: Takes the id of each match whose end has been stored.
+ENDED_MATCHES = "ended"
 
 
 def match_address(match_id: str) -> str:
@@ -43,3 +45,6 @@ class Bus:
         for handler in handlers:
             handler(message)
         return bool(handlers)
+
+    async def anyone_at(self, address: str) -> bool:
+        return address in self._handlers

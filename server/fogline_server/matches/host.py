@@ -13,7 +13,14 @@ from typing import Any
 
 from fogline_engines import Arena, Game
 from fogline_server.matches.audience import viewless_end
-from fogline_server.matches.bus import NEW_MATCHES, Bus, Handler, match_address, seat_address
+from fogline_server.matches.bus import (
+    ENDED_MATCHES,
+    NEW_MATCHES,
+    Bus,
+    Handler,
+    match_address,
+    seat_address,
+)
 from fogline_server.matches.clocks import BEAT_MS, PlayTime
 from fogline_server.matches.commands import Request
 from fogline_server.matches.frames import Transcript
@@ -156,6 +163,7 @@ class Host:
                 referee.audience.watchers.pop(address, None)
         if outcome.result and table in self._tables:
             self._close(table)
+            self._bus.publish(ENDED_MATCHES, referee.match.id)
 
     def _close(self, table: _Table) -> None:
         self._tables.remove(table)
@@ -172,6 +180,7 @@ class Host:
         def tell_players() -> None:
             for seat in range(len(match.players)):
                 self._bus.publish(seat_address(match, seat), viewless_end(match, result))
+            self._bus.publish(ENDED_MATCHES, match.id)
 
         rows = to_rows(match.id, len(so_far.records), [Abort(steps=0)])
         self._log.append(rows, _end_row(match.id, result), tell_players)
