@@ -1,7 +1,8 @@
-/** @import { Frame, GameFacts, Match, Viewer } from "./types.js" */
+/** @import { Frame, GameFacts, Match, Move, Viewer } from "./types.js" */
 
 const RETRY_MS = 1000;
 const TIMEOUT_MS = 30_000;
+const NO_ANSWER = "The server cannot be reached. Try again in a moment.";
 
 /** The server understood and said no, so asking again will not help. */
 export class Refusal extends Error {
@@ -34,37 +35,82 @@ export function queryString(query) {
 export const apiUrl = (path) => new URL(`api/v1/${path}`, document.baseURI);
 
 /** @param {string} id */
-const matchPath = (id) => `matches/${encodeURIComponent(id)}`;
+export const matchPath = (id) => `matches/${encodeURIComponent(id)}`;
 
 /**
+ * @param {string} method
+ * @param {string} path
+ * @param {unknown} [body] A file goes as it is, and anything else as JSON.
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>}
+ */
+export async function call(method, path, body, signal) {
+  const json = body !== undefined && !(body instanceof Blob);
+  let response, answer;
+  try {
+    response = await fetch(apiUrl(path), {
+      method,
+      headers: json ? { "Content-Type": "application/json" } : {},
+      body: json ? JSON.stringify(body) : /** @type {Blob | undefined} */ (body),
+      signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
+    });
+    answer = response.status === 204 ? null : await response.json();
+  } catch (cause) {
+    signal?.throwIfAborted();
+    if (!response || response.ok) throw new Unreachable(NO_ANSWER, { cause });
+  }
+  signal?.throwIfAborted();
+  if (response.ok) return answer;
+  // A proxy answers 502 to 504 for a server that is down.
+  if ([502, 503, 504].includes(response.status)) throw new Unreachable(NO_ANSWER);
+  const message = answer?.message ?? `The server answered with status ${response.status}.`;
+  throw new Refusal(answer?.code ?? "failed", message);
+}
+
+/** Says "online" or "offline" for each attempt of `get`. */
+export const reachability = new EventTarget();
+
+/**
+ * Asks again and again until the server is there to answer.
  * @param {string} path
  * @param {AbortSignal} signal
  * @returns {Promise<any>}
  */
-async function get(path, signal) {
-  let response, body;
-  try {
-    response = await fetch(apiUrl(path), {
-      signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
-    });
-    body = await response.json();
-  } catch (cause) {
-    signal.throwIfAborted();
-    if (!response || response.ok) throw new Unreachable("no answer", { cause });
+export async function get(path, signal) {
+  for (;;) {
+    try {
+      const answer = await call("GET", path, undefined, signal);
+      reachability.dispatchEvent(new Event("online"));
+      return answer;
+    } catch (error) {
+      if (error instanceof Refusal) reachability.dispatchEvent(new Event("online"));
+      if (!(error instanceof Unreachable)) throw error;
+      reachability.dispatchEvent(new Event("offline"));
+      await sleep(RETRY_MS, signal);
+    }
   }
-  signal.throwIfAborted();
-  if (response.ok) return body;
-  const message = body?.message ?? `The server answered with status ${response.status}.`;
-  // A proxy answers 502 to 504 for a server that is down.
-  if ([502, 503, 504].includes(response.status)) throw new Unreachable(message);
-  throw new Refusal(body?.code ?? "failed", message);
 }
+
+/** @type {GameFacts[] | undefined} */
+let games;
 
 /**
  * @param {AbortSignal} signal
  * @returns {Promise<GameFacts[]>}
  */
-export const getGames = (signal) => get("games", signal);
+export async function getGames(signal) {
+  return (games ??= /** @type {GameFacts[]} */ (await get("games", signal)));
+}
+
+/**
+ * @param {string} name
+ * @param {AbortSignal} signal
+ */
+export async function getGame(name, signal) {
+  const game = (await getGames(signal)).find((it) => it.name === name);
+  if (!game) throw new Refusal("not_found", `This server has no game called ${name}.`);
+  return game;
+}
 
 /**
  * @param {Query} query
@@ -89,6 +135,13 @@ export const getMatch = (id, signal) => get(matchPath(id), signal);
 export const getFrames = (id, query, signal) =>
   get(`${matchPath(id)}/frames${queryString(query)}`, signal);
 
+/**
+ * @param {string} id
+ * @param {AbortSignal} signal
+ * @returns {Promise<Move[]>}
+ */
+export const getMoves = (id, signal) => get(`${matchPath(id)}/moves`, signal);
+
 /** @param {string} id */
 export const replayUrl = (id) => apiUrl(`${matchPath(id)}/replay`).href;
 
@@ -99,28 +152,6 @@ export const replayUrl = (id) => apiUrl(`${matchPath(id)}/replay`).href;
 export async function sleep(ms, signal) {
   await new Promise((resolve) => setTimeout(resolve, ms));
   signal.throwIfAborted();
-}
-
-/**
- * Repeats a request until the server is there to answer it.
- * @template T
- * @param {() => Promise<T>} request
- * @param {AbortSignal} signal
- * @param {(reachable: boolean) => void} report
- * @returns {Promise<T>}
- */
-export async function persistently(request, signal, report) {
-  for (;;) {
-    try {
-      const answer = await request();
-      report(true);
-      return answer;
-    } catch (error) {
-      if (!(error instanceof Unreachable)) throw error;
-      report(false);
-      await sleep(RETRY_MS, signal);
-    }
-  }
 }
 
 /**

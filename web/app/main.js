@@ -1,15 +1,16 @@
 import { Refusal, ignoreAbort } from "./api.js";
 import { el, fill, placard } from "./dom.js";
-import { showMatchList } from "./list.js";
+import { showMatchList } from "./pages/matches.js";
 import { listLink } from "./routes.js";
-import { showViewer } from "./viewer.js";
+import { loadSession } from "./session.js";
+import { showMatch } from "./match/page.js";
 
 /** @import { Visit } from "./routes.js" */
 
 /** @type {[RegExp, (visit: Visit, ...parts: string[]) => Promise<void>][]} */
 const PAGES = [
-  [/^\/?$/, showMatchList],
-  [/^\/matches\/([\w-]+)\/?$/, showViewer],
+  [/^\/?(?:matches)?$/, showMatchList],
+  [/^\/matches\/([\w-]+)\/?$/, showMatch],
 ];
 
 const root = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -45,4 +46,5 @@ async function route() {
 }
 
 addEventListener("hashchange", route);
+await loadSession(new AbortController().signal);
 route();

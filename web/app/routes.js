@@ -1,14 +1,18 @@
 import { queryString } from "./api.js";
 
 /** @import { Query } from "./api.js" */
+/** @import { Lobby } from "./types.js" */
 
 /**
  * What a page is given. `signal` aborts when the page is left.
  * @typedef {{ root: HTMLElement, query: URLSearchParams, signal: AbortSignal }} Visit
  */
 
+export const HOME = "#/";
+export const ACCOUNT = "#/account";
+
 /** @param {Query} [query] */
-export const listLink = (query = {}) => `#/${queryString(query)}`;
+export const listLink = (query = {}) => `#/matches${queryString(query)}`;
 
 /**
  * @param {string} id
@@ -16,6 +20,24 @@ export const listLink = (query = {}) => `#/${queryString(query)}`;
  */
 export const matchLink = (id, query = {}) =>
   `#/matches/${encodeURIComponent(id)}${queryString(query)}`;
+
+/** @param {string} game */
+export const newLobbyLink = (game) => `#/new/${encodeURIComponent(game)}`;
+
+/** @param {string} id */
+export const lobbyLink = (id) => `#/lobbies/${encodeURIComponent(id)}`;
+
+/** @param {string} name */
+export const playerLink = (name) => `#/players/${encodeURIComponent(name)}`;
+
+/** @param {string} link */
+export const absolute = (link) => new URL(link, location.href).href;
+
+/**
+ * Goes to a lobby, or to its match if that has begun.
+ * @param {Lobby} lobby
+ */
+export const enter = ({ id, match }) => location.assign(match ? matchLink(match) : lobbyLink(id));
 
 /**
  * Puts a page's state in the address without a new entry in the history.

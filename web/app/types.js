@@ -1,4 +1,64 @@
-// The shapes that the API gives, and the interface of a game's script.
+// The interface of a game's script, and the shapes that the API gives.
+
+/**
+ * The default export of `games/NAME.js`.
+ * @template [View=unknown]
+ * @typedef {object} GameScript
+ * @property {string[]} rules A few short points, shown beside the board.
+ * @property {(table: Table) => (scene: Scene<View>) => void} mount Returns the function that draws.
+ * @property {(view: View) => number} holdMs How long a view stays, at 1×, before the next is shown.
+ * @property {(view: View) => string} [caption] Names a moment, beside the seek bar.
+ * @property {(view: View) => number[] | null} [scores] One for each seat, for the graph.
+ * @property {string} [scoreName] The graph's heading, such as "Cards left".
+ * @property {(view: View) => number[]} [toAct] The seats that are to act, where the view tells.
+ * @property {(desk: SetupDesk) => () => unknown} [setup] Mounts an editor for what a seat brings.
+ *   Returns the function that reads it, which may be async, and may throw an Error to show.
+ */
+
+/**
+ * What a game's script is given when it is mounted.
+ * @typedef {object} Table
+ * @property {HTMLElement} root The board's place: the wide column.
+ * @property {HTMLElement} side For `section.card`s in the narrow column, which follows on a phone.
+ * @property {Match} match As it was when the page opened.
+ * @property {string[]} names What to call each seat. No two are equal.
+ * @property {AbortSignal} signal Aborts when the page is left.
+ * @property {(action: unknown) => Promise<boolean>} act Answers the scene's turn; null plays the
+ *   default. False if it was refused, or there was no turn. The page shows the reason.
+ * @property {(question: unknown) => Promise<any>} ask Asks the game's Advisor during a turn. Rejects
+ *   with a Refusal if it has no answer. Never settles if the turn passes first.
+ * @property {(text: string) => void} prompt What to do now, shown under "Your turn" for this turn.
+ * @property {(text: string) => void} refuse Shows why a choice cannot be made, as a refusal is shown.
+ */
+
+/**
+ * One moment of a match, from one viewpoint. The same frame is drawn again when its `turn` opens or
+ * closes, so drawing must not depend on what was drawn before.
+ * @template [View=unknown]
+ * @typedef {object} Scene
+ * @property {Viewer} viewer
+ * @property {View} view
+ * @property {number} frame
+ * @property {(frame: number) => View | undefined} earlier This viewer's views before `frame`.
+ * @property {Turn | null} turn Set only while the person may act on this very view.
+ * @property {boolean} playing The viewer is the person's own seat, in a match that goes on. The
+ *   keyboard is then the script's alone.
+ * @property {boolean} advanced This frame has just replaced the one before it: animate its events.
+ * @property {number} speed Divide the length of an animation by this, to fit it within `holdMs`.
+ * @property {Result | null} result Set on the last frame of a match that is over.
+ */
+
+/**
+ * A turn that is refused opens again with the same `number`.
+ * @typedef {{ number: number, legal: number[] | null }} Turn
+ */
+
+/**
+ * @typedef {object} SetupDesk
+ * @property {HTMLElement} root The element to fill. It lies in a form: give buttons `type="button"`.
+ * @property {Record<string, any>} config The lobby's public options; `{}` for one not yet made.
+ * @property {AbortSignal} signal
+ */
 
 /** @typedef {number | "public" | "full"} Viewer */
 
@@ -12,6 +72,8 @@
  * @property {string} reason
  */
 
+/** @typedef {{ move_ms: number, bank_ms: number, first_move_ms: number }} Clock */
+
 /**
  * @typedef {object} Match
  * @property {string} id
@@ -20,7 +82,7 @@
  * @property {string[]} players
  * @property {"live" | "finished" | "aborted"} status
  * @property {Result | null} result
- * @property {Record<string, unknown>} config
+ * @property {Record<string, any>} config
  * @property {boolean} rated
  * @property {string} seed_hash
  * @property {boolean} seed_chosen
@@ -31,11 +93,40 @@
  */
 
 /**
+ * @typedef {object} Lobby
+ * @property {string} id
+ * @property {string} game
+ * @property {"open" | "started" | "closed"} status
+ * @property {(string | null)[]} seats
+ * @property {number[]} reserved
+ * @property {Record<string, any>} config
+ * @property {Clock} clock
+ * @property {Clock} people_clock
+ * @property {boolean} rated
+ * @property {boolean} seed_chosen
+ * @property {boolean} hidden_config_set
+ * @property {boolean} open_view
+ * @property {string | null} creator
+ * @property {string | null} match
+ * @property {string | null} rematch_of
+ * @property {string} created_at
+ */
+
+/**
  * @typedef {object} GameFacts
  * @property {string} name
  * @property {string} title
- * @property {{ default: number }} seats
+ * @property {string} summary
+ * @property {{ min: number, max: number, default: number }} seats
  * @property {string[]} house_bots
+ * @property {Record<string, any>} config_schema
+ * @property {boolean} has_script
+ */
+
+/**
+ * @typedef {object} Session
+ * @property {{ name: string, kind: "guest" | "account" | "bot" } | null} player
+ * @property {"open" | "invite" | "closed"} registration
  */
 
 /**
@@ -43,32 +134,6 @@
  * @typedef {{ frame: number, view: unknown, step?: number | null }} Frame
  */
 
-/**
- * One moment of a match, from one viewpoint.
- * @template [View=unknown]
- * @typedef {object} Scene
- * @property {Viewer} viewer
- * @property {View} view
- * @property {number} frame
- * @property {(frame: number) => View | undefined} earlier This viewer's views before `frame`.
- */
-
-/**
- * What a game's script is given when it is mounted.
- * @typedef {object} Table
- * @property {HTMLElement} root The element to fill.
- * @property {Match} match
- * @property {AbortSignal} signal Aborts when the page is left.
- */
-
-/**
- * The default export of `games/NAME.js`.
- * @template [View=unknown]
- * @typedef {object} GameScript
- * @property {string} title
- * @property {number} framesPerSecond The pace of playback at 1×.
- * @property {(view: View) => string} [caption] Names a moment, beside the seek bar.
- * @property {(table: Table) => (scene: Scene<View>) => void} mount Returns the function that draws.
- */
+/** @typedef {{ step: number, seat: number, ms: number, by: string }} Move */
 
 export {};

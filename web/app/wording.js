@@ -1,15 +1,15 @@
 // How a match's facts read, on every page alike.
 
 import { el } from "./dom.js";
+import { playerLink } from "./routes.js";
 
 /** @import { Match, Viewer } from "./types.js" */
 
 export const STATUSES = { live: "Live", finished: "Finished", aborted: "Aborted" };
-export const UNREACHABLE = "The server cannot be reached. Trying again…";
+export const HOUSE = "house:";
 
 /** @type {Record<string, string>} */
 const REASONS = {
-  played_out: "played out",
   resigned: "by resignation",
   timeout: "on time",
   aborted: "a fault of the server or the engine",
@@ -19,14 +19,27 @@ const REASONS = {
 export const statusBadge = ({ status }) =>
   el("span", { class: `badge ${status}` }, STATUSES[status]);
 
+/** @param {string} player */
+export const playerName = (player) =>
+  player.startsWith(HOUSE) ? `${spelledOut(player.slice(HOUSE.length))} bot` : player;
+
 /**
- * One house bot may hold several seats, and then its name alone does not tell them apart.
- * @param {Match} match
- * @param {number} seat
+ * A name that leads to its player's page. House bots have none.
+ * @param {string} player
  */
-export function seatName({ players }, seat) {
-  const name = players[seat];
-  return players.indexOf(name) === players.lastIndexOf(name) ? name : `${name} (${seat})`;
+export const playerAnchor = (player, text = playerName(player)) =>
+  player.startsWith(HOUSE) ? el("span", {}, text) : el("a", { href: playerLink(player) }, text);
+
+/**
+ * One house bot may hold several seats, which are then numbered.
+ * @param {{ players: string[] }} match
+ */
+export function seatNames({ players }) {
+  const names = players.map(playerName);
+  return names.map((name, seat) => {
+    const namesakes = [...names.keys()].filter((other) => names[other] === name);
+    return namesakes.length === 1 ? name : `${name} #${namesakes.indexOf(seat) + 1}`;
+  });
 }
 
 /**
@@ -35,21 +48,23 @@ export function seatName({ players }, seat) {
  */
 export function viewerName(match, viewer) {
   if (viewer === "full") return "Everything";
-  return viewer === "public" ? "Public" : seatName(match, viewer);
+  return viewer === "public" ? "Public" : seatNames(match)[viewer];
 }
 
 /**
  * @param {string[]} names
  * @param {number} most
  */
-function some(names, most) {
-  if (names.length <= most) return names.join(", ");
-  return `${names.slice(0, most - 1).join(", ")} and ${names.length - most + 1} more`;
+export function some(names, most) {
+  if (names.length <= most) return new Intl.ListFormat("en-GB").format(names);
+  return `${names.slice(0, most - 1).join(", ")} and ${names.length - most + 1} others`;
 }
 
 /** @param {Match} match */
-export const lineup = ({ players }) =>
-  players.length === 2 ? players.join(" vs ") : some(players, 3);
+export function lineup(match) {
+  const names = seatNames(match);
+  return names.length === 2 ? names.join(" vs ") : some(names, names.length > 3 ? 2 : 3);
+}
 
 /**
  * @param {Match} match
@@ -58,14 +73,15 @@ export const lineup = ({ players }) =>
 export function outcome(match) {
   if (!match.result) return null;
   const { ranks, scores, sides, reason } = match.result;
-  const how = REASONS[reason] ?? reason;
+  const how = reason === "played_out" ? "" : (REASONS[reason] ?? reason);
   if (!ranks || !scores || !sides) return { verdict: "No result", detail: how };
   const first = [...ranks.keys()].filter((seat) => ranks[seat] === 1);
+  const everyone = seatNames(match);
   const names = some(
-    first.map((seat) => seatName(match, seat)),
+    first.map((seat) => everyone[seat]),
     2,
   );
-  const detail = scores.length === 2 ? `${scores.join(" : ")}, ${how}` : how;
+  const detail = how || (scores.length === 2 ? scores.map(number).join(" : ") : "");
   if (first.length === 0) return { verdict: "No winner", detail };
   if (first.every((seat) => sides[seat] === sides[first[0]])) {
     return { verdict: `${names} won`, detail };
@@ -77,8 +93,49 @@ export function outcome(match) {
  * Turns an identifier such as `unit_move_cost` into words.
  * @param {string} name
  */
-export const spelledOut = (name) =>
-  name.replaceAll("_", " ").replace(/^./, (letter) => letter.toUpperCase());
+export const spelledOut = (name) => sentence(name.replaceAll("_", " "));
+
+/**
+ * The server's messages begin in lower case.
+ * @param {string} text
+ */
+export const sentence = (text) => text.replace(/^./, (letter) => letter.toUpperCase());
+
+/** @param {number} value */
+export const number = (value) => String(Number(value.toFixed(4))).replace("-", "−");
+
+/** @param {number} value */
+export const signed = (value) => (value > 0 ? `+${number(value)}` : number(value));
+
+/**
+ * @param {number} count
+ * @param {string} one
+ */
+export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+
+/** @param {number} ms */
+export function duration(ms) {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 120_000) return `${Number((ms / 1000).toFixed(1))} s`;
+  if (ms < 7_200_000) return `${Number((ms / 60_000).toFixed(1))} min`;
+  return `${Number((ms / 3_600_000).toFixed(1))} h`;
+}
+
+/**
+ * A game's options as terms and values. One too large to read, such as a map, goes by its name.
+ * @param {Record<string, any>} config
+ * @returns {[string, string][]}
+ */
+export function optionEntries(config) {
+  return Object.entries(config).flatMap(([name, given]) => {
+    const value = typeof given === "object" ? (given?.title ?? given?.name) : given;
+    if (value === undefined || typeof value === "object") return [];
+    return [[spelledOut(name), typeof value === "boolean" ? yesOrNo(value) : String(value)]];
+  });
+}
+
+/** @param {boolean} value */
+export const yesOrNo = (value) => (value ? "Yes" : "No");
 
 /** @param {string} iso */
 export const dateAndTime = (iso) =>

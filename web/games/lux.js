@@ -1,24 +1,22 @@
 import { el, fill, placard } from "../app/dom.js";
-import { seatName } from "../app/wording.js";
 import { board } from "./lux/board.js";
 import { legend, parameters, scoreboard } from "./lux/panels.js";
-import { MATCHES, TEAMS, progressOf, worldOf } from "./lux/world.js";
+import { MATCHES, progressOf, worldOf } from "./lux/world.js";
 
 /** @import { GameScript } from "../app/types.js" */
 /** @import { View } from "./lux/world.js" */
 
 /** @type {GameScript<View>} */
 export default {
-  title: "Lux AI Season 3",
-  framesPerSecond: 8,
+  rules: [],
+  holdMs: () => 125,
 
   caption(view) {
     const { match, step, over } = progressOf(view);
     return `Match ${match} of ${MATCHES} · ${over ? "over" : `step ${step}`}`;
   },
 
-  mount({ root, match, signal }) {
-    const names = TEAMS.map((team) => seatName(match, team));
+  mount({ root, side, names, signal }) {
     const layers = { energy: true, vision: true };
     const map = board(names, layers, signal);
     const score = el("section", { class: "card score" });
@@ -32,8 +30,8 @@ export default {
           "could be passed to a player. Once a match is over, every viewpoint is open.",
       ),
     );
-    const side = el("div", { class: "side" }, score, legend(layers, map.repaint), params);
-    const layout = el("div", { class: "lux", hidden: true }, map.element, noBoard, side);
+    side.append(el("div", { class: "lux slot" }, score, legend(layers, map.repaint), params));
+    const layout = el("div", { class: "lux", hidden: true }, map.element, noBoard);
     root.append(layout);
 
     return (scene) => {

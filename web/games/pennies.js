@@ -1,7 +1,7 @@
-import { el, fill, setText } from "../app/dom.js";
-import { seatName } from "../app/wording.js";
+import { classes, el, fill, onKeys, seatMark, setText } from "../app/dom.js";
+import { signed } from "../app/wording.js";
 
-/** @import { GameScript } from "../app/types.js" */
+/** @import { GameScript, Scene } from "../app/types.js" */
 
 /**
  * `picks` and `rewards` have a row for each finished round.
@@ -13,76 +13,114 @@ import { seatName } from "../app/wording.js";
  * @property {number[][]} rewards
  */
 
+const SIDES = ["Heads", "Tails"];
 const ROUNDS_SHOWN = 16;
-
-/** @param {number} value */
-const signed = (value) => (value > 0 ? `+${value}` : String(value).replace("-", "−"));
-
-/**
- * @param {View} view
- * @param {number} round
- * @param {number} seat
- */
-function roundCell({ picks, rewards }, round, seat) {
-  if (round >= picks.length) return el("td", {}, el("span", { class: "coin" }));
-  const [pick, reward] = [picks[round][seat], rewards[round][seat]];
-  return el(
-    "td",
-    { class: reward > 0 ? "gain" : reward < 0 && "loss" },
-    el("span", { class: `coin side-${pick}` }, pick),
-    el("small", {}, signed(reward)),
-  );
-}
 
 /** @type {GameScript<View>} */
 export default {
-  title: "Pennies",
-  framesPerSecond: 1.5,
-  caption: ({ round, rounds }) => (round ? `Round ${round} of ${rounds}` : "Before round 1"),
+  rules: [
+    "Each round, everyone picks heads or tails at the same time.",
+    "You gain a point if you side with the majority of the others, and lose one if you do not.",
+    "If the others split evenly, you get nothing.",
+    "The highest total after the last round wins.",
+  ],
+  holdMs: () => 700,
+  caption: ({ round, rounds }) => (round ? `After round ${round} of ${rounds}` : "Before round 1"),
+  scores: ({ totals }) => totals,
 
-  mount({ root, match }) {
+  mount({ root, names, signal, act, prompt }) {
+    let playing = false;
+    const buttons = SIDES.map((side, pick) =>
+      el("button", { onclick: () => act(pick) }, coin(pick), side),
+    );
+    onKeys(signal, () => playing, { h: () => act(0), t: () => act(1) });
+    const heading = el("h2");
+    const lastRound = el("p", { "aria-live": "polite" });
+    const choice = el("section", { class: "card choice" }, heading, el("div", {}, buttons), lastRound);
     const table = el("table");
-    const scroller = el("div", { class: "history", tabindex: 0 }, table);
-    const about = el("p");
-    root.append(el("section", { class: "card pennies" }, scroller, about));
+    const scroller = el(
+      "section",
+      { class: "card history", tabindex: 0, "aria-label": "History" },
+      table,
+    );
+    root.append(el("div", { class: "pennies stack" }, choice, scroller));
 
-    return ({ view, viewer }) => {
-      const first = Math.max(0, view.round - ROUNDS_SHOWN);
-      const length = Math.min(ROUNDS_SHOWN, view.rounds);
-      const rounds = Array.from({ length }, (_, index) => first + index);
-      const best = Math.max(...view.totals);
-      const head = el(
-        "tr",
-        {},
-        el("th", { scope: "col" }, el("div", { class: "seat" }, "Player", el("span", {}, "Total"))),
-        rounds.map((round) =>
-          el("th", { scope: "col", class: round === view.round - 1 && "latest" }, round + 1),
-        ),
-      );
-      const rows = view.totals.map((total, seat) =>
-        el(
-          "tr",
-          { class: seat === viewer && "own" },
-          el(
-            "th",
-            { scope: "row" },
-            el(
-              "div",
-              { class: "seat" },
-              el("span", { class: "name" }, seatName(match, seat)),
-              el("b", { class: view.round > 0 && total === best && "best" }, signed(total)),
-            ),
-          ),
-          rounds.map((round) => roundCell(view, round, seat)),
-        ),
-      );
-      fill(table, el("thead", {}, head), el("tbody", {}, rows));
-      const latest = table.querySelector(".latest");
+    return (scene) => {
+      const { view, viewer, turn } = scene;
+      playing = scene.playing;
+      choice.hidden = !playing;
+      for (const button of buttons) button.ariaDisabled = String(!turn);
+      if (turn) prompt("Pick a side: click, or press H or T.");
+      setText(heading, `Round ${Math.min(view.round + 1, view.rounds)} of ${view.rounds}`);
+      if (typeof viewer === "number") setText(lastRound, report(view, viewer));
+      fill(table, history(scene, names));
+      const latest = table.querySelector("th.latest");
       if (latest instanceof HTMLElement) {
-        scroller.scrollLeft = latest.offsetLeft + latest.offsetWidth - scroller.clientWidth;
+        scroller.scrollLeft = latest.offsetLeft + 2 * latest.offsetWidth - scroller.clientWidth;
       }
-      const rule = "A pick earns +1 with the majority of the others, −1 against it, 0 if they split.";
-      setText(about, first > 0 ? `${rule} Seek back for earlier rounds.` : rule);
     };
   },
 };
+
+/** @param {number} pick */
+const coin = (pick) =>
+  el("span", { class: `coin side-${pick}`, "aria-hidden": true }, SIDES[pick][0]);
+
+/**
+ * @param {View} view
+ * @param {number} seat
+ */
+function report({ picks, rewards }, seat) {
+  const [picked, reward] = [picks.at(-1), rewards.at(-1)?.[seat] ?? 0];
+  if (!picked) return "Side with the majority of the others.";
+  const alike = picked.filter((pick) => pick === picked[seat]).length - 1;
+  const side = SIDES[picked[seat]].toLowerCase();
+  return `You picked ${side}, as did ${alike} of the other ${picked.length - 1}: ${signed(reward)}`;
+}
+
+/**
+ * @param {Scene<View>} scene
+ * @param {string[]} names
+ */
+function history({ view, viewer, advanced }, names) {
+  const first = Math.max(0, view.round - ROUNDS_SHOWN);
+  const rounds = Array.from({ length: Math.min(ROUNDS_SHOWN, view.rounds) }, (_, n) => first + n);
+  const best = Math.max(...view.totals);
+
+  /**
+   * @param {number} round
+   * @param {number} seat
+   */
+  function cell(round, seat) {
+    if (round >= view.round) return el("td", {}, el("span", { class: "coin" }));
+    const [pick, reward] = [view.picks[round][seat], view.rewards[round][seat]];
+    const fresh = advanced && round === view.round - 1;
+    return el(
+      "td",
+      { class: classes(reward > 0 && "gain", reward < 0 && "loss", fresh && "fresh") },
+      coin(pick),
+      el("span", { class: "visually-hidden" }, SIDES[pick]),
+      el("small", {}, signed(reward)),
+    );
+  }
+
+  const head = el(
+    "tr",
+    {},
+    el("th", { scope: "col" }, el("div", { class: "who" }, "Player", el("span", {}, "Total"))),
+    rounds.map((round) =>
+      el("th", { scope: "col", class: round === view.round - 1 && "latest" }, round + 1),
+    ),
+  );
+  const rows = view.totals.map((total, seat) => {
+    const who = el(
+      "div",
+      { class: "who" },
+      el("span", { class: "name" }, seatMark(seat), names[seat]),
+      el("b", { class: view.round > 0 && total === best && "best" }, signed(total)),
+    );
+    const cells = rounds.map((round) => cell(round, seat));
+    return el("tr", { class: seat === viewer && "own" }, el("th", { scope: "row" }, who), cells);
+  });
+  return [el("thead", {}, head), el("tbody", {}, rows)];
+}

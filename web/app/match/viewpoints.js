@@ -1,7 +1,7 @@
-import { el, fill } from "./dom.js";
-import { viewerName } from "./wording.js";
+import { el, fill, seatMark } from "../dom.js";
+import { viewerName } from "../wording.js";
 
-/** @import { Match, Viewer } from "./types.js" */
+/** @import { Match, Viewer } from "../types.js" */
 
 const MOST_BUTTONS = 6;
 
@@ -19,13 +19,18 @@ export const allViewpoints = (match) => ["full", ...match.players.keys(), "publi
  */
 export function viewpointChooser(match, choose) {
   const viewers = allViewpoints(match);
-  const element = el("div", { class: "viewpoints", role: "group", "aria-label": "Viewpoint" });
+  const element = el("div", { class: "segments", role: "group", "aria-label": "Viewpoint" });
   const menu =
     viewers.length > MOST_BUTTONS ? el("select", { "aria-label": "Viewpoint" }) : undefined;
   const choices = viewers.map((viewer) =>
     menu
       ? el("option", {}, viewerName(match, viewer))
-      : el("button", { onclick: () => choose(viewer) }, viewerName(match, viewer)),
+      : el(
+          "button",
+          { onclick: () => choose(viewer) },
+          typeof viewer === "number" && seatMark(viewer),
+          viewerName(match, viewer),
+        ),
   );
   fill(menu ?? element, choices);
   if (menu) {

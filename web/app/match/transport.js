@@ -1,4 +1,4 @@
-import { el, icon, setText } from "./dom.js";
+import { el, icon, onKeys, setText } from "../dom.js";
 import { SPEEDS } from "./playback.js";
 
 /** @import { Playback } from "./playback.js" */
@@ -8,34 +8,22 @@ const LONG_STEP = 10;
 /**
  * The bar of playback controls, and their keys.
  * @param {Playback} playback
- * @param {() => void} nextViewpoint
+ * @param {() => boolean} keysActive
  * @param {AbortSignal} signal
  */
-export function transport(playback, nextViewpoint, signal) {
-  /** @type {Record<string, (long?: boolean) => void>} */
+export function transport(playback, keysActive, signal) {
+  /** @type {Record<string, (event?: KeyboardEvent) => void>} */
   const keys = {
     " ": () => playback.toggle(),
-    k: () => playback.toggle(),
-    arrowleft: (long) => playback.step(long ? -LONG_STEP : -1),
-    arrowright: (long) => playback.step(long ? LONG_STEP : 1),
-    home: () => playback.seek(0),
-    end: () => playback.seek(playback.last),
+    arrowleft: (event) => playback.step(event?.shiftKey ? -LONG_STEP : -1),
+    arrowright: (event) => playback.step(event?.shiftKey ? LONG_STEP : 1),
+    home: () => playback.step(-Infinity),
+    end: () => playback.step(Infinity),
     "-": () => playback.shiftSpeed(-1),
     "+": () => playback.shiftSpeed(1),
     "=": () => playback.shiftSpeed(1),
-    l: () => playback.pin(),
-    v: nextViewpoint,
   };
-  addEventListener(
-    "keydown",
-    (event) => {
-      const command = keys[event.key.toLowerCase()];
-      if (!command || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
-      event.preventDefault();
-      command(event.shiftKey);
-    },
-    { signal },
-  );
+  onKeys(signal, keysActive, keys);
 
   /**
    * @param {string} label
@@ -50,14 +38,14 @@ export function transport(playback, nextViewpoint, signal) {
     type: "range",
     "aria-label": "Position",
     max: 0,
-    oninput: () => playback.seek(seek.valueAsNumber),
+    oninput: () => playback.step(seek.valueAsNumber - playback.position),
   });
   const speed = el(
     "select",
     { "aria-label": "Speed", onchange: () => playback.setSpeed(Number(speed.value)) },
     SPEEDS.map((value) => el("option", { value }, `${value}×`)),
   );
-  const live = el("button", { class: "button go-live", onclick: () => playback.pin() });
+  const live = el("button", { class: "button", onclick: () => keys.end() }, "Go live");
   const caption = el("span", { class: "caption" });
   const counter = el("span", { class: "counter" });
   const element = el(
@@ -86,24 +74,10 @@ export function transport(playback, nextViewpoint, signal) {
     seek.ariaValueText = state.caption;
     seek.style.setProperty("--played", `${last ? (100 * position) / last : 0}%`);
     if (speed.value !== String(playback.speed)) speed.value = String(playback.speed);
-    // A frame or two of lag is ordinary playback, and should not make the button flicker.
-    const atEdge = playing && last - position <= 2;
-    live.hidden = !state.live;
-    live.classList.toggle("at-edge", atEdge);
-    setText(live, atEdge ? "Live" : "Go live");
+    live.hidden = !state.live || playback.following;
     setText(caption, state.caption);
     setText(counter, `${position} / ${last}${state.loading ? "…" : ""}`);
   }
 
   return { element, update };
-}
-
-/**
- * Whether the focused control has its own use for this key.
- * @param {KeyboardEvent} event
- */
-function isTaken({ target, key }) {
-  if (!(target instanceof Element)) return false;
-  if (target.matches("select, textarea, input:not([type=range], [type=checkbox])")) return true;
-  return key === " " && target.matches("button, summary, [type=checkbox]");
 }

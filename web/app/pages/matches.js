@@ -4,24 +4,22 @@ import {
   getGames,
   getMatches,
   ignoreAbort,
-  persistently,
   sleep,
-} from "./api.js";
-import { el, fill, placard, setText } from "./dom.js";
-import { listLink, matchLink, remember } from "./routes.js";
+} from "../api.js";
+import { el, fill, placard, setText } from "../dom.js";
+import { listLink, matchLink, remember } from "../routes.js";
 import {
   STATUSES,
-  UNREACHABLE,
   dateAndTime,
   lineup,
   outcome,
   spelledOut,
   statusBadge,
   timeAgo,
-} from "./wording.js";
+} from "../wording.js";
 
-/** @import { Visit } from "./routes.js" */
-/** @import { GameFacts, Match } from "./types.js" */
+/** @import { Visit } from "../routes.js" */
+/** @import { GameFacts, Match } from "../types.js" */
 
 const PAGE_SIZE = 25;
 const REFRESH_MS = 2000;
@@ -35,14 +33,7 @@ export async function showMatchList({ root, query, signal }) {
   const results = el("div");
   fill(root, heading, notice, results);
 
-  /** @param {boolean} reachable */
-  const report = (reachable) => setText(notice, reachable ? "" : UNREACHABLE);
-  const games = await persistently(() => getGames(signal), signal, report).catch((error) => {
-    // The server behind `fogline replay view` lists no games.
-    if (error instanceof Refusal) return [];
-    throw error;
-  });
-
+  const games = await getGames(signal);
   let following = new AbortController();
 
   /**
@@ -60,7 +51,7 @@ export async function showMatchList({ root, query, signal }) {
     for (let shown = ""; ; await sleep(REFRESH_MS, until)) {
       if (shown && document.hidden) continue;
       try {
-        const { matches, next } = await persistently(request, until, report);
+        const { matches, next } = await request();
         const content = el(
           "div",
           {},

@@ -1,0 +1,126 @@
+"""Real Chromium on the web client, and the steps that every game's tests share."""
+
+import os
+import re
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.harness import ROOT, skip_unless
+
+DESKTOP = {"width": 1280, "height": 800}
+PHONE = {"width": 390, "height": 800}
+PATIENCE_MS = 30_000
+
+_AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+
+
+@contextmanager
+def chromium():
+    path = shutil.which(os.environ.get("FOGLINE_CHROMIUM", "chromium"))
+    skip_unless(path, "needs chromium on PATH, or its path in FOGLINE_CHROMIUM")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path) as found:
+        yield found
+
+
+class Browsers:
+    def __init__(self, browser):
+        self._browser = browser
+        self._contexts = []
+        self._excused = []
+        self._errors = []
+
+    def open(self, viewport=DESKTOP, **options):
+        """A page of its own. `options` are Playwright's, such as `color_scheme="dark"`."""
+        context = self._browser.new_context(viewport=viewport, **options)
+        context.set_default_timeout(PATIENCE_MS)
+        self._contexts.append(context)
+        page = context.new_page()
+        page.on("console", lambda note: note.type == "error" and self._errors.append(note.text))
+        page.on("pageerror", lambda error: self._errors.append(error.stack or error.message))
+        page.on("dialog", lambda box: (self._errors.append(f"alert: {box.message}"), box.dismiss()))
+        return page
+
+    def excuse(self, pattern):
+        """Chromium itself logs each refused request and failed connection."""
+        self._excused.append(pattern)
+
+    @property
+    def errors(self):
+        return [text for text in self._errors if not any(re.search(p, text) for p in self._excused)]
+
+    def close(self):
+        for context in self._contexts:
+            context.close()
+
+
+def api(page, server, path, **body):
+    """POST with the page's cookies."""
+    response = page.request.post(f"{server.url}/api/v1{path}", data=body)
+    assert response.ok, response.text()
+    return response.json()
+
+
+def become_guest(page, server):
+    """Returns the name. A page that is already open does not notice."""
+    return api(page, server, "/guests")["player"]["name"]
+
+
+def play_house(page, server, game, *, seat=0, seats=None, bot=None, **lobby):
+    """Open a new guest's match against house bots, and return its id.
+
+    `lobby` may hold `config`, `seed`, `setup`, `setups` and `clock`.
+    """
+    facts = next(each for each in server.get("/games") if each["name"] == game)
+    players = [f"house:{bot or facts['house_bots'][-1]}"] * (seats or facts["seats"]["default"])
+    players[seat] = become_guest(page, server)
+    match = api(page, server, "/lobbies", game=game, seats=players, **lobby)["match"]
+    open_match(page, server, match)
+    return match
+
+
+def open_match(page, server, match, **query):
+    """`query` may hold `viewer` and `frame`. With a frame, the replay opens paused."""
+    search = "&".join(f"{name}={value}" for name, value in query.items())
+    page.goto("about:blank")
+    page.goto(f"{server.url}/#/matches/{match}?{search}")
+    expect(page.locator(".match[data-frame]")).to_be_visible()
+
+
+def set_speed(page, speed=16):
+    """Shorten the wait for the other seats' moves to be shown."""
+    page.get_by_label("Speed", exact=True).select_option(str(speed))
+    page.get_by_label("Speed", exact=True).blur()
+
+
+def next_turn(page):
+    """Wait until the person may act (True) or the match is over (False)."""
+    settled = page.locator(".match:is([data-phase=turn], [data-phase=over])")
+    return settled.get_attribute("data-phase") == "turn"
+
+
+def resign(page):
+    page.get_by_role("button", name="Resign").click()
+    page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+    expect(page.locator(".match")).to_have_attribute("data-phase", "over")
+
+
+def check_accessibility(page):
+    """No serious or critical finding of axe-core, in light or dark, and no sideways scrolling."""
+    skip_unless(_AXE.exists(), "needs axe-core: run npm install")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(_AXE.read_text(encoding="utf-8") + ";undefined")
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+        violations = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        findings = [
+            f"{scheme}, {found['id']}: {node['html'][:200]}\n{node['failureSummary']}"
+            for found in violations
+            if found["impact"] in ("serious", "critical")
+            for node in found["nodes"][:3]
+        ]
+        assert not findings, "\n".join(findings)
+    page.emulate_media(color_scheme="null", reduced_motion="null")
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]

@@ -1,0 +1,86 @@
+// What the page says of a match, whatever its game.
+
+import { replayUrl } from "../api.js";
+import { copyButton } from "../controls.js";
+import { card, definitions, el, fold, icon, keyList, seatMark } from "../dom.js";
+import {
+  dateAndTime,
+  number,
+  optionEntries,
+  playerAnchor,
+  seatNames,
+  yesOrNo,
+} from "../wording.js";
+
+/** @import { Match } from "../types.js" */
+
+/** @type {Record<string, string>} */
+const FORFEITS = { resigned: "resigned", timeout: "ran out of time" };
+
+/** @type {[string, ...string[]][]} */
+const KEYS = [
+  ["Play or pause", "Space"],
+  ["Step; ten with Shift", "←", "→"],
+  ["First or last", "Home", "End"],
+  ["Slower or faster", "−", "+"],
+  ["Next viewpoint", "V"],
+];
+
+/** @param {Match} match */
+export function standings(match) {
+  const { ranks, scores, forfeits } = match.result ?? {};
+  if (!ranks || !scores) return null;
+  const names = seatNames(match);
+  const rows = [...names.keys()]
+    .sort((a, b) => ranks[a] - ranks[b])
+    .map((seat) => {
+      const forfeit = forfeits?.[seat];
+      return el(
+        "tr",
+        {},
+        el("td", {}, ranks[seat]),
+        el(
+          "td",
+          { class: "name" },
+          seatMark(seat),
+          playerAnchor(match.players[seat], names[seat]),
+          forfeit && el("small", {}, ` ${FORFEITS[forfeit] ?? forfeit}`),
+        ),
+        el("td", {}, number(scores[seat])),
+      );
+    });
+  const head = ["Rank", "Player", "Score"].map((text) => el("th", { scope: "col" }, text));
+  const parts = [el("thead", {}, el("tr", {}, head)), el("tbody", {}, rows)];
+  return el("div", { class: "card standings" }, el("table", { "aria-label": "Result" }, parts));
+}
+
+/**
+ * @param {Match} match
+ * @param {() => string} linkHere
+ */
+export function aboutMatch(match, linkHere) {
+  const chosen = match.seed_chosen && el("small", {}, " chosen by the lobby's creator");
+  const details = definitions([
+    ["Started", dateAndTime(match.created_at)],
+    ["Rated", yesOrNo(match.rated)],
+    ["Rules version", match.rules_version],
+    ...optionEntries(match.config),
+    ["Seed", [match.seed ? el("code", {}, match.seed) : "Revealed at the end", chosen]],
+    ["Seed hash", el("code", {}, match.seed_hash)],
+  ]);
+  const download = { class: "button", href: replayUrl(match.id), download: true };
+  return [
+    match.result &&
+      card(
+        "Share",
+        el(
+          "div",
+          { class: "row" },
+          copyButton("Link to this turn", linkHere),
+          el("a", download, icon("download"), "Download"),
+        ),
+      ),
+    fold("Match details", details),
+    match.result && fold("Replay keys", keyList(KEYS)),
+  ];
+}

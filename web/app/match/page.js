@@ -1,0 +1,282 @@
+// One page plays a match, watches it and replays it.
+
+import { getGame, getMatch, getMoves, ignoreAbort } from "../api.js";
+import { el, fill, fold, onKeys, setText } from "../dom.js";
+import { absolute, matchLink, remember } from "../routes.js";
+import { loadScript } from "../scripts.js";
+import { myName } from "../session.js";
+import { lineup, seatNames, sentence } from "../wording.js";
+import { aboutMatch, standings } from "./facts.js";
+import { graphs } from "./graphs.js";
+import { Reel } from "./reel.js";
+import { Seat } from "./seat.js";
+import { statusCard } from "./status.js";
+import { transport } from "./transport.js";
+import { allViewpoints, viewpointChooser } from "./viewpoints.js";
+
+/** @import { Visit } from "../routes.js" */
+/** @import { GameFacts, GameScript, Match, Move, Table, Viewer } from "../types.js" */
+/** @import { Feed } from "./feed.js" */
+/** @import { Phase } from "./status.js" */
+
+// Browsers limit how often a page may rewrite its address.
+const ADDRESS_INTERVAL_MS = 350;
+
+/**
+ * @param {Visit} visit
+ * @param {string} id
+ */
+export async function showMatch(visit, id) {
+  const match = await getMatch(id, visit.signal);
+  const game = await getGame(match.game, visit.signal);
+  const script = await loadScript(game);
+  visit.signal.throwIfAborted();
+  await new MatchPage(visit, match, game, script).open(visit.query);
+}
+
+/** Ties the reel and the person's seat to the controls and the game's script. */
+class MatchPage {
+  #script;
+  #signal;
+  #title;
+  #reel;
+  #seat;
+  #status;
+  #transport;
+  #chooser;
+  #graphs;
+  #draw;
+  #element = el("div", { class: "match" });
+  #notice = el("p", { class: "notice", role: "status" });
+  #stage = el("div", { class: "board-area", "aria-busy": true });
+  #standings = el("div", { class: "slot" });
+  #about = el("div", { class: "slot" });
+
+  /** @type {Move[] | null} */
+  #moves = null;
+  /** The result is kept back until the frames that lead to it have been shown. */
+  #over = false;
+  #hint = "";
+  #stale = true;
+  /** @type {{ feed?: Feed, frame?: number, state?: string }} */
+  #drawn = {};
+
+  /**
+   * @param {Visit} visit
+   * @param {Match} match
+   * @param {GameFacts} game
+   * @param {GameScript} script
+   */
+  constructor({ root, signal }, match, game, script) {
+    const changed = () => void (this.#stale = true);
+    const names = seatNames(match);
+    const own = match.status === "live" ? match.players.indexOf(myName() ?? "") : -1;
+    this.#script = script;
+    this.#signal = signal;
+    this.#title = `${lineup(match)} · ${game.title} · Fogline`;
+    this.#reel = new Reel(match, script, signal, changed);
+    this.#seat = own < 0 ? null : new Seat(match.id, own, signal, () => this.#seatChanged());
+
+    const { playback } = this.#reel;
+    this.#status = statusCard(match, this.#seat, () => playback.step(Infinity), signal);
+    this.#transport = transport(playback, () => !this.#playing, signal);
+    this.#chooser = viewpointChooser(match, (viewer) => this.#switchTo(viewer));
+    this.#graphs = graphs(script, names, (frame) => playback.step(frame - playback.position));
+    onKeys(signal, () => !this.#playing, { v: () => this.#nextViewpoint() });
+
+    const side = el("div", { class: "slot side-area" });
+    const rules = script.rules.map((rule) => el("li", {}, rule));
+    const heading = el("h1", {}, game.title, " ", el("small", {}, lineup(match)));
+    const wide = [this.#stage, this.#transport.element, this.#graphs.element];
+    const narrow = [
+      this.#status.element,
+      side,
+      this.#standings,
+      rules.length > 0 && fold("How to play", el("ul", { class: "rules" }, rules), own >= 0),
+      this.#about,
+    ];
+    fill(
+      this.#element,
+      el("header", { class: "page-head" }, heading, this.#chooser.element),
+      this.#notice,
+      el("div", { class: "wide" }, wide),
+      el("div", { class: "narrow" }, narrow),
+    );
+    fill(root, this.#element);
+    this.#describe();
+    this.#draw = script.mount({ root: this.#stage, side, match, names, signal, ...this.#hands() });
+  }
+
+  /** @param {URLSearchParams} query */
+  async open(query) {
+    const { match } = this.#reel;
+    const asked = allViewpoints(match).find((it) => String(it) === query.get("viewer"));
+    const viewer = this.#openViewpoints.find((it) => it === asked) ?? this.#openViewpoints[0];
+    const closed = asked !== undefined && asked !== viewer;
+    if (closed) this.#hint = "That viewpoint opens when the match ends.";
+    const linked = !closed && !this.#seat && /^\d+$/.test(query.get("frame") ?? "");
+    if (match.result) this.#conclude();
+    this.#animate();
+    await this.#reel.open(viewer, linked ? Number(query.get("frame")) : null);
+  }
+
+  get #playing() {
+    return this.#seat !== null && !this.#over;
+  }
+
+  get #openViewpoints() {
+    const { match } = this.#reel;
+    if (this.#seat && !this.#over) return [this.#seat.number];
+    return allViewpoints(match).filter((viewer) => match.viewers.includes(viewer));
+  }
+
+  /** The turn, if it is the one on screen. */
+  get #turn() {
+    const turn = this.#seat?.turn;
+    return turn && this.#reel.shown && turn.frame === this.#reel.playback.position ? turn : null;
+  }
+
+  /** @returns {Phase} */
+  get #phase() {
+    if (this.#over) return "over";
+    if (!this.#seat) return "watching";
+    return this.#turn ? "turn" : this.#seat.turn ? "behind" : "waiting";
+  }
+
+  /** @returns {Pick<Table, "act" | "ask" | "prompt" | "refuse">} */
+  #hands() {
+    const seat = this.#seat;
+    return {
+      act: async (action) => {
+        if (!seat || !this.#turn) return false;
+        this.#reel.playback.release();
+        return seat.act(action);
+      },
+      ask: async (question) => seat?.ask(question),
+      prompt: (text) => {
+        if (!seat || seat.prompt === text) return;
+        seat.prompt = text;
+        this.#stale = true;
+      },
+      refuse: (text) => seat?.refuse(text),
+    };
+  }
+
+  /** The controls close at once when a turn is answered, so that a second click finds them closed. */
+  #seatChanged() {
+    this.#stale = true;
+    queueMicrotask(() => this.#render());
+    document.title = this.#seat?.turn ? `Your turn · ${this.#title}` : this.#title;
+  }
+
+  #nextViewpoint() {
+    const open = this.#openViewpoints;
+    const index = open.findIndex((viewer) => viewer === this.#reel.wanted?.viewer);
+    this.#switchTo(open[(index + 1) % open.length]);
+  }
+
+  /** @param {Viewer} viewer */
+  #switchTo(viewer) {
+    this.#hint = "";
+    this.#reel.switchTo(viewer).catch(ignoreAbort);
+  }
+
+  #conclude() {
+    this.#over = true;
+    this.#hint = "";
+    this.#describe();
+    getMoves(this.#reel.match.id, this.#signal).then((moves) => {
+      this.#moves = moves;
+      this.#stale = true;
+    }, ignoreAbort);
+  }
+
+  #describe() {
+    const { match } = this.#reel;
+    document.title = this.#title;
+    fill(this.#standings, standings(match));
+    const linkHere = () => absolute(this.#link(true));
+    fill(this.#about, aboutMatch(match, linkHere));
+  }
+
+  /** Draws at most once per screen refresh, however fast frames come. */
+  #animate() {
+    let before = performance.now();
+    /** @param {number} now */
+    const tick = (now) => {
+      if (this.#signal.aborted) return;
+      requestAnimationFrame(tick);
+      const { shown, wanted, playback } = this.#reel;
+      if (shown && shown === wanted) playback.advance(Math.max(now - before, 0));
+      before = now;
+      this.#render();
+    };
+    requestAnimationFrame(tick);
+    const timer = setInterval(() => this.#writeAddress(), ADDRESS_INTERVAL_MS);
+    this.#signal.addEventListener("abort", () => clearInterval(timer));
+  }
+
+  #render() {
+    if (!this.#stale || this.#signal.aborted) return;
+    const { match, shown, wanted, playback, reconnecting } = this.#reel;
+    if (match.result && !this.#over) {
+      if (this.#seat?.resigned) playback.step(Infinity);
+      if (!playback.following) this.#conclude();
+    }
+    this.#stale = false;
+    if (shown) this.#drawScene(shown);
+
+    const view = shown?.frames[playback.position]?.view;
+    const trouble = reconnecting ? "Reconnecting…" : wanted?.refusal?.message;
+    setText(this.#notice, sentence(trouble ?? this.#hint));
+    this.#stage.ariaBusy = String(shown !== wanted || reconnecting);
+    this.#chooser.element.hidden = this.#playing;
+    if (wanted) this.#chooser.update(this.#openViewpoints, wanted.viewer);
+    this.#status.update(match, this.#phase, (view && this.#script.toAct?.(view)) || []);
+    this.#transport.update({
+      caption: view ? (this.#script.caption?.(view) ?? `Frame ${playback.position}`) : "Loading…",
+      live: !match.result,
+      loading: !playback.complete && (shown?.fetching ?? true),
+    });
+    if (shown && !this.#playing) this.#graphs.update(shown.frames, this.#moves, playback.position);
+    this.#element.dataset.phase = this.#phase;
+  }
+
+  /** @param {Feed} feed */
+  #drawScene(feed) {
+    const { playback, match } = this.#reel;
+    const frame = playback.position;
+    const [turn, playing] = [this.#turn, this.#playing];
+    const result = playback.finished ? match.result : null;
+    const before = this.#drawn;
+    const state = `${turn?.number} ${playing} ${result !== null}`;
+    if (before.feed === feed && before.frame === frame && before.state === state) return;
+    this.#drawn = { feed, frame, state };
+    Object.assign(this.#element.dataset, { viewer: feed.viewer, frame });
+    this.#draw({
+      viewer: feed.viewer,
+      view: feed.frames[frame].view,
+      frame,
+      earlier: (index) => (index < frame ? feed.frames[index]?.view : undefined),
+      turn,
+      playing,
+      advanced: before.feed === feed && before.frame === frame - 1,
+      speed: playback.pace,
+      result,
+    });
+  }
+
+  /** @param {boolean} withFrame */
+  #link(withFrame) {
+    const { match, shown, playback } = this.#reel;
+    const frame = withFrame ? playback.position : null;
+    return matchLink(match.id, { viewer: shown?.viewer, frame });
+  }
+
+  #writeAddress() {
+    const { match, shown, playback } = this.#reel;
+    // The address changes a moment before the page is told to leave.
+    if (!shown || this.#playing || !location.hash.startsWith(matchLink(match.id))) return;
+    remember(this.#link(!playback.following));
+  }
+}

@@ -1,0 +1,148 @@
+import { Refusal, getMatch, ignoreAbort } from "../api.js";
+import { listen, send } from "../socket.js";
+import { Feed } from "./feed.js";
+import { Playback } from "./playback.js";
+
+/** @import { Message } from "../socket.js" */
+/** @import { GameScript, Match, Viewer } from "../types.js" */
+
+/** A match as this visitor sees it: its facts, the chosen viewer's frames, and a position in them. */
+export class Reel {
+  /** @type {Feed | undefined} The feed on screen. */
+  shown;
+  /** @type {Feed | undefined} The feed last asked for, which is shown once it has loaded enough. */
+  wanted;
+
+  #signal;
+  #onChange;
+  /** @type {Map<Viewer, Feed>} */
+  #feeds = new Map();
+  #ended;
+  #dropped = false;
+  #heardSinceDrop = false;
+
+  /**
+   * @param {Match} match
+   * @param {GameScript} script
+   * @param {AbortSignal} signal
+   * @param {() => void} onChange
+   */
+  constructor(match, script, signal, onChange) {
+    this.match = match;
+    this.#signal = signal;
+    this.#onChange = onChange;
+    this.#ended = match.status !== "live";
+    this.playback = new Playback((at) => script.holdMs(this.shown?.frames[at].view), onChange);
+  }
+
+  /** From the loss of the connection until everything missed has come. */
+  get reconnecting() {
+    return this.#dropped && !this.#ended;
+  }
+
+  /**
+   * @param {Viewer} viewer
+   * @param {number | null} frame Null for the start of a replay, or the present of a live match.
+   */
+  async open(viewer, frame) {
+    const live = !this.#ended;
+    const feed = this.#want(viewer);
+    if (live) {
+      listen(this.#signal, (message) => this.#receive(message));
+      this.#signal.addEventListener("abort", () => {
+        if (!this.#ended) send({ type: "unwatch", match: this.match.id });
+      });
+    }
+    const position = frame ?? (live ? Infinity : 0);
+    await feed.loadedUntil(() => feed.frames.length > position);
+    if (this.wanted !== feed || feed.frames.length === 0) return;
+    this.playback.playing = frame === null;
+    this.#show(feed, position);
+  }
+
+  /**
+   * Shows the same moment from another viewpoint.
+   * @param {Viewer} viewer
+   */
+  async switchTo(viewer) {
+    if (viewer === this.wanted?.viewer) return;
+    const feed = this.#want(viewer);
+    this.#watch();
+    if (feed === this.shown) return;
+    const { position, following } = this.playback;
+    const step = following ? null : await this.shown?.stepOf(position);
+    const frame = await feed.frameAt(step ?? Infinity);
+    if (this.wanted !== feed || feed.frames.length === 0) return;
+    this.#show(feed, typeof step === "number" ? frame : Infinity);
+  }
+
+  /** @param {Viewer} viewer */
+  #want(viewer) {
+    const feed =
+      this.#feeds.get(viewer) ??
+      new Feed(this.match.id, viewer, this.#signal, () => this.#feedChanged());
+    // A live match's feed falls behind while another is watched, so only a replay's are kept.
+    if (this.#ended) this.#feeds.set(viewer, feed);
+    this.wanted = feed;
+    this.#onChange();
+    return feed;
+  }
+
+  /**
+   * @param {Feed} feed
+   * @param {number} frame
+   */
+  #show(feed, frame) {
+    const { playing } = this.playback;
+    this.shown = feed;
+    this.#feedChanged();
+    this.playback.playing = playing;
+    this.playback.seek(frame);
+  }
+
+  #watch() {
+    if (!this.#ended) send({ type: "watch", match: this.match.id, viewer: this.wanted?.viewer });
+  }
+
+  /** @param {Message} message */
+  #receive({ type, match, viewer, frame, view, id, code, message }) {
+    const feed = this.wanted;
+    if (this.#ended || !feed) return;
+    if (type === "welcome") this.#watch();
+    if (type === "drop") [this.#dropped, this.#heardSinceDrop] = [true, false];
+    if (match === this.match.id) {
+      if (type === "error" && id === undefined) feed.refusal = new Refusal(code, message);
+      // The `end` of a match whose engine failed has no viewer, and no view to show.
+      if (view && viewer === feed.viewer) {
+        this.#heardSinceDrop = true;
+        feed.push({ frame, view });
+      }
+      if (type === "end" && (viewer ?? feed.viewer) === feed.viewer) {
+        this.#end(feed).catch(ignoreAbort);
+      }
+    }
+    this.#feedChanged();
+  }
+
+  /** @param {Feed} feed */
+  async #end(feed) {
+    this.#ended = true;
+    this.match = await getMatch(this.match.id, this.#signal);
+    this.#feedChanged();
+    await feed.loadedUntil();
+    // Steps, which line frames up with moves and other viewpoints, are no secret any more.
+    const stepless = feed.frames.findIndex(({ step }) => typeof step !== "number");
+    if (stepless >= 0) await feed.fetchFrom(stepless);
+  }
+
+  #feedChanged() {
+    if (this.#heardSinceDrop && !this.wanted?.fetching) this.#dropped = false;
+    this.playback.live = !this.match.result;
+    if (this.shown) {
+      const { frames, fetching } = this.shown;
+      const complete = this.playback.complete && frames.length - 1 === this.playback.last;
+      this.playback.setExtent(frames.length, complete || (!!this.match.result && !fetching));
+    }
+    this.#onChange();
+  }
+}

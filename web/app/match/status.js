@@ -1,0 +1,128 @@
+// The card at the head of the narrow column: whose turn it is, the clock, or how the match ended.
+
+import { call, matchPath } from "../api.js";
+import { confirmed, taskButton } from "../controls.js";
+import { el, icon, setText } from "../dom.js";
+import { enter } from "../routes.js";
+import { myName } from "../session.js";
+import { listen } from "../socket.js";
+import { outcome, seatNames, sentence, some } from "../wording.js";
+
+/** @import { Match } from "../types.js" */
+/** @import { Seat } from "./seat.js" */
+
+/**
+ * `behind`: a turn waits, but an earlier frame is on screen.
+ * @typedef {"turn" | "behind" | "waiting" | "watching" | "over"} Phase
+ */
+
+const CLOCK_TICK_MS = 200;
+const LOW_TIME_MS = 15_000;
+
+/**
+ * @param {Match} opened
+ * @param {Seat | null} seat
+ * @param {() => void} toPresent
+ * @param {AbortSignal} signal
+ */
+export function statusCard(opened, seat, toPresent, signal) {
+  const names = seatNames(opened);
+  const own = opened.players.indexOf(myName() ?? "");
+  const heading = el("strong");
+  const detail = el("span");
+  const refusal = el("p", { class: "problem", role: "alert" });
+  const skip = el("button", { class: "button primary", onclick: toPresent }, "Skip to your turn");
+  const resign = taskButton({ class: "button quiet" }, resignIfSure, icon("flag"), "Resign");
+  const rematch = own >= 0 ? rematchButton(opened, signal) : null;
+  const clock = seat && clockFace(seat, signal);
+  const element = el(
+    "section",
+    { class: "card status", "aria-label": "Status" },
+    el("div", { class: "summary" }, el("p", { role: "status" }, heading, detail), clock),
+    refusal,
+    el("div", { class: "row" }, skip, rematch, resign),
+  );
+
+  async function resignIfSure() {
+    if (!(await confirmed("Resign this match?", "You will rank last.", "Resign"))) return;
+    await seat?.resign();
+  }
+
+  /**
+   * @param {Match} match
+   * @param {Phase} phase
+   * @param {number[]} toAct
+   */
+  function words(match, phase, toAct) {
+    const others = toAct.filter((it) => it !== seat?.number).map((it) => names[it]);
+    const who = others.length > 0 ? `${some(others, 2)} to act` : "";
+    if (phase === "turn") return ["Your turn", seat?.prompt ?? ""];
+    if (phase === "behind") return ["Catching up", who];
+    if (phase === "watching") return ["Live", who];
+    if (phase === "waiting") return [seat?.resigned ? "You resigned" : "Waiting", who];
+    const ending = outcome(match);
+    const won = own >= 0 && match.result?.ranks?.[own] === 1 && ending?.verdict.endsWith(" won");
+    return [won ? "You won" : (ending?.verdict ?? ""), sentence(ending?.detail ?? "")];
+  }
+
+  /**
+   * @param {Match} match
+   * @param {Phase} phase
+   * @param {number[]} toAct
+   */
+  function update(match, phase, toAct) {
+    const [title, more] = words(match, phase, toAct);
+    const over = phase === "over";
+    setText(heading, title);
+    setText(detail, more);
+    setText(refusal, over ? "" : (seat?.refusal ?? ""));
+    skip.hidden = phase !== "behind";
+    resign.hidden = !seat || seat.resigned || match.result !== null;
+    if (rematch) rematch.hidden = !over;
+    if (clock) clock.hidden = over;
+  }
+
+  return { element, update };
+}
+
+/** @param {number} ms */
+function digits(ms) {
+  const seconds = Math.ceil(ms / 1000);
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const parts = hours ? [hours, minutes, seconds % 60] : [minutes, seconds % 60];
+  return parts.map((part, index) => String(part).padStart(index ? 2 : 1, "0")).join(":");
+}
+
+/**
+ * @param {Seat} seat
+ * @param {AbortSignal} signal
+ */
+function clockFace(seat, signal) {
+  const [large, small] = [el("b"), el("small")];
+  const face = el("div", { class: "clock", role: "timer", "aria-label": "Your time" }, large, small);
+  const timer = setInterval(() => {
+    const left = seat.timeLeft;
+    if (!left) return;
+    setText(large, digits(left.moveMs || left.bankMs));
+    setText(small, left.moveMs ? `+ ${digits(left.bankMs)} reserve` : "in reserve");
+    face.classList.toggle("running", seat.turn !== null);
+    face.classList.toggle("low", left.moveMs + left.bankMs < LOW_TIME_MS);
+  }, CLOCK_TICK_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  return face;
+}
+
+/**
+ * @param {Match} match
+ * @param {AbortSignal} signal
+ */
+function rematchButton(match, signal) {
+  const ask = async () => enter(await call("POST", `${matchPath(match.id)}/rematch`, {}, signal));
+  const button = taskButton({ class: "button primary" }, ask, "Rematch");
+  listen(signal, ({ type, rematch_of, status, creator }) => {
+    if (type !== "lobby" || rematch_of !== match.id || creator === myName()) return;
+    setText(button, status === "open" ? "Accept rematch" : "Rematch");
+    button.classList.toggle("calling", status === "open");
+  });
+  return button;
+}
