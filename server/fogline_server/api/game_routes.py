@@ -5,6 +5,7 @@ from pydantic import BaseModel
 
 from fogline_engines import Clock, all_games
 from fogline_server.api.requests import new_router
+from fogline_server.assets import WEB
 
 router = new_router("games")
 
@@ -25,6 +26,7 @@ class GameFacts(BaseModel):
     clock: Clock
     config_schema: dict[str, Any]
     action_schema: dict[str, Any]
+    has_script: bool
 
 
 @router.get("/games")
@@ -45,6 +47,7 @@ def _facts() -> list[GameFacts]:
             clock=game.clock,
             config_schema=game.config_model.model_json_schema(),
             action_schema=game.action_schema(),
+            has_script=(WEB / "games" / f"{game.name}.js").exists(),
         )
         for game in all_games()
     ]
