@@ -7,7 +7,7 @@ def picture(page):
     return page.locator(".lux .board canvas").evaluate("canvas => canvas.toDataURL()")
 
 
-def test_after_a_restart_a_replay_plays_from_either_side(page, own_server):
+def test_after_a_restart_a_replay_plays_from_either_side(own_server, page):
     match = own_server.start_match("lux", ["house:greedy", "house:random"])
     own_server.wait_until_over(match)
     own_server.restart()

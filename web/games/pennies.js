@@ -50,7 +50,7 @@ export default {
       playing = scene.playing;
       choice.hidden = !playing;
       for (const button of buttons) button.ariaDisabled = String(!turn);
-      if (turn) prompt("Pick a side: click, or press H or T.");
+      if (turn) prompt("Pick a side (H or T).");
       setText(heading, `Round ${Math.min(view.round + 1, view.rounds)} of ${view.rounds}`);
       if (typeof viewer === "number") setText(lastRound, report(view, viewer));
       fill(table, history(scene, names));

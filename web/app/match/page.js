@@ -232,7 +232,7 @@ class MatchPage {
     this.#stage.ariaBusy = String(shown !== wanted || reconnecting);
     this.#chooser.element.hidden = this.#playing;
     if (wanted) this.#chooser.update(this.#openViewpoints, wanted.viewer);
-    this.#status.update(match, this.#phase, (view && this.#script.toAct?.(view)) || []);
+    this.#status.update(match, this.#phase, view ? (this.#script.toAct?.(view) ?? []) : []);
     this.#transport.update({
       caption: view ? (this.#script.caption?.(view) ?? `Frame ${playback.position}`) : "Loading…",
       live: !match.result,

@@ -34,17 +34,14 @@ export function transport(playback, keysActive, signal) {
     el("button", { "aria-label": label, title: label, onclick: () => keys[key]() }, icons);
   const toggle = button("Play", " ", icon("play"), icon("pause"));
   toggle.className = "toggle";
-  const seek = el("input", {
-    type: "range",
-    "aria-label": "Position",
-    max: 0,
-    oninput: () => playback.step(seek.valueAsNumber - playback.position),
-  });
+  const seek = el("input", { type: "range", "aria-label": "Position", max: 0 });
+  seek.oninput = () => playback.step(seek.valueAsNumber - playback.position);
   const speed = el(
     "select",
-    { "aria-label": "Speed", onchange: () => playback.setSpeed(Number(speed.value)) },
+    { "aria-label": "Speed" },
     SPEEDS.map((value) => el("option", { value }, `${value}×`)),
   );
+  speed.onchange = () => playback.setSpeed(Number(speed.value));
   const live = el("button", { class: "button", onclick: () => keys.end() }, "Go live");
   const caption = el("span", { class: "caption" });
   const counter = el("span", { class: "counter" });
