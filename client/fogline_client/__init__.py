@@ -1,6 +1,6 @@
 """The SDK for Fogline bots: subclass `Bot`, then run `fogline bot` or `fogline play`."""
 
-from fogline_client.bot import Bot, Ending, Match, Turn
+from fogline_client.bot import Bot, Ending, Match, Resign, Turn
 from fogline_client.client import Client
 from fogline_client.errors import ClientError, Refused, Unreachable
 from fogline_client.player import Player
@@ -13,6 +13,7 @@ __all__ = [
     "Match",
     "Player",
     "Refused",
+    "Resign",
     "Turn",
     "Unreachable",
 ]

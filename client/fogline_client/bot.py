@@ -52,6 +52,10 @@ class Ending:
         return ranks[self.match.seat] if ranks else None
 
 
+class Resign(Exception):
+    """Raise this in any of a bot's methods to give up the match. Its text is logged, not sent."""
+
+
 class Bot(ABC):
     """One instance plays one match. Only `act` is required.
 

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeAlias
 
-from fogline_client.bot import Bot, Ending, Match, Turn
+from fogline_client.bot import Bot, Ending, Match, Resign, Turn
 from fogline_client.wire import LARGEST_MESSAGE, Message, to_msgpack
 from fogline_client.worker import Worker
 
@@ -76,6 +76,8 @@ class Seat:
         try:
             self._bot = await self._call(self._factory)
             await self._tell("start", self.match)
+        except Resign as cause:
+            self._resign_for(cause)
         except _CRASH:
             log.exception("%s: the bot crashed while starting, and resigns", self._label)
             self._resign()
@@ -83,6 +85,8 @@ class Seat:
             message = await self._inbox.get()
             try:
                 await self._handle(message)
+            except Resign as cause:
+                self._resign_for(cause)
             except _CRASH:
                 log.exception("%s: the bot crashed", self._label)
                 if message["type"] == "turn":
@@ -154,6 +158,10 @@ class Seat:
         else:
             log.error("%s: resigning after %d failed turns", self._label, FAILURES_TO_RESIGN)
             self._resign()
+
+    def _resign_for(self, cause: Resign) -> None:
+        log.error("%s: resigning: %s", self._label, cause)
+        self._resign()
 
     def _resign(self) -> None:
         self._bot = None

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from fogline_client import Bot
+from fogline_client import Bot, Resign
 from fogline_client import seat as seat_module
 from fogline_client.seat import Seat
 from fogline_client.wire import from_msgpack
@@ -137,3 +137,15 @@ async def test_a_hung_bot_does_not_keep_a_finished_match_open(hook, monkeypatch)
     await asyncio.to_thread(entered.wait)
     assert (await rig.end()).seed == "s"
     release.set()
+
+
+@pytest.mark.parametrize("hook", ["start", "observe", "act"])
+async def test_a_bot_resigns_at_once_and_without_a_traceback_by_raising_resign(hook, caplog):
+    def give_up(self, news):
+        raise Resign("no hope")
+
+    rig = Rig(type("Quitter", (Bot,), {"act": lambda self, turn: 0, hook: give_up}))
+    assert await rig.answer(0) == "resign"
+    await rig.end()
+    assert "resigning: no hope" in caplog.text
+    assert "Traceback" not in caplog.text

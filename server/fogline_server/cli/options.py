@@ -8,7 +8,10 @@ import typer
 
 from fogline_server.cli.output import fail, failing_on
 
-BOT_HELP = "house:NAME, or a Python file with a Bot subclass (FILE.py:CLASS picks one of several)."
+BOT_HELP = (
+    "house:NAME, a Python file with a Bot subclass (FILE.py:CLASS picks one of several), "
+    "or kit:PATH for a starter-kit program."
+)
 
 GameOptions = Annotated[
     list[str] | None,

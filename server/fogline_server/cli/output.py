@@ -17,7 +17,7 @@ def say(text: str) -> None:
 
 
 def fail(cause: object) -> NoReturn:
-    print(f"error: {_printable(str(cause))}", file=sys.stderr)
+    print(f"error: {printable(str(cause))}", file=sys.stderr)
     raise typer.Exit(1)
 
 
@@ -43,9 +43,9 @@ def show_result(players: Sequence[str], result: Mapping[str, Any]) -> None:
     for seat in sorted(range(len(players)), key=result["ranks"].__getitem__):
         cells = (result["ranks"][seat], seat, players[seat], result["scores"][seat])
         forfeit = {None: "", "timeout": "out of time"}.get(result["forfeits"][seat], "resigned")
-        table.add_row(*(Text(_printable(str(cell))) for cell in cells), forfeit)
+        table.add_row(*(Text(printable(str(cell))) for cell in cells), forfeit)
     Console().print(table)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
