@@ -1,5 +1,6 @@
 """What painters share. This imports Pillow, so only a painter's module imports it."""
 
+import unicodedata
 from functools import cache, lru_cache
 
 import numpy as np
@@ -62,7 +63,9 @@ def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 
 @lru_cache(maxsize=4096)  # most of a picture's text was in the one before
 def _lettering(text: str, size: int, anchor: str, room: int | None) -> tuple[Image.Image, int, int]:
-    font, line = _font(size), " ".join(text.split())
+    # Pillow's font has no accented letters, and a bare letter reads better than a box.
+    bare = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    font, line = _font(size), " ".join("".join(bare).split())
     if room is not None and font.getlength(line) > room:
         while line and font.getlength(line + "...") > room:
             line = line[:-1]

@@ -11,7 +11,9 @@ from fogline_engines.lux.actions import ActionModel
 from fogline_engines.lux.board import LAST_MATCH_STEP, MATCHES, SIZE, SLOTS, TEAMS
 from fogline_engines.lux.config import LuxConfig
 from fogline_engines.lux.encoder import LuxEncoder
+from fogline_engines.lux.export import LuxExports
 from fogline_engines.lux.house import GreedyLuxBot, RandomLuxBot
+from fogline_engines.lux.kits import LuxKits
 from fogline_engines.lux.parameters import PARAMETERS
 from fogline_engines.lux.rows import Rows
 from fogline_engines.lux.state import LuxArena, LuxState
@@ -28,7 +30,7 @@ _TOLD_CONSTANTS = {
 }
 
 
-class Lux(Game[LuxConfig], Tensors, Pictures):
+class Lux(Game[LuxConfig], Tensors, Pictures, LuxKits, LuxExports):
     name = "lux"
     title = "Lux AI Season 3"
     summary = "Two fleets hunt for hidden point tiles under fog of war, over five matches."

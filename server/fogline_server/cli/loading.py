@@ -14,6 +14,7 @@ from fogline_client.seat import BotFactory
 from fogline_server.cli.output import fail
 
 HOUSE = "house:"
+KIT = "kit:"
 
 _loaded_folders: list[Path] = []
 
@@ -21,17 +22,33 @@ _loaded_folders: list[Path] = []
 def load_bot(spec: str) -> BotFactory:
     if spec.startswith(HOUSE):
         return _house_bot(spec.removeprefix(HOUSE))
+    if spec.startswith(KIT):
+        from fogline_server.cli.kit import load_kit
+
+        return load_kit(_kit_path(spec), bot_label(spec))
     path, class_name = _split(spec)
     if path.suffix.lower() != ".py":
-        fail(f"a bot is house:NAME or a .py file, not {spec!r}")
+        fail(f"a bot is house:NAME, kit:PATH or a .py file, not {spec!r}")
     if not path.is_file():
         fail(f"there is no file {path}")
     return _bot_class(_run(path), path, class_name)
 
 
 def bot_label(spec: str) -> str:
+    if spec.startswith(KIT):
+        path = _kit_path(spec).resolve()
+        if path.is_dir():
+            return path.name
+        # Most kits' entries have one of these names, so the folder's says more.
+        return path.parent.name if path.stem.lower() in ("main", "agent") else path.stem
     path, class_name = _split(spec)
     return spec if spec.startswith(HOUSE) else class_name or path.stem
+
+
+def _kit_path(spec: str) -> Path:
+    if spec == KIT:
+        fail("kit: needs a path, as in kit:my-bot/main.py")
+    return Path(spec.removeprefix(KIT)).expanduser()  # a shell leaves a ~ alone after a colon
 
 
 def _split(spec: str) -> tuple[Path, str | None]:
@@ -78,7 +95,10 @@ def _bot_class(module: ModuleType, path: Path, class_name: str | None) -> type[B
     own = {value for value in found.values() if value.__module__ == module.__name__}
     candidates = own or set(found.values())
     if not candidates:
-        fail(f"{path} has no subclass of fogline_client.Bot with an act method")
+        fail(
+            f"{path} has no subclass of fogline_client.Bot with an act method; "
+            f"if it is a starter kit, write {KIT}{path}"
+        )
     if len(candidates) > 1:
         names = sorted(candidate.__name__ for candidate in candidates)
         fail(f"{path} has the bots {', '.join(names)}; pick one, as in {path}:{names[0]}")

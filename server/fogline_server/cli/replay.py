@@ -3,19 +3,16 @@ import tempfile
 import threading
 import webbrowser
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from fogline_server.cli.output import fail, failing_on, say, show_result
+from fogline_server.cli.output import failing_on, say, show_result
+from fogline_server.cli.replay_convert import export, video
+from fogline_server.cli.replay_file import File, read
 from fogline_server.errors import CannotStart
 
-if TYPE_CHECKING:
-    from fogline_server.matches.frames import Transcript
-
 app = typer.Typer(help="Work with replay files.", no_args_is_help=True)
-
-File = Annotated[Path, typer.Argument(metavar="FILE")]
 
 
 @app.command()
@@ -23,7 +20,7 @@ def verify(file: File) -> None:
     """Play a replay's moves again, and check that they lead to its result."""
     from fogline_engines import Seed
 
-    match, records = _read(file)
+    match, records = read(file)
     assert match.result is not None
     show_result(match.players, match.result.model_dump())
     say(f"Verified: {len(records)} records of {match.game} lead to this result.")
@@ -43,7 +40,7 @@ def view(
     from fogline_server.settings import Settings
     from fogline_server.store.database import open_database
 
-    transcript = _read(file)
+    transcript = read(file)
     if not (transcript.match.id.isascii() and transcript.match.id.isalnum()):
         transcript.match.id = new_id()  # it goes into an address and a header
 
@@ -61,13 +58,5 @@ def view(
             server.serve(listener, db, settings, announce)
 
 
-def _read(file: Path) -> "Transcript":
-    from fogline_server.matches.replay import BadReplay, read_replay
-
-    try:
-        with file.open("rb") as opened:
-            return read_replay(opened)
-    except OSError as error:
-        fail(f"cannot read {file}: {error.strerror}")
-    except BadReplay as error:
-        fail(f"{file}: {error}")
+app.command()(export)
+app.command()(video)
