@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numba import typeof
@@ -32,6 +32,13 @@ class Records:
         self.dtype = dtype
         self.bytes = device.zeros((count, dtype.itemsize), np.uint8)
         self._device = device
+
+    @classmethod
+    def of(cls, device: "Device", records: NDArray[np.void]) -> Self:
+        """Records from the host, such as a table. The CPU takes them without a copy."""
+        made = cls(device, 0, records.dtype)
+        made.bytes = device.put(records.reshape(-1, 1).view(np.uint8))
+        return made
 
     def field(self, name: str) -> Array:
         """One field of every row, sharing the records' memory."""

@@ -1,18 +1,17 @@
 """From whatever a seat sends to the action that is stored: 16 rows of int16 (kind, dx, dy)."""
 
 from itertools import chain
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
 
 from fogline_engines.errors import IllegalAction
 from fogline_engines.jit import cpu_kernel
 from fogline_engines.lux.board import SAP, SLOTS, STAY
 from fogline_engines.lux.records import ORDERS_SHAPE
 
-_LEAST, _MOST = -(2**15), 2**15 - 1
+LEAST, MOST = -(2**15), 2**15 - 1
 _COLUMNS = ("kind", "dx", "dy")
 _SHAPE = f"an action is {SLOTS} rows of [kind, dx, dy]"
 _KINDS_OF_VALUE: dict[type, str] = {
@@ -25,22 +24,34 @@ _KINDS_OF_VALUE: dict[type, str] = {
     dict: "an object",
 }
 
-_Value = Annotated[int, Field(ge=_LEAST, le=_MOST)]
-ActionModel = Annotated[
-    list[tuple[_Value, _Value, _Value]],
-    Field(
-        min_length=SLOTS,
-        max_length=SLOTS,
-        description="[kind, dx, dy] for each unit slot. "
-        "Kinds: 0 stay, 1 up, 2 right, 3 down, 4 left, 5 sap the tile at (dx, dy) from the unit.",
-    ),
-]
-
 
 def read_action(action: object, own_units: NDArray[np.bool_]) -> NDArray[np.int16]:
     rows = _from_array(action) if isinstance(action, np.ndarray) else _from_lists(action)
     _zero_ignored(rows, own_units)
     return rows
+
+
+def read_actions(actions: object, own_units: NDArray[np.bool_]) -> NDArray[np.int16]:
+    """One seat's action in each of many games. An array that fits is taken all at once."""
+    count = len(own_units)
+    is_array = isinstance(actions, np.ndarray) and actions.ndim > 0
+    if not (is_array or isinstance(actions, list | tuple)):
+        raise IllegalAction(f"{count} games take a list of actions, not {_kind_of(actions)}")
+    given: Any = actions
+    if len(given) != count:
+        raise IllegalAction(f"{count} games take {count} actions, not {len(given)}")
+    if is_array and given.shape[1:] == ORDERS_SHAPE and given.dtype.kind in "iu":
+        stored = np.array(given, dtype=np.int16, order="C")
+        if np.can_cast(given.dtype, np.int16) or (stored == given).all():
+            _zero_ignored(stored.reshape(count * SLOTS, -1), own_units.flatten())
+            return stored
+    stored = np.empty((count, *ORDERS_SHAPE), dtype=np.int16)
+    for game, action in enumerate(given):
+        try:
+            stored[game] = read_action(action, own_units[game])
+        except IllegalAction as fault:
+            raise IllegalAction(f"game {game}: {fault}") from None
+    return stored
 
 
 def _from_array(action: NDArray[Any]) -> NDArray[np.int16]:
@@ -62,7 +73,7 @@ def _from_lists(action: object) -> NDArray[np.int16]:
     # What comes off the wire is checked in bulk. Anything else is gone through value by value.
     if set(map(type, action)) == {list} and set(map(len, action)) == {len(_COLUMNS)}:
         values = list(chain.from_iterable(action))
-        if set(map(type, values)) == {int} and min(values) >= _LEAST and max(values) <= _MOST:
+        if set(map(type, values)) == {int} and min(values) >= LEAST and max(values) <= MOST:
             return np.array(values, dtype=np.int16).reshape(ORDERS_SHAPE)
     _refuse_first_fault(action)
     return np.array(action, dtype=np.int16)
@@ -80,8 +91,8 @@ def _refuse_first_fault(rows: list[Any] | tuple[Any, ...]) -> None:
                 raise IllegalAction(
                     f"row {slot}: {column} must be an integer, not {_kind_of(value)}"
                 )
-            if not _LEAST <= value <= _MOST:
-                raise IllegalAction(f"row {slot}: {column} must be from {_LEAST} to {_MOST}")
+            if not LEAST <= value <= MOST:
+                raise IllegalAction(f"row {slot}: {column} must be from {LEAST} to {MOST}")
 
 
 def _kind_of(value: object) -> str:
@@ -91,8 +102,8 @@ def _kind_of(value: object) -> str:
 
 @cpu_kernel
 def _zero_ignored(rows: NDArray[np.int16], own_units: NDArray[np.bool_]) -> None:
-    for slot in range(SLOTS):
-        if not (own_units[slot] and STAY <= rows[slot, 0] <= SAP):
-            rows[slot, 0] = STAY
-        if rows[slot, 0] != SAP:
-            rows[slot, 1] = rows[slot, 2] = 0
+    for slot in range(len(rows)):
+        kind = rows[slot, 0] * (own_units[slot] & (rows[slot, 0] >= STAY) & (rows[slot, 0] <= SAP))
+        rows[slot, 0] = kind
+        rows[slot, 1] *= kind == SAP
+        rows[slot, 2] *= kind == SAP

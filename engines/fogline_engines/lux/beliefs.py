@@ -16,6 +16,7 @@ from fogline_engines.lux.board import (
     mirror,
 )
 from fogline_engines.lux.records import BRIEFING, FLAG
+from fogline_engines.lux.sights import Sight, unit_place
 
 #: The chance in percent that a tile gives points: known not to, as first guessed, and known to.
 BARREN, POSSIBLE, CERTAIN = 0, 20, 100
@@ -29,6 +30,7 @@ GREEDY_MEMORY = np.dtype(
     [
         *BRIEFING,
         ("points", "i4"),
+        ("next_step", "i4"),  # the one after the last that was taken in
         ("pair_found", FLAG, PAIRS),
         ("tile_type", "i1", CELLS),
         ("energy", "i1", CELLS),
@@ -50,32 +52,27 @@ GREEDY_MEMORY = np.dtype(
 
 
 @rule
-def unit_place(sight: Record, unit: int) -> tuple[int, int]:
-    return wide(sight["unit_position"][2 * unit]), wide(sight["unit_position"][2 * unit + 1])
-
-
-@rule
-def is_trusted(memory: Record, sight: Record, cell: int) -> bool:
+def is_trusted(memory: Record, sight: Sight, cell: int) -> bool:
     seen_at = wide(memory["seen_at"][cell])
-    return (seen_at > 0) & (seen_at > wide(sight["steps"]) - _TRUSTED_STEPS)
+    return (seen_at > 0) & (seen_at > wide(sight.steps[0]) - _TRUSTED_STEPS)
 
 
 @rule
-def expected_gain(memory: Record, sight: Record, cell: int) -> int:
+def expected_gain(memory: Record, sight: Sight, cell: int) -> int:
     """The energy that a step on this tile should bring."""
     toll = wide(memory["tile_type"][cell] == NEBULA) * _NEBULA_TOLL
     return (wide(memory["energy"][cell]) - toll) * wide(is_trusted(memory, sight, cell))
 
 
 @rule
-def remember_map(memory: Record, sight: Record, lane: int, lanes: int) -> None:
+def remember_map(memory: Record, sight: Sight, lane: int, lanes: int) -> None:
     """The map is symmetric, so each tile seen shows its mirror too."""
     for cell in range(lane, CELLS, lanes):
-        source = cell if sight["sensor_mask"][cell] else mirror(cell)
-        if sight["sensor_mask"][source]:
-            memory["tile_type"][cell] = sight["tile_type"][source]
-            memory["energy"][cell] = sight["map_energy"][source]
-            memory["seen_at"][cell] = sight["steps"] + 1
+        source = cell if sight.sensor_mask[cell] else mirror(cell)
+        if sight.sensor_mask[source]:
+            memory["tile_type"][cell] = sight.tile_type[source]
+            memory["energy"][cell] = sight.map_energy[source]
+            memory["seen_at"][cell] = sight.steps[0] + 1
 
 
 @rule
@@ -84,14 +81,14 @@ def _believe(memory: Record, cell: int, odds: int) -> None:
 
 
 @rule
-def note_relics(memory: Record, sight: Record) -> None:
+def note_relics(memory: Record, sight: Sight) -> None:
     """Any tile around a newly found relic may give points, even one that gave none before."""
     for relic in range(RELICS):
-        if sight["relic_nodes_mask"][relic] and not memory["pair_found"][relic % PAIRS]:
+        if sight.relic_nodes_mask[relic] and not memory["pair_found"][relic % PAIRS]:
             memory["pair_found"][relic % PAIRS] = True
             rx, ry = (
-                wide(sight["relic_nodes"][2 * relic]),
-                wide(sight["relic_nodes"][2 * relic + 1]),
+                wide(sight.relic_nodes[2 * relic]),
+                wide(sight.relic_nodes[2 * relic + 1]),
             )
             for x in range(max(rx - PATTERN_REACH, 0), min(rx + PATTERN_REACH + 1, SIZE)):
                 for y in range(max(ry - PATTERN_REACH, 0), min(ry + PATTERN_REACH + 1, SIZE)):
@@ -100,19 +97,19 @@ def note_relics(memory: Record, sight: Record) -> None:
 
 
 @rule
-def _list_held_tiles(memory: Record, sight: Record) -> int:
+def _list_held_tiles(memory: Record, sight: Sight) -> int:
     """Put each tile on which the team could have scored into `held`, once, and count them."""
     count = 0
     for slot in range(SLOTS):
         unit = wide(memory["team"]) * SLOTS + slot
-        if not sight["units_mask"][unit]:
+        if not sight.units_mask[unit]:
             continue
         x, y = unit_place(sight, unit)
         cell = cell_at(x, y)
-        if not sight["sensor_mask"][cell]:  # only nebula hides a unit's own tile
+        if not sight.sensor_mask[cell]:  # only nebula hides a unit's own tile
             memory["tile_type"][cell] = NEBULA
-            memory["seen_at"][cell] = sight["steps"] + 1
-        is_new = not (memory["final_rules"] and sight["unit_energy"][unit] < 0)
+            memory["seen_at"][cell] = sight.steps[0] + 1
+        is_new = not (memory["final_rules"] and sight.unit_energy[unit] < 0)
         for earlier in range(count):
             is_new &= memory["held"][earlier] != cell
         if is_new:
@@ -122,12 +119,13 @@ def _list_held_tiles(memory: Record, sight: Record) -> int:
 
 
 @rule
-def infer_point_tiles(memory: Record, sight: Record) -> None:
+def infer_point_tiles(memory: Record, sight: Sight) -> None:
     """Share out the points just gained among the tiles just held."""
-    points = wide(sight["team_points"][memory["team"]])
+    points = wide(sight.team_points[memory["team"]])
     unexplained = points - wide(memory["points"])
-    memory["points"] = points
-    if sight["match_steps"] == 0:  # a match's closing points are never shown
+    follows_on = memory["next_step"] == sight.steps[0]  # a batch may ask twice, or skip steps
+    memory["points"], memory["next_step"] = points, sight.steps[0] + 1
+    if sight.match_steps[0] == 0 or not follows_on:  # a match's closing points are never shown
         return
     held = _list_held_tiles(memory, sight)
     unsure = hope = 0

@@ -1,23 +1,31 @@
-"""A lobby's options: the rule set, and any parameters that are fixed instead of drawn."""
+"""The published models: an action, and a lobby's rule set and fixed parameters."""
 
-from typing import Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
 from fogline_engines.contract import Config
-from fogline_engines.lux.board import EDGE, MAX_ENERGY, MAX_SENSOR_RANGE
-from fogline_engines.lux.parameters import PARAMETERS, SIXTEENTHS, THOUSANDTHS
+from fogline_engines.lux.actions import LEAST, MOST
+from fogline_engines.lux.board import SLOTS
+from fogline_engines.lux.parameters import PARAMETERS, Settings
 
 _BY_NAME = {each.name: each for each in PARAMETERS}
-_FRACTIONS = [each.name for each in PARAMETERS if each.scale > 1]
-#: Official replays give 0.1 as float32 does, 0.10000000149011612. It means the same.
-_FLOAT32_SLACK = 1e-8
-_MOST_VISION_REDUCTION = 255
+
+_Value = Annotated[int, Field(ge=LEAST, le=MOST)]
+ActionModel = Annotated[
+    list[tuple[_Value, _Value, _Value]],
+    Field(
+        min_length=SLOTS,
+        max_length=SLOTS,
+        description="[kind, dx, dy] for each unit slot. "
+        "Kinds: 0 stay, 1 up, 2 right, 3 down, 4 left, 5 sap the tile at (dx, dy) from the unit.",
+    ),
+]
 
 
-def _whole(most: int, description: str) -> Any:
+def _whole(name: str, description: str) -> Any:
     # Checked by a validator, so that a refusal names both ends of the span.
-    span: dict[str, Any] = {"minimum": 0, "maximum": most}
+    span: dict[str, Any] = {"minimum": 0, "maximum": _BY_NAME[name].most}
     return Field(default=None, description=description, json_schema_extra=span)
 
 
@@ -29,15 +37,17 @@ class LuxConfig(Config):
     rules: Literal["final", "launch"] = Field(
         default="final", description="The rules of January 2025, or those of November 2024."
     )
-    unit_move_cost: int | None = _whole(MAX_ENERGY, "Energy that a move costs.")
-    unit_sap_cost: int | None = _whole(MAX_ENERGY, "Energy that a sap costs, and takes on a hit.")
-    unit_sap_range: int | None = _whole(EDGE, "How far a sap reaches along each axis.")
-    unit_sensor_range: int | None = _whole(MAX_SENSOR_RANGE, "How far a unit sees.")
+    unit_move_cost: int | None = _whole("unit_move_cost", "Energy that a move costs.")
+    unit_sap_cost: int | None = _whole(
+        "unit_sap_cost", "Energy that a sap costs, and takes on a hit."
+    )
+    unit_sap_range: int | None = _whole("unit_sap_range", "How far a sap reaches along each axis.")
+    unit_sensor_range: int | None = _whole("unit_sensor_range", "How far a unit sees.")
     nebula_tile_vision_reduction: int | None = _whole(
-        _MOST_VISION_REDUCTION, "Vision power that a nebula tile swallows."
+        "nebula_tile_vision_reduction", "Vision power that a nebula tile swallows."
     )
     nebula_tile_energy_reduction: int | None = _whole(
-        MAX_ENERGY, "Energy that a step in nebula costs."
+        "nebula_tile_energy_reduction", "Energy that a step in nebula costs."
     )
     unit_sap_dropoff_factor: float | None = Field(
         default=None, description="The share of a sap felt next to its target, in sixteenths."
@@ -51,35 +61,17 @@ class LuxConfig(Config):
     energy_node_drift_speed: float | None = Field(
         default=None, description="How often energy nodes move, in moves a step."
     )
-    energy_node_drift_magnitude: int | None = _whole(EDGE, "How far energy nodes move at most.")
+    energy_node_drift_magnitude: int | None = _whole(
+        "energy_node_drift_magnitude", "How far energy nodes move at most."
+    )
 
-    @field_validator(*(_BY_NAME.keys() - _FRACTIONS))
+    @field_validator(*_BY_NAME)
     @classmethod
-    def _within_span(cls, value: int | None, info: ValidationInfo) -> int | None:
-        span = cls.model_fields[str(info.field_name)].json_schema_extra
-        assert isinstance(span, dict) and isinstance(span["maximum"], int)
-        if value is not None and not 0 <= value <= span["maximum"]:
-            raise ValueError(f"must be a whole number from 0 to {span['maximum']}")
-        return value
-
-    @field_validator(*_FRACTIONS)
-    @classmethod
-    def _exact(cls, value: float | None, info: ValidationInfo) -> float | None:
+    def _allowed(cls, value: float | None, info: ValidationInfo) -> float | None:
         if value is None:
             return None
-        parameter = _BY_NAME[str(info.field_name)]
-        if parameter.scale == THOUSANDTHS:
-            # The reference times drift in float32, which is known to agree at these speeds only.
-            rules = info.data.get("rules", "final")
-            allowed = [parameter.shown(stored) for stored in getattr(parameter, rules)]
-            wording = f"one of {', '.join(map(str, allowed))} under the {rules} rules"
-        else:
-            allowed = [parameter.shown(stored) for stored in range(SIXTEENTHS + 1)]
-            wording = "a multiple of 0.0625 from 0 to 1"
-        for exact in allowed:
-            if abs(value - exact) < _FLOAT32_SLACK:
-                return exact
-        raise ValueError(f"must be {wording}")
+        return _BY_NAME[str(info.field_name)].checked(value, info.data.get("rules", "final"))
 
-    def stored_parameters(self) -> list[int]:
-        return [each.stored(getattr(self, each.name)) for each in PARAMETERS]
+    @property
+    def settings(self) -> Settings:
+        return Settings.checked(self.rules, vars(self))

@@ -19,7 +19,8 @@ from fogline_engines.lux.board import (
     UNSEEN,
 )
 from fogline_engines.lux.parameters import PARAMETERS, SAP_RANGE
-from fogline_engines.lux.records import ORDERS_SHAPE, SIGHT, shaped_sights
+from fogline_engines.lux.records import ORDERS_SHAPE
+from fogline_engines.lux.sights import blank_sights
 from fogline_engines.lux.views import load_seat_view
 from fogline_engines.tensors import Briefing, Encoder, EncoderOptions, Numbers
 
@@ -44,7 +45,7 @@ _FARTHEST_DRAWN_SAP = max(PARAMETERS[SAP_RANGE].final)
 class LuxEncoder(Encoder[EncoderOptions]):
     def __init__(self, briefing: Briefing[EncoderOptions]) -> None:
         super().__init__(briefing)
-        self._seen = shaped_sights(np.zeros(1, SIGHT))
+        self._seen = blank_sights(1)
         self._params = np.array([self.config[name] for name in _TOLD], dtype=np.int16)
         self.observation_space = {
             name: Numbers(field.shape[1:], field.dtype, *_BOUNDS[name])

@@ -4,33 +4,25 @@ from collections.abc import Sequence
 from types import MappingProxyType
 from typing import Any
 
+from fogline_engines.batch import Batched
 from fogline_engines.chance import Seed
 from fogline_engines.contract import Arena, Game, SeatRange, State
-from fogline_engines.errors import BadConfig
-from fogline_engines.lux.actions import ActionModel
-from fogline_engines.lux.board import LAST_MATCH_STEP, MATCHES, SIZE, SLOTS, TEAMS
-from fogline_engines.lux.config import LuxConfig
+from fogline_engines.device import open_device
+from fogline_engines.lux.batch import LuxBatch
+from fogline_engines.lux.board import TEAMS
+from fogline_engines.lux.config import ActionModel, LuxConfig
 from fogline_engines.lux.encoder import LuxEncoder
 from fogline_engines.lux.export import LuxExports
 from fogline_engines.lux.house import GreedyLuxBot, RandomLuxBot
 from fogline_engines.lux.kits import LuxKits
-from fogline_engines.lux.parameters import PARAMETERS
+from fogline_engines.lux.parameters import TOLD, TOLD_CONSTANTS
 from fogline_engines.lux.rows import Rows
 from fogline_engines.lux.state import LuxArena, LuxState
 from fogline_engines.pictures import Painter, Pictures
 from fogline_engines.tensors import Tensors
 
-_TOLD_CONSTANTS = {
-    "max_units": SLOTS,
-    "match_count_per_episode": MATCHES,
-    "max_steps_in_match": LAST_MATCH_STEP,
-    "map_height": SIZE,
-    "map_width": SIZE,
-    "num_teams": TEAMS,
-}
 
-
-class Lux(Game[LuxConfig], Tensors, Pictures, LuxKits, LuxExports):
+class Lux(Game[LuxConfig], Batched, Tensors, Pictures, LuxKits, LuxExports):
     name = "lux"
     title = "Lux AI Season 3"
     summary = "Two fleets hunt for hidden point tiles under fog of war, over five matches."
@@ -40,13 +32,14 @@ class Lux(Game[LuxConfig], Tensors, Pictures, LuxKits, LuxExports):
     action_model = ActionModel
     house_bots = MappingProxyType({"random": RandomLuxBot, "greedy": GreedyLuxBot})
     sample_configs = ({}, {"rules": "launch", "unit_sap_cost": 10, "unit_sap_dropoff_factor": 0.75})
+    batch_type = LuxBatch
     encoder_class = LuxEncoder
     frame_rate = 10
 
     def start(self, config: LuxConfig, seed: Seed, setups: Sequence[Any]) -> State:
         self.check_seat_count(config, len(setups))
         rows = Rows(1)
-        rows.reset(0, config, seed)
+        rows.reset(0, config.settings, seed)
         return LuxState(rows, 0)
 
     def painter_class(self) -> type[Painter]:
@@ -56,16 +49,14 @@ class Lux(Game[LuxConfig], Tensors, Pictures, LuxKits, LuxExports):
 
     def public_config(self, config: LuxConfig, seed: Seed | None = None) -> dict[str, Any]:
         """The rule set and the official `env_cfg`, whose four drawn values need the seed."""
-        public = super().public_config(config) | _TOLD_CONSTANTS
+        public = super().public_config(config) | TOLD_CONSTANTS
         if seed is not None:
             params = self.start(config, seed, [None] * TEAMS).view("full")["params"]
-            public |= {each.name: params[each.name] for each in PARAMETERS if each.told}
+            public |= {name: params[name] for name in TOLD}
         return public
 
     def arena(self, device: str = "cpu") -> Arena:
-        if device != "cpu":
-            raise BadConfig(f"lux is hosted on the device 'cpu', not {device[:40]!r}")
-        return LuxArena(self)
+        return LuxArena(self, open_device(device))
 
 
 GAME = Lux()

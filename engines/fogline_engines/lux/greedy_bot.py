@@ -1,8 +1,11 @@
 """The `greedy` house bot: each unit heads for the best free goal, and saps what is in range."""
 
-from fogline_engines.jit import Record, cpu_kernel, rule, wide
+from typing import Any
+
+from fogline_engines.jit import Record, rule, wide
+from fogline_engines.kernel import DONE, LaneKernel
 from fogline_engines.lux import beliefs
-from fogline_engines.lux.beliefs import BARREN, CERTAIN, expected_gain, is_trusted, unit_place
+from fogline_engines.lux.beliefs import BARREN, CERTAIN, expected_gain, is_trusted
 from fogline_engines.lux.board import (
     APPEARANCE_WINDOW,
     ASTEROID,
@@ -20,6 +23,7 @@ from fogline_engines.lux.board import (
     on_map,
 )
 from fogline_engines.lux.parameters import MOVE_COST, SAP_COST, SAP_RANGE, parameter
+from fogline_engines.lux.sights import Sight, sight_of, unit_place
 from fogline_engines.threefry import threefry
 
 #: The first two phases take in an observation. The others choose an action and keep nothing.
@@ -38,7 +42,7 @@ _LONGEST_ROUTE = 2 * SIZE
 
 
 @rule
-def _survey(memory: Record, sight: Record, lane: int, lanes: int) -> None:
+def _survey(memory: Record, sight: Sight, lane: int, lanes: int) -> None:
     for x in range(lane, SIZE, lanes):
         row = 0
         for y in range(SIZE):
@@ -64,9 +68,9 @@ def _search_horizon(memory: Record, step: int) -> int:
 
 
 @rule
-def _list_goals(memory: Record, sight: Record) -> None:
+def _list_goals(memory: Record, sight: Sight) -> None:
     """Tiles that give or may give points, and lookouts: to search from, or else to recharge on."""
-    horizon, count = _search_horizon(memory, wide(sight["steps"])), 0
+    horizon, count = _search_horizon(memory, wide(sight.steps[0])), 0
     for x in range(SIZE):
         for y in range(SIZE):
             cell = cell_at(x, y)
@@ -101,13 +105,13 @@ def _take_goal(memory: Record, x: int, y: int, restless: bool) -> int:
 
 
 @rule
-def _assign_goals(memory: Record, sight: Record) -> None:
+def _assign_goals(memory: Record, sight: Sight) -> None:
     """Units on point tiles choose first, so that nobody takes a tile from under them."""
-    words = threefry(memory["key"], 0, wide(sight["steps"]), 0, 0)
+    words = threefry(memory["key"], 0, wide(sight.steps[0]), 0, 0)
     for turn in range(2 * SLOTS):
         slot = turn % SLOTS
         unit = wide(memory["team"]) * SLOTS + slot
-        if not sight["units_mask"][unit]:
+        if not sight.units_mask[unit]:
             continue
         x, y = unit_place(sight, unit)
         odds = wide(memory["odds"][cell_at(x, y)])
@@ -119,17 +123,17 @@ def _assign_goals(memory: Record, sight: Record) -> None:
 
 
 @rule
-def _plan_saps(memory: Record, sight: Record, action: Record) -> None:
+def _plan_saps(memory: Record, sight: Sight, action: Record) -> None:
     """Sap from a goal already reached, or with energy to spare. Nobody saps the already doomed."""
     own, enemies = wide(memory["team"]) * SLOTS, (1 - wide(memory["team"])) * SLOTS
     cost, reach = parameter(memory, SAP_COST), parameter(memory, SAP_RANGE)
     left = memory["enemy_left"]
     for enemy in range(SLOTS):
-        left[enemy] = sight["unit_energy"][enemies + enemy]  # negative if unseen
+        left[enemy] = sight.unit_energy[enemies + enemy]  # negative if unseen
     for slot in range(SLOTS):
         action[3 * slot] = action[3 * slot + 1] = action[3 * slot + 2] = STAY
         x, y = unit_place(sight, own + slot)
-        spare = wide(sight["unit_energy"][own + slot]) - cost
+        spare = wide(sight.unit_energy[own + slot]) - cost
         if spare < 0 or (memory["goal_of"][slot] != cell_at(x, y) and spare < 2 * cost):
             continue
         target, best_odds = -1, -1
@@ -146,7 +150,7 @@ def _plan_saps(memory: Record, sight: Record, action: Record) -> None:
 
 
 @rule
-def _first_move(memory: Record, sight: Record, slot: int, x: int, y: int) -> int:
+def _first_move(memory: Record, sight: Sight, slot: int, x: int, y: int) -> int:
     """Flood outwards from a unit's goal until it is next to the unit, then take the richest way."""
     reached, goal = memory["reached_rows"][slot * SIZE :], wide(memory["goal_of"][slot])
     for row in range(SIZE):
@@ -171,13 +175,13 @@ def _first_move(memory: Record, sight: Record, slot: int, x: int, y: int) -> int
 
 
 @rule
-def _route(memory: Record, sight: Record, action: Record, lane: int, lanes: int) -> None:
+def _route(memory: Record, sight: Sight, action: Record, lane: int, lanes: int) -> None:
     for slot in range(lane, SLOTS, lanes):
         unit = wide(memory["team"]) * SLOTS + slot
-        if not sight["units_mask"][unit] or action[3 * slot] == SAP:
+        if not sight.units_mask[unit] or action[3 * slot] == SAP:
             continue
         x, y = unit_place(sight, unit)
-        tired = sight["unit_energy"][unit] < _RESERVE_MOVES * parameter(memory, MOVE_COST)
+        tired = sight.unit_energy[unit] < _RESERVE_MOVES * parameter(memory, MOVE_COST)
         rests = tired and expected_gain(memory, sight, cell_at(x, y)) > 0
         if not rests and memory["goal_of"][slot] != cell_at(x, y):
             action[3 * slot] = _first_move(memory, sight, slot, x, y)
@@ -185,7 +189,7 @@ def _route(memory: Record, sight: Record, action: Record, lane: int, lanes: int)
 
 @rule
 def greedy_phase(
-    phase: int, memory: Record, sight: Record, action: Record, lane: int, lanes: int
+    phase: int, memory: Record, sight: Sight, action: Record, lane: int, lanes: int
 ) -> None:
     if phase == REMEMBER:
         beliefs.remember_map(memory, sight, lane, lanes)
@@ -204,9 +208,11 @@ def greedy_phase(
         _route(memory, sight, action, lane, lanes)
 
 
-@cpu_kernel
-def greedy_on_cpu(first: int, end: int, memories: Record, sights: Record, actions: Record) -> None:
-    """Run the phases from `first` up to `end` for each bot."""
-    for bot in range(len(memories)):
-        for phase in range(first, end):
-            greedy_phase(phase, memories[bot], sights[bot], actions[bot], 0, 1)
+@LaneKernel
+def play_greedily(place: int, row: int, lane: int, lanes: int, work: Any, arguments: Any) -> int:
+    """Run the phases from `first` up to `end`."""
+    memories, sights, actions, first, end = arguments
+    memory, team = memories[row], wide(memories[row]["team"])
+    phase = first + place
+    greedy_phase(phase, memory, sight_of(sights, row, team), actions[row, team], lane, lanes)
+    return place + 1 if phase + 1 < end else DONE

@@ -4,53 +4,92 @@ Any power of two of lanes may share a phase, since within one no lane touches wh
 The CPU runs one lane; a GPU runs a warp, with a barrier between phases.
 """
 
-import numpy as np
-from numpy.typing import NDArray
+from functools import partial
+from typing import Any, NamedTuple
 
-from fogline_engines.jit import Record, cpu_kernel, rule, wide
-from fogline_engines.lux import draws, noise, reset, units, vision, world
+import numpy as np
+
+from fogline_engines.device import Array, Device, Launch
+from fogline_engines.jit import Record, rule, wide
+from fogline_engines.kernel import DONE, LaneKernel
+from fogline_engines.lux import draws, ledger, noise, reset, units, vision, world
 from fogline_engines.lux.board import TEAMS
+from fogline_engines.lux.ledger import Ledger
+from fogline_engines.lux.records import SCRATCH
+from fogline_engines.lux.sights import Sight, sight_of
 from fogline_engines.lux.tables import field_of_nodes
 
-Program = NDArray[np.int64]
+Program = tuple[int, ...]
 
 BEGIN, MOVE, MUSTER, FIGHT, SPAWN_AND_SCORE, CAST_VISION, SENSE = range(7)
 LIFT_TILES, DROP_TILES, CLOSE_STEP, OBSERVE = range(7, 11)
-DRAW_WORDS, OPEN_EPISODE, FINISH_MAP = range(11, 14)
+#: For hosted games, whose full view shows vision power.
+KEEP_POWER = 11
+#: For training batches. The first two end the program if the episode is over, and if it is not.
+OPEN_STEP, SETTLE, KEEP_FINAL, TAKE_NEXT_SEED, TELL_PARAMETERS = range(12, 17)
+DRAW_WORDS, OPEN_EPISODE, FINISH_MAP = range(17, 20)
 #: Each of the four noise fields then has three phases: gradients, noise, and its use.
-FIRST_LAYER = 14
+FIRST_LAYER = 20
 LAYER_PHASES = range(FIRST_LAYER, FIRST_LAYER + 3 * len(draws.NOISE_SIDES))
 
+_UNITS_ACT = BEGIN, MOVE, MUSTER, FIGHT, SPAWN_AND_SCORE
+_LOOK = CAST_VISION, SENSE
+_WORLD_TURNS = LIFT_TILES, DROP_TILES, CLOSE_STEP
+_NEW_MAP = DRAW_WORDS, OPEN_EPISODE, *LAYER_PHASES, FINISH_MAP
 
-def program(*phases: int) -> Program:
-    return np.array(phases, dtype=np.int64)
+STEP = *_UNITS_ACT, *_LOOK, KEEP_POWER, *_WORLD_TURNS, OBSERVE
+SHOW = *_LOOK, KEEP_POWER, OBSERVE
+RESET = *_NEW_MAP, *SHOW
+BATCH_STEP = OPEN_STEP, *_UNITS_ACT, *_LOOK, *_WORLD_TURNS, OBSERVE, SETTLE, KEEP_FINAL
+BATCH_RESET = TAKE_NEXT_SEED, *_NEW_MAP, *_LOOK, OBSERVE, TELL_PARAMETERS
 
 
-STEP = program(*range(BEGIN, OBSERVE + 1))
-RESET = program(DRAW_WORDS, OPEN_EPISODE, *LAYER_PHASES, FINISH_MAP, CAST_VISION, SENSE, OBSERVE)
+class Memory(NamedTuple):
+    """All that a program works on. Hosted games need no real ledger, and batches no `powers`."""
+
+    games: Any
+    #: (kind, dx, dy) for each unit of both teams, flat, by row.
+    actions: Array
+    sights: Sight
+    powers: Array
+    ledger: Ledger
+    tables: Any
+
+
+def bind(device: Device, program: Program, memory: Memory) -> Launch:
+    return device.bind(run_program, device.put(np.array([*program, DONE], np.int64)), memory)
+
+
+@partial(LaneKernel, scratch=SCRATCH)
+def run_program(
+    place: int, row: int, lane: int, lanes: int, work: Record, arguments: tuple[Array, Memory]
+) -> int:
+    program, memory = arguments
+    phase, game, goes_on = program[place], memory.games[row], True
+    if phase <= KEEP_POWER:
+        step_phase(phase, game, memory, row, work, lane, lanes)
+    elif phase <= TELL_PARAMETERS:
+        goes_on = ledger_phase(phase, game, memory, row, lane, lanes)
+    else:
+        reset_phase(phase, game, work, lane, lanes)
+    return place + 1 if goes_on and program[place + 1] != DONE else DONE
 
 
 @rule
 def step_phase(
-    phase: int,
-    game: Record,
-    orders: Record,
-    sights: Record,
-    work: Record,
-    tables: Record,
-    lane: int,
-    lanes: int,
+    phase: int, game: Record, memory: Memory, row: int, work: Record, lane: int, lanes: int
 ) -> None:
+    tables = memory.tables[0]
     if phase == BEGIN:
         if lane == 0:
             game["energy_field"] = field_of_nodes(game)
             world.reveal_relics(game, wide(game["steps"]))
         units.clear(game, work, lane, lanes)
     elif phase == MOVE:
-        units.move(game, orders, lane, lanes)
+        units.move(game, memory.actions[row], lane, lanes)
     elif phase == MUSTER:
         for team in range(lane, TEAMS, lanes):
-            units.muster(game, orders, work, team)
+            units.muster(game, memory.actions[row], work, team)
     elif phase == FIGHT:
         units.fight(game, work, tables, lane, lanes)
     elif phase == SPAWN_AND_SCORE:  # the rules score after the drift, which moves no point tile
@@ -61,7 +100,7 @@ def step_phase(
         vision.cast_vision(game, work, tables, lane, lanes)
     elif phase == SENSE:
         for team in range(TEAMS):
-            vision.sense(game, work, sights[team], team, lane, lanes)
+            vision.sense(game, work, memory.sights.sensor_mask[row, team], team, lane, lanes)
     elif phase == LIFT_TILES:
         world.lift_tiles(game, work, lane, lanes)
     elif phase == DROP_TILES:
@@ -69,9 +108,30 @@ def step_phase(
     elif phase == CLOSE_STEP:
         if lane == 0:
             world.close_step(game)
+    elif phase == OBSERVE:
+        for team in range(TEAMS):
+            vision.observe(game, tables, sight_of(memory.sights, row, team), team, lane, lanes)
     else:
         for team in range(TEAMS):
-            vision.observe(game, tables, sights[team], team, lane, lanes)
+            vision.keep_power(game, work, memory.powers[row, team], team, lane, lanes)
+
+
+@rule
+def ledger_phase(phase: int, game: Record, memory: Memory, row: int, lane: int, lanes: int) -> bool:
+    """Tells whether the program goes on."""
+    if phase == OPEN_STEP:
+        ledger.open_step(game, memory.ledger, row, lane, lanes)
+        return not ledger.is_over(game)
+    if phase == SETTLE:
+        ledger.settle(game, memory.ledger, row, lane, lanes)
+        return ledger.is_over(game)
+    if phase == KEEP_FINAL:
+        ledger.keep_final(memory.sights, memory.ledger, row, lane, lanes)
+    elif phase == TELL_PARAMETERS:
+        ledger.tell_parameters(game, memory.ledger, row, lane, lanes)
+    elif lane == 0:
+        ledger.take_next_seed(game, memory.ledger, row)
+    return True
 
 
 @rule
@@ -92,24 +152,3 @@ def reset_phase(phase: int, game: Record, draft: Record, lane: int, lanes: int) 
             noise.fill_noise(draft, side, lane, lanes)
         else:
             reset.shape_map(game, draft, layer, lane, lanes)
-
-
-@cpu_kernel
-def run_on_cpu(
-    phases: Program,
-    rows: NDArray[np.int64],
-    games: Record,
-    orders: Record,
-    sights: Record,
-    works: Record,
-    drafts: Record,
-    tables: Record,
-) -> None:
-    """Run a program on some rows of a batch, which have a work record each or share one."""
-    for row in rows:
-        game, work = games[row], works[min(row, len(works) - 1)]
-        for phase in phases:
-            if phase <= OBSERVE:
-                step_phase(phase, game, orders[row], sights[row], work, tables[0], 0, 1)
-            else:
-                reset_phase(phase, game, drafts[0], 0, 1)

@@ -1,10 +1,6 @@
 """The memory that the kernels work on. Fields are scalar or flat, as the GPU compilers need."""
 
-import math
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from fogline_engines.lux.board import (
     CELLS,
@@ -59,31 +55,6 @@ GAME = np.dtype(
 )
 
 ORDERS_SHAPE = (SLOTS, 3)
-#: Both teams' actions: (kind, dx, dy) for each unit.
-ORDERS = np.dtype([("actions", "i2", 3 * UNITS)])
-
-#: Each field of one team's observation, with its type and the shape that users see.
-SIGHT_FIELDS: dict[str, tuple[str, tuple[int, ...]]] = {
-    "sensor_mask": ("?", (SIZE, SIZE)),
-    "map_energy": ("i1", (SIZE, SIZE)),
-    "tile_type": ("i1", (SIZE, SIZE)),
-    "unit_position": ("i2", (TEAMS, SLOTS, 2)),
-    "unit_energy": ("i2", (TEAMS, SLOTS)),
-    "units_mask": ("?", (TEAMS, SLOTS)),
-    "team_points": ("i4", (TEAMS,)),
-    "team_wins": ("i4", (TEAMS,)),
-    "steps": ("i4", ()),
-    "match_steps": ("i4", ()),
-    "relic_nodes": ("i2", (RELICS, 2)),
-    "relic_nodes_mask": ("?", (RELICS,)),
-}
-SIGHT = np.dtype(
-    [
-        (name, FLAG if kind == "?" else kind, (math.prod(shape),) if shape else ())
-        for name, (kind, shape) in SIGHT_FIELDS.items()
-    ],
-    align=True,
-)
 
 #: Stacks lie on a grid with an empty border, so that every tile has four neighbours.
 STACK_ROW = SIZE + 1
@@ -94,12 +65,14 @@ STAMP_CELLS = 224
 VISION_MARGIN = MAX_SENSOR_RANGE * SIZE
 VISION_CELLS = CELLS + STAMP_CELLS
 
-#: What the phases of a step hand each other. Nothing in it is needed by the next step, so games
-#: that step one after another can share one.
-WORK = np.dtype(
+RESET_WORDS = 256
+MOST_LATTICE_POINTS = 81
+
+#: What the phases of a step hand each other, then those of a reset. Nothing in it is needed by the
+#: next step, so it stays in the CPU's first cache, or in a GPU's shared memory.
+SCRATCH = np.dtype(
     [
         ("unit_vision", "u1", TEAMS * VISION_CELLS),  # at most 16 * (5 + 10)
-        ("vision_power", "i2", TEAMS * CELLS),
         ("drifted_tiles", "i1", CELLS),
         ("scored_rows", "i4", TEAMS * SIZE),  # bit y of row x: that tile has scored
         ("stack_energy", "i2", TEAMS * STACK_CELLS),
@@ -108,15 +81,6 @@ WORK = np.dtype(
         ("sap_count", "u1", TEAMS),
         ("sap_x", "u1", UNITS),  # each team's targets, packed at the start of its half
         ("sap_y", "u1", UNITS),
-    ],
-    align=True,
-)
-
-RESET_WORDS = 256
-MOST_LATTICE_POINTS = 81
-#: What the phases of a reset hand each other.
-DRAFT = np.dtype(
-    [
         ("words", "u4", RESET_WORDS),
         ("gradient_x", "i4", MOST_LATTICE_POINTS),
         ("gradient_y", "i4", MOST_LATTICE_POINTS),
@@ -132,11 +96,3 @@ BRIEFING = [
     ("team", "u1"),
     ("final_rules", "?"),
 ]
-
-
-def shaped_sights(sights: NDArray[np.void]) -> dict[str, NDArray[Any]]:
-    """Each field of an array of observations in its proper shape, sharing the array's memory."""
-    return {
-        name: sights[name].view(kind).reshape(sights.shape + shape, copy=False)
-        for name, (kind, shape) in SIGHT_FIELDS.items()
-    }

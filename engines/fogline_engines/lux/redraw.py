@@ -14,12 +14,10 @@ from fogline_engines.lux.board import (
     SAP,
     SIZE,
     SLOTS,
-    TEAMS,
     UNITS,
     cell_at,
 )
-from fogline_engines.lux.config import LuxConfig
-from fogline_engines.lux.parameters import PARAMETERS
+from fogline_engines.lux.parameters import TOLD, Settings
 from fogline_engines.lux.rows import Rows
 from fogline_engines.lux.tables import AXIS_PLACE_COUNT, AXIS_PLACES, energy_fields
 from fogline_engines.lux.views import parameters_of
@@ -34,10 +32,10 @@ def redraw(rows: Rows, row: int, seat: int, chance: Chance) -> Rows:
     The result fits the seat's present view, though maybe no history leads to it.
     """
     real, params = rows.games[row], parameters_of(rows, row)
-    told = {each.name: params[each.name] for each in PARAMETERS if each.told}
+    told = {name: params[name] for name in TOLD}
     rules = "final" if real["final_rules"] else "launch"
     other = Rows(1)
-    other.reset(0, LuxConfig.model_validate({"rules": rules, **told}), chance.seed())
+    other.reset(0, Settings.checked(rules, told), chance.seed())
 
     game, sensed = other.games[0], rows.seen["sensor_mask"][row, seat].ravel()
     for name in ("steps", "match_steps", "team_points", "team_wins"):
@@ -51,11 +49,11 @@ def redraw(rows: Rows, row: int, seat: int, chance: Chance) -> Rows:
     other.actions[0, 1 - seat, :, 0] = [chance.below(SAP) for _ in range(SLOTS)]
 
     # The seat sees its own sensor mask, so that is kept. The rest of both views is made anew.
-    other.run(phases.program(phases.CAST_VISION, phases.SENSE), _ONLY_ROW)
-    other.sights[0, seat]["sensor_mask"] = sensed
-    power = other.works[0]["vision_power"].reshape(TEAMS, CELLS)[seat]
+    other.run(phases.SHOW, _ONLY_ROW)
+    other.seen["sensor_mask"][0, seat] = sensed.reshape(SIZE, SIZE)
+    power = other.powers[0, seat].reshape(CELLS)
     power[:] = np.where(sensed, np.maximum(power, 1), np.minimum(power, 0))
-    other.run(phases.program(phases.OBSERVE), _ONLY_ROW)
+    other.run((phases.OBSERVE,), _ONLY_ROW)
     return other
 
 

@@ -1,70 +1,97 @@
-"""A batch's memory on the CPU: one row for each episode."""
+"""Hosted episodes' memory: one row for each. Views are made from its copy on the host."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fogline_engines.chance import Seed
+from fogline_engines.device import Array, Cpu, Device, Launch, Records
 from fogline_engines.lux import phases
-from fogline_engines.lux.board import TEAMS
-from fogline_engines.lux.config import LuxConfig
-from fogline_engines.lux.records import (
-    DRAFT,
-    GAME,
-    ORDERS,
-    ORDERS_SHAPE,
-    SIGHT,
-    WORK,
-    shaped_sights,
-)
-from fogline_engines.lux.tables import host_tables
+from fogline_engines.lux.board import SIZE, TEAMS
+from fogline_engines.lux.ledger import new_ledger
+from fogline_engines.lux.parameters import Settings
+from fogline_engines.lux.records import GAME, ORDERS_SHAPE
+from fogline_engines.lux.sights import blank_sights, for_kernels
+from fogline_engines.lux.tables import tables_on
+from fogline_engines.seeding import SEED_CHAIN
+
+_HOST = Cpu()
+
+
+class _Block:
+    """Some rows on one device."""
+
+    def __init__(self, device: Device, size: int) -> None:
+        self.device = device
+        self.games = Records(device, size, GAME)
+        self.actions = device.zeros((size, TEAMS, *ORDERS_SHAPE), np.int16)
+        self.seen = blank_sights(size, TEAMS, zeros=device.zeros)
+        self.powers = device.zeros((size, TEAMS, SIZE, SIZE), np.int16)
+        self.inputs = self.games.bytes, self.actions
+        self.outputs = self.games.bytes, self.powers, *self.seen.values()
+        unused = Records(device, 1, SEED_CHAIN), blank_sights(1, TEAMS, zeros=device.zeros)
+        self._memory = phases.Memory(
+            self.games,
+            self.actions.reshape(size, -1),
+            for_kernels(self.seen),
+            self.powers.reshape(size, TEAMS, -1),
+            new_ledger(*unused, device.zeros, 1),
+            tables_on(device),
+        )
+        self._launches: dict[phases.Program, Launch] = {}
+
+    def run(self, program: phases.Program, rows: Array) -> None:
+        if program not in self._launches:
+            self._launches[program] = phases.bind(self.device, program, self._memory)
+        self._launches[program](rows)
 
 
 class Rows:
-    """Each row keeps its own work record, which is where the full view finds vision power."""
-
-    def __init__(self, size: int) -> None:
-        self.games = np.zeros(size, GAME)
-        self.orders = np.zeros(size, ORDERS)
-        self.sights = np.zeros((size, TEAMS), SIGHT)
-        self.works = np.zeros(size, WORK)
-        self.drafts = np.zeros(1, DRAFT)
-        self._tables = host_tables()
-        self._name_fields()
+    def __init__(self, size: int, device: Device = _HOST) -> None:
+        self._device = device
+        self._allocate(size)
 
     def __len__(self) -> int:
         return len(self.games)
 
-    def _name_fields(self) -> None:
-        # Picking a field out of a record array is slow enough to do only once.
+    def __getstate__(self) -> list[NDArray[Any]]:
+        return [*self._host.inputs, *self._host.outputs]
+
+    def __setstate__(self, arrays: list[NDArray[Any]]) -> None:
+        """A copy lies on the CPU."""
+        self._device = _HOST
+        self._refill(len(arrays[0]), arrays)
+
+    def _allocate(self, size: int) -> None:
+        self._host = host = _Block(_HOST, size)
+        self._remote = None if self._device.name == "cpu" else _Block(self._device, size)
+        self.games, self.actions = host.games.read(), host.actions
+        self.seen, self.powers = host.seen, host.powers
         self.steps = self.games["steps"]
-        self.actions = self.orders["actions"].reshape(len(self), TEAMS, *ORDERS_SHAPE, copy=False)
-        self.seen = shaped_sights(self.sights)
+
+    def _refill(self, size: int, arrays: list[NDArray[Any]]) -> None:
+        self._allocate(size)
+        for new, old in zip(self.__getstate__(), arrays, strict=True):
+            new[: len(old)] = old
 
     def grow(self, size: int) -> None:
-        self.games, self.orders, self.sights, self.works = (
-            np.concatenate(
-                [old, np.zeros((size - len(old), *old.shape[1:]), old.dtype)], dtype=old.dtype
-            )
-            for old in (self.games, self.orders, self.sights, self.works)
-        )
-        self._name_fields()
+        self._refill(size, self.__getstate__())
 
     def run(self, program: phases.Program, rows: NDArray[np.int64]) -> None:
-        phases.run_on_cpu(
-            program,
-            rows,
-            self.games,
-            self.orders,
-            self.sights,
-            self.works,
-            self.drafts,
-            self._tables,
-        )
+        if self._remote is None:
+            self._host.run(program, rows)
+            return
+        # The rows go to the front of the device's block, so that each array takes one transfer.
+        count, device = len(rows), self._device
+        for there, here in zip(self._remote.inputs, self._host.inputs, strict=True):
+            there[:count] = device.put(here[rows])
+        self._remote.run(program, device.put(np.arange(count, dtype=np.int64)))
+        for there, here in zip(self._remote.outputs, self._host.outputs, strict=True):
+            here[rows] = device.get(there[:count])
 
-    def reset(self, row: int, config: LuxConfig, seed: Seed) -> None:
-        game = self.games[row]
-        game["final_rules"] = config.rules == "final"
-        game["fixed_params"] = config.stored_parameters()
-        game["key"] = seed.key
+    def reset(self, row: int, settings: Settings, seed: Seed) -> None:
+        settings.store(self.games[row])
+        self.games[row]["key"] = seed.key
         self.actions[row] = 0
         self.run(phases.RESET, np.array([row], dtype=np.int64))

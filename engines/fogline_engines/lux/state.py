@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from fogline_engines.chance import Chance, Seed
 from fogline_engines.contract import Action, Arena, Game, Standing, State, View, Viewer
+from fogline_engines.device import Device
 from fogline_engines.errors import IllegalAction
 from fogline_engines.lux import phases
 from fogline_engines.lux.actions import read_action
@@ -66,9 +67,9 @@ class LuxState(State):
 
 
 class LuxArena(Arena):
-    def __init__(self, game: Game[Any]) -> None:
+    def __init__(self, game: Game[Any], device: Device) -> None:
         super().__init__(game)
-        self._rows = Rows(_FIRST_ARENA_SIZE)
+        self._rows = Rows(_FIRST_ARENA_SIZE, device)
         self._free = list(reversed(range(len(self._rows))))
 
     def start(self, config: LuxConfig, seed: Seed, setups: Sequence[Any]) -> State:
@@ -78,7 +79,7 @@ class LuxArena(Arena):
             self._rows.grow(2 * size)
             self._free = list(reversed(range(size, 2 * size)))
         row = self._free.pop()
-        self._rows.reset(row, config, seed)
+        self._rows.reset(row, config.settings, seed)
         return LuxState(self._rows, row)
 
     def apply(

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from fogline_engines.device import Device, Records
 from fogline_engines.jit import Record, rule, wide
 from fogline_engines.lux.board import CELLS, EDGE, MAX_SENSOR_RANGE, PAIRS, SIZE
 from fogline_engines.lux.records import STAMP_CELLS
@@ -32,6 +33,10 @@ def host_tables() -> NDArray[np.void]:
     tables["energy_fields"] = np.rint(unrounded_energy_fields()).ravel()
     tables["vision_stamps"] = _vision_stamps().ravel()
     return tables
+
+
+def tables_on(device: Device) -> Records:
+    return Records.of(device, host_tables())
 
 
 def energy_fields() -> NDArray[np.int8]:

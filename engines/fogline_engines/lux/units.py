@@ -54,7 +54,7 @@ def clear(game: Record, work: Record, lane: int, lanes: int) -> None:
 def move(game: Record, orders: Record, lane: int, lanes: int) -> None:
     cost = parameter(game, MOVE_COST)
     for unit in range(lane, UNITS, lanes):
-        kind, energy = wide(orders["actions"][3 * unit]), wide(game["unit_energy"][unit])
+        kind, energy = wide(orders[3 * unit]), wide(game["unit_energy"][unit])
         x, y = position(game, unit)
         dx, dy = heading(kind)
         # Off the map, -1 and 24 are both read as 23: the far side, or the unit's own tile.
@@ -86,8 +86,8 @@ def muster(game: Record, orders: Record, work: Record, team: int) -> None:
         work["stack_energy"][stack] += energy
         work["stack_size"][stack] += 1
 
-        dx, dy = wide(orders["actions"][3 * unit + 1]), wide(orders["actions"][3 * unit + 2])
-        valid = (orders["actions"][3 * unit] == SAP) & (energy >= cost)
+        dx, dy = wide(orders[3 * unit + 1]), wide(orders[3 * unit + 2])
+        valid = (orders[3 * unit] == SAP) & (energy >= cost)
         valid &= (max(abs(dx), abs(dy)) <= reach) & on_map(x + dx, y + dy)
         work["saps"][unit] = valid
         if valid:

@@ -17,6 +17,7 @@ from fogline_engines.lux.board import (
 )
 from fogline_engines.lux.parameters import PARAMETERS
 from fogline_engines.lux.rows import Rows
+from fogline_engines.lux.sights import official
 from fogline_engines.lux.tables import energy_fields
 from fogline_engines.lux.world import is_live
 
@@ -24,25 +25,11 @@ from fogline_engines.lux.world import is_live
 def seat_view(rows: Rows, row: int, seat: int) -> View:
     """The official observation."""
     seen, at = rows.seen, (row, seat)
-    return {
-        "units": {
-            "position": seen["unit_position"][at].copy(),
-            "energy": seen["unit_energy"][at].copy(),
-        },
-        "units_mask": seen["units_mask"][at].copy(),
-        "sensor_mask": seen["sensor_mask"][at].copy(),
-        "map_features": {
-            "energy": seen["map_energy"][at].copy(),
-            "tile_type": seen["tile_type"][at].copy(),
-        },
-        "relic_nodes": seen["relic_nodes"][at].copy(),
-        "relic_nodes_mask": seen["relic_nodes_mask"][at].copy(),
-        **public_view(rows, row),
-    }
+    return official({name: a[at].copy() if a.ndim > 2 else a.item(at) for name, a in seen.items()})
 
 
 def load_seat_view(seen: dict[str, NDArray[Any]], view: View) -> None:
-    """Put a seat's view back into the shaped fields of an observation record."""
+    """Put a seat's view back into the fields of an observation."""
     units, features = view["units"], view["map_features"]
     flat = view | {
         "unit_position": units["position"],
@@ -82,7 +69,7 @@ def full_view(rows: Rows, row: int) -> View:
         "relic_nodes": np.where(relics[:, None], _places(game, "relic"), UNSEEN),
         "relic_nodes_mask": relics,
         **public_view(rows, row),
-        "vision_power": rows.works[row]["vision_power"].reshape(TEAMS, SIZE, SIZE).copy(),
+        "vision_power": rows.powers[row].copy(),
         "point_tiles": is_live(game, game["relic_weights"]).reshape(SIZE, SIZE),
         "relic_configs": game["relic_configs"].reshape(RELICS, PATTERN, PATTERN).astype(bool),
         "energy_nodes": _places(game, "node"),

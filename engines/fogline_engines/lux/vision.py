@@ -17,6 +17,7 @@ from fogline_engines.lux.board import (
 )
 from fogline_engines.lux.parameters import NEBULA_VISION_REDUCTION, SENSOR_RANGE, parameter
 from fogline_engines.lux.records import STAMP_CELLS, VISION_CELLS, VISION_MARGIN
+from fogline_engines.lux.sights import Sight
 from fogline_engines.lux.tables import SENSOR_RANGES
 
 
@@ -37,44 +38,52 @@ def cast_vision(game: Record, work: Record, tables: Record, lane: int, lanes: in
 
 
 @rule
-def sense(game: Record, work: Record, sight: Record, team: int, lane: int, lanes: int) -> None:
+def _dimming(game: Record, cell: int) -> np.uint8:
     # Bytes are compared as bytes here and below: the CPU then takes 32 cells at once.
     reduction = np.uint8(parameter(game, NEBULA_VISION_REDUCTION))
-    vision = work["unit_vision"][team * VISION_CELLS + VISION_MARGIN :]
-    power = work["vision_power"][team * CELLS :]
-    for cell in range(lane, CELLS, lanes):
-        own = vision[cell]
-        dimming = reduction if game["tile_type"][cell] == NEBULA else np.uint8(0)
-        power[cell] = wide(own) - wide(dimming)
-        sight["sensor_mask"][cell] = own > dimming
+    return reduction if game["tile_type"][cell] == NEBULA else np.uint8(0)
 
 
 @rule
-def observe(game: Record, tables: Record, sight: Record, team: int, lane: int, lanes: int) -> None:
+def sense(game: Record, work: Record, sensed: Record, team: int, lane: int, lanes: int) -> None:
+    vision = work["unit_vision"][team * VISION_CELLS + VISION_MARGIN :]
+    for cell in range(lane, CELLS, lanes):
+        sensed[cell] = vision[cell] > _dimming(game, cell)
+
+
+@rule
+def keep_power(game: Record, work: Record, power: Record, team: int, lane: int, lanes: int) -> None:
+    vision = work["unit_vision"][team * VISION_CELLS + VISION_MARGIN :]
+    for cell in range(lane, CELLS, lanes):
+        power[cell] = wide(vision[cell]) - wide(_dimming(game, cell))
+
+
+@rule
+def observe(game: Record, tables: Record, sight: Sight, team: int, lane: int, lanes: int) -> None:
     """Fill in a team's observation around the sensor mask that it already holds."""
-    sensed, field = sight["sensor_mask"], wide(game["energy_field"]) * CELLS
+    sensed, field = sight.sensor_mask, wide(game["energy_field"]) * CELLS
     for cell in range(lane, CELLS, lanes):
         energy, tile = tables["energy_fields"][field + cell], game["tile_type"][cell]
         seen = sensed[cell]
-        sight["map_energy"][cell] = energy if seen else np.int8(UNSEEN)
-        sight["tile_type"][cell] = tile if seen else np.int8(UNSEEN)
+        sight.map_energy[cell] = energy if seen else np.int8(UNSEEN)
+        sight.tile_type[cell] = tile if seen else np.int8(UNSEEN)
     for unit in range(lane, UNITS, lanes):
         x, y = position(game, unit)
         energy = game["unit_energy"][unit]
         seen = game["unit_mask"][unit] & ((unit // SLOTS == team) | sensed[cell_at(x, y)])
-        sight["units_mask"][unit] = seen
-        sight["unit_position"][2 * unit] = x if seen else UNSEEN
-        sight["unit_position"][2 * unit + 1] = y if seen else UNSEEN
-        sight["unit_energy"][unit] = energy if seen else UNSEEN
+        sight.units_mask[unit] = seen
+        sight.unit_position[2 * unit] = x if seen else UNSEEN
+        sight.unit_position[2 * unit + 1] = y if seen else UNSEEN
+        sight.unit_energy[unit] = energy if seen else UNSEEN
     for relic in range(lane, RELICS, lanes):
         x, y = wide(game["relic_x"][relic]), wide(game["relic_y"][relic])
         seen = game["relic_mask"][relic] & sensed[cell_at(x, y)]
-        sight["relic_nodes_mask"][relic] = seen
-        sight["relic_nodes"][2 * relic] = x if seen else UNSEEN
-        sight["relic_nodes"][2 * relic + 1] = y if seen else UNSEEN
+        sight.relic_nodes_mask[relic] = seen
+        sight.relic_nodes[2 * relic] = x if seen else UNSEEN
+        sight.relic_nodes[2 * relic + 1] = y if seen else UNSEEN
     for side in range(lane, TEAMS, lanes):
-        sight["team_points"][side] = game["team_points"][side]
-        sight["team_wins"][side] = game["team_wins"][side]
+        sight.team_points[side] = game["team_points"][side]
+        sight.team_wins[side] = game["team_wins"][side]
     if lane == 0:
-        sight["steps"] = game["steps"]
-        sight["match_steps"] = game["match_steps"]
+        sight.steps[0] = game["steps"]
+        sight.match_steps[0] = game["match_steps"]

@@ -1,9 +1,7 @@
 import numpy as np
 
-from fogline_engines import Seed
-from fogline_engines.lux import GAME, phases
-from fogline_engines.lux.greedy_bot import PHASE_COUNT, greedy_on_cpu
-from fogline_engines.lux.random_bot import random_on_cpu
+from fogline_engines import Seed, make_batch
+from fogline_engines.lux import GAME
 from fogline_engines.lux.rows import Rows
 from fogline_engines.selfplay import joint_actions, seat_house_bot
 
@@ -28,27 +26,20 @@ def played(steps, seed=0, bots=("greedy", "greedy"), **config):
 
 def fresh_rows(count, **config):
     """Row i is the episode of seed i."""
-    rows, config = Rows(count), GAME.read_config(config)
+    rows, settings = Rows(count), GAME.read_config(config).settings
     for row in range(count):
-        rows.reset(row, config, Seed.of(row))
+        rows.reset(row, settings, Seed.of(row))
     return rows
 
 
-def play_batch(count, bots, steps=505, **config):
-    """Seeds 0 to count - 1 played all at once. Returns the rows and each seat's memories."""
-    rows, every_row = fresh_rows(count, **config), np.arange(count)
-    memories = []
-    for seat, name in enumerate(bots):
-        each = [seat_bot(name, seat, seed, **config).memory for seed in range(count)]
-        memories.append(np.concatenate(each, dtype=each[0].dtype))
+def play_batch(count, bots, steps=505, **options):
+    """Seeds 0 to count - 1 played all at once. Returns the batch and its last step."""
+    batch = make_batch("lux", count, range(count), auto_reset=False, **options)
+    batch.reset()
     for _ in range(steps):
-        for seat, name in enumerate(bots):
-            # Contiguous, as for a hosted bot, so that the kernels are compiled only once.
-            sights, actions = rows.sights.take(seat, axis=1), np.zeros((count, 48), np.int16)
-            if name == "greedy":
-                greedy_on_cpu(0, PHASE_COUNT, memories[seat], sights, actions)
-            else:
-                random_on_cpu(memories[seat], sights, actions)
-            rows.actions[:, seat] = actions.reshape(count, 16, 3)
-        rows.run(phases.STEP, every_row)
-    return rows, memories
+        step = batch.step(house_actions(batch, bots))
+    return batch, step
+
+
+def house_actions(batch, bots):
+    return np.stack([batch.house_actions(name, seat) for seat, name in enumerate(bots)], axis=1)

@@ -1,28 +1,39 @@
 import numpy as np
 import pytest
 
+from fogline_engines import Seed, make_batch
 from fogline_engines.lux.beliefs import CERTAIN
-from fogline_engines.lux.state import LuxState
+from fogline_engines.seeding import house_bot_key
 from fogline_engines.selfplay import joint_actions
 from fogline_engines.views import plain, same
-from tests.engines.lux.support import RULE_SETS, play_batch, played, seat_bot, start
+from tests.engines.lux.support import RULE_SETS, play_batch, seat_bot, start
 
 
 @pytest.mark.parametrize("seat", [0, 1])
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_greedy_beats_random_and_finds_the_point_tiles(rules, seat):
     bots = ["random", "greedy"] if seat else ["greedy", "random"]
-    rows, memories = play_batch(200, bots, rules=rules)
-    assert (rows.games["team_wins"][:, seat] >= 3).sum() >= 190
-    believed, real = memories[seat]["odds"] == CERTAIN, rows.games["relic_weights"] > 0
+    batch, step = play_batch(200, bots, rules=rules)
+    assert (step.scores[:, seat] >= 3).sum() >= 190
+    believed = batch._bots["greedy", seat][0].field("odds") == CERTAIN
+    real = batch._games.field("relic_weights") > 0
     assert real[believed].mean() > 0.99
     assert believed[real].mean() > 0.9
 
 
-def test_a_hosted_bot_plays_as_it_does_in_a_batch():
-    rows, _ = play_batch(3, ["greedy", "random"], 150)
-    hosted = played(150, seed=2, bots=["greedy", "random"])
-    assert same(LuxState(rows, 2).view("full"), hosted.view("full"))
+@pytest.mark.parametrize("name", ["greedy", "random"])
+def test_a_hosted_bot_plays_as_it_does_in_a_batch(name):
+    """So a batch's bot uses nothing but its seat's views."""
+    batch, state, hosted = make_batch("lux", 3, range(3)), start(2), seat_bot(name, 1, 2)
+    batch.reset()
+    hosted._memories.field("key")[:] = house_bot_key(Seed.of(2).key, 1)
+    for _ in range(150):
+        actions = batch.house_actions(name)
+        hosted.observe(state.view(1))
+        assert same(hosted.act(state.view(1), None), actions[2, 1])
+        assert same(batch.house_actions(name, 1), actions[:, 1]), "asking twice changed its mind"
+        batch.step(actions)
+        state.apply(dict(enumerate(actions[2])))
 
 
 def read_only(view):

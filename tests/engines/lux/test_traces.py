@@ -5,6 +5,7 @@ import numpy as np
 from fogline_engines import Seed
 from fogline_engines.lux import GAME, draws, phases
 from fogline_engines.lux.parameters import PARAMETERS
+from fogline_engines.lux.records import SCRATCH
 from fogline_engines.lux.rows import Rows
 from fogline_engines.lux.state import LuxState
 from fogline_engines.lux.tables import field_of_nodes
@@ -20,7 +21,7 @@ def open_trace(path):
         trace = dict(archive)
     params = {each.name: trace[f"param_{each.name}"].item() for each in PARAMETERS}
     rows = Rows(1)
-    rows.reset(0, GAME.read_config({"rules": trace["rules"].item(), **params}), Seed.of(0))
+    rows.reset(0, GAME.read_config({"rules": trace["rules"].item(), **params}).settings, Seed.of(0))
     return trace, rows
 
 
@@ -35,7 +36,7 @@ def load_first_state(trace, rows):
     game["relic_schedule"] = trace["relic_schedule"][:3]
     game["energy_field"] = field_of_nodes(game)
     reveal_relics(game, -1 if game["final_rules"] else 0)
-    rows.run(phases.program(phases.CAST_VISION, phases.SENSE, phases.OBSERVE), ROW)
+    rows.run(phases.SHOW, ROW)
 
 
 def as_recorded(state):
@@ -98,14 +99,16 @@ def test_episode_equals_trace(path):
 @each_vector("lux")
 def test_the_traces_noise_draws_give_the_traces_map(path):
     trace, rows = open_trace(path)
-    game, words = rows.games[0], rows.drafts[0]["words"]
+    game, draft = rows.games[0], np.zeros(1, SCRATCH)[0]
+    words = draft["words"]
     layers = ("gen_nebula", "gen_asteroid", "gen_relic", "gen_energy")
     for name, first in zip(layers, draws.NOISE_WORDS, strict=True):
         words[first : first + trace[name].size] = trace[name].ravel().astype(float) * 2**32
     words[draws.PATTERN_WORDS :][:75] = np.where(trace["relic_configs"][:3].ravel(), 0, 2**31)
-    rows.run(phases.program(phases.OPEN_EPISODE, *phases.LAYER_PHASES), ROW)
+    for phase in (phases.OPEN_EPISODE, *phases.LAYER_PHASES):
+        phases.reset_phase(phase, game, draft, 0, 1)
     game["relic_schedule"] = trace["relic_schedule"][:3]
-    rows.run(phases.RESET[-4:], ROW)
+    rows.run((phases.FINISH_MAP, *phases.SHOW), ROW)
 
     assert_equals_trace(LuxState(rows, 0), trace, 0)
     assert np.array_equal([game["relic_x"], game["relic_y"]], trace["relic_nodes"].T)
