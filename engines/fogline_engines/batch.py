@@ -35,7 +35,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A copy of some games, on the device that they were on."""
+    """A copy of some games. It lies on their device, and fits a batch on either."""
 
     kind: tuple[Any, ...]
     n: int
@@ -148,13 +148,15 @@ class Batch(ABC):
         if len(chosen) < self.n:
             self._require_start()
         if not isinstance(snapshot, Snapshot) or snapshot.kind != self._kind():
-            raise BadConfig("this is no snapshot of a batch with this game, options and device")
+            raise BadConfig("this is no snapshot of a batch with this game and these options")
         if snapshot.n not in (1, len(chosen)):
             raise BadConfig(f"a snapshot of {snapshot.n} games does not fit {len(chosen)} rows")
         on_device = self.device.put(chosen)
+        self._make_room(snapshot)
         for name, array in self._kept.items():
             # What is missing was made after the snapshot, and started out as zeros.
-            array[on_device] = snapshot.arrays.get(name, 0)
+            saved = snapshot.arrays.get(name)
+            array[on_device] = 0 if saved is None else self.device.put(saved)
         self._started = True
         self._restored(on_device)
         return self.obs
@@ -170,12 +172,15 @@ class Batch(ABC):
     def _house_actions(self, name: str, seat: int | None) -> Array:
         raise NotImplementedError
 
+    def _make_room(self, snapshot: Snapshot) -> None:  # noqa: B027 (most batches have it all)
+        """Make any memory that the snapshot holds and that this batch makes only on first use."""
+
     def _restored(self, rows: Array) -> None:  # noqa: B027 (most batches have nothing to do)
         """Bring up to date whatever is not in `_array`s and `_records`."""
 
     def _kind(self) -> tuple[Any, ...]:
         """What two batches must share to swap snapshots. Add any option that rows don't hold."""
-        return type(self), self.device.name, self.seats
+        return type(self), self.seats
 
     def _array(self, name: str, dtype: DTypeLike, *shape: int) -> Array:
         """Zeros of shape (n, *shape), which snapshots include."""

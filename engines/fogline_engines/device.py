@@ -91,7 +91,12 @@ class Cpu(Device):
         return block[-block.ctypes.data % _CACHE_LINE :][:size].view(dtype).reshape(shape)
 
     def put(self, data: Any) -> Array:
-        return np.asarray(data)
+        # CuPy never copies to the host unasked.
+        return np.asarray(
+            data.get()
+            if hasattr(data, "__cuda_array_interface__") and hasattr(data, "get")
+            else data
+        )
 
     def get(self, array: Array) -> NDArray[Any]:
         return np.asarray(array)

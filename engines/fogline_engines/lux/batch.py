@@ -1,12 +1,13 @@
 """Lux for training and for series: many episodes that step in one call."""
 
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from fogline_engines.batch import LockstepBatch, Step
+from fogline_engines.batch import LockstepBatch, Snapshot, Step
 from fogline_engines.device import Array, Launch, Records
 from fogline_engines.errors import BadConfig
 from fogline_engines.lux import phases
@@ -110,27 +111,33 @@ class LuxBatch(LockstepBatch):
     def _kind(self) -> tuple[Any, ...]:
         return *super()._kind(), self._settings
 
+    def _make_room(self, snapshot: Snapshot) -> None:
+        for name, team in product(_HOUSE_BOTS, range(TEAMS)):
+            if f"{name} {team}" in snapshot.arrays:
+                self._bot(name, team)
+
     def _kept_zeros(self, shape: tuple[int, ...], dtype: DTypeLike) -> Array:
         return self._array(f"array {len(self._kept)}", dtype, *shape[1:])
 
     def _house_actions(self, name: str, seat: int | None) -> Array:
         for team in range(TEAMS) if seat is None else (seat,):
-            if (name, team) not in self._bots:
-                self._seat_bot(name, team)
-            _, tell, act = self._bots[name, team]
+            _, tell, act = self._bot(name, team)
             tell(self._every_row)
             act(self._every_row)
         return (self._house_orders if seat is None else self._house_orders[:, seat]).copy()
 
-    def _seat_bot(self, name: str, team: int) -> None:
-        kernel, memory_type, rest = _HOUSE_BOTS[name]
-        memories, bind = self._records(f"{name} {team}", memory_type), self.device.bind
-        orders = self._house_orders.reshape(self.n, TEAMS, -1)
-        self._bots[name, team] = (
-            memories,
-            bind(brief, self._games, self.obs["params"], memories, memories.bytes, team),
-            bind(kernel, memories, self._memory.sights, orders, *rest),
-        )
+    def _bot(self, name: str, team: int) -> tuple[Records, Launch, Launch]:
+        """A bot's memories, made on first use, and the launches that brief it and let it act."""
+        if (name, team) not in self._bots:
+            kernel, memory_type, rest = _HOUSE_BOTS[name]
+            memories, bind = self._records(f"{name} {team}", memory_type), self.device.bind
+            orders = self._house_orders.reshape(self.n, TEAMS, -1)
+            self._bots[name, team] = (
+                memories,
+                bind(brief, self._games, self.obs["params"], memories, memories.bytes, team),
+                bind(kernel, memories, self._memory.sights, orders, *rest),
+            )
+        return self._bots[name, team]
 
     @cached_property
     def _house_orders(self) -> Array:

@@ -1,11 +1,12 @@
 """A row of a batch as each viewer is shown it."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fogline_engines.contract import View
 from fogline_engines.lux.board import (
     MATCH_STEPS,
     PATTERN,
@@ -20,6 +21,9 @@ from fogline_engines.lux.rows import Rows
 from fogline_engines.lux.sights import official
 from fogline_engines.lux.tables import energy_fields
 from fogline_engines.lux.world import is_live
+
+if TYPE_CHECKING:
+    from fogline_engines.contract import View
 
 
 def seat_view(rows: Rows, row: int, seat: int) -> View:
