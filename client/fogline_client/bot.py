@@ -62,6 +62,9 @@ class Bot(ABC):
     Each method may be `async`. A plain one runs on the match's own thread, so it may block.
     """
 
+    #: Ladders keep a rating for each version of a bot.
+    version: str = ""
+
     def start(self, match: Match) -> Any:  # noqa: B027
         """Called once, first. Its time counts toward the first move."""
 

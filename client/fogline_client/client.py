@@ -93,6 +93,10 @@ class Client:
         """The contents of a finished match's replay file."""
         return (await self._send("GET", f"/matches/{_segment(match)}/replay")).content
 
+    async def ladder(self, game: str, offset: int = 0, limit: int = 50) -> Message:
+        """A page of a game's leaderboard."""
+        return await self._object("GET", f"/ladders/{_segment(game)}?{offset=}&{limit=}")
+
     async def request(self, method: str, path: str, body: Any = None) -> Any:
         """Any route under `/api/v1`, with JSON in and out."""
         response = await self._send(method, path, json=body)

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from itertools import islice
 from typing import Any, Self, TypeVar
+from urllib.parse import urlencode
 
 from websockets import ConnectionClosed, InvalidHandshake, InvalidStatus, Subprotocol
 from websockets.asyncio.client import ClientConnection, connect
@@ -16,7 +17,15 @@ from fogline_client.bot import Ending, Match
 from fogline_client.client import Client
 from fogline_client.errors import Refused, Unreachable
 from fogline_client.seat import BotFactory, Seat
-from fogline_client.wire import FINAL_ERRORS, MSGPACK_SUBPROTOCOL, Message, from_msgpack, to_msgpack
+from fogline_client.seeks import Seeks
+from fogline_client.wire import (
+    FINAL_ERRORS,
+    MSGPACK_SUBPROTOCOL,
+    VERSION_RULE,
+    Message,
+    from_msgpack,
+    to_msgpack,
+)
 
 log = logging.getLogger("fogline")
 
@@ -30,17 +39,20 @@ ENDINGS_KEPT = 10_000
 class Player:
     """Plays every match that a bot is seated in, for as long as its `async with` block lasts.
 
-    `factory` is called once for each match. A `Bot` subclass will do.
+    `factory` is called once for each match. A `Bot` subclass will do. Ratings and contest
+    results attach to `version`, which defaults to that class's.
     """
 
-    def __init__(self, client: Client, factory: BotFactory) -> None:
+    def __init__(self, client: Client, factory: BotFactory, version: str | None = None) -> None:
         self.name = ""
+        self.version = str(getattr(factory, "version", "") if version is None else version)
         #: The matches that were already under way when the bot first connected.
         self.resumed: list[str] = []
         self._client, self._factory = client, factory
         self._seats: dict[str, Seat] = {}
         self._playing: set[asyncio.Task[None]] = set()
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
+        self._seeks = Seeks(self._outbox.put_nowait)
         self._endings: OrderedDict[str, Ending] = OrderedDict()
         self._endings_ever = 0
         self._lobby_news = 0
@@ -88,6 +100,26 @@ class Player:
             await self._next_news()
         return self._endings[match]
 
+    async def seek(self, game: str, setup: Any = None) -> None:
+        """Enter a game's ladder, and be given one match after another until `unseek`."""
+        self._seeks.enter(game, setup)
+        while self._seeks.is_unanswered(game):
+            await self._next_news()
+
+    async def unseek(self, game: str) -> None:
+        self._seeks.leave(game)
+
+    async def play_ladder(self, game: str, setup: Any = None) -> Ending:
+        """Play one match on a game's ladder."""
+        match = self._seeks.next_match(game)
+        try:
+            await self.seek(game, setup)
+            while not match.done():
+                await self._next_news()
+        finally:
+            self._seeks.leave(game)
+        return await self.play_match(match.result())
+
     async def endings(self) -> AsyncIterator[Ending]:
         """Each match as it ends, from the first, without end."""
         told = 0
@@ -112,7 +144,7 @@ class Player:
         while True:
             try:
                 async with connect(
-                    self._client.socket_url,
+                    f"{self._client.socket_url}?{urlencode({'version': self.version})}",
                     additional_headers=self._client.authorization,
                     subprotocols=[Subprotocol(MSGPACK_SUBPROTOCOL)],
                     compression=None,
@@ -124,6 +156,8 @@ class Player:
             except (OSError, InvalidHandshake) as error:
                 if isinstance(error, InvalidStatus) and error.response.status_code == 401:
                     raise Refused("unauthorized", "the server knows no such token") from None
+                if isinstance(error, InvalidStatus) and error.response.status_code == 422:
+                    raise Refused("bad_request", f"{self.version!r}: {VERSION_RULE}") from None
                 if not self.name:
                     raise Unreachable(f"cannot reach {self._client.server}: {error}") from None
             await asyncio.sleep(RETRY_EVERY * random.random())
@@ -152,6 +186,10 @@ class Player:
             self._on_welcome(message)
         elif kind == "lobby":
             self._on_lobby(message)
+        elif kind == "tournament":
+            log.info("%s: %s", message["name"], message["message"])
+        elif kind in ("ack", "error") and self._seeks.on_answer(message):
+            self._announce()
         elif kind == "error" and message["code"] in FINAL_ERRORS:
             raise Refused(message["code"], message["message"])
         elif kind == "error" and message.get("match") not in self._endings:
@@ -164,6 +202,7 @@ class Player:
             self.name, self.resumed = welcome["player"], welcome["matches"]
         for match in self._seats.keys() - welcome["matches"]:
             self._watch(match)
+        self._seeks.repeat()
         self._lobby_news += 1  # any lobby may have changed meanwhile
         self._announce()
 
@@ -179,6 +218,8 @@ class Player:
             return
         seat = Seat(start, self._factory, self._outbox.put_nowait, self._missed_views)
         self._seats[seat.match.id] = seat
+        if self._seeks.on_start(start):
+            self._announce()
         task = asyncio.create_task(self._play(seat))
         self._playing.add(task)
         task.add_done_callback(self._playing.discard)

@@ -16,6 +16,7 @@ MSGPACK_MEDIA_TYPE = "application/msgpack"
 LARGEST_MESSAGE = 2**20
 #: Error codes after which the server closes the connection for good, with their close codes.
 FINAL_ERRORS = {"replaced": 4001, "revoked": 4002}
+VERSION_RULE = "a version is up to 40 letters and digits, with . + - _ or spaces after the first"
 
 _ARRAY = 1
 _MOST_EMPTY_ROWS = 65_536

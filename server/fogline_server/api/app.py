@@ -12,6 +12,7 @@ from fogline_client.wire import API_PREFIX, LARGEST_MESSAGE
 from fogline_server.api import (
     bot_routes,
     game_routes,
+    ladder_routes,
     lobby_routes,
     match_routes,
     people_routes,
@@ -49,6 +50,7 @@ def create_app(services: Services) -> FastAPI:
         people_routes,
         lobby_routes,
         match_routes,
+        ladder_routes,
         socket_route,
     ):
         api.include_router(module.router)

@@ -1,7 +1,8 @@
 """The running parts of a server, and how a route gets at them."""
 
+import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from fastapi.security import HTTPBearer
 
 from fogline_server.api.identity import Identities
 from fogline_server.api.people import People
+from fogline_server.contests.background import run_contests
 from fogline_server.errors import Refusal
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import Bus
@@ -25,6 +27,7 @@ from fogline_server.store.database import Database
 @dataclass(frozen=True)
 class Services:
     settings: Settings
+    database: Database
     bus: Bus
     identities: Identities
     people: People
@@ -41,11 +44,13 @@ async def run_services(database: Database, settings: Settings) -> AsyncIterator[
     identities = Identities(database, bus, settings)
     match_log = Log(lambda rows, ends: database.write(matches.append, rows, ends))
     host = Host(bus, match_log, settings.device)
-    async with host.running():
+    async with host.running(), AsyncExitStack() as cleanup:
         async for match, records in archive.live():
             host.adopt(match, records)
+        cleanup.callback(asyncio.create_task(run_contests(database, bus)).cancel)
         yield Services(
             settings=settings,
+            database=database,
             bus=bus,
             identities=identities,
             people=People(database, bus),
@@ -79,6 +84,15 @@ async def _known(caller: Anyone) -> Caller:
 
 
 Known = Annotated[Caller, Depends(_known)]
+
+
+async def _organizer(caller: Known) -> Caller:
+    if not caller.organizer:
+        raise Refusal("forbidden", "only the organizer may do this")
+    return caller
+
+
+Organizer = Annotated[Caller, Depends(_organizer)]
 
 
 async def _player(caller: Known) -> str:

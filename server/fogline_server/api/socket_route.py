@@ -16,13 +16,17 @@ from fogline_server.api.people import session_address
 from fogline_server.api.refusals import refusal_response
 from fogline_server.api.requests import check_origin
 from fogline_server.api.services import Services
+from fogline_server.contests.seeking import Seeking, declare_version
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import match_address, player_address
 from fogline_server.matches.commands import (
+    FOR_LADDERS,
     FROM_CLIENTS,
     Ask,
     Command,
     Request,
+    Seek,
+    Unseek,
     Watch,
     error_message,
 )
@@ -30,6 +34,7 @@ from fogline_server.matches.model import Caller
 
 router = APIRouter()
 
+_TYPES = FROM_CLIENTS | FOR_LADDERS
 _REPLACED = {"type": "error", "code": "replaced", "message": "this bot connected from elsewhere"}
 
 
@@ -39,6 +44,7 @@ async def connect(socket: WebSocket) -> None:
     try:
         check_origin(socket)
         caller = await site.identities.identify(socket)
+        await declare_version(site.database, caller, socket.query_params.get("version", ""))
     except Refusal as refusal:
         await socket.send_denial_response(refusal_response(refusal))
         return
@@ -52,6 +58,7 @@ class _Session:
         self._socket, self._site, self._caller, self._binary = socket, site, caller, binary
         self._address = f"socket.{secrets.token_hex(8)}"
         self._outbox = Outbox(socket, binary=binary)
+        self._seeking = Seeking(site.database, site.bus, caller.player)
         #: Mail that came before `welcome` could be sent.
         self._held: list[Message] | None = []
         #: The `start` of each match whose `end` has not gone out.
@@ -68,6 +75,7 @@ class _Session:
             else:
                 bus.publish(addresses[-1], _REPLACED)
         with ExitStack() as cleanup:
+            cleanup.callback(self._seeking.close)
             for address in addresses:
                 bus.subscribe(address, self._deliver)
                 cleanup.callback(bus.unsubscribe, address, self._deliver)
@@ -128,6 +136,8 @@ class _Session:
                 if isinstance(command, Ask):
                     told = self._started.get(command.match), self._latest.get(command.match)
                     self._deliver(await asyncio.to_thread(advise, command, *told))
+                elif isinstance(command, Seek | Unseek):
+                    await self._seeking.handle(command, self._deliver)
                 else:
                     await self._forward(command)
             except Refusal as refusal:
@@ -155,12 +165,12 @@ class _Session:
             await asyncio.sleep(0.05)  # it is stored, and a host is about to take it on
 
 
-def _command(message: Message) -> Command:
+def _command(message: Message) -> Command | Seek | Unseek:
     kind = message.get("type")
-    if not isinstance(kind, str) or kind not in FROM_CLIENTS:
+    if not isinstance(kind, str) or kind not in _TYPES:
         what = f"unknown type {kind[:40]!r}" if isinstance(kind, str) else "the message has no type"
-        raise Refusal("bad_message", f"{what}; the types are {', '.join(FROM_CLIENTS)}")
+        raise Refusal("bad_message", f"{what}; the types are {', '.join(_TYPES)}")
     try:
-        return FROM_CLIENTS[kind].model_validate(message)
+        return _TYPES[kind].model_validate(message)
     except ValidationError as error:
         raise Refusal("bad_message", explain(error.errors())) from None

@@ -1,6 +1,7 @@
 import asyncio
 import os
 import signal
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Annotated, Any
@@ -31,6 +32,12 @@ def bot(
     ] = None,
     options: GameOptions = None,
     lobby: Annotated[str | None, typer.Option(metavar="ID", help="Join this lobby.")] = None,
+    ladder: Annotated[
+        str | None, typer.Option(metavar="GAME", help="Play rated matches on this game's ladder.")
+    ] = None,
+    version: Annotated[
+        str | None, typer.Option(help="What results attach to. Default: the class's version.")
+    ] = None,
     setup: Annotated[
         str | None, typer.Option(metavar="FILE", help="What the seat brings, such as a deck.")
     ] = None,
@@ -43,10 +50,17 @@ def bot(
     token = os.environ.get("FOGLINE_TOKEN")
     if not token and not name:
         fail("set FOGLINE_TOKEN to your bot's token, or register a new bot with --name NAME")
-    if (game and lobby) or (against and not game) or (options and not against):
-        fail("give --lobby or --game; --against goes with --game, and --set with --against")
-    if setup and not (game or lobby):
-        fail("--setup goes with --game or --lobby")
+    if (
+        sum(map(bool, (game, lobby, ladder))) > 1
+        or (against and not game)
+        or (options and not against)
+    ):
+        fail(
+            "give one of --game, --lobby and --ladder; --against goes with --game, "
+            "and --set with --against"
+        )
+    if setup and not (game or lobby or ladder):
+        fail("--setup goes with --game, --lobby or --ladder")
     factory, config = load_bot(spec), game_config(game or "", options)
     show_log()
 
@@ -63,10 +77,12 @@ def bot(
         async with Client(server, token) as client:
             if name:
                 await _be_called(client, name, invite)
-            async with Player(client, factory) as player:
+            async with Player(client, factory, version) as player:
                 say(f"Connected to {client.server} as {player.name}.")
                 if game or lobby:
                     await _seek_matches(client, player, enter, 1 if lobby else matches or 1)
+                elif ladder:
+                    await _climb(client, player, ladder, setup, matches)
                 else:
                     await _await_matches(client, player, matches)
 
@@ -103,6 +119,15 @@ async def _seek_matches(
             with suppress(ClientError):  # or the next to come would be paired with nobody
                 await client.leave_lobby(lobby["id"])
             raise
+
+
+async def _climb(
+    client: Client, player: Player, game: str, setup: str | None, count: int | None
+) -> None:
+    brought = game_setup(game, setup) if setup else None
+    say(f"Looking for opponents. The ladder: {client.server}/#/ladders/{game}")
+    for _ in range(count or sys.maxsize):
+        _report(client, await player.play_ladder(game, brought))
 
 
 async def _await_matches(client: Client, player: Player, count: int | None) -> None:

@@ -13,17 +13,31 @@ LARGEST_ID = 2**53
 LONGEST_ID = 64
 
 
-class Command(BaseModel):
+class Envelope(BaseModel):
     """Unknown fields are ignored, so that a newer client can talk to an older server."""
 
     model_config = ConfigDict(strict=True)
 
-    match: str = Field(max_length=LONGEST_ID, pattern=r"^[^\x00]*$")
     id: (
         Annotated[int, Field(ge=-LARGEST_ID, le=LARGEST_ID)]
         | Annotated[str, Field(max_length=LONGEST_ID)]
         | None
     ) = None
+
+
+class Seek(Envelope):
+    """For a ladder, as `Unseek` is, and never for a match."""
+
+    game: str = Field(max_length=LONGEST_ID)
+    setup: Any = None
+
+
+class Unseek(Envelope):
+    game: str = Field(max_length=LONGEST_ID)
+
+
+class Command(Envelope):
+    match: str = Field(max_length=LONGEST_ID, pattern=r"^[^\x00]*$")
 
 
 class Act(Command):
@@ -61,6 +75,7 @@ FROM_CLIENTS: dict[str, type[Command]] = {
     "unwatch": Unwatch,
     "ask": Ask,
 }
+FOR_LADDERS: dict[str, type[Seek | Unseek]] = {"seek": Seek, "unseek": Unseek}
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from fogline_server.errors import Refusal
 from fogline_server.matches.bus import NEW_MATCHES, Bus, player_address
 from fogline_server.matches.lobby import Lobby, Proposal, PublicLobby
 from fogline_server.matches.model import HOUSE, Caller, Match, derived_id, house_bot_name
-from fogline_server.store import lobbies, matches, players
+from fogline_server.store import lobbies, matches, players, ratings
 from fogline_server.store.database import Database
 from fogline_server.store.players import Player
 
@@ -106,6 +106,9 @@ class Lobbies:
             lobby = make(connection)
             if match := lobby.start_if_full():
                 matches.add(connection, match.to_row())
+                if match.rated:
+                    by: ratings.Arranger = "players" if lobby.creator else "organizer"
+                    ratings.enter(connection, match.id, match.game, match.players, by)
             lobbies.save(connection, lobby.model_dump(mode="json"))
             return lobby, match
 

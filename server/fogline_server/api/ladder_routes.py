@@ -1,0 +1,56 @@
+from typing import Annotated
+
+from fastapi import Query
+
+from fogline_engines import game_names
+from fogline_server.api.match_routes import LARGEST_NUMBER
+from fogline_server.api.requests import new_router
+from fogline_server.api.services import Organizer, Site
+from fogline_server.contests import ladders
+from fogline_server.contests.ladders import Career, Ladder, MatchRatings
+from fogline_server.store import ratings
+
+router = new_router("ladders")
+
+LEADERS = 3
+
+
+@router.get("/ladders")
+async def list_ladders(site: Site) -> list[Ladder]:
+    return await site.database.read(
+        lambda connection: [ladders.ladder(connection, game, 0, LEADERS) for game in game_names()]
+    )
+
+
+@router.get("/ladders/{game}")
+async def get_ladder(
+    game: str,
+    site: Site,
+    offset: Annotated[int, Query(ge=0, le=LARGEST_NUMBER)] = 0,
+    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+) -> Ladder:
+    return await site.database.read(ladders.ladder, game, offset, limit)
+
+
+@router.get("/ladders/{game}/players/{name}")
+async def get_rating_history(
+    game: str,
+    name: str,
+    site: Site,
+    before: Annotated[int | None, Query(ge=0, le=LARGEST_NUMBER)] = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 200,
+) -> Career:
+    return await site.database.read(ladders.career, game, name, before, limit)
+
+
+@router.post("/ladders/{game}/recompute", status_code=202)
+async def recompute_ratings(game: str, site: Site, _: Organizer) -> Ladder:
+    ladders.check_game(game)
+    await site.database.write(ratings.forget, game)
+    return await site.database.read(ladders.ladder, game, 0, LEADERS)
+
+
+@router.get("/matches/{match_id}/ratings")
+async def get_match_ratings(match_id: str, site: Site) -> MatchRatings:
+    match = await site.archive.summary(match_id)
+    return await site.database.read(ladders.match_ratings, match.id, match.players)

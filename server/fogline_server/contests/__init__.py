@@ -1,0 +1,1 @@
+"""Ladders and tournaments: who plays whom, and what the results add up to."""

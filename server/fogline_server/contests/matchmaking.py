@@ -1,0 +1,46 @@
+"""Which of a ladder's seekers play each other now, with no I/O."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from fogline_engines import SeatRange
+
+#: How far apart in `mu` players may be at once, and how much further for each second waited.
+FIRST_REACH, REACH_PER_S = 4.0, 2.0
+REMATCH_AFTER_S = 5.0
+SMALLER_TABLE_AFTER_S = 10.0
+#: Two seats of a game that is meant for more are often no contest.
+SMALLEST_TABLE = 3
+
+
+@dataclass(frozen=True)
+class Seeker:
+    name: str
+    #: A person, or a bot that has none, is its own owner.
+    owner: str
+    mu: float
+    waited_s: float
+    last_opponents: frozenset[str] = frozenset()
+
+
+def tables(idle: Sequence[Seeker], seats: SeatRange, seeking: int) -> Iterator[list[Seeker]]:
+    """Whoever has waited longest gets the nearest in strength. `seeking` counts the busy too."""
+    free = sorted(idle, key=lambda seeker: -seeker.waited_s)
+    smallest = min(seats.default, max(seats.min, SMALLEST_TABLE))
+    while len(free) >= smallest:
+        first = free.pop(0)
+        # Two who have just finished are free at the same moment, and would meet for ever.
+        wants_change = seeking > seats.default == 2 and first.waited_s < REMATCH_AFTER_S
+        reach = FIRST_REACH + REACH_PER_S * first.waited_s
+        near = [other for other in free if abs(other.mu - first.mu) <= reach]
+        near.sort(key=lambda other: (other.name in first.last_opponents, abs(other.mu - first.mu)))
+        table = {first.owner: first}
+        for other in near:
+            if len(table) < seats.default and not (
+                wants_change and other.name in first.last_opponents
+            ):
+                table.setdefault(other.owner, other)
+        enough = smallest if first.waited_s >= SMALLER_TABLE_AFTER_S else seats.default
+        if len(table) >= enough:
+            free = [other for other in free if table.get(other.owner) is not other]
+            yield list(table.values())
