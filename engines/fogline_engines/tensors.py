@@ -15,6 +15,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from fogline_engines.chance import Chance, Seed
 from fogline_engines.contract import View
 from fogline_engines.errors import BadConfig, explain
+from fogline_engines.seat_batch import SeatBatch, Seating
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +117,10 @@ class Tensors:
             raise BadConfig(f"bad option: {explain(error.errors())} (options: {known})") from None
         chance = chance or Chance(Seed.fresh())
         return self.encoder_class(Briefing(config, seat, first_view, chosen, chance))
+
+    def seat_batch(self, seating: Seating) -> SeatBatch | None:
+        """The game's batch behind a vector environment. With None, games step one by one."""
+        return None
 
 
 def id_mask(space: Ids, legal: Sequence[int] | None) -> NDArray[np.int8]:

@@ -28,7 +28,7 @@ class Episodes:
         self.game = get_game(game) if isinstance(game, str) else game
         if not isinstance(self.game, Tensors):
             raise BadConfig(f"{self.game.name} has no tensors, so it has no training environment")
-        self._tensors: Tensors = self.game
+        self.tensors: Tensors = self.game
         self.config = self.game.read_config(dict(config or {}))
         if seats is None:
             seats = self.game.seat_range(self.config).default if setups is None else len(setups)
@@ -57,7 +57,7 @@ class Episodes:
         self.views = [self.state.view(seat) for seat in range(len(self.names))]
         public, noise = self.game.public_config(self.config, self.seed), self.seed.derive("noise")
         self.encoders = [
-            self._tensors.encoder(public, seat, view, Chance(noise, seat), **self._options)
+            self.tensors.encoder(public, seat, view, Chance(noise, seat), **self._options)
             for seat, view in enumerate(self.views)
         ]
         #: The seats that acted in the latest step, or whose view it changed.

@@ -10,7 +10,7 @@ import orjson
 from fogline_engines.contract import View
 from fogline_engines.extras import ExportFormat, Exports, Showing
 from fogline_engines.lux.board import MAX_ENERGY, NODES, PATTERN, RELICS, SPAWN_ENERGY, SPAWN_EVERY
-from fogline_engines.views import plain
+from fogline_engines.lux.parameters import TOLD_CONSTANTS
 
 _PLAYERS = ("player_0", "player_1")
 _UNTOLD_CONSTANTS = {
@@ -40,9 +40,9 @@ def official_replay(match: Showing) -> bytes:
             "seed": seed if seed < _LARGEST_EXACT else match.seed.hex,
             "players": dict(zip(_PLAYERS, match.players, strict=True)),
         },
-        "params": _params(match.config, views[0]["params"]),
+        "params": _params(views[0]["params"]),
     }
-    return orjson.dumps(replay, default=plain, option=orjson.OPT_SERIALIZE_NUMPY)
+    return orjson.dumps(replay, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
 def _state(view: View) -> dict[str, Any]:
@@ -70,13 +70,12 @@ def _state(view: View) -> dict[str, Any]:
     }
 
 
-def _params(config: Mapping[str, Any], drawn: Mapping[str, float]) -> dict[str, Any]:
-    told = {name: value for name, value in config.items() if name != "rules"}
+def _params(drawn: Mapping[str, float]) -> dict[str, Any]:
     as_float32 = {
         name: float(np.float32(value)) if isinstance(value, float) else value
         for name, value in drawn.items()
     }
-    return told | _UNTOLD_CONSTANTS | as_float32
+    return TOLD_CONSTANTS | _UNTOLD_CONSTANTS | as_float32
 
 
 class LuxExports(Exports):

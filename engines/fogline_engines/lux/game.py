@@ -11,7 +11,7 @@ from fogline_engines.device import open_device
 from fogline_engines.lux.batch import LuxBatch
 from fogline_engines.lux.board import TEAMS
 from fogline_engines.lux.config import ActionModel, LuxConfig
-from fogline_engines.lux.encoder import LuxEncoder
+from fogline_engines.lux.encoder import LuxEncoder, LuxOptions, LuxSeatBatch
 from fogline_engines.lux.export import LuxExports
 from fogline_engines.lux.house import GreedyLuxBot, RandomLuxBot
 from fogline_engines.lux.kits import LuxKits
@@ -19,6 +19,7 @@ from fogline_engines.lux.parameters import TOLD, TOLD_CONSTANTS
 from fogline_engines.lux.rows import Rows
 from fogline_engines.lux.state import LuxArena, LuxState
 from fogline_engines.pictures import Painter, Pictures
+from fogline_engines.seat_batch import SeatBatch, Seating
 from fogline_engines.tensors import Tensors
 
 
@@ -34,6 +35,8 @@ class Lux(Game[LuxConfig], Batched, Tensors, Pictures, LuxKits, LuxExports):
     sample_configs = ({}, {"rules": "launch", "unit_sap_cost": 10, "unit_sap_dropoff_factor": 0.75})
     batch_type = LuxBatch
     encoder_class = LuxEncoder
+    encoder_options = LuxOptions
+    sample_environments = ({}, {"masks": True, "config": {"rules": "launch"}})
     frame_rate = 10
 
     def start(self, config: LuxConfig, seed: Seed, setups: Sequence[Any]) -> State:
@@ -41,6 +44,9 @@ class Lux(Game[LuxConfig], Batched, Tensors, Pictures, LuxKits, LuxExports):
         rows = Rows(1)
         rows.reset(0, config.settings, seed)
         return LuxState(rows, 0)
+
+    def seat_batch(self, seating: Seating) -> SeatBatch:
+        return LuxSeatBatch(seating)
 
     def painter_class(self) -> type[Painter]:
         from fogline_engines.lux.painter import LuxPainter

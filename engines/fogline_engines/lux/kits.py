@@ -7,13 +7,14 @@ from fogline_engines.contract import Action, View
 from fogline_engines.errors import IllegalAction
 from fogline_engines.extras import StarterKits
 from fogline_engines.lux.actions import read_action
+from fogline_engines.lux.parameters import TOLD, TOLD_CONSTANTS
 
 
 class LuxKits(StarterKits):
     def kit_request(
         self, config: Mapping[str, Any], seat: int, view: View, bank_ms: int
     ) -> dict[str, Any]:
-        env_cfg = {name: value for name, value in config.items() if name != "rules"}
+        env_cfg = {name: config[name] for name in (*TOLD_CONSTANTS, *TOLD)}
         return {
             "obs": view,
             "step": view["steps"],

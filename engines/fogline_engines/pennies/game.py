@@ -22,9 +22,10 @@ from fogline_engines.contract import (
 )
 from fogline_engines.errors import IllegalAction
 from fogline_engines.pennies.batch import PenniesBatch
-from fogline_engines.pennies.encoder import PenniesEncoder
+from fogline_engines.pennies.encoder import PenniesEncoder, PenniesSeatBatch
 from fogline_engines.pennies.rules import MOST_ROUNDS, PICKS, ROUNDS, SEATS, observation, reward
 from fogline_engines.pictures import Painter, Pictures
+from fogline_engines.seat_batch import SeatBatch, Seating
 from fogline_engines.tensors import Tensors
 
 
@@ -104,6 +105,9 @@ class Pennies(Game[PenniesConfig], Batched, Tensors, Pictures):
     def start(self, config: PenniesConfig, seed: Seed, setups: Sequence[Any]) -> State:
         self.check_seat_count(config, len(setups))
         return PenniesState(config.rounds, len(setups))
+
+    def seat_batch(self, seating: Seating) -> SeatBatch:
+        return PenniesSeatBatch(seating)
 
     def painter_class(self) -> type[Painter]:
         from fogline_engines.pennies.painter import PenniesPainter
