@@ -1,4 +1,4 @@
-"""What the server benchmarks share: a real server on loopback, and bots that cost next to nothing."""
+"""What the server benchmarks share: a real server on loopback, and bots that cost little."""
 
 import asyncio
 import random

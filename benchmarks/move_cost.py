@@ -63,7 +63,9 @@ def main():
     print(f"boardgame.io, Pennies, in memory  {peer:6.0f} µs")
     for game, waves in (("pennies", options.waves), ("lux", 1)):
         own = own_microseconds(game, options.matches, waves)
-        print(f"{f'Fogline, {game.title()}, stored':33} {own:6.0f} µs  {own / peer:.2f} of the peer")
+        print(
+            f"{f'Fogline, {game.title()}, stored':33} {own:6.0f} µs  {own / peer:.2f} of the peer"
+        )
 
 
 if __name__ == "__main__":

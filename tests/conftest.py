@@ -1,17 +1,64 @@
+from contextlib import ExitStack
+from functools import cache
+
 import pytest
 
 from tests.harness import Server
+from tests.services import Postgres, cluster
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    """One server for all the tests that leave it running."""
-    with Server(tmp_path_factory.mktemp("server")) as running:
-        yield running
+def until_the_end():
+    """Stops what was started on demand, the latest first."""
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture(scope="session")
+def postgres(until_the_end):
+    return until_the_end.enter_context(Postgres())
+
+
+@pytest.fixture(scope="session")
+def shared_servers(request, tmp_path_factory, until_the_end):
+    """Gives the one server of each kind, for all the tests that leave it running."""
+
+    @cache
+    def server_on(kind):
+        folder = tmp_path_factory.mktemp(kind)
+        if kind != "cluster":
+            return until_the_end.enter_context(Server(folder, **storage(request, kind)))
+        # The node that tests talk to hosts nothing, so that every message crosses NATS.
+        site = cluster(folder, request.getfixturevalue("postgres"), 0, 2000)
+        return until_the_end.enter_context(site)[0][0]
+
+    return server_on
+
+
+def storage(request, kind):
+    if kind == "sqlite":
+        return {}
+    return {"database_url": request.getfixturevalue("postgres").new_database()}
 
 
 @pytest.fixture
-def own_server(tmp_path):
+def server(request, shared_servers):
+    return shared_servers(getattr(request, "param", "sqlite"))
+
+
+@pytest.fixture
+def own_server(request, tmp_path):
     """An empty server that the test may stop, kill and start again."""
-    with Server(tmp_path) as running:
+    with Server(tmp_path, **storage(request, getattr(request, "param", "sqlite"))) as running:
         yield running
+
+
+def pytest_generate_tests(metafunc):
+    """Tests of the server run on each kind of site, unless they are marked `one_site`."""
+    node = metafunc.definition
+    if node.path.parent.name != "e2e" or node.get_closest_marker("one_site"):
+        return
+    if "server" in metafunc.fixturenames:
+        metafunc.parametrize("server", ["sqlite", "postgres", "cluster"], indirect=True)
+    if "own_server" in metafunc.fixturenames:
+        metafunc.parametrize("own_server", ["sqlite", "postgres"], indirect=True)

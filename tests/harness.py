@@ -88,8 +88,14 @@ class Server:
         self.port = 0
 
     def start(self):
+        return self.launch().await_ready()
+
+    def launch(self):
         command = [*FOGLINE, "serve", "--port", self.port]
         self.process = Process(command, self.folder / f"{next(_numbers)}.log", **self.settings)
+        return self
+
+    def await_ready(self):
         self.url = self.process.wait_for(r"serving at (\S+)\n")
         self.port = int(self.url.rpartition(":")[2])
         return self

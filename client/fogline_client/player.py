@@ -34,6 +34,10 @@ Value = TypeVar("Value")
 #: Seconds between attempts to reach the server; well inside the 30 s that a restart allows.
 RETRY_EVERY = 1.0
 ENDINGS_KEPT = 10_000
+#: News of a lobby can be lost between a cluster's nodes, so it is also asked after. In seconds.
+ASK_LOBBY_EVERY = 5.0
+
+_PASSING_ERRORS = ("rate_limited", "unavailable")
 
 
 class Player:
@@ -82,8 +86,10 @@ class Player:
             lobby = await _persist(self._client.lobby, lobby["id"])
             if lobby["status"] == "closed":
                 raise Refused("conflict", f"lobby {lobby['id']} was closed")
-            while lobby["match"] is None and self._lobby_news == heard:
-                await self._next_news()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(ASK_LOBBY_EVERY):
+                    while lobby["match"] is None and self._lobby_news == heard:
+                        await self._next_news()
         return await self.play_match(lobby["match"])
 
     async def play_match(self, match: str) -> Ending:
@@ -142,6 +148,7 @@ class Player:
 
     async def _stay_connected(self) -> None:
         while True:
+            pause = RETRY_EVERY
             try:
                 async with connect(
                     f"{self._client.socket_url}?{urlencode({'version': self.version})}",
@@ -153,6 +160,7 @@ class Player:
                 ) as socket:
                     await self._converse(socket)
                 log.warning("lost the connection to %s; reconnecting", self._client.server)
+                pause = RETRY_EVERY / 10  # in a cluster, another node is ready at once
             except (OSError, InvalidHandshake) as error:
                 if isinstance(error, InvalidStatus) and error.response.status_code == 401:
                     raise Refused("unauthorized", "the server knows no such token") from None
@@ -160,7 +168,7 @@ class Player:
                     raise Refused("bad_request", f"{self.version!r}: {VERSION_RULE}") from None
                 if not self.name:
                     raise Unreachable(f"cannot reach {self._client.server}: {error}") from None
-            await asyncio.sleep(RETRY_EVERY * random.random())
+            await asyncio.sleep(pause * random.random())
 
     async def _converse(self, socket: ClientConnection) -> None:
         async def write() -> None:
@@ -178,7 +186,10 @@ class Player:
 
     def _receive(self, message: Message) -> None:
         kind, seat = message["type"], self._seats.get(message.get("match") or "")
-        if kind in ("turn", "view", "end", "error") and seat is not None:
+        if kind == "error" and message["code"] in _PASSING_ERRORS and seat is not None:
+            # This brings the turn again, and so the answer, whichever message was refused.
+            asyncio.get_running_loop().call_later(RETRY_EVERY, self._watch, seat.match.id)
+        elif kind in ("turn", "view", "end", "error") and seat is not None:
             seat.receive(message)
         elif kind == "start":
             self._sit(message)
@@ -245,6 +256,11 @@ class Player:
 async def _persist(request: Callable[..., Awaitable[Value]], *arguments: Any) -> Value:
     """Repeat a request that only reads until the server is there to answer it."""
     while True:
-        with suppress(Unreachable):
+        try:
             return await request(*arguments)
+        except Unreachable:
+            pass
+        except Refused as refusal:
+            if refusal.code not in _PASSING_ERRORS:
+                raise
         await asyncio.sleep(RETRY_EVERY)

@@ -15,11 +15,15 @@ def upgrade() -> None:
         sa.Column("game", sa.String(), nullable=False),
         sa.Column("status", sa.String(), nullable=False),
         sa.Column("quick", sa.Boolean(), nullable=False),
+        sa.Column("creator", sa.String(), nullable=True),
+        sa.Column("changed_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("document", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("number", name=op.f("pk_lobbies")),
         sa.UniqueConstraint("id", name=op.f("uq_lobbies_id")),
     )
-    op.create_index(op.f("ix_lobbies_status_number"), "lobbies", ["status", "number"], unique=False)
+    op.create_index(
+        op.f("ix_lobbies_status_changed_at"), "lobbies", ["status", "changed_at"], unique=False
+    )
     op.create_table(
         "matches",
         sa.Column("number", sa.Integer(), nullable=False),
@@ -28,6 +32,7 @@ def upgrade() -> None:
         sa.Column("rules_version", sa.Integer(), nullable=False),
         sa.Column("status", sa.String(), nullable=False),
         sa.Column("players", sa.JSON(), nullable=False),
+        sa.Column("creator", sa.String(), nullable=True),
         sa.Column("seed", sa.String(), nullable=False),
         sa.Column("seed_chosen", sa.Boolean(), nullable=False),
         sa.Column("rated", sa.Boolean(), nullable=False),
@@ -100,4 +105,5 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["player"], ["players.name"], name=op.f("fk_sessions_player")),
         sa.PrimaryKeyConstraint("token_hash", name=op.f("pk_sessions")),
     )
+    op.create_index(op.f("ix_sessions_created_at"), "sessions", ["created_at"], unique=False)
     op.create_index(op.f("ix_sessions_player"), "sessions", ["player"], unique=False)

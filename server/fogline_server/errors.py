@@ -15,6 +15,7 @@ Code: TypeAlias = Literal[
     "server_error",
     "stale_turn",
     "unauthorized",
+    "unavailable",
     "unknown_match",
 ]
 

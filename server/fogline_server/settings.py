@@ -19,6 +19,10 @@ class Settings(BaseSettings):
     registration: Registration = "open"
     invite_code: SecretStr | None = None
     device: Literal["cpu", "cuda"] = "cpu"
+    log_format: Literal["text", "json"] = "text"
+    nats_url: SecretStr | None = None
+    #: The most matches that one node of a cluster hosts.
+    capacity: int = Field(default=2000, ge=0)
 
     @model_validator(mode="after")
     def _invites_need_a_code(self) -> Self:

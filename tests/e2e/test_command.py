@@ -79,10 +79,10 @@ def test_two_bot_commands_meet_and_play(server, tmp_path):
 
 
 def test_a_server_says_why_it_cannot_start(server, tmp_path):
-    data = server.settings["data_dir"]
+    same_data = server.settings | {"nats_url": ""}
     for arguments, settings, cause in [
         (["--port", server.port], {"data_dir": tmp_path}, "cannot listen"),
-        (["--port", 0], {"data_dir": data}, "another Fogline server"),
+        (["--port", 0], same_data, "another Fogline server"),
         (["--port", 0], {"registration": "ajar"}, "FOGLINE_REGISTRATION"),
     ]:
         run = fogline("serve", *arguments, cwd=tmp_path, **settings)

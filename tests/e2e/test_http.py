@@ -41,6 +41,7 @@ def test_bad_names(server, name):
     assert (status, message[:7]) == (422, "a name ")
 
 
+@pytest.mark.one_site
 def test_tokens_are_stored_hashed(server):
     _, token = server.register()
     stored = b"".join(path.read_bytes() for path in (server.folder / "data").iterdir())

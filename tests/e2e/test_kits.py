@@ -24,6 +24,8 @@ from fogline_server.matches.records import Move
 from fogline_server.matches.replay import read_replay, write_replay
 from tests.harness import FOGLINE, Process, fogline, skip_unless
 
+pytestmark = pytest.mark.one_site
+
 PATIENT = {"move_ms": 60_000, "bank_ms": 60_000}
 BRISK = {"move_ms": 1500, "bank_ms": 0}
 FAULTS = {

@@ -49,7 +49,7 @@ async def test_bad_input_is_named_and_the_match_and_connection_carry_on(server):
         (act | {"action": with_cell(2**63)}, "illegal_action", "32767"),
         (act | {"action": with_cell(10**40)}, "illegal_action", "integer"),
         (act | {"action": with_cell(float("nan"))}, "bad_message", "not JSON"),
-        (deep, "illegal_action", "JSON data"),
+        (deep, "bad_message", "nested 64 deep"),
         (act | {"turn": 3}, "stale_turn", "your turn 0"),
         (act | {"match": others}, "not_your_turn", "no seat"),
         ({"type": "resign", "match": others}, "not_your_turn", "no seat"),

@@ -34,6 +34,7 @@ class Rig:
             raise OSError("the disk is full")
         self.commits.append(rows)
         self.ends |= {end.match_id: end for end in ends}
+        return set()
 
     def open(self, match_id="m", players="ab", game=TOY, records=None):
         match = make_match(players, game, match_id, Clock())

@@ -10,7 +10,7 @@ class Peer:
     def __init__(self):
         self.reading, self.received, self.closed = asyncio.Event(), 0, None
 
-    async def send_text(self, text):
+    async def send(self, event):
         await self.reading.wait()
         self.received += 1
 
@@ -42,10 +42,13 @@ async def test_an_overflow_drops_the_backlog_and_closes():
     assert (peer.received, peer.closed) == (0, 1013)
 
 
-async def test_a_peer_that_never_reads_is_given_up_on(monkeypatch):
+async def test_only_a_peer_that_leaves_a_message_unread_is_stuck(monkeypatch):
     monkeypatch.setattr(outbox_module, "SEND_WITHIN", 0.01)
-    peer = Peer()
-    outbox = Outbox(peer, binary=False)
+    outbox = Outbox(Peer(), binary=False)
+    draining = asyncio.create_task(outbox.drain_until_closed())
+    await asyncio.sleep(0.02)
+    assert not outbox.stuck
     outbox.put(MEGABYTE)
-    await outbox.drain_until_closed()
-    assert peer.received == 0
+    await asyncio.sleep(0.02)
+    assert outbox.stuck
+    draining.cancel()

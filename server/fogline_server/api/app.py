@@ -5,8 +5,10 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI, Response
 from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.responses import PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from fogline_client.wire import API_PREFIX, LARGEST_MESSAGE
 from fogline_server.api import (
@@ -19,7 +21,7 @@ from fogline_server.api import (
     socket_route,
 )
 from fogline_server.api.refusals import Error, answer_errors, limit_bodies
-from fogline_server.api.services import Services
+from fogline_server.api.services import COUNTED, Organizer, Services
 from fogline_server.assets import WEB
 
 _PAGE_HEADERS = {
@@ -51,14 +53,18 @@ def create_app(services: Services) -> FastAPI:
         lobby_routes,
         match_routes,
         ladder_routes,
-        socket_route,
     ):
-        api.include_router(module.router)
+        api.include_router(module.router, dependencies=[COUNTED])
+    api.include_router(socket_route.router)
     app.include_router(api)
 
     @app.get("/healthz", tags=["server"])
     async def health() -> dict[str, str]:
         return {"status": "ok"}
+
+    @app.get("/metrics", tags=["server"], response_class=PlainTextResponse)
+    def metrics(_: Organizer) -> Response:
+        return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
     app.router.default = _WebClient(directory=WEB, html=True)
     return app

@@ -3,7 +3,7 @@ from datetime import datetime
 from pydantic import BaseModel
 
 from fogline_server.api.requests import Body, new_router
-from fogline_server.api.services import Anyone, Known, PlayerName, Site
+from fogline_server.api.services import ADDS_A_PLAYER, Anyone, Known, PlayerName, Site
 
 router = new_router("bots")
 
@@ -29,7 +29,7 @@ class Me(BaseModel):
     organizer: bool
 
 
-@router.post("/bots", status_code=201)
+@router.post("/bots", status_code=201, dependencies=[ADDS_A_PLAYER])
 async def create_bot(bot: NewBot, site: Site, caller: Anyone) -> Credentials:
     name, token = await site.identities.register(bot.name, bot.invite, caller)
     return Credentials(name=name, token=token)

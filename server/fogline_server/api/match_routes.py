@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from fogline_client.wire import MSGPACK_MEDIA_TYPE, to_json, to_msgpack
 from fogline_engines import Clock, Seed, Viewer
 from fogline_server.api.requests import new_router
-from fogline_server.api.services import Anyone, Site
+from fogline_server.api.services import REPLAYS, Anyone, Site
 from fogline_server.errors import Refusal
 from fogline_server.matches import replay
 from fogline_server.matches.frames import frames, moves_by_step
@@ -18,6 +18,8 @@ from fogline_server.matches.model import Caller, MatchSummary, Result, Status, b
 router = new_router("matches")
 
 LARGEST_NUMBER = 2**31 - 1
+#: A page of frames ends with the one that takes it past this many bytes.
+LARGEST_PAGE = 8 * 2**20
 
 
 class PublicMatch(BaseModel):
@@ -82,7 +84,7 @@ async def get_match(match_id: str, site: Site, caller: Anyone) -> PublicMatch:
     return _public(await site.archive.summary(match_id), caller)
 
 
-@router.get("/matches/{match_id}/frames", response_model=FramePage)
+@router.get("/matches/{match_id}/frames", response_model=FramePage, dependencies=[REPLAYS])
 async def get_frames(
     match_id: str,
     site: Site,
@@ -97,9 +99,15 @@ async def get_frames(
     sees_all = "full" in transcript.match.viewers_for(caller)
 
     def respond() -> Response:
-        found = list(islice(frames(transcript, viewer), first, first + limit + 1))
-        shown = [f._asdict() if sees_all else {"frame": f.frame, "view": f.view} for f in found]
-        page = {"frames": shown[:limit], "next": first + limit if len(found) > limit else None}
+        shown: list[dict[str, Any]] = []
+        size, following = 0, None
+        for frame, view, step in islice(frames(transcript, viewer), first, None):
+            if len(shown) == limit or size > LARGEST_PAGE:
+                following = frame
+                break
+            shown.append({"frame": frame, "view": view} | ({"step": step} if sees_all else {}))
+            size += len(to_json(view))
+        page = {"frames": shown, "next": following}
         if MSGPACK_MEDIA_TYPE in accept:
             return Response(to_msgpack(page), media_type=MSGPACK_MEDIA_TYPE)
         return Response(to_json(page), media_type="application/json")
@@ -107,7 +115,7 @@ async def get_frames(
     return await asyncio.to_thread(respond)
 
 
-@router.get("/matches/{match_id}/moves")
+@router.get("/matches/{match_id}/moves", dependencies=[REPLAYS])
 async def get_moves(match_id: str, site: Site, caller: Anyone) -> list[TimedMove]:
     transcript = await site.archive.transcript(match_id)
     transcript.match.check_viewer(caller, "full")
@@ -121,6 +129,7 @@ async def get_moves(match_id: str, site: Site, caller: Anyone) -> list[TimedMove
 @router.post(
     "/replays",
     status_code=201,
+    dependencies=[REPLAYS],
     openapi_extra={"requestBody": {"required": True, "content": {replay.MEDIA_TYPE: {}}}},
 )
 async def open_replay_file(request: Request, site: Site, caller: Anyone) -> PublicMatch:
@@ -130,6 +139,7 @@ async def open_replay_file(request: Request, site: Site, caller: Anyone) -> Publ
 @router.get(
     "/matches/{match_id}/replay",
     response_class=Response,
+    dependencies=[REPLAYS],
     responses={200: {"content": {replay.MEDIA_TYPE: {}}}},
 )
 async def get_replay(match_id: str, site: Site) -> Response:

@@ -1,6 +1,7 @@
 """What waits to go out on one socket. Nothing else ever waits on a socket."""
 
 import asyncio
+import time
 from collections import deque
 from contextlib import suppress
 
@@ -21,11 +22,17 @@ class Outbox:
         self._frames: deque[bytes] = deque()
         self._size = 0
         self._closing: tuple[int, str] | None = None
-        self._stirred = asyncio.Event()
+        self._idle: asyncio.Future[None] | None = None
+        self._last_progress = 0.0
 
     @property
     def closing(self) -> bool:
         return self._closing is not None
+
+    @property
+    def stuck(self) -> bool:
+        """Asking this now and then costs far less than a timer for each message."""
+        return self._idle is None and time.monotonic() - self._last_progress > SEND_WITHIN
 
     def put(self, message: Message) -> None:
         if self._closing:
@@ -33,31 +40,35 @@ class Outbox:
         frame = to_msgpack(message) if self._binary else to_json(message)
         self._frames.append(frame)
         self._size += len(frame)
-        self._stirred.set()
         if self._size > LARGEST_BACKLOG:
             self._frames.clear()
             self.close(_TRY_AGAIN_LATER, "too many unread messages")
+        self._stir()
 
     def close(self, code: int, reason: str) -> None:
         """Close the socket, after what is already waiting."""
         self._closing = self._closing or (code, reason)
-        self._stirred.set()
+        self._stir()
 
     async def drain_until_closed(self) -> None:
-        with suppress(WebSocketDisconnect, TimeoutError):
-            while self._frames or not self._closing:
-                if self._frames:
-                    await self._send(self._frames.popleft())
+        frames, send, loop = self._frames, self._socket.send, asyncio.get_running_loop()
+        with suppress(WebSocketDisconnect):
+            while frames or not self._closing:
+                if not frames:
+                    self._idle = loop.create_future()
+                    await self._idle
+                    continue
+                frame = frames.popleft()
+                self._size -= len(frame)
+                self._last_progress = time.monotonic()
+                if self._binary:
+                    await send({"type": "websocket.send", "bytes": frame})
                 else:
-                    self._stirred.clear()
-                    await self._stirred.wait()
-            async with asyncio.timeout(SEND_WITHIN):
-                await self._socket.close(*self._closing)
+                    await send({"type": "websocket.send", "text": frame.decode()})
+            await self._socket.close(*self._closing)
 
-    async def _send(self, frame: bytes) -> None:
-        self._size -= len(frame)
-        async with asyncio.timeout(SEND_WITHIN):
-            if self._binary:
-                await self._socket.send_bytes(frame)
-            else:
-                await self._socket.send_text(frame.decode())
+    def _stir(self) -> None:
+        if self._idle is not None:
+            if not self._idle.done():
+                self._idle.set_result(None)
+            self._idle, self._last_progress = None, time.monotonic()

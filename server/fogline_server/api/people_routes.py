@@ -5,7 +5,7 @@ from pydantic import BaseModel
 
 from fogline_server.api.identity import COOKIE
 from fogline_server.api.requests import Body, address_of, new_router
-from fogline_server.api.services import Anyone, Known, Services, Site
+from fogline_server.api.services import ADDS_A_PLAYER, Anyone, Known, Services, Site
 from fogline_server.matches.model import Caller
 from fogline_server.settings import Registration
 from fogline_server.store import sessions
@@ -53,7 +53,7 @@ async def get_session(site: Site, caller: Anyone) -> Session:
     return await _session(site, caller)
 
 
-@router.post("/guests", status_code=201)
+@router.post("/guests", status_code=201, dependencies=[ADDS_A_PLAYER])
 async def create_guest(
     site: Site, request: Request, response: Response, guest: NewGuest | None = None
 ) -> Session:

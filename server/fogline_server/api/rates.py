@@ -22,16 +22,16 @@ class Rate:
         seconds: Callable[[], float] = time.monotonic,
     ) -> None:
         self._what, self._seconds = what, seconds
-        self._interval, self._leeway = 1 / per_second, (burst - 1) / per_second
+        self._interval, self._leeway = 1 / per_second, burst / per_second
         #: When each key will have its whole burst again.
         self._rested_at: LRUCache[Hashable, float] = LRUCache(_MOST_TRACKED)
 
-    def spend(self, key: Hashable) -> None:
+    def spend(self, key: Hashable, cost: float = 1) -> None:
         now = self._seconds()
-        rested_at = max(self._rested_at.get(key, now), now)
+        rested_at = max(self._rested_at.get(key, now), now) + cost * self._interval
         if (wait := rested_at - self._leeway - now) > 1e-6:
             raise Refusal("rate_limited", f"too many {self._what}; wait {math.ceil(wait)} s")
-        self._rested_at[key] = rested_at + self._interval
+        self._rested_at[key] = rested_at
 
     def forgive(self, key: Hashable) -> None:
         self._rested_at.pop(key, None)

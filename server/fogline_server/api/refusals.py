@@ -24,6 +24,7 @@ _STATUS = {
     "conflict": 409,
     "rate_limited": 429,
     "server_error": 500,
+    "unavailable": 503,
 }
 
 

@@ -11,6 +11,8 @@ from starlette.requests import HTTPConnection
 
 from fogline_server.errors import Refusal
 
+DEEPEST = 64
+
 
 class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
@@ -19,7 +21,10 @@ class Body(BaseModel):
 class _StrictRequest(Request):
     async def json(self) -> Any:
         # Python's own parser lets through half a surrogate pair, which nothing can then store.
-        return orjson.loads(await self.body())
+        body = orjson.loads(await self.body())
+        if nested_too_deeply(body):
+            raise orjson.JSONDecodeError(f"it is nested more than {DEEPEST} deep", "", 0)
+        return body
 
 
 class _Route(APIRoute):
@@ -43,6 +48,21 @@ def check_origin(connection: HTTPConnection) -> None:
     origin, host = connection.headers.get("origin"), connection.headers.get("host", "")
     if origin is not None and origin.partition("://")[2].lower() != host.lower():
         raise Refusal("forbidden", f"a page from {origin[:80]!r} may not use {host[:80]!r}")
+
+
+def nested_too_deeply(data: object) -> bool:
+    level: Any = (data,)
+    for _ in range(DEEPEST):
+        deeper = []
+        for value in level:
+            if type(value) is dict or type(value) is list:
+                for item in value.values() if type(value) is dict else value:
+                    if type(item) is dict or type(item) is list:
+                        deeper.append(item)
+        if not deeper:
+            return False
+        level = deeper
+    return True
 
 
 def address_of(connection: HTTPConnection) -> str:

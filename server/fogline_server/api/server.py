@@ -1,8 +1,10 @@
 """Serving the application on a port."""
 
 import asyncio
+import gc
 import signal
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -17,6 +19,18 @@ from fogline_server.settings import Settings
 from fogline_server.store.database import Database
 
 _LET_REQUESTS_FINISH_S = 3
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, services: Services) -> None:
+        super().__init__(config)
+        self._services = services
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Let go of the matches first, or their clocks would run on for players who are cut off."""
+        await self._services.hosting.hand_over()
+        await asyncio.sleep(0)  # the outboxes send what was stored last
+        await super().shutdown(sockets)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -54,8 +68,9 @@ def serve(
     async def run() -> None:
         async with run_services(database, settings) as services:
             config.app = create_app(services)
+            _tune_the_interpreter()
             on_ready(address, services)
-            await uvicorn.Server(config).serve([listener])
+            await _Server(config, services).serve([listener])
 
     # uvicorn raises the signal again once it has stopped, and moves may still need storing then.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -64,3 +79,12 @@ def serve(
         asyncio.Runner(loop_factory=config.get_loop_factory()) as loop,
     ):
         loop.run(run())
+
+
+def _tune_the_interpreter() -> None:
+    # Left alone, the collector walks the compiler's million objects every few thousand moves.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(50_000, 10, 10)
+    # The loop waits this long for the GIL whenever a thread is replaying a match.
+    sys.setswitchinterval(0.001)

@@ -2,25 +2,28 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
 
 from fogline_server.api.identity import Identities
+from fogline_server.api.limits import COST_OF_REPLAYING, Limits
 from fogline_server.api.people import People
 from fogline_server.contests.background import run_contests
-from fogline_server.errors import Refusal
+from fogline_server.errors import CannotStart, Refusal
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import Bus
-from fogline_server.matches.host import Host
+from fogline_server.matches.hosting import Hosting, LoneHosting
 from fogline_server.matches.lobbies import Lobbies
 from fogline_server.matches.log import Log
 from fogline_server.matches.model import Caller
+from fogline_server.matches.tidying import keep_tidy
 from fogline_server.settings import Settings
-from fogline_server.store import matches
+from fogline_server.store import log as stored_log
 from fogline_server.store.database import Database
 
 
@@ -28,6 +31,8 @@ from fogline_server.store.database import Database
 class Services:
     settings: Settings
     database: Database
+    limits: Limits
+    hosting: Hosting
     bus: Bus
     identities: Identities
     people: People
@@ -39,25 +44,38 @@ class Services:
 
 @asynccontextmanager
 async def run_services(database: Database, settings: Settings) -> AsyncIterator[Services]:
-    """Start hosting, beginning with the matches that the last run left live."""
-    bus, archive = Bus(), Archive(database)
-    identities = Identities(database, bus, settings)
-    match_log = Log(lambda rows, ends: database.write(matches.append, rows, ends))
-    host = Host(bus, match_log, settings.device)
-    async with host.running(), AsyncExitStack() as cleanup:
-        async for match, records in archive.live():
-            host.adopt(match, records)
-        cleanup.callback(asyncio.create_task(run_contests(database, bus)).cancel)
+    archive = Archive(database)
+    hosting = _hosting(settings, archive, Log(partial(stored_log.commit, database)))
+    bus = hosting.bus
+    identities, lobbies = Identities(database, bus, settings), Lobbies(database, bus)
+
+    async def duties() -> None:
+        await asyncio.gather(run_contests(database, bus), keep_tidy(database, lobbies, bus))
+
+    async with hosting.running(duties):
         yield Services(
             settings=settings,
             database=database,
+            limits=Limits(),
+            hosting=hosting,
             bus=bus,
             identities=identities,
             people=People(database, bus),
-            lobbies=Lobbies(database, bus),
+            lobbies=lobbies,
             archive=archive,
             new_admin_token=await identities.settle_admin_token(),
         )
+
+
+def _hosting(settings: Settings, archive: Archive, book: Log) -> Hosting:
+    if settings.nats_url is None:
+        return LoneHosting(archive, book, settings.device)
+    try:
+        from fogline_server.cluster.node import Node
+    except ImportError:
+        raise CannotStart("a cluster needs the extra: pip install '.[cluster]'") from None
+    url = settings.nats_url.get_secret_value()
+    return Node(url, settings.capacity, archive, book, settings.device)
 
 
 async def _services(request: Request) -> Services:
@@ -71,10 +89,29 @@ _BEARER = Depends(HTTPBearer(auto_error=False))
 
 
 async def _anyone(request: Request, site: Site, _: Annotated[object, _BEARER]) -> Caller:
-    return await site.identities.identify(request)
+    caller = await site.identities.identify(request)
+    site.limits.of(caller, request).request()
+    return caller
 
 
 Anyone = Annotated[Caller, Depends(_anyone)]
+
+
+async def _replaying(request: Request, site: Site, caller: Anyone) -> AsyncIterator[None]:
+    site.limits.of(caller, request).request(COST_OF_REPLAYING)
+    await request.body()  # or a slow upload would hold the turn
+    async with site.limits.replaying:
+        yield
+
+
+async def _joining(request: Request, site: Site, caller: Anyone) -> None:
+    site.limits.of(caller, request).new_player()
+
+
+#: For a route's `dependencies`: any route, one that plays a match again, one that adds a player.
+COUNTED = Depends(_anyone)
+REPLAYS = Depends(_replaying, scope="function")
+ADDS_A_PLAYER = Depends(_joining)
 
 
 async def _known(caller: Anyone) -> Caller:

@@ -13,4 +13,5 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.command()(bot.bot)
 app.command()(play.play)
+app.command("compile")(serve.compile_games)
 app.add_typer(replay.app, name="replay")

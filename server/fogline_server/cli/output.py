@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any, NoReturn
 
 import typer
+from pythonjsonlogger.orjson import OrjsonFormatter
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -30,9 +31,15 @@ def failing_on(*kinds: type[Exception]) -> Iterator[None]:
         fail(error)
 
 
-def show_log() -> None:
+def show_log(form: str = "text") -> None:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    if form == "json":
+        names = {"levelname": "level", "name": "logger"}
+        formatter = OrjsonFormatter([*names, "message"], rename_fields=names, timestamp="time")
+        logging.root.handlers[0].setFormatter(formatter)
     logging.getLogger("fogline").setLevel(logging.INFO)
+    # A line for each match is for a machine to read. People have the web page.
+    logging.getLogger("fogline.matches").setLevel("INFO" if form == "json" else "WARNING")
 
 
 def show_result(players: Sequence[str], result: Mapping[str, Any]) -> None:

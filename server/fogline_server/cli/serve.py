@@ -18,14 +18,11 @@ def serve(
     from pydantic import ValidationError
     from sqlalchemy.exc import ArgumentError
 
-    from fogline_engines import EngineError, all_games
     from fogline_engines.errors import explain
-    from fogline_engines.selfplay import warm_up
     from fogline_server.api import server
     from fogline_server.settings import Settings
     from fogline_server.store.database import open_database
 
-    show_log()
     try:
         settings = Settings()
         url = settings.database
@@ -34,12 +31,30 @@ def serve(
         fail(explain({**f, "loc": [f"FOGLINE_{n}".upper() for n in f["loc"]]} for f in faults))
     except ArgumentError:
         fail("FOGLINE_DATABASE_URL is not a database URL, such as sqlite:///fogline.db")
-    with failing_on(CannotStart), server.listen(host, port) as listener, open_database(url) as db:
+    show_log(settings.log_format)
+    with (
+        failing_on(CannotStart),
+        server.listen(host, port) as listener,
+        open_database(url, shared=settings.nats_url is not None) as db,
+    ):
         logging.getLogger("fogline").info("preparing the games; the first start compiles them")
-        with failing_on(EngineError):
-            for game in all_games():
-                warm_up(game, settings.device)
+        _warm_up(settings.device)
         server.serve(listener, db, settings, _announce)
+
+
+def compile_games() -> None:
+    """Compile every game's kernels now, so that the first start is as quick as later ones."""
+    _warm_up("cpu")
+    say("The games are compiled.")
+
+
+def _warm_up(device: str) -> None:
+    from fogline_engines import EngineError, all_games
+    from fogline_engines.selfplay import warm_up
+
+    with failing_on(EngineError):
+        for game in all_games():
+            warm_up(game, device)
 
 
 def _announce(address: str, services: "Services") -> None:

@@ -16,6 +16,7 @@ from fogline_server.matches.model import Match, MatchSummary, Status, new_id, un
 from fogline_server.matches.records import to_rows, unpack
 from fogline_server.matches.referee import Referee
 from fogline_server.matches.replay import BadReplay, read_replay, reread_replay
+from fogline_server.store import log as stored_log
 from fogline_server.store import matches, players, uploads
 from fogline_server.store.database import Database
 
@@ -32,7 +33,7 @@ class Archive:
         """Store a match that was played elsewhere."""
         match, records = transcript
         await self._database.write(matches.add, match.to_row())
-        await self._database.write(matches.append, to_rows(match.id, 0, records), [])
+        await self._database.write(stored_log.append, to_rows(match.id, 0, records), [])
 
     async def summary(self, match_id: str) -> MatchSummary:
         row = await self._database.read(matches.summary, match_id)
@@ -81,9 +82,9 @@ class Archive:
 
     async def answer(self, request: Request) -> list[Message] | None:
         """Answer for a match that is over, as its referee would have. None if it is live."""
-        transcript = await self.transcript(request.command.match)
-        if transcript.match.result is None:
+        if (await self.summary(request.command.match)).result is None:
             return None
+        transcript = await self.transcript(request.command.match)
         return await asyncio.to_thread(_answer, transcript, request)
 
 
@@ -105,5 +106,5 @@ def _answer(transcript: Transcript, request: Request) -> list[Message]:
         referee.handle(request, now=0)
     except Exception:
         log.exception("match %s cannot be played again", match.id)
-        return [viewless_end(match, match.result)]
+        return [viewless_end(match, match.result), *filter(None, [request.answer()])]
     return [message for _, message in referee.take_outcome().letters]

@@ -23,9 +23,11 @@ class PlayTime:
     def now(self) -> float:
         return self._at(self._seconds())
 
-    def beat(self) -> float:
+    def beat(self, *, frozen: bool = False) -> float:
         moment = self._seconds()
-        self._until_last_beat, self._last_beat = self._at(moment), moment
+        if not frozen:
+            self._until_last_beat = self._at(moment)
+        self._last_beat = moment
         return self._until_last_beat
 
     def _at(self, moment: float) -> float:
@@ -47,6 +49,11 @@ class SeatClock:
     def start(self, now: float) -> None:
         """Start, unless already running."""
         self._started = min(self._started, max(now, self._held_until))
+
+    def restart(self, now: float) -> None:
+        """The server lost the turn on its way, so the time until now was not the player's."""
+        if self._started != math.inf:
+            self._started = now
 
     def hold(self, until: float) -> None:
         """Do not start before `until`, unless the player comes back sooner."""

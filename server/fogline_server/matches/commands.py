@@ -63,6 +63,13 @@ class Ask(Command):
     question: Any
 
 
+class Sync(Watch):
+    """From a socket's node, which may have missed messages. No client can send it."""
+
+    #: Pairs of a viewer and the latest of its frames that the socket was sent.
+    seen: list[Any]
+
+
 class Fail(Command):
     """From a house bot that crashed. No socket can send it."""
 
@@ -78,7 +85,7 @@ FROM_CLIENTS: dict[str, type[Command]] = {
 FOR_LADDERS: dict[str, type[Seek | Unseek]] = {"seek": Seek, "unseek": Unseek}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Request:
     command: Command
     caller: Caller
@@ -86,6 +93,17 @@ class Request:
     reply_to: str
     #: Set by house bots alone, since several may play under one name.
     house_seat: int | None = None
+    #: Set between nodes: the request is answered in any case, and the answer repeats this.
+    receipt: int | None = None
+
+    def answer(self, refusal: Refusal | None = None) -> Message | None:
+        if refusal:
+            answer = error_message(refusal, vars(self.command))
+        elif self.command.id is not None or self.receipt is not None:
+            answer = {"type": "ack", "id": self.command.id}
+        else:
+            return None
+        return answer if self.receipt is None else answer | {"receipt": self.receipt}
 
 
 def error_message(refusal: Refusal, about: Message) -> Message:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fogline_engines import Action, IllegalAction, State, Viewer
 from fogline_engines.views import same
 from fogline_server.matches.model import ForfeitCause, Result
-from fogline_server.matches.records import Abort, Forfeit, Move, Record
+from fogline_server.matches.records import Abort, Claim, Forfeit, Move, Record
 
 
 class BrokenLog(ValueError):
@@ -37,7 +37,7 @@ class Course:
             for seat in record.seats:
                 self.forfeits[seat] = record.cause
             self._end_if_unopposed()
-        else:
+        elif isinstance(record, Abort):
             self._end(Result(reason="aborted"))
 
     def stepped(self) -> None:
@@ -52,6 +52,7 @@ class Course:
 
     def retrace(self, records: Sequence[Record]) -> Iterator[Record | None]:
         """Follow stored records, checking each. Yields every record, and None after every step."""
+        records = [record for record in records if not isinstance(record, Claim)]
         last_step = records[-1].steps if records and isinstance(records[-1], Abort) else None
         for number, record in enumerate(records):
             try:
@@ -65,7 +66,7 @@ class Course:
                 yield None
 
     def _checked(self, record: Record) -> Record:
-        if isinstance(record, Abort):
+        if isinstance(record, Abort | Claim):
             return record
         if self.result:
             raise BrokenLog("the match was already over")

@@ -2,78 +2,97 @@
 
 import asyncio
 import logging
+import secrets
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 from fogline_engines import Arena, Game
+from fogline_server import metrics
 from fogline_server.matches.audience import viewless_end
-from fogline_server.matches.bus import (
-    ENDED_MATCHES,
-    NEW_MATCHES,
-    Bus,
-    Handler,
-    match_address,
-    seat_address,
-)
+from fogline_server.matches.bus import ENDED_MATCHES, Bus, Handler, match_address, seat_address
 from fogline_server.matches.clocks import BEAT_MS, PlayTime
 from fogline_server.matches.commands import Request
 from fogline_server.matches.frames import Transcript
 from fogline_server.matches.house import HouseSeat
-from fogline_server.matches.log import Log
+from fogline_server.matches.log import Log, Pen
 from fogline_server.matches.model import Match, Result, house_bot_name
-from fogline_server.matches.records import Abort, Record, to_rows
+from fogline_server.matches.records import Abort, Claim, Move, Record
 from fogline_server.matches.referee import Outcome, Referee
-from fogline_server.store.matches import EndRow
 
 log = logging.getLogger("fogline")
+events = logging.getLogger("fogline.matches")
 
 HOUSE_THREADS = 2
 LAST_COMMIT_WITHIN_S = 5
+REMIND_EVERY_MS = 2000
+
+
+class Ownership(Protocol):
+    """In a cluster, a match is this host's only until another's claim is in its log."""
+
+    def check(self) -> None:
+        """Call `abandon_all` if the matches may have been given away."""
+
+    def ended(self, match_id: str) -> None: ...
+
+    def lost(self, match_id: str) -> None: ...
 
 
 @dataclass(eq=False, slots=True)
 class _Table:
     referee: Referee
     arena: Arena
-    next_sequence: int
+    pen: Pen
     handler: Handler = field(init=False)
     house: list[HouseSeat] = field(default_factory=list)
 
 
 class Host:
-    def __init__(self, bus: Bus, match_log: Log, device: str = "cpu") -> None:
-        self._bus, self._log, self._device = bus, match_log, device
+    def __init__(
+        self, bus: Bus, book: Log, device: str = "cpu", ownership: Ownership | None = None
+    ) -> None:
+        self._bus, self._log, self._device, self._ownership = bus, book, device, ownership
         self._time = PlayTime()
         self._tables: set[_Table] = set()
         self._ready: dict[_Table, None] = {}
         self._arenas: dict[Game[Any], Arena] = {}
         self._house_pool = ThreadPoolExecutor(HOUSE_THREADS, "house-bot")
+        self._stopping = False
+        self._moves_uncounted = 0
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Host matches until the block ends. Those still live then can be recovered."""
-        self._bus.subscribe(NEW_MATCHES, self.adopt)
         beating = asyncio.create_task(self._keep_time())
         try:
             yield
         finally:
-            self._bus.unsubscribe(NEW_MATCHES, self.adopt)
             beating.cancel()
-            for table in list(self._tables):
-                self._close(table)
+            await self.stop()
             self._house_pool.shutdown(wait=False, cancel_futures=True)
+
+    async def stop(self) -> None:
+        """Take no more moves, store and show those taken, and let go of every match."""
+        if not self._stopping:
+            self._stopping = True
+            self._step_ready()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._log.drain(), LAST_COMMIT_WITHIN_S)
+        self.abandon_all()
+
+    def abandon_all(self) -> None:
+        for table in list(self._tables):
+            self._close(table)
 
     def adopt(self, match: Match, records: Sequence[Record] | None = None) -> None:
         """Take on a stored match: a new one or, given its records so far, an interrupted one."""
         so_far = Transcript(match, records or ())
+        pen = Pen(match.id, len(so_far.records))
         try:
             if match.engine not in self._arenas:
                 self._arenas[match.engine] = match.engine.arena(self._device)
@@ -81,11 +100,14 @@ class Host:
             referee = Referee(match, match.start(arena), so_far.records)
         except Exception:
             log.exception("match %s cannot be set up, and is aborted", match.id)
-            self._abort_unborn(so_far)
+            self._abort_unborn(match, pen)
             return
-        table = _Table(referee, arena, len(so_far.records))
-        table.handler = partial(self._on_request, table)
+        table = _Table(referee, arena, pen)
+        table.handler, pen.on_lost = partial(self._on_request, table), partial(self._lose, table)
+        if self._ownership:
+            self._log.append(pen, [Claim(secrets.token_hex(8))], None, lambda: None)
         self._tables.add(table)
+        metrics.LIVE_MATCHES.inc()
         self._bus.subscribe(match_address(match.id), table.handler)
         for seat, player in enumerate(match.players):
             if name := house_bot_name(player):
@@ -93,20 +115,46 @@ class Host:
         self._run(table, partial(referee.begin, recovered=records is not None))
 
     def _on_request(self, table: _Table, request: Request) -> None:
-        referee = table.referee
+        if self._ownership:
+            self._ownership.check()
+        if self._stopping or table.pen.lost:
+            return
+        referee, now = table.referee, self._time.now()
         # What was due before this request happens first, so that it happens so in the log too.
-        if referee.deadline <= self._time.now():
+        if referee.deadline <= now:
             self._run(table, referee.expire)
         if referee.course.ready:
             self._step_ready()
-        self._run(table, partial(referee.handle, request))
+        try:
+            referee.handle(request, now)
+        except Exception as fault:
+            self._abort(table, fault)
+        else:
+            self._store(table)
 
     async def _keep_time(self) -> None:
-        while True:
-            now = self._time.beat()
+        loop, next_reminder = asyncio.get_running_loop(), 0.0
+        while not self._stopping:
+            if self._ownership:
+                self._ownership.check()
+            # While the database fails, a player who lost the connection cannot get back in.
+            now = self._time.beat(frozen=self._log.failing)
             for table in [table for table in self._tables if table.referee.deadline <= now]:
+                metrics.TIMEOUTS.inc(len(table.referee.late(now)))
                 self._run(table, table.referee.expire)
+            if self._ownership and now >= next_reminder:
+                next_reminder = now + REMIND_EVERY_MS
+                self._remind(now)
+            metrics.MOVES.inc(self._moves_uncounted)
+            self._moves_uncounted, due = 0, loop.time() + BEAT_MS / 1000
             await asyncio.sleep(BEAT_MS / 1000)
+            metrics.LOOP_LAG_SECONDS.observe(max(loop.time() - due, 0))
+
+    def _remind(self, now: float) -> None:
+        """A node that missed all of a match's messages would not know to ask for them."""
+        for table in self._tables:
+            for address in table.referee.keeping_us_waiting(now, REMIND_EVERY_MS):
+                self._bus.publish(address, {"type": "reminder", "match": table.pen.match_id})
 
     def _step_ready(self) -> None:
         """Step every match whose moves are in, with one call for each game."""
@@ -122,7 +170,7 @@ class Host:
                 except Exception as fault:
                     faults = {course.state: fault for course in courses}
                 for table, course in zip(tables, courses, strict=True):
-                    if course.state in faults:
+                    if faults and course.state in faults:
                         self._abort(table, faults[course.state])
                     else:
                         self._run(table, table.referee.stepped)
@@ -143,48 +191,63 @@ class Host:
         self._store(table)
 
     def _store(self, table: _Table) -> None:
-        referee = table.referee
-        if referee.course.ready:
+        if table.referee.course.ready:
             if not self._ready:
                 asyncio.get_running_loop().call_soon(self._step_ready)
             self._ready[table] = None
-        outcome, match_id = referee.take_outcome(), referee.match.id
-        rows = to_rows(match_id, table.next_sequence, outcome.records)
-        table.next_sequence += len(rows)
-        end = _end_row(match_id, outcome.result) if outcome.result else None
-        self._log.append(rows, end, partial(self._release, table, outcome))
+        outcome = table.referee.take_outcome()
+        release = partial(self._release, table, outcome)
+        self._log.append(table.pen, outcome.records, outcome.result, release)
 
     def _release(self, table: _Table, outcome: Outcome) -> None:
         referee = table.referee
+        for record in outcome.records:
+            self._moves_uncounted += type(record) is Move
         if outcome.starts_clocks is not None:
             referee.start_clocks(outcome.starts_clocks, self._time.now())
         for address, message in outcome.letters:
             if not self._bus.publish(address, message):
                 referee.audience.watchers.pop(address, None)
         if outcome.result and table in self._tables:
-            self._close(table)
-            self._bus.publish(ENDED_MATCHES, referee.match.id)
+            self._close(table, still_answer=True)
+            self._announce_end(referee.match, outcome.result)
 
-    def _close(self, table: _Table) -> None:
+    def _lose(self, table: _Table) -> None:
+        log.warning("match %s has been taken over by another server", table.pen.match_id)
+        if table in self._tables:
+            self._close(table)
+        if self._ownership:
+            self._ownership.lost(table.pen.match_id)
+
+    def _close(self, table: _Table, *, still_answer: bool = False) -> None:
+        table.pen.lost = not still_answer
         self._tables.remove(table)
+        metrics.LIVE_MATCHES.dec()
         self._ready.pop(table, None)
-        self._bus.unsubscribe(match_address(table.referee.match.id), table.handler)
+        self._bus.unsubscribe(match_address(table.pen.match_id), table.handler)
         for seat in table.house:
             seat.leave()
         table.arena.release(table.referee.course.state)
+        # These point back at the table, and would leave it to the rarely run cycle collector.
+        table.handler, table.pen.on_lost = lambda _: None, lambda: None
 
-    def _abort_unborn(self, so_far: Transcript) -> None:
+    def _abort_unborn(self, match: Match, pen: Pen) -> None:
         """Abort a match that has no state, and so no view to show."""
-        match, result = so_far.match, Result(reason="aborted")
+        result = Result(reason="aborted")
 
         def tell_players() -> None:
             for seat in range(len(match.players)):
                 self._bus.publish(seat_address(match, seat), viewless_end(match, result))
-            self._bus.publish(ENDED_MATCHES, match.id)
+            self._announce_end(match, result)
 
-        rows = to_rows(match.id, len(so_far.records), [Abort(steps=0)])
-        self._log.append(rows, _end_row(match.id, result), tell_players)
+        if self._ownership:
+            pen.on_lost = partial(self._ownership.lost, match.id)
+        self._log.append(pen, [Abort(steps=0)], result, tell_players)
 
-
-def _end_row(match_id: str, result: Result) -> EndRow:
-    return EndRow(match_id, result.status, result.model_dump(), datetime.now(UTC))
+    def _announce_end(self, match: Match, result: Result) -> None:
+        facts = {"match": match.id, "game": match.game, "reason": result.reason}
+        events.info("match %(match)s of %(game)s ended: %(reason)s", facts, extra=facts)
+        metrics.ENDED_MATCHES.labels(match.game, result.reason).inc()
+        if self._ownership:
+            self._ownership.ended(match.id)
+        self._bus.publish(ENDED_MATCHES, match.id)

@@ -12,10 +12,12 @@ from fogline_server.matches.bus import NEW_MATCHES, Bus, player_address
 from fogline_server.matches.lobby import Lobby, Proposal, PublicLobby
 from fogline_server.matches.model import HOUSE, Caller, Match, derived_id, house_bot_name
 from fogline_server.store import lobbies, matches, players, ratings
-from fogline_server.store.database import Database
+from fogline_server.store.database import Database, take_turns
 from fogline_server.store.players import Player
 
 MOST_LISTED = 200
+#: Of those that one player has created.
+MOST_OPEN_LOBBIES, MOST_LIVE_MATCHES = 20, 200
 #: Anyone may ask for an exhibition, so all who ask within this many seconds share one.
 EXHIBITION_EVERY = 600
 
@@ -33,13 +35,14 @@ class Lobbies:
 
     async def create(self, proposal: Proposal, caller: Caller) -> PublicLobby:
         lobby = await self._database.read(_propose, proposal, caller)
-        return await self._save(lambda _: lobby)
+        return await self._save(lambda _: lobby, lobby)
 
     async def quick(self, game: str, caller: Caller, setup: object) -> PublicLobby:
         fresh = await self._database.read(_propose, Proposal(game=game, setup=setup), caller)
         fresh.quick = True
 
         def join_or_open(connection: sa.Connection) -> Lobby:
+            take_turns(connection, f"quick/{game}")
             document = lobbies.oldest_quick(connection, game)
             if document is None:
                 return fresh
@@ -47,7 +50,7 @@ class Lobbies:
             lobby.join(_spoken_for(connection, caller, None), None, fresh.seats[0].setup)
             return lobby
 
-        return await self._save(join_or_open)
+        return await self._save(join_or_open, fresh)
 
     async def rematch(self, match: Match, caller: Caller, setup: object) -> PublicLobby:
         def propose(connection: sa.Connection) -> Lobby:
@@ -56,6 +59,7 @@ class Lobbies:
         fresh = await self._database.read(propose)
 
         def join_or_open(connection: sa.Connection) -> Lobby:
+            take_turns(connection, fresh.id)
             document = lobbies.get(connection, fresh.id, lock=True)
             if document is None or document["status"] == "closed":
                 return fresh
@@ -63,7 +67,7 @@ class Lobbies:
             lobby.take_seats_of(fresh)
             return lobby
 
-        return await self._save(join_or_open)
+        return await self._save(join_or_open, fresh)
 
     async def exhibition(self, name: str) -> str:
         """A recent match between the game's strongest house bots."""
@@ -74,6 +78,7 @@ class Lobbies:
         fresh.id = derived_id(f"exhibition/{name}/{time.time() // EXHIBITION_EVERY}")
 
         def find_or_open(connection: sa.Connection) -> Lobby:
+            take_turns(connection, fresh.id)
             document = lobbies.get(connection, fresh.id, lock=True)
             return Lobby.model_validate(document) if document else fresh
 
@@ -101,11 +106,15 @@ class Lobbies:
 
         return await self._save(changed)
 
-    async def _save(self, make: Callable[[sa.Connection], Lobby]) -> PublicLobby:
+    async def _save(
+        self, make: Callable[[sa.Connection], Lobby], fresh: Lobby | None = None
+    ) -> PublicLobby:
         def transaction(connection: sa.Connection) -> tuple[Lobby, Match | None]:
             lobby = make(connection)
+            if lobby is fresh and lobby.creator:
+                _check_room(connection, lobby.creator)
             if match := lobby.start_if_full():
-                matches.add(connection, match.to_row())
+                matches.add(connection, match.to_row() | {"creator": lobby.creator})
                 if match.rated:
                     by: ratings.Arranger = "players" if lobby.creator else "organizer"
                     ratings.enter(connection, match.id, match.game, match.players, by)
@@ -127,6 +136,13 @@ def _load(connection: sa.Connection, lobby_id: str, *, lock: bool = False) -> Lo
     if document is None:
         raise Refusal("not_found", f"there is no lobby {lobby_id[:64]!r}")
     return Lobby.model_validate(document)
+
+
+def _check_room(connection: sa.Connection, creator: str) -> None:
+    if lobbies.count_open(connection, creator) >= MOST_OPEN_LOBBIES:
+        raise Refusal("rate_limited", f"you already have {MOST_OPEN_LOBBIES} open lobbies")
+    if matches.count_live(connection, creator) >= MOST_LIVE_MATCHES:
+        raise Refusal("rate_limited", f"{MOST_LIVE_MATCHES} matches that you began are still live")
 
 
 def _registered(connection: sa.Connection, name: str) -> Player:

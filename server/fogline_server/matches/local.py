@@ -35,10 +35,11 @@ async def play_locally(proposal: Proposal, entrants: Sequence[Entrant]) -> Trans
     stored: list[bytes] = []
     ended: asyncio.Future[EndRow] = asyncio.get_running_loop().create_future()
 
-    async def commit(rows: Sequence[RecordRow], ends: Sequence[EndRow]) -> None:
+    async def commit(rows: Sequence[RecordRow], ends: Sequence[EndRow]) -> set[str]:
         stored.extend(row.data for row in rows)
         if ends:
             ended.set_result(ends[0])
+        return set()
 
     bus = Bus()
     host = Host(bus, Log(commit))

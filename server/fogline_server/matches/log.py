@@ -2,34 +2,56 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+import time
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import TypeAlias
 
+from fogline_server import metrics
+from fogline_server.matches.model import Result
+from fogline_server.matches.records import Record, to_rows
 from fogline_server.store.matches import EndRow, RecordRow
 
 log = logging.getLogger("fogline")
 
-Commit: TypeAlias = Callable[[Sequence[RecordRow], Sequence[EndRow]], Awaitable[None]]
+#: Stores what it can, and names the matches whose logs someone else has written to.
+Commit: TypeAlias = Callable[[Sequence[RecordRow], Sequence[EndRow]], Awaitable[Collection[str]]]
 
 RETRY_EVERY_S = 0.5
+
+
+@dataclass(eq=False, slots=True)
+class Pen:
+    """The right to write one match's log, from a certain place on."""
+
+    match_id: str
+    next_sequence: int
+    on_lost: Callable[[], None] = lambda: None
+    #: Once it is lost, nothing more is stored or shown for it.
+    lost: bool = False
+
+
+_Entry: TypeAlias = tuple[Pen, list[RecordRow], EndRow | None, Callable[[], None]]
 
 
 class Log:
     def __init__(self, commit: Commit) -> None:
         self._commit = commit
-        self._rows: list[RecordRow] = []
-        self._ends: list[EndRow] = []
-        self._waiting: list[Callable[[], None]] = []
+        self._pending: list[_Entry] = []
         self._writing: asyncio.Task[None] | None = None
+        self.failing = False
 
     def append(
-        self, rows: Sequence[RecordRow], end: EndRow | None, then: Callable[[], None]
+        self, pen: Pen, records: Sequence[Record], result: Result | None, then: Callable[[], None]
     ) -> None:
         """Call `then`, later, once these and all earlier entries are stored."""
-        self._rows += rows
-        if end:
-            self._ends.append(end)
-        self._waiting.append(then)
+        rows = to_rows(pen.match_id, pen.next_sequence, records)
+        pen.next_sequence += len(rows)
+        end = None
+        if result is not None:
+            end = EndRow(pen.match_id, result.status, result.model_dump(), datetime.now(UTC))
+        self._pending.append((pen, rows, end, then))
         if self._writing is None:
             self._writing = asyncio.create_task(self._write())
 
@@ -38,30 +60,43 @@ class Log:
             await self._writing
 
     async def _write(self) -> None:
-        while self._waiting:
-            rows, ends, waiting = self._rows, self._ends, self._waiting
-            self._rows, self._ends, self._waiting = [], [], []
-            if rows or ends:
-                await self._insist(rows, ends)
-            for then in waiting:
+        while self._pending:
+            entries, self._pending = self._pending, []
+            refused = await self._insist(entries)
+            for pen, _, _, then in entries:
                 try:
-                    then()
+                    if pen.lost:
+                        continue
+                    if pen.match_id in refused:
+                        pen.lost = True
+                        pen.on_lost()
+                    else:
+                        then()
                 except Exception:
                     log.exception("could not deliver what was stored")
         self._writing = None
 
-    async def _insist(self, rows: Sequence[RecordRow], ends: Sequence[EndRow]) -> None:
+    async def _insist(self, entries: Sequence[_Entry]) -> Collection[str]:
         """Play pauses for as long as the database fails, rather than show an unstored move."""
-        failed = False
         while True:
+            rows = [row for pen, own, _, _ in entries if not pen.lost for row in own]
+            ends = [end for pen, _, end, _ in entries if end and not pen.lost]
+            if not (rows or ends):
+                self.failing = False
+                return ()
+            began = time.perf_counter()
             try:
-                await self._commit(rows, ends)
+                refused = await self._commit(rows, ends)
             except Exception as error:
-                if not failed:
-                    log.error("play is paused, because moves cannot be stored: %s", error)
-                failed = True
+                if not self.failing:
+                    cause = error.__cause__ or error
+                    log.error("play is paused, because moves cannot be stored: %s", cause)
+                self.failing = True
+                metrics.COMMIT_FAILURES.inc()
                 await asyncio.sleep(RETRY_EVERY_S)
-            else:
-                if failed:
-                    log.warning("moves are being stored again")
-                return
+                continue
+            if self.failing:
+                log.warning("moves are being stored again")
+            self.failing = False
+            metrics.COMMIT_SECONDS.observe(time.perf_counter() - began)
+            return refused

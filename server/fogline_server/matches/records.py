@@ -13,7 +13,7 @@ from fogline_server.matches.model import ForfeitCause
 from fogline_server.store.matches import RecordRow
 
 
-@dataclass(frozen=True)
+@dataclass
 class Move:
     seat: int
     action: Action
@@ -41,7 +41,15 @@ class Abort:
     type: Literal["abort"] = "abort"
 
 
-Record: TypeAlias = Annotated[Move | Forfeit | Abort, Field(discriminator="type")]
+@dataclass(frozen=True)
+class Claim:
+    """A node takes the match on. It fills the place in the log where the last would write next."""
+
+    nonce: str
+    type: Literal["claim"] = "claim"
+
+
+Record: TypeAlias = Annotated[Move | Forfeit | Abort | Claim, Field(discriminator="type")]
 
 _RECORDS = TypeAdapter(list[Record])
 

@@ -16,7 +16,7 @@ from fogline_engines import Action, IllegalAction, State, Viewer
 from fogline_server.errors import Refusal
 from fogline_server.matches.audience import Audience, Letter
 from fogline_server.matches.clocks import SeatClock
-from fogline_server.matches.commands import Act, Fail, Request, Resign, Watch, error_message
+from fogline_server.matches.commands import Act, Fail, Request, Resign, Sync, Watch
 from fogline_server.matches.course import Course
 from fogline_server.matches.model import Match, Result
 from fogline_server.matches.records import Abort, Forfeit, Move, Record
@@ -90,9 +90,16 @@ class Referee:
         self._steps_shown = self.course.steps
         self._show(changed, now)
 
+    def late(self, now: float) -> list[int]:
+        return sorted(s for s in self.course.waiting if self._seats[s].clock.deadline <= now)
+
+    def keeping_us_waiting(self, now: float, for_ms: int) -> list[str]:
+        slow = (seat for seat in self.course.waiting if self._seats[seat].clock.used(now) >= for_ms)
+        return [self.audience.seats[seat] for seat in slow]
+
     def expire(self, now: float) -> None:
         """Play for the seats that are out of time."""
-        late = sorted(s for s in self.course.waiting if self._seats[s].clock.deadline <= now)
+        late = self.late(now)
         out = [s for s in late if self._seats[s].timeouts_in_a_row + 1 >= TIMEOUTS_TO_FORFEIT]
         if out:
             self._record(Forfeit(out, "timeout"))
@@ -115,6 +122,8 @@ class Referee:
                 self._act(self._seated(seat), command, now)
             elif isinstance(command, Resign):
                 self._resign(self._seated(seat))
+            elif isinstance(command, Sync):
+                self._sync(request, seat, command, now)
             elif isinstance(command, Watch):
                 self._watch(request, seat, command.viewer, now)
             elif isinstance(command, Fail):
@@ -123,10 +132,11 @@ class Referee:
             else:
                 self.audience.watchers.pop(request.reply_to, None)
         except Refusal as refusal:
-            self._send(request.reply_to, error_message(refusal, vars(command)))
+            answer = request.answer(refusal)
         else:
-            if command.id is not None:
-                self._send(request.reply_to, {"type": "ack", "id": command.id})
+            answer = request.answer()
+        if answer:
+            self._send(request.reply_to, answer)
 
     def _seated(self, seat: int | None) -> int:
         if seat is None:
@@ -188,6 +198,23 @@ class Referee:
             self.audience.watchers[address] = viewer
             self._send(address, self.audience.view(viewer))
 
+    def _sync(self, request: Request, seat: int | None, sync: Sync, now: float) -> None:
+        """Watch again, from each viewpoint whose latest frame the socket lacks."""
+        seen = dict(sync.seen)
+        default: Viewer = "public" if seat is None else seat
+        watched = default if sync.viewer is None else sync.viewer
+        for viewer in dict.fromkeys([watched] if seat is None else [seat, watched]):
+            self.match.check_viewer(request.caller, viewer)
+            if self.course.result or seen.get(viewer, -1) < self.audience.view(viewer)["frame"]:
+                if seat is not None and viewer == seat:
+                    self._seats[seat].clock.restart(now)
+                self._watch(request, seat, viewer, now)
+            elif seat is not None and viewer == seat:
+                self._seats[seat].clock.player_is_back(now)
+                self._find_deadline()
+            else:
+                self.audience.watchers[request.reply_to] = viewer
+
     def _show(self, viewers: Container[Viewer], now: float) -> None:
         if self.course.result:
             self._announce_end()
@@ -208,6 +235,8 @@ class Referee:
         return self.audience.turn(seat, len(own.answers), own.clock.left(now))
 
     def _stand_in(self) -> None:
+        if not any(self.course.forfeits):
+            return
         for seat in sorted(s for s in self.course.waiting if self.course.forfeits[s]):
             self._record(Move(seat, self.course.state.default_action(seat), 0, by="stand_in"))
 
@@ -227,8 +256,9 @@ class Referee:
         seat.timeouts_in_a_row = seat.timeouts_in_a_row + 1 if move.by == "timeout" else 0
 
     def _find_deadline(self) -> None:
-        deadlines = [self._seats[seat].clock.deadline for seat in self.course.waiting]
-        self.deadline = min(deadlines, default=math.inf)
+        self.deadline = math.inf
+        for seat in self.course.waiting:
+            self.deadline = min(self.deadline, self._seats[seat].clock.deadline)
 
     def _announce_end(self) -> None:
         self._outcome.result = self.match.result = self.course.result

@@ -16,7 +16,7 @@ from fogline_engines.views import plain
 from fogline_server.matches.course import BrokenLog, Course
 from fogline_server.matches.frames import Transcript
 from fogline_server.matches.model import Match
-from fogline_server.matches.records import Record
+from fogline_server.matches.records import Claim, Record
 
 FORMAT = "fogline-replay"
 VERSION = 1
@@ -42,7 +42,7 @@ def write_replay(transcript: Transcript) -> bytes:
         "format": FORMAT,
         "version": VERSION,
         "match": transcript.match.model_dump(mode="json"),
-        "records": transcript.records,
+        "records": [record for record in transcript.records if not isinstance(record, Claim)],
         "final_view": _retraced(transcript).state.view("full"),
     }
     document = orjson.loads(to_json(contents))

@@ -1,5 +1,6 @@
 """Lobbies, each kept as one document so that a change to its seats is a change to one row."""
 
+from datetime import UTC, datetime
 from typing import Any, TypeAlias
 
 import sqlalchemy as sa
@@ -12,7 +13,8 @@ _DOCUMENTS: sa.Select[Document] = sa.select(lobbies.c.document)
 
 
 def save(connection: sa.Connection, document: Document) -> None:
-    row = {key: document[key] for key in ("id", "game", "status", "quick")} | {"document": document}
+    row = {key: document[key] for key in ("id", "game", "status", "quick", "creator")}
+    row |= {"changed_at": datetime.now(UTC), "document": document}
     if not connection.execute(lobbies.update().filter_by(id=row["id"]), row).rowcount:
         connection.execute(lobbies.insert(), row)
 
@@ -30,3 +32,14 @@ def oldest_quick(connection: sa.Connection, game: str) -> Document | None:
 def newest_open(connection: sa.Connection, game: str | None, limit: int) -> list[Document]:
     query = _DOCUMENTS.filter_by(status="open").order_by(lobbies.c.number.desc()).limit(limit)
     return list(connection.scalars(query.filter_by(game=game) if game else query))
+
+
+def open_since(connection: sa.Connection, moment: datetime) -> list[Document]:
+    """The open lobbies in which nothing has changed since then."""
+    query = _DOCUMENTS.filter_by(status="open").where(lobbies.c.changed_at < moment)
+    return list(connection.scalars(query))
+
+
+def count_open(connection: sa.Connection, creator: str) -> int:
+    query = sa.select(sa.func.count()).select_from(lobbies)
+    return connection.scalar(query.filter_by(status="open", creator=creator)) or 0

@@ -31,14 +31,6 @@ def add(connection: sa.Connection, row: dict[str, Any]) -> None:
     connection.execute(participants.insert(), seated)
 
 
-def append(connection: sa.Connection, rows: Sequence[RecordRow], ends: Sequence[EndRow]) -> None:
-    if rows:
-        connection.execute(records.insert(), [row._asdict() for row in rows])
-    for match_id, status, result, ended_at in ends:
-        ending = {"status": status, "result": result, "ended_at": ended_at}
-        connection.execute(matches.update().filter_by(id=match_id).values(ending))
-
-
 def summary(connection: sa.Connection, match_id: str) -> sa.RowMapping | None:
     return connection.execute(_SUMMARIES.filter_by(id=match_id)).mappings().first()
 
@@ -47,9 +39,9 @@ def whole(connection: sa.Connection, match_id: str) -> sa.RowMapping | None:
     return connection.execute(matches.select().filter_by(id=match_id)).mappings().first()
 
 
-def log(connection: sa.Connection, match_id: str) -> list[bytes]:
+def log(connection: sa.Connection, match_id: str, first: int = 0) -> list[bytes]:
     query = sa.select(records.c.data).filter_by(match_id=match_id).order_by(records.c.sequence)
-    return list(connection.scalars(query))
+    return list(connection.scalars(query.where(records.c.sequence >= first)))
 
 
 def live_ids(connection: sa.Connection, player: str | None = None) -> list[str]:
@@ -60,6 +52,11 @@ def live_ids(connection: sa.Connection, player: str | None = None) -> list[str]:
         )
         query = query.where(seated)
     return list(connection.scalars(query))
+
+
+def count_live(connection: sa.Connection, creator: str) -> int:
+    query = sa.select(sa.func.count()).select_from(matches)
+    return connection.scalar(query.filter_by(status="live", creator=creator)) or 0
 
 
 def page(

@@ -48,7 +48,7 @@ sessions = sa.Table(
     metadata,
     sa.Column("token_hash", sa.String, primary_key=True),
     sa.Column("player", sa.ForeignKey("players.name"), nullable=False, index=True),
-    sa.Column("created_at", Moment, nullable=False),
+    sa.Column("created_at", Moment, nullable=False, index=True),
 )
 
 uploads = sa.Table(
@@ -67,8 +67,10 @@ lobbies = sa.Table(
     sa.Column("game", sa.String, nullable=False),
     sa.Column("status", sa.String, nullable=False),
     sa.Column("quick", sa.Boolean, nullable=False),
+    sa.Column("creator", sa.String),
+    sa.Column("changed_at", Moment, nullable=False),
     sa.Column("document", sa.JSON, nullable=False),
-    sa.Index(None, "status", "number"),
+    sa.Index(None, "status", "changed_at"),
 )
 
 matches = sa.Table(
@@ -80,6 +82,7 @@ matches = sa.Table(
     sa.Column("rules_version", sa.Integer, nullable=False),
     sa.Column("status", sa.String, nullable=False),
     sa.Column("players", sa.JSON, nullable=False),
+    sa.Column("creator", sa.String),
     sa.Column("seed", sa.String, nullable=False),
     sa.Column("seed_chosen", sa.Boolean, nullable=False),
     sa.Column("rated", sa.Boolean, nullable=False),

@@ -1,0 +1,172 @@
+"""One node of a cluster: it takes matches from the queue, and gives them back when it stops."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from nats.aio.client import Client
+from nats.errors import Error
+
+from fogline_server.cluster.bus import NatsBus
+from fogline_server.cluster.line import RelayedLine
+from fogline_server.cluster.queue import WorkQueue
+from fogline_server.errors import CannotStart, Refusal
+from fogline_server.matches.archive import Archive
+from fogline_server.matches.bus import NEW_MATCHES, match_address
+from fogline_server.matches.host import Host, Ownership
+from fogline_server.matches.hosting import Duties, Hosting
+from fogline_server.matches.log import Log
+from fogline_server.matches.model import Match
+
+log = logging.getLogger("fogline")
+
+#: The job of doing what the site needs done once: contests, ladders, tidying and the sweep.
+DUTIES = "site-duties"
+SWEEP_EVERY_S = 5.0
+#: A full node pauses this long between jobs and an empty one not at all, so the emptier take more.
+LONGEST_PAUSE_S = 0.1
+_CONNECT_WITHIN_S = 10
+
+
+class Node(Hosting, Ownership):
+    line_type = RelayedLine
+    bus: NatsBus
+
+    def __init__(self, url: str, capacity: int, archive: Archive, book: Log, device: str) -> None:
+        self._url, self._capacity, self._archive = url, capacity, archive
+        self._nats = Client()
+        self.bus = NatsBus(self._nats)
+        self._queue = WorkQueue(self._nats, self._drop_everything)
+        self._host = Host(self.bus, book, device, self)
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._taking: asyncio.Task[None] | None = None
+        self._on_duty: asyncio.Task[None] | None = None
+
+    def check(self) -> None:
+        self._queue.check_lease()
+
+    def ended(self, match_id: str) -> None:
+        self._queue.finish(match_id)
+
+    def lost(self, match_id: str) -> None:
+        self._queue.forget(match_id)
+
+    @asynccontextmanager
+    async def running(self, duties: Duties) -> AsyncIterator[None]:
+        await self._connect()
+        self.bus.subscribe(NEW_MATCHES, self._offer)
+        for work in (self.bus.run(), self._queue.keep_reporting(), self._keep_duties_queued()):
+            self._start(work)
+        try:
+            async with self._host.running():
+                self._taking = self._start(self._take_jobs(duties))
+                yield
+                await self.hand_over()
+        finally:
+            for task in self._tasks:
+                task.cancel()
+            with suppress(Error, TimeoutError):
+                await asyncio.wait_for(self._nats.close(), 1)
+
+    async def hand_over(self) -> None:
+        self._capacity = 0
+        if self._taking:  # cancelled in mid-fetch, it could leave a job that we know nothing of
+            await asyncio.wait([self._taking], timeout=2)
+        for task in (self._taking, self._on_duty):
+            if task:
+                task.cancel()
+        await self._host.stop()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(2):
+                await self.bus.flush()
+                await self._queue.hand_back()
+
+    async def _connect(self) -> None:
+        faults: list[Exception] = []
+
+        async def note(fault: Exception) -> None:
+            faults[:] = [fault]
+
+        async def disconnected() -> None:
+            self._queue.check_lease()
+
+        try:
+            async with asyncio.timeout(_CONNECT_WITHIN_S):
+                await self._nats.connect(
+                    self._url.split(","),
+                    no_echo=True,
+                    max_reconnect_attempts=-1,
+                    reconnect_time_wait=0.2,  # type: ignore[arg-type]
+                    ping_interval=2,
+                    pending_size=16 * 2**20,
+                    error_cb=note,
+                    disconnected_cb=disconnected,
+                )
+            await self._queue.prepare()
+        except (Error, OSError, ValueError) as error:
+            cause = faults[0] if faults else error
+            raise CannotStart(f"cannot use NATS, which must run with JetStream: {cause}") from None
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def _offer(self, match: Match) -> None:
+        self._start(self._queue.offer(match.id))
+
+    def _drop_everything(self) -> None:
+        self._host.abandon_all()
+        if self._on_duty:
+            self._on_duty.cancel()
+
+    async def _take_jobs(self, duties: Duties) -> None:
+        while self._capacity:
+            load = len(self._queue.held.keys() - {DUTIES}) / self._capacity
+            await asyncio.sleep(LONGEST_PAUSE_S * min(load, 1))
+            if load >= 1 or (job := await self._queue.take()) is None:
+                continue
+            if job == DUTIES:
+                self._on_duty = self._start(_together(duties, self._keep_sweeping))
+            else:
+                await self._take_match(job)
+
+    async def _take_match(self, match_id: str) -> None:
+        try:
+            match, records = await self._archive.transcript(match_id)
+        except Exception as error:
+            if isinstance(error, Refusal) and error.code == "unknown_match":
+                self._queue.finish(match_id)
+                return
+            log.error("match %s cannot be read now, and goes back: %s", match_id, error)
+            self._queue.forget(match_id)
+        else:
+            if match.result:
+                self._queue.finish(match_id)
+            elif match_id in self._queue.held:
+                self._host.adopt(match, records or None)
+
+    async def _keep_duties_queued(self) -> None:
+        while True:
+            with suppress(Error, TimeoutError):
+                await self._queue.prepare()
+            await self._queue.offer(DUTIES)
+            await asyncio.sleep(SWEEP_EVERY_S)
+
+    async def _keep_sweeping(self) -> None:
+        """Queue the live matches that nobody hosts, as when a node died just after storing one."""
+        while True:
+            try:
+                for match_id in await self._archive.live_ids():
+                    if not await self.bus.anyone_at(match_address(match_id)):
+                        await self._queue.offer(match_id)
+            except Exception as error:
+                log.error("the sweep for matches without a host failed: %s", error)
+            await asyncio.sleep(SWEEP_EVERY_S)
+
+
+async def _together(*works: Callable[[], Awaitable[None]]) -> None:
+    await asyncio.gather(*(work() for work in works))

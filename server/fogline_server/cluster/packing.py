@@ -1,0 +1,60 @@
+"""Bus messages as bytes, in parts small enough for NATS."""
+
+import secrets
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+from cachetools import TTLCache
+
+from fogline_client.wire import from_msgpack, to_msgpack
+from fogline_server.matches.commands import FROM_CLIENTS, Request, Sync
+from fogline_server.matches.model import Caller
+
+Headers: TypeAlias = dict[str, str] | None
+
+_COMMANDS = {kind.__name__: kind for kind in (FROM_CLIENTS | {"sync": Sync}).values()}
+_ROOM_FOR_HEADERS = 256
+_MOST_UNFINISHED = 64
+_FINISH_WITHIN_S = 10
+
+
+def pack(message: Any) -> bytes:
+    if not isinstance(message, Request):
+        return to_msgpack([None, message])
+    command, caller = message.command, message.caller
+    about = [caller.player, caller.organizer, message.reply_to, message.receipt]
+    return to_msgpack([type(command).__name__, vars(command), *about])
+
+
+def unpack(packed: bytes) -> Any:
+    kind, body, *about = from_msgpack(packed)
+    if kind is None:
+        return body
+    player, organizer, reply_to, receipt = about
+    command = _COMMANDS[kind].model_validate(body)
+    return Request(command, Caller(player, organizer), reply_to, receipt=receipt)
+
+
+def split(packed: bytes, largest: int) -> Iterator[tuple[bytes, Headers]]:
+    if len(packed) <= largest:
+        yield packed, None
+        return
+    size, whole = largest - _ROOM_FOR_HEADERS, secrets.token_hex(8)
+    for start in range(0, len(packed), size):
+        yield packed[start : start + size], {"Whole": whole, "Size": str(len(packed))}
+
+
+class Reassembly:
+    """Parts from one sender come in order. If one is lost, the rest are forgotten in time."""
+
+    def __init__(self) -> None:
+        self._unfinished: TTLCache[str, bytearray] = TTLCache(_MOST_UNFINISHED, _FINISH_WITHIN_S)
+
+    def add(self, address: str, part: bytes, headers: Headers) -> bytes | None:
+        """The whole message, once it has come."""
+        if not headers:
+            return part
+        key = address + headers["Whole"]
+        so_far = self._unfinished.setdefault(key, bytearray())
+        so_far += part
+        return bytes(self._unfinished.pop(key)) if len(so_far) == int(headers["Size"]) else None

@@ -1,0 +1,111 @@
+"""The JetStream work queue, which gives each job to one node until that node falls silent."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.errors import Error
+from nats.js import JetStreamContext, api
+
+log = logging.getLogger("fogline")
+
+STREAM, CONSUMER, SUBJECTS = "FOGLINE_JOBS", "nodes", "fogline.jobs."
+#: How long JetStream waits for a node's report before it gives a job to another.
+LEASE_S = 6.0
+REPORT_EVERY_S = 1.5
+#: A node gives up its jobs this much before JetStream could give them away.
+_MARGIN_S = 0.5
+
+
+class WorkQueue:
+    def __init__(self, nats: Client, on_lease_lost: Callable[[], None]) -> None:
+        self._nats, self._on_lease_lost = nats, on_lease_lost
+        self._stream = nats.jetstream(timeout=2)
+        self._subscription: JetStreamContext.PullSubscription | None = None
+        self.held: dict[str, Msg] = {}
+        self._done: list[Msg] = []
+        self._sure_until = 0.0
+
+    async def prepare(self) -> None:
+        """Creating what exists changes nothing, so this also mends a NATS that lost its data."""
+        await self._stream.add_stream(
+            name=STREAM,
+            subjects=[SUBJECTS + "*"],
+            retention=api.RetentionPolicy.WORK_QUEUE,
+            # A job that is queued or held refuses a second of its name.
+            max_msgs_per_subject=1,
+            discard=api.DiscardPolicy.NEW,
+            discard_new_per_subject=True,
+        )
+        await self._stream.add_consumer(
+            STREAM, durable_name=CONSUMER, ack_wait=LEASE_S, max_ack_pending=-1
+        )
+        self._subscription = self._subscription or await self._stream.pull_subscribe_bind(
+            CONSUMER, STREAM
+        )
+
+    async def offer(self, job: str) -> None:
+        with suppress(Error, TimeoutError):  # it is there already, or the sweep will bring it
+            await self._stream.publish(SUBJECTS + job)
+
+    async def take(self) -> str | None:
+        """Wait a moment for a job that this node does not hold yet."""
+        assert self._subscription is not None
+        asked_at = time.monotonic()
+        try:
+            (message,) = await self._subscription.fetch(1, timeout=1)
+        except TimeoutError:
+            return None
+        except Error:
+            await asyncio.sleep(0.2)
+            return None
+        if not self.held:
+            self._sure_until = asked_at + LEASE_S - _MARGIN_S
+        job = message.subject.removeprefix(SUBJECTS)
+        known, self.held[job] = job in self.held, message
+        return None if known else job
+
+    def check_lease(self) -> None:
+        """JetStream would accept a late report too, so a node must judge for itself."""
+        if self.held and not (self._nats.is_connected and time.monotonic() < self._sure_until):
+            log.warning("lost touch with NATS; %d jobs go to whoever takes them", len(self.held))
+            self.held.clear()
+            self._on_lease_lost()
+
+    def forget(self, job: str) -> None:
+        """Say nothing more of a job: it is another node's, or will be when the lease is up."""
+        self.held.pop(job, None)
+
+    def finish(self, job: str) -> None:
+        if message := self.held.pop(job, None):
+            self._done.append(message)
+
+    async def hand_back(self) -> None:
+        with suppress(Error):
+            if self._subscription:
+                await self._subscription.unsubscribe()
+            await self._acknowledge()
+            while self.held:
+                await self.held.popitem()[1].nak()
+            await self._nats.flush(1)
+
+    async def keep_reporting(self) -> None:
+        while True:
+            await asyncio.sleep(REPORT_EVERY_S)
+            began = time.monotonic()
+            self.check_lease()
+            with suppress(Error, TimeoutError):
+                for message in list(self.held.values()):
+                    await message.in_progress()
+                await self._acknowledge()
+                await self._nats.flush(2)
+                self.check_lease()
+                self._sure_until = began + LEASE_S - _MARGIN_S
+
+    async def _acknowledge(self) -> None:
+        while self._done:
+            await self._done.pop().ack()

@@ -1,0 +1,41 @@
+"""Opening SQLite, so that a commit is on the disk and no second server shares the file."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import filelock
+import sqlalchemy as sa
+
+from fogline_server.errors import CannotStart
+
+
+@contextmanager
+def opened(url: sa.URL, connections: int) -> Iterator[sa.Engine]:
+    if url.database in (None, "", ":memory:"):
+        raise CannotStart("SQLite needs a file, as in sqlite:///fogline.db")
+    path = Path(str(url.database))
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(filelock.FileLock(f"{path}.lock", timeout=0))
+        except filelock.Timeout:
+            raise CannotStart(f"another Fogline server is using {path}") from None
+        # A failed statement's parameters hold live seeds and moves, which must not be logged.
+        engine = sa.create_engine(url, hide_parameters=True, pool_size=connections)
+        stack.callback(engine.dispose)
+        sa.event.listen(engine, "connect", _configure)
+        sa.event.listen(engine, "begin", _begin)
+        yield engine
+
+
+def _configure(connection: Any, _: object) -> None:
+    # Python's driver begins no transaction for a read or a schema change, so we begin them.
+    connection.isolation_level = None
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin(connection: sa.Connection) -> None:
+    connection.exec_driver_sql("BEGIN")
