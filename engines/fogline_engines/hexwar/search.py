@@ -1,0 +1,89 @@
+"""Where `commander` looks for enemies that it cannot see."""
+
+from collections.abc import Iterator
+
+from fogline_engines.chance import Chance
+from fogline_engines.contract import View
+from fogline_engines.hexwar.board import Board
+from fogline_engines.hexwar.hexes import Hex, distance, nearby
+from fogline_engines.hexwar.outlook import Outlook
+from fogline_engines.hexwar.units import Unit
+
+#: A hex counts as searched once an enemy with this stealth would have been spotted on it.
+_STEALTH_EXPECTED = 1
+_NEVER = -1
+
+
+class Search:
+    def __init__(self, board: Board, chance: Chance) -> None:
+        self._board = board
+        self._chance = chance
+        #: The turn in which each hex was last searched.
+        self._searched = dict.fromkeys(board.terrain, _NEVER)
+        #: Where each enemy was last seen, and how it moves.
+        self._trails: dict[str, tuple[Hex, str]] = {}
+        self._home: Hex | None = None
+        self._abroad: Hex = (0, 0)
+        self._turn = 0
+        #: Where each unit is bound this turn, so that the others look elsewhere.
+        self._claimed: list[Hex] = []
+
+    def observe(self, view: View) -> None:
+        for card in view["enemies"]:
+            self._trails[card["agent_id"]] = (tuple(card["pos"]), card["move_type"])
+        for event in view["events"]:
+            if event.get("destroyed") is True:
+                self._trails.pop(event["target_id"], None)
+
+    def sweep(self, outlook: Outlook) -> None:
+        """Note what the faction sees at the start of a turn."""
+        self._turn, self._claimed = outlook.turns_completed, []
+        if self._home is None:
+            self._guess_the_enemy_camp(outlook)
+        for unit in outlook.friend_at.values():
+            radius = unit.sight_radius(_STEALTH_EXPECTED)
+            for place in (unit.pos, *nearby(unit.pos, radius, self._searched)):
+                self._searched[place] = self._turn
+        self._trails = {
+            agent_id: trail
+            for agent_id, trail in self._trails.items()
+            if agent_id in outlook.enemies or not nearby(trail[0], 2, outlook.friend_at)
+        }
+
+    def is_abroad(self, place: Hex) -> bool:
+        """Whether a hex is on the enemy's half of the map."""
+        return distance(place, self._abroad) < distance(place, self._home or place)
+
+    def goals(self, unit: Unit) -> Iterator[list[Hex]]:
+        """Sets of hexes worth going to, best first."""
+        ground = self._board.passable(unit.move_type)
+        strikes = {name for weapon in unit.weapons for name in weapon.strike_types}
+        trails = [place for place, move_type in self._trails.values() if move_type in strikes]
+        if trails:
+            yield [near for place in trails for near in nearby(place, 1, ground)]
+        if self._searched.get(self._abroad) == _NEVER:
+            # A different way in each game, or people would learn where to wait.
+            camp = nearby(self._abroad, 3, ground)
+            if camp:
+                yield [self._chance.choice(sorted(camp))]
+        stalest = sorted(ground, key=lambda p: (self._searched[p], not self.is_abroad(p)))
+        for share in (8, 2):
+            stale = stalest[: 1 + len(stalest) // share]
+            unclaimed = [p for p in stale if not nearby(p, 3, self._claimed)] or stale
+            goal = min(unclaimed, key=lambda place: distance(unit.pos, place))
+            self._claimed.append(goal)
+            yield [place for place in (goal, *nearby(goal, 1, ground)) if place != unit.pos]
+        yield [place for place in ground if self._searched[place] < self._turn]
+
+    def _guess_the_enemy_camp(self, outlook: Outlook) -> None:
+        """Across the middle of the map from the faction's own."""
+        home = _middle(list(outlook.friend_at))
+        centre = _middle(list(self._board.terrain))
+        opposite = (2 * centre[0] - home[0], 2 * centre[1] - home[1])
+        self._home = home
+        self._abroad = min(self._board.terrain, key=lambda place: distance(place, opposite))
+
+
+def _middle(places: list[Hex]) -> Hex:
+    q, r = (round(sum(axis) / len(places)) for axis in zip(*places, strict=True))
+    return q, r
