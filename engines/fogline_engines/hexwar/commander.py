@@ -8,12 +8,14 @@ from typing import Any, TypeAlias
 from fogline_engines.chance import Chance
 from fogline_engines.contract import HouseBot, View
 from fogline_engines.hexwar.action_ids import END_OF_TURN_ID
-from fogline_engines.hexwar.commands import NoPlan, Plan
+from fogline_engines.hexwar.actions import ActionType
+from fogline_engines.hexwar.commands import NoPlan, Plan, Step
 from fogline_engines.hexwar.hexes import Hex, distance, nearby, neighbours
 from fogline_engines.hexwar.legality import id_to_order
 from fogline_engines.hexwar.planner import Planner
 from fogline_engines.hexwar.search import Search
-from fogline_engines.hexwar.units import Contact, Unit
+from fogline_engines.hexwar.tactics import best_end
+from fogline_engines.hexwar.units import Contact, Unit, Weapon
 
 #: Commands to try, best first. The first that can be planned is the unit's.
 Ideas: TypeAlias = Iterator[Callable[[], Plan]]
@@ -21,6 +23,8 @@ Ideas: TypeAlias = Iterator[Callable[[], Plan]]
 _TARGETS_TRIED = 3
 #: Passengers get out when an enemy is this near.
 _DANGER_RADIUS = 4
+#: After this many turns without a shot fired, it takes any risk.
+_PATIENCE = 12
 
 
 class Commander(HouseBot):
@@ -48,11 +52,22 @@ class Commander(HouseBot):
         for unit in sorted(outlook.own_units, key=lambda u: (not u.weapons, -u.info_level)):
             if unit.on_map and not unit.commenced_action and unit.agent_id not in self._commanded:
                 self._command(unit)
-                step = planner.todo_action(unit.agent_id)
+                step = self._careful(unit, planner.todo_action(unit.agent_id))
                 if step:
                     return step
                 self._commanded.add(unit.agent_id)
         return END_OF_TURN_ID
+
+    def _careful(self, unit: Unit, step: Step) -> Step:
+        """The step, or a safer move in its place."""
+        if step and step["action_type"] != ActionType.MOVE:
+            return step
+        outlook = self._planner.outlook
+        wanted = tuple(step["des"]) if step else unit.pos
+        caution = max(0, 1 - self._search.quiet_turns / _PATIENCE)
+        end = best_end(outlook, unit, wanted, self._search.last_seen.values(), caution)
+        move = {"action_type": ActionType.MOVE.value, "agent_id": unit.agent_id, "des": list(end)}
+        return None if end == unit.pos else move
 
     def _worth(self, shot: int) -> float:
         """The share of its target that a shot takes, weighted by how dangerous that target is."""
@@ -77,7 +92,13 @@ class Commander(HouseBot):
         if self._is_short(unit):
             yield partial(planner.supply, me)
         for enemy in self._targets(unit)[:_TARGETS_TRIED]:
-            yield partial(planner.attack, me, enemy.agent_id)
+            if enemy.agent_id in planner.outlook.enemies:
+                yield partial(planner.attack, me, enemy.agent_id)
+            elif _hurts(unit.weapon, enemy):
+                yield partial(planner.move, me, neighbours(enemy.pos))
+            else:
+                suited = next(weapon for weapon in unit.weapons if _hurts(weapon, enemy))
+                yield partial(planner.switch, me, suited.name)
         if unit.supply:
             for friend in self._clients(unit)[:_TARGETS_TRIED]:
                 yield partial(planner.move, me, neighbours(friend.pos))
@@ -109,14 +130,9 @@ class Commander(HouseBot):
 
     def _targets(self, unit: Unit) -> list[Contact]:
         """Those that it can hurt: the nearest first, and last those that need another weapon."""
-
-        def hurts(weapon_idx: int | None, enemy: Contact) -> bool:
-            weapon = unit.weapon if weapon_idx is None else unit.weapons[weapon_idx]
-            return enemy.move_type in weapon.strike_types and weapon.damage > enemy.defense
-
-        enemies = self._planner.outlook.enemies.values()
-        prey = [e for e in enemies if any(hurts(n, e) for n in range(len(unit.weapons)))]
-        return sorted(prey, key=lambda e: (not hurts(None, e), distance(unit.pos, e.pos)))
+        enemies = self._search.last_seen.values()
+        prey = [e for e in enemies if any(_hurts(weapon, e) for weapon in unit.weapons)]
+        return sorted(prey, key=lambda e: (not _hurts(unit.weapon, e), distance(unit.pos, e.pos)))
 
     def _clients(self, supplier: Unit) -> list[Unit]:
         """Armed friends that it can pull up beside, the neediest first."""
@@ -135,3 +151,7 @@ class Commander(HouseBot):
         friends = outlook.friend_at.values()
         armed = [f for f in friends if f.weapons and f is not supplier and reachable(f.pos)]
         return sorted(armed, key=need)
+
+
+def _hurts(weapon: Weapon, enemy: Contact) -> bool:
+    return enemy.move_type in weapon.strike_types and weapon.damage > enemy.defense

@@ -92,7 +92,7 @@ class HexwarEnv:
         return observation(self._outlook), self._info()
 
     def step(self, action: object) -> Outcome:
-        """An id or a structured action. An illegal one changes nothing, and is named in the info."""
+        """An id or a structured action. An illegal one changes nothing, and info says why."""
         try:
             action_id = legality.checked_id(self._outlook, action)
         except Refused as refusal:

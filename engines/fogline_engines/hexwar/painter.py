@@ -67,7 +67,7 @@ class HexwarPainter(Painter):
         return canvas.picture()
 
     def between(self, before: View, after: View) -> Iterator[Picture]:
-        """With `after` itself: a picture for each event and each hex travelled, four to an attack."""
+        """With `after`: a picture for each event and each hex travelled, four for an attack."""
         if before.get("moment") == after.get("moment"):
             return
         events = after["events"]

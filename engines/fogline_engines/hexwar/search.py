@@ -7,10 +7,11 @@ from fogline_engines.contract import View
 from fogline_engines.hexwar.board import Board
 from fogline_engines.hexwar.hexes import Hex, distance, nearby
 from fogline_engines.hexwar.outlook import Outlook
-from fogline_engines.hexwar.units import Unit
+from fogline_engines.hexwar.units import Contact, Unit
 
-#: A hex counts as searched once an enemy with this stealth would have been spotted on it.
-_STEALTH_EXPECTED = 1
+#: With each this many turns without a shot, it looks for enemies one level stealthier.
+_TURNS_PER_STEALTH = 4
+_MOST_STEALTH_EXPECTED = 2
 _NEVER = -1
 
 
@@ -20,8 +21,10 @@ class Search:
         self._chance = chance
         #: The turn in which each hex was last searched.
         self._searched = dict.fromkeys(board.terrain, _NEVER)
-        #: Where each enemy was last seen, and how it moves.
-        self._trails: dict[str, tuple[Hex, str]] = {}
+        #: Enemies as they were last seen, unless they are known to have gone from there.
+        self.last_seen: dict[str, Contact] = {}
+        #: The team's turns since the faction last fired or was hit.
+        self.quiet_turns = 0
         self._home: Hex | None = None
         self._abroad: Hex = (0, 0)
         self._turn = 0
@@ -30,24 +33,31 @@ class Search:
 
     def observe(self, view: View) -> None:
         for card in view["enemies"]:
-            self._trails[card["agent_id"]] = (tuple(card["pos"]), card["move_type"])
+            self.last_seen[card["agent_id"]] = Contact.from_card(card)
         for event in view["events"]:
-            if event.get("destroyed") is True:
-                self._trails.pop(event["target_id"], None)
+            if event["type"] == "attack":
+                self.quiet_turns = 0
+                if event["destroyed"]:
+                    self.last_seen.pop(event["target_id"], None)
 
     def sweep(self, outlook: Outlook) -> None:
         """Note what the faction sees at the start of a turn."""
         self._turn, self._claimed = outlook.turns_completed, []
         if self._home is None:
             self._guess_the_enemy_camp(outlook)
+        self.quiet_turns += 1
+        stealth = min(1 + self.quiet_turns // _TURNS_PER_STEALTH, _MOST_STEALTH_EXPECTED)
         for unit in outlook.friend_at.values():
-            radius = unit.sight_radius(_STEALTH_EXPECTED)
-            for place in (unit.pos, *nearby(unit.pos, radius, self._searched)):
+            for place in (unit.pos, *nearby(unit.pos, unit.sight_radius(stealth), self._searched)):
                 self._searched[place] = self._turn
-        self._trails = {
-            agent_id: trail
-            for agent_id, trail in self._trails.items()
-            if agent_id in outlook.enemies or not nearby(trail[0], 2, outlook.friend_at)
+        self.last_seen = {
+            agent_id: enemy
+            for agent_id, enemy in self.last_seen.items()
+            if agent_id in outlook.enemies
+            or not any(
+                distance(friend.pos, enemy.pos) <= friend.sight_radius(enemy.stealth_level)
+                for friend in outlook.friend_at.values()
+            )
         }
 
     def is_abroad(self, place: Hex) -> bool:
@@ -57,10 +67,6 @@ class Search:
     def goals(self, unit: Unit) -> Iterator[list[Hex]]:
         """Sets of hexes worth going to, best first."""
         ground = self._board.passable(unit.move_type)
-        strikes = {name for weapon in unit.weapons for name in weapon.strike_types}
-        trails = [place for place, move_type in self._trails.values() if move_type in strikes]
-        if trails:
-            yield [near for place in trails for near in nearby(place, 1, ground)]
         if self._searched.get(self._abroad) == _NEVER:
             # A different way in each game, or people would learn where to wait.
             camp = nearby(self._abroad, 3, ground)
@@ -77,7 +83,7 @@ class Search:
 
     def _guess_the_enemy_camp(self, outlook: Outlook) -> None:
         """Across the middle of the map from the faction's own."""
-        home = _middle(list(outlook.friend_at))
+        home = _middle(list(outlook.friend_at or self._board.terrain))
         centre = _middle(list(self._board.terrain))
         opposite = (2 * centre[0] - home[0], 2 * centre[1] - home[1])
         self._home = home
