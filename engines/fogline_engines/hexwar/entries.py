@@ -1,5 +1,6 @@
 """The entries of scenario files and of updates, read as leniently as is unambiguous."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Self, TypeVar
@@ -29,14 +30,22 @@ MOST_TYPES = 64
 
 Parsed = TypeVar("Parsed")
 
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+
 
 def _text(value: object) -> object:
-    """Numeric codes and ids match as text."""
+    """Numeric codes and ids match as text. Text is one line, with no control characters."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if type(value) is int:
         return str(value)
-    return unicodedata.normalize("NFC", value).strip() if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    return _BLANKS.sub(" ", unicodedata.normalize("NFC", value)).strip()
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).lower()
 
 
 def _number(value: object) -> object:
@@ -58,7 +67,7 @@ Text = Annotated[str, StringConstraints(max_length=LONGEST_NAME), BeforeValidato
 Name = Annotated[
     str, StringConstraints(min_length=1, max_length=LONGEST_NAME), BeforeValidator(_text)
 ]
-TypeName = Annotated[Name, AfterValidator(str.lower)]
+TypeName = Annotated[Name, AfterValidator(_folded)]
 Whole = Annotated[int, Field(ge=0, le=LARGEST_NUMBER), BeforeValidator(_number)]
 Amount = Annotated[
     float, Field(ge=0, le=LARGEST_NUMBER), BeforeValidator(_number), AfterValidator(tidy)

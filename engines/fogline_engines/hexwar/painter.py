@@ -27,7 +27,7 @@ _TERRAIN = {
     "shallows": "#8fc4d4",
     "sea": "#5b9bc4",
 }
-_TEAMS = ("#1f63d6", "#d63b2f", "#0b8a8f", "#c96a00", "#7a43c9", "#3c7d21", "#c2338f", "#555f70")
+_TEAMS = ("#b45300", "#066ea6", "#8440c9", "#1b7a3d", "#c0286e", "#6e6a00", "#b51f31", "#555f70")
 #: A faction's units are polygons with this many corners, so that colour is not their only mark.
 _CORNERS = (24, 4, 6, 5, 8, 3, 7, 10)
 _FIRE = "#ffe14d"

@@ -100,6 +100,8 @@ def test_files_as_people_save_them_load_like_clean_ones(tmp_path, encoding):
         for tidy, typed in {
             '"plain"': '"Plain "',
             '"track"': '"TRACK"',
+            '"air"': '"ａｉｒ"',
+            "Танк ": "Танк\xa0\\u0000",
             '"agent_type": "tank"': '"Agent_Type": "Tank", "colour": "green"',
             '"current_weapon": "flak"': '"current_weapon": "Flak"',
             '"defense": 1': '"defense": 1.0, "fuel": null',
