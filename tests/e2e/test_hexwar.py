@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.engines.hexwar.support import enemy, order, save, scenario
 from tests.harness import ADMIN_TOKEN, ROOT, fogline
 
@@ -30,6 +32,7 @@ async def test_a_waiting_seat_gets_no_message_for_a_move_that_it_cannot_see(serv
         assert (await mover.skip_to("end"))["result"]["ranks"] == [1, 2]
 
 
+@pytest.mark.one_site
 def test_who_may_choose_which_scenario_for_a_rated_lobby(server):
     name, token = server.register()
 
