@@ -82,6 +82,8 @@ class Process:
 class Server:
     """`fogline serve`. After `stop` or `kill`, `start` brings it back on the same port and data."""
 
+    fogline = FOGLINE
+
     def __init__(self, folder, **settings):
         self.folder = folder
         self.settings = {"data_dir": folder / "data", "admin_token": ADMIN_TOKEN, **settings}
@@ -91,7 +93,7 @@ class Server:
         return self.launch().await_ready()
 
     def launch(self):
-        command = [*FOGLINE, "serve", "--port", self.port]
+        command = [*self.fogline, "serve", "--port", self.port]
         self.process = Process(command, self.folder / f"{next(_numbers)}.log", **self.settings)
         return self
 

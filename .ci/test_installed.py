@@ -1,0 +1,74 @@
+"""Fogline installed outside the checkout, in each way that it is offered."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from tests.harness import ROOT, Process, Server, environment
+from tests.services import Postgres, free_port
+
+pytestmark = pytest.mark.timeout(1500)
+
+#: The end of the Dockerfile, where each `CMD` is on a line of its own.
+HEALTH_CHECK, START = re.findall(r"CMD (\[.*\])", (ROOT / "Dockerfile").read_text())
+
+
+def run(*command, **options):
+    subprocess.run(list(map(str, command)), check=True, **options)
+
+
+def assert_hosts_a_match(server, fogline):
+    bot = [fogline, "bot", ROOT / "examples/lux_bot.py", "--server", server.url, "--name", "ada"]
+    run(*bot, "--game", "lux", "--against", "house:random", env=environment(), cwd=server.folder)
+    (match,) = server.get("/matches")["matches"]
+    assert match["result"]["reason"] == "played_out"
+    for page in ("", "games/lux.js"):
+        expected = (ROOT / "web" / (page or "index.html")).read_bytes()
+        assert httpx.get(f"{server.url}/{page}").content == expected
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_copy_hosts_a_match_and_serves_the_page(tmp_path, source):
+    if source == "wheel":
+        run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
+        (package,) = tmp_path.glob("*.whl")
+    else:
+        package = f"git+{ROOT.as_uri()}"
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    programs = tmp_path / "venv/bin"
+    run(programs / "pip", "install", "--quiet", "--constraint", ROOT / "constraints.txt", package)
+    server = Server(tmp_path)
+    server.fogline = [programs / "fogline"]
+    with server:
+        assert_hosts_a_match(server, programs / "fogline")
+
+
+def test_the_images_commands_install_and_start_it(tmp_path, monkeypatch):
+    context, home = tmp_path / "context", tmp_path / "opt"
+    (context / "docker").mkdir(parents=True)
+    for name in re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.MULTILINE):
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, context / name)
+    run("sh", "docker/install.sh", home, "cluster", cwd=context)
+    compiled = sorted((home / "kernels").rglob("*.nbc"))
+    monkeypatch.setenv("PATH", f"{home / 'bin'}:{os.defpath}")
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(home / "kernels"))
+    monkeypatch.chdir(tmp_path)
+    port = str(free_port())
+
+    def on_loopback(command):
+        return json.loads(command.replace("8000", port).replace("0.0.0.0", "127.0.0.1"))
+
+    assert subprocess.run(on_loopback(HEALTH_CHECK), capture_output=True).returncode
+    with Postgres() as postgres:
+        server = Server(tmp_path, database_url=postgres.new_database())
+        with Process(on_loopback(START), tmp_path / "log", **server.settings) as server.process:
+            server.await_ready()
+            run(*on_loopback(HEALTH_CHECK))
+            assert_hosts_a_match(server, "fogline")
+    assert compiled and sorted((home / "kernels").rglob("*.nbc")) == compiled

@@ -1,0 +1,22 @@
+FROM python:3.11-slim-bookworm AS build
+ARG EXTRAS=cluster
+WORKDIR /source
+COPY . .
+RUN sh docker/install.sh /opt/fogline "$EXTRAS"
+
+FROM python:3.11-slim-bookworm
+COPY --from=build /opt/fogline /opt/fogline
+COPY examples /opt/fogline/examples
+# Kernels are compiled for the CPU that built the image. On another, the server adds its own.
+RUN useradd --uid 10001 --create-home fogline \
+    && install -d -o fogline /data \
+    && chown -R fogline /opt/fogline/kernels
+ENV PATH=/opt/fogline/bin:$PATH \
+    NUMBA_CACHE_DIR=/opt/fogline/kernels \
+    FOGLINE_DATA_DIR=/data
+USER 10001
+WORKDIR /data
+EXPOSE 8000
+HEALTHCHECK --interval=5s --timeout=5s --start-period=5m \
+    CMD ["python", "-c", "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/healthz')"]
+CMD ["fogline", "serve", "--host", "0.0.0.0", "--port", "8000"]

@@ -1,0 +1,52 @@
+# Each target first installs what it needs into .venv. Only Python 3.11 or later must be there.
+PYTHON ?= python3
+EXTRAS ?= dev
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check
+# An editable install holds copies of these, so it is renewed when one changes.
+ASSETS := $(shell find web migrations -not -name '*.pyc' -not -name __pycache__)
+
+.PHONY: serve test lint format constraints
+
+serve: .venv/.assets
+	$(BIN)/fogline serve $(ARGS)
+
+test: .venv/.dev .venv/.assets node_modules
+	$(BIN)/fogline compile
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
+
+lint: .venv/.dev node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run check
+
+format: .venv/.dev
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+
+# Pins what pyproject.toml has gained. ARGS=--upgrade moves every pin to the newest version.
+constraints: .venv/.dev
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-annotate --no-header --quiet --output-file constraints.txt $(ARGS)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Fogline needs Python 3.11 or later. Name one, as in: make serve PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv || (rm -rf .venv; exit 1)
+
+.venv/.server: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) install --quiet --constraint constraints.txt --editable .
+	touch $@ .venv/.assets
+
+.venv/.dev: .venv/.server
+	$(PIP) install --quiet --constraint constraints.txt --editable '.[$(EXTRAS)]'
+	touch $@
+
+.venv/.assets: .venv/.server $(ASSETS)
+	$(PIP) install --quiet --no-deps --editable .
+	touch $@
+
+# The type checker for web/ and the accessibility checker. Without npm, tests that need them skip.
+node_modules: package.json
+	if command -v npm >/dev/null; then npm install --silent --no-package-lock && touch $@; fi
