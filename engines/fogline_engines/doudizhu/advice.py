@@ -1,0 +1,35 @@
+"""Answers for a person at the table: what the picked cards are, and what to play."""
+
+from collections.abc import Sequence
+
+from fogline_engines.contract import View
+from fogline_engines.doudizhu.actions import check_move, read_id
+from fogline_engines.doudizhu.greedy import ranked
+from fogline_engines.doudizhu.moves import MOVES
+from fogline_engines.doudizhu.views import describe, known_table
+from fogline_engines.errors import EngineError, IllegalAction
+
+MOST_HINTS = 12
+
+
+def advise(view: View, legal: Sequence[int] | None, question: object) -> View:
+    if view["phase"] != "play" or view["to_act"] != view["seat"] or not legal:
+        raise EngineError("there is advice only for a seat that is to play cards")
+    match question:
+        case {"cards": cards}:
+            return _judge(view, cards)
+        case "hints":
+            return {"hints": [describe(move) for move in ranked(view, legal)[:MOST_HINTS]]}
+    raise EngineError('a question is "hints", or {"cards": "33344"}')
+
+
+def _judge(view: View, cards: object) -> View:
+    """The move that the cards make, if any, and why it may not be played, if it may not."""
+    move = None
+    try:
+        action_id = read_id(cards)
+        move = describe(action_id) if action_id < len(MOVES) else None
+        check_move(known_table(view), action_id)
+    except IllegalAction as refusal:
+        return {"move": move, "refusal": str(refusal)}
+    return {"move": move, "refusal": None}

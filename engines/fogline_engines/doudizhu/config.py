@@ -1,0 +1,33 @@
+"""The options of a table."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from fogline_engines.contract import Config
+from fogline_engines.doudizhu.table import HIGHEST_LEVEL
+
+
+class DouDizhuConfig(Config):
+    bidding: bool = Field(
+        default=False,
+        description="Bid for the landlord's place. Without bidding, the first seat has it.",
+    )
+    bomb_quota: bool = Field(
+        default=False,
+        description="Farmers who passed or bid 1 may play one bomb, and those who bid 2, two. "
+        "Needs bidding.",
+    )
+    face_up: int = Field(
+        default=0,
+        ge=0,
+        le=HIGHEST_LEVEL,
+        description="Cards shown to everyone. Add 1 for the bottom, 2 for the landlord's hand, "
+        "and 16, 8 and 4 for the three farmers' in playing order.",
+    )
+
+    @model_validator(mode="after")
+    def _quota_needs_bidding(self) -> Self:
+        if self.bomb_quota and not self.bidding:
+            raise ValueError("bomb_quota needs bidding")
+        return self

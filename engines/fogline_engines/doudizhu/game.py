@@ -1,0 +1,51 @@
+"""Dou Dizhu behind the game contract."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+from fogline_engines.chance import Seed
+from fogline_engines.contract import Game, RandomBot, SeatRange, State, View
+from fogline_engines.doudizhu import advice
+from fogline_engines.doudizhu.actions import ActionModel
+from fogline_engines.doudizhu.config import DouDizhuConfig
+from fogline_engines.doudizhu.greedy import GreedyBot
+from fogline_engines.doudizhu.state import DouDizhuState
+from fogline_engines.doudizhu.table import SEATS
+from fogline_engines.extras import Advisor
+
+
+class DouDizhu(Game[DouDizhuConfig], Advisor):
+    name = "doudizhu"
+    title = "Dou Dizhu"
+    summary = "One landlord against three farmers, with two decks. Be first to shed your cards."
+    seats = SeatRange(min=SEATS, max=SEATS, default=SEATS)
+    rules_version = 1
+    config_model = DouDizhuConfig
+    action_model = ActionModel
+    house_bots = MappingProxyType({"random": RandomBot, "greedy": GreedyBot})
+    sample_configs = (
+        {},
+        {"face_up": 1},
+        {"face_up": 22},
+        {"bidding": True},
+        {"bidding": True, "bomb_quota": True, "face_up": 9},
+        {"bidding": True, "face_up": 31},
+    )
+
+    def start(self, config: DouDizhuConfig, seed: Seed, setups: Sequence[Any]) -> State:
+        self.check_seat_count(config, len(setups))
+        return DouDizhuState(config, seed)
+
+    def advise(
+        self,
+        config: Mapping[str, Any],
+        seat: int,
+        view: View,
+        legal: Sequence[int] | None,
+        question: object,
+    ) -> View:
+        return advice.advise(view, legal, question)
+
+
+GAME = DouDizhu()
