@@ -10,13 +10,14 @@ from fogline_engines.doudizhu import table as rules
 from fogline_engines.doudizhu.cards import BIG_JOKER, SMALL_JOKER, Cards, count
 from fogline_engines.doudizhu.layouts import FULL, NOWHERE
 from fogline_engines.doudizhu.moves import CARDS
+from fogline_engines.doudizhu.subroutine import subroutine
 from fogline_engines.doudizhu.table import DOWN, HUGE, LARGE, SHOWS_BOTTOM, SHOWS_HAND, SMALL, Ids
-from fogline_engines.jit import Record, cpu_kernel, rule, wide
-from fogline_engines.threefry import WORD, threefry
+from fogline_engines.jit import Record, rule, wide
+from fogline_engines.threefry import WORD, Key, threefry
 
 Cells: TypeAlias = NDArray[Any]
 
-#: The generator of what fills hidden rows. It shares nothing with the deal's.
+#: The generator of what fills hidden rows.
 NOISE = np.dtype([("key", "i8", 4), ("rows_drawn", "i8"), ("is_on", "?")], align=True)
 
 _HIDDEN: Cards = -1
@@ -64,6 +65,15 @@ def _put_history(out: Cells, table: Record, width: int, newest_first: bool, padd
 
 
 @rule
+def seed_noise(noise: Record, key: Key) -> None:
+    """Give the noise a key of its own, from which `key` cannot be worked out."""
+    own_key = threefry(key, 0, 0, 0, rules.NOISE_STREAM)
+    for index in range(4):
+        noise["key"][index] = own_key[index]
+    noise["rows_drawn"] = 0
+
+
+@rule
 def _put_noise(out: Cells, noise: Record) -> None:
     row = wide(noise["rows_drawn"])
     noise["rows_drawn"] = row + 1
@@ -93,7 +103,7 @@ def _cards_in_block(table: Record, seat: int, kind: int, role: int) -> Cards:
     return rules.bottom_left(table) if kind == block.BOTTOM_LEFT else wide(table["bottom"])
 
 
-@cpu_kernel
+@subroutine
 def write_state(table: Record, seat: int, plan: Record, noise: Record, x: Cells, z: Cells) -> None:
     """Write `x_no_action` and `z`, both flat. An `x` that is too long ends in zeros."""
     x[:] = 0
@@ -130,7 +140,7 @@ def _copy(source: Cells, out: Cells) -> None:
         out[cell] = source[cell]
 
 
-@cpu_kernel
+@subroutine
 def write_moves(
     table: Record, plan: Record, legal: Ids, x: Cells, z: Cells, x_batch: Cells, z_batch: Cells
 ) -> None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fogline_engines.chance import Seed
 from fogline_engines.contract import View
 from fogline_engines.doudizhu import table as rules
-from fogline_engines.doudizhu.cells import NOISE, Cells, write_moves, write_state
+from fogline_engines.doudizhu.cells import NOISE, Cells, seed_noise, write_moves, write_state
 from fogline_engines.doudizhu.layouts import layouts, plans
 from fogline_engines.doudizhu.moves import codes
 from fogline_engines.doudizhu.single import Table
@@ -23,14 +23,10 @@ Observation: TypeAlias = dict[str, Any]
 HIDDEN_FILLS = ("noise", "zeros")
 
 
-def new_noise(hidden_fill: object, seeds: list[Seed]) -> NDArray[np.void]:
-    """A generator for each seed, from which no deal of that seed can be worked out."""
+def fills_with_noise(hidden_fill: object) -> bool:
     if not isinstance(hidden_fill, str) or hidden_fill not in HIDDEN_FILLS:
         raise BadConfig(f"hidden_fill is 'noise' or 'zeros', not {repr(hidden_fill)[:40]}")
-    noise = np.zeros(len(seeds), dtype=NOISE)
-    noise["key"] = [seed.derive("hidden rows").key for seed in seeds]
-    noise["is_on"] = hidden_fill == "noise"
-    return noise
+    return hidden_fill == "noise"
 
 
 def bare_observation(table: Table, role: int) -> Observation:
@@ -44,6 +40,7 @@ def bare_observation(table: Table, role: int) -> Observation:
 @cpu_kernel
 def _encode(
     tables: Tables,
+    role: int,
     plan_of_role: NDArray[np.void],
     noise: NDArray[np.void],
     ids: Ids,
@@ -53,9 +50,8 @@ def _encode(
     z_batch: Cells,
 ) -> None:
     table, moves = tables[0], len(x_batch)
-    seat = rules.mover(table)
-    plan, flat_z = plan_of_role[rules.role_of(table, seat)], z.reshape(-1)
-    write_state(table, seat, plan, noise[0], x, flat_z)
+    plan, flat_z = plan_of_role[role], z.reshape(-1)
+    write_state(table, rules.seat_of(table, role), plan, noise[0], x, flat_z)
     write_moves(table, plan, ids[:moves], x, flat_z, x_batch, z_batch)
 
 
@@ -70,7 +66,9 @@ class Encoder:
     ) -> None:
         self._layouts = layouts(encoding)
         self._plans = plans(self._layouts)
-        self._noise = new_noise(hidden_fill, [Seed.fresh() if seed is None else Seed.of(seed)])
+        self._noise = np.zeros(1, dtype=NOISE)
+        self._noise["is_on"] = fills_with_noise(hidden_fill)
+        seed_noise(self._noise[0], (Seed.fresh() if seed is None else Seed.of(seed)).key)
         self._shapes = [(each.x_batch_shape, each.z_batch_shape) for each in self._layouts]
 
     def encode(self, view: View) -> Observation:
@@ -81,7 +79,7 @@ class Encoder:
         return self.observe(known_table(view), len(view["history"]) % SEATS)
 
     def observe(self, table: Table, role: int) -> Observation:
-        """The observation of a table whose mover has this role."""
+        """What the seat in `role` observes, with a row for each of `table.legal`."""
         layout, (x_shape, z_shape), moves = (
             self._layouts[role],
             self._shapes[role],
@@ -90,7 +88,9 @@ class Encoder:
         x, z = np.empty(prod(layout.x_shape), np.int8), np.empty(layout.z_shape, np.int8)
         x_batch = np.empty((moves, prod(x_shape)), np.float32)
         z_batch = np.empty((moves, prod(z_shape)), np.float32)
-        _encode(table.array, self._plans, self._noise, table.legal_array, x, z, x_batch, z_batch)
+        _encode(
+            table.array, role, self._plans, self._noise, table.legal_array, x, z, x_batch, z_batch
+        )
         observation = bare_observation(table, role)
         observation["x_no_action"], observation["z"] = x.reshape(layout.x_shape), z
         observation["x_batch"] = x_batch.reshape(moves, *x_shape)

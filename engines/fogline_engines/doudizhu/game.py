@@ -4,18 +4,23 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
+from fogline_engines.batch import Batched
 from fogline_engines.chance import Seed
 from fogline_engines.contract import Game, RandomBot, SeatRange, State, View
 from fogline_engines.doudizhu import advice
 from fogline_engines.doudizhu.actions import ActionModel
+from fogline_engines.doudizhu.batch import DouDizhuBatch
 from fogline_engines.doudizhu.config import DouDizhuConfig
 from fogline_engines.doudizhu.greedy import GreedyBot
 from fogline_engines.doudizhu.state import DouDizhuState
 from fogline_engines.doudizhu.table import SEATS
+from fogline_engines.doudizhu.tensors import SeatEncoder, TensorOptions
 from fogline_engines.extras import Advisor
+from fogline_engines.pictures import Painter, Pictures
+from fogline_engines.tensors import Tensors
 
 
-class DouDizhu(Game[DouDizhuConfig], Advisor):
+class DouDizhu(Game[DouDizhuConfig], Advisor, Batched, Tensors, Pictures):
     name = "doudizhu"
     title = "Dou Dizhu"
     summary = "One landlord against three farmers, with two decks. Be first to shed your cards."
@@ -32,6 +37,15 @@ class DouDizhu(Game[DouDizhuConfig], Advisor):
         {"bidding": True, "bomb_quota": True, "face_up": 9},
         {"bidding": True, "face_up": 31},
     )
+    batch_type = DouDizhuBatch
+    encoder_class = SeatEncoder
+    encoder_options = TensorOptions
+    sample_environments = (
+        {},
+        {"encoding": "position_compressed", "objective": "logadp"},
+        {"encoding": "unified", "objective": "adp", "config": {"face_up": 5}},
+    )
+    frame_rate = 1
 
     def start(self, config: DouDizhuConfig, seed: Seed, setups: Sequence[Any]) -> State:
         self.check_seat_count(config, len(setups))
@@ -46,6 +60,11 @@ class DouDizhu(Game[DouDizhuConfig], Advisor):
         question: object,
     ) -> View:
         return advice.advise(view, legal, question)
+
+    def painter_class(self) -> type[Painter]:
+        from fogline_engines.doudizhu.painter import DouDizhuPainter
+
+        return DouDizhuPainter
 
 
 GAME = DouDizhu()

@@ -21,13 +21,13 @@ def _deal(tables: Tables, key: Key, number: int) -> None:
 
 @cpu_kernel
 def _list_legal(tables: Tables, ids: Ids) -> int:
-    return 0 if rules.is_over(tables[0]) else rules.list_legal(tables[0], ids)
+    return rules.list_legal(tables[0], ids)
 
 
 @cpu_kernel
 def _play(tables: Tables, move: int, ids: Ids) -> int:
     rules.play(tables[0], move)
-    return _list_legal(tables, ids)
+    return rules.list_legal(tables[0], ids)
 
 
 @cpu_kernel

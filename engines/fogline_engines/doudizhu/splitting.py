@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fogline_engines.doudizhu.cards import RANKS, SMALL_JOKER, TWO, Cards, count, holds
-from fogline_engines.doudizhu.moves import CARDS, MOVES, Move
-from fogline_engines.jit import cpu_kernel, rule, wide
+from fogline_engines.doudizhu.moves import MOVES, Move
+from fogline_engines.doudizhu.subroutine import subroutine
+from fogline_engines.jit import rule, wide
 
 #: The burden of a move that needs a lead to itself and will not win the next one. A move that
 #: tends to win the lead weighs less, or less than nothing.
@@ -37,10 +38,11 @@ def _burden(move: Move) -> int:
 
 BURDEN = np.array([_burden(move) for move in MOVES])
 
-_RUNS = np.array([m.id for m in MOVES if m.type in ("straight", "pair_chain", "triple_chain")])
-#: How many pairs each of those runs can carry.
-_WINGS = np.array([MOVES[r].size // 3 if MOVES[r].type == "triple_chain" else 0 for r in _RUNS])
-_MOST_RUNS = 7
+_RUN_MOVES = [move for move in MOVES if move.type in ("straight", "pair_chain", "triple_chain")]
+_RUNS = np.array([move.packed for move in _RUN_MOVES])
+_RUN_BURDEN = np.array([BURDEN[move.id] for move in _RUN_MOVES])
+#: How many pairs each run can carry.
+_WINGS = np.array([move.size // 3 if move.type == "triple_chain" else 0 for move in _RUN_MOVES])
 
 
 def _burdens_of_groups() -> NDArray[np.int64]:
@@ -72,28 +74,21 @@ def _burden_without_runs(hand: Cards, wings: int) -> int:
     return total
 
 
-@cpu_kernel
+@subroutine
 def burden_of(hand: Cards) -> int:
     """The least total burden, by a depth-first search over the runs to take out."""
-    runs = np.array([index for index in range(len(_RUNS)) if holds(hand, CARDS[_RUNS[index]])])
-    taken = np.empty(_MOST_RUNS, dtype=np.int64)
     best = _burden_without_runs(hand, 0)
-    depth = spent = wings = place = 0
-    while depth > 0 or place < len(runs):
-        if place < len(runs):
-            if not holds(hand, CARDS[_RUNS[runs[place]]]):
-                place += 1
-                continue
-            taken[depth], sign = place, 1
-        else:
-            place, sign = taken[depth - 1], -1
-        run = runs[place]
-        hand -= sign * CARDS[_RUNS[run]]
-        spent += sign * BURDEN[_RUNS[run]]
-        wings += sign * _WINGS[run]
-        depth += sign
-        if sign > 0:
+    run = spent = wings = 0
+    taken = 0  # a stack of runs, a byte each, counting from 1
+    while taken or run < len(_RUNS):
+        if run == len(_RUNS):
+            run, taken = (taken & 255) - 1, taken >> 8
+            hand, spent, wings = hand + _RUNS[run], spent - _RUN_BURDEN[run], wings - _WINGS[run]
+            run += 1
+        elif holds(hand, _RUNS[run]):
+            taken = taken << 8 | run + 1
+            hand, spent, wings = hand - _RUNS[run], spent + _RUN_BURDEN[run], wings + _WINGS[run]
             best = min(best, spent + _burden_without_runs(hand, wings))
         else:
-            place += 1
+            run += 1
     return best

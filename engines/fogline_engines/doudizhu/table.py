@@ -17,6 +17,7 @@ from fogline_engines.doudizhu.moves import (
     beats,
     is_bomb,
 )
+from fogline_engines.doudizhu.subroutine import subroutine
 from fogline_engines.jit import Record, rule, wide
 from fogline_engines.threefry import WORD, Key, below, threefry
 
@@ -62,7 +63,8 @@ TABLE = np.dtype(
     align=True,
 )
 
-_DEAL_STREAM = 0
+#: What a game's key is drawn on for.
+DEAL_STREAM, NOISE_STREAM = range(2)
 
 
 @rule
@@ -78,13 +80,13 @@ def clear(table: Record) -> None:
     table["landlord"] = table["went_out"] = NOBODY
 
 
-@rule
+@subroutine
 def deal(table: Record, key: Key, number: int) -> None:
     """Make the key's deal of this number: 25 cards each, and the bottom left face down."""
     clear(table)
     deck, left = DECK, SEATS * DEALT + BOTTOM
     for lap in range(DEALT):
-        words = threefry(key, lap, number & WORD, number >> 32, _DEAL_STREAM)
+        words = threefry(key, lap, number & WORD, number >> 32, DEAL_STREAM)
         for seat in range(SEATS):
             drawn = nth_card(deck, below(words[seat], left))
             table["hands"][seat] += drawn
@@ -173,9 +175,11 @@ def fault(table: Record, move: int) -> int:
     return _fault_in_turn(move, move_at(table, turn_to_beat(table)), table["bombs_left"][seat])
 
 
-@rule
+@subroutine
 def list_legal(table: Record, ids: Ids) -> int:
-    """Write the mover's legal ids, ascending, and return how many there are."""
+    """Write as many of the mover's legal ids as fit, ascending, and return how many there are."""
+    if is_over(table):
+        return 0
     seat = mover(table)
     hand, bombs_left = table["hands"][seat], table["bombs_left"][seat]
     to_beat = move_at(table, turn_to_beat(table))
@@ -186,7 +190,8 @@ def list_legal(table: Record, ids: Ids) -> int:
         if holds(hand, FAMILY_BODY[family]) and not _fault_in_turn(first, to_beat, bombs_left):
             for move in range(first, FAMILY_START[family + 1]):
                 if holds(hand, CARDS[move]):
-                    ids[found] = move
+                    if found < len(ids):
+                        ids[found] = move
                     found += 1
     return found
 
@@ -204,7 +209,7 @@ def _count_bomb(table: Record, seat: int, move: int) -> None:
         table["bombs_left"][seat] -= 1
 
 
-@rule
+@subroutine
 def witness(table: Record, move: int) -> None:
     """The part of a turn that everyone sees."""
     seat = mover(table)

@@ -63,7 +63,9 @@ def known_table(view: View) -> Table:
     rules.make_landlord(record, view["landlord"])
     table.witness([id_of_text(move) for move in view["history"]])
     record["hands"] = [from_text(hand or "") for hand in view["hands"]]
+    record["sizes"] = view["sizes"]
     record["bottom"] = from_text(view["bottom"] or "")
     record["bombs_left"] = [UNLIMITED if left is None else left for left in view["bombs_left"]]
-    table.list_legal()
+    if view["to_act"] is not None and view["hands"][view["to_act"]] is not None:
+        table.list_legal()
     return table
