@@ -11,10 +11,10 @@ from fogline_engines.doudizhu import MOVES, Encoder, Env
 from fogline_engines.views import same
 from tests.harness import ROOT, fogline
 
-PRIVATE = {"seat", "hand", "hands", "bottom", "bottom_left"}
+PRIVATE = {"seat", "hand", "hands", "unseen", "bottom", "bottom_left"}
 PUBLIC = {
     *("phase", "to_act", "landlord", "sizes", "face_up", "deal", "bids", "history", "last"),
-    *("to_beat", "bombs", "bombs_left", "stake", "unit", "winner", "scores"),
+    *("to_beat", "bombs", "bombs_left", "stake", "unit", "winner", "scores", "latest_lead"),
 }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from fogline_engines.contract import View
 from fogline_engines.doudizhu.actions import check_move, read_id
+from fogline_engines.doudizhu.cards import LETTERS, to_text
 from fogline_engines.doudizhu.greedy import ranked
 from fogline_engines.doudizhu.moves import MOVES
 from fogline_engines.doudizhu.views import describe, known_table
@@ -19,7 +20,11 @@ def advise(view: View, legal: Sequence[int] | None, question: object) -> View:
         case {"cards": cards}:
             return _judge(view, cards)
         case "hints":
-            return {"hints": [describe(move) for move in ranked(view, legal)[:MOST_HINTS]]}
+            in_some_move = "".join(to_text(MOVES[move].packed) for move in legal)
+            return {
+                "hints": [describe(move) for move in ranked(view, legal)[:MOST_HINTS]],
+                "usable": "".join(letter for letter in LETTERS if letter in in_some_move),
+            }
     raise EngineError('a question is "hints", or {"cards": "33344"}')
 
 

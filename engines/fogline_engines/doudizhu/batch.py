@@ -78,7 +78,7 @@ class DouDizhuBatch(Batch):
         self._check = bind(kernels.find_refusal, self._tables, self._actions, self._refused)
         self._play = bind(kernels.take_turn, *watched, self._actions, results, goal)
         self._count = bind(kernels.count_legal, self._tables, self._counts)
-        self._make_room(self.n)
+        self._allocate_move_rows(self.n)
 
     @property
     def nbytes(self) -> int:
@@ -97,7 +97,7 @@ class DouDizhuBatch(Batch):
             seat, x.reshape(self.n, prod(x_shape)), z.reshape(self.n, prod(z_shape))
         ), shown
 
-    def _make_room(self, moves: int) -> None:
+    def _allocate_move_rows(self, moves: int) -> None:
         """Allocate the arrays that have a row for each legal move, and bind what uses them."""
         zeros, bind, layout = self.device.zeros, self.device.bind, self._layout
         arrays = self._per_move = {"legal": zeros((moves,), np.int32)}
@@ -122,7 +122,7 @@ class DouDizhuBatch(Batch):
         np.cumsum(self._counts, out=self._offsets[1:])
         moves, room = int(self._offsets[-1]), len(self._per_move["legal"])
         if moves > room or max(moves, len(MOVES)) < room * _EMPTIEST:
-            self._make_room(2 * moves + 1)  # pages that are never written take no memory
+            self._allocate_move_rows(2 * moves + 1)  # pages that are never written take no memory
         for write in self._writers:
             write(self._every_row)
         self.obs |= {name: array[:moves] for name, array in self._per_move.items()}

@@ -10,7 +10,7 @@ from fogline_engines.doudizhu import table as rules
 from fogline_engines.doudizhu.actions import BID_IDS, check_bid, check_move
 from fogline_engines.doudizhu.auction import Auction
 from fogline_engines.doudizhu.config import DouDizhuConfig
-from fogline_engines.doudizhu.moves import MOVES
+from fogline_engines.doudizhu.moves import MOVES, PASS
 from fogline_engines.doudizhu.redraw import redraw
 from fogline_engines.doudizhu.single import Table
 from fogline_engines.doudizhu.table import LANDLORD, NO_TURN, NOBODY, SEATS, UNLIMITED
@@ -25,6 +25,7 @@ class DouDizhuState(State):
         #: Every auction so far, the latest last.
         self._auctions: tuple[Auction, ...] = ()
         self._history: tuple[str, ...] = ()
+        self._latest_lead = 0
         #: What every viewer is told of this step. It is made once, and never changed.
         self._common: View | None = None
         if config.bidding:
@@ -70,6 +71,8 @@ class DouDizhuState(State):
         if auction := self._auction_under_way:
             self._take_bid(auction.after(BID_IDS.index(action)))
         else:
+            if PASS not in self._table.legal:
+                self._latest_lead = len(self._history)
             self._table.play(action)
             self._history += (MOVES[action].cards,)
 
@@ -131,6 +134,7 @@ class DouDizhuState(State):
                 for turn, bid in enumerate(auction.bids)
             ],
             "history": list(self._history),
+            "latest_lead": self._latest_lead,
             "last": [None] * SEATS,
             "to_beat": None,
             "bombs": table["bombs"].tolist(),
@@ -157,8 +161,8 @@ class DouDizhuState(State):
     def _turn(self, turn: int) -> View | None:
         if turn == NO_TURN:
             return None
-        table = self._table.record
-        return {
-            "seat": int(rules.seat_of(table, turn)),
-            **describe(int(rules.move_at(table, turn))),
-        }
+        seat, move = (
+            rules.seat_of(self._table.record, turn),
+            rules.move_at(self._table.record, turn),
+        )
+        return {"turn": int(turn), "seat": int(seat), **describe(int(move))}

@@ -45,6 +45,7 @@ def private_part(table: Record, viewer: Viewer) -> View:
         "seat": seat,
         "hand": None if seat is None else hands[seat],
         "hands": hands,
+        "unseen": None if seat is None else to_text(int(rules.unseen(table, seat))),
         "bottom": bottom,
         "bottom_left": bottom_left,
     }

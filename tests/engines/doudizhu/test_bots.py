@@ -59,6 +59,7 @@ def test_picked_cards_are_named_and_judged():
     assert weak["move"]["name"] == "triple with a pair"
     assert "does not beat 55" in weak["refusal"]
     assert ask(state, {"cards": "38"}) == {"move": None, "refusal": "38 is not a combination"}
+    assert ask(state, "hints")["usable"] == "78"
     assert ask(state, {"cards": "bid 1"})["move"] is None
 
 

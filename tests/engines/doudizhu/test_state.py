@@ -87,6 +87,7 @@ def test_three_passes_give_the_lead_back_and_a_seat_that_can_only_pass_is_asked(
         assert state.view(seat)["to_beat"]["seat"] == 0
         play(state, "pass")
     assert (state.view(0)["to_beat"], legal_cards(state)) == (None, ["3"])
+    assert (state.view(0)["latest_lead"], play(state, "3").view(0)["latest_lead"]) == (0, 4)
 
 
 def test_only_bombs_of_six_or_more_double_the_score_and_farmers_win_together():
@@ -104,6 +105,7 @@ def test_a_deal_is_the_two_decks_and_favours_no_seat():
         assert [len(hand) for hand in view["hands"]] == view["sizes"] == [33, 25, 25, 25]
         assert obvious.tidy("".join(view["hands"])) == obvious.DECK
         assert len(view["bottom"]) == 8 and Counter(view["bottom"]) <= Counter(view["hands"][0])
+        assert start(seed).view(0)["unseen"] == obvious.tidy("".join(view["hands"][1:]))
         big_jokers.update({seat: hand.count("D") for seat, hand in enumerate(view["hands"])})
     expected = [3000 * size / 108 for size in (33, 25, 25, 25)]
     assert [big_jokers[seat] for seat in range(4)] == pytest.approx(expected, rel=0.1)

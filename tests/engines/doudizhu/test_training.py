@@ -76,7 +76,8 @@ def test_after_bidding_the_landlord_is_encoded_as_seat_0_is_without():
         play(state, state.legal(state.to_act[0])[-1])
         view = over_the_wire(state)
         turned = view | {"landlord": 0, "to_act": (view["to_act"] - landlord) % 4}
-        turned["hands"] = view["hands"][landlord:] + view["hands"][:landlord]
+        for field in ("hands", "sizes"):
+            turned[field] = view[field][landlord:] + view[field][:landlord]
         for name in ("position", "unified"):
             encoder = Encoder(name, hidden_fill="zeros")
             assert same(encoder.encode(view), encoder.encode(turned))
