@@ -29,8 +29,8 @@ async def follow(socket, match, inbox):
                 await socket.send("act", match=match, turn=message["turn"], action=action)
 
 
-@pytest.mark.parametrize("config", [{}, {"bidding": True, "bomb_quota": True}])
-async def test_four_bots_finish_and_nobody_is_sent_anothers_cards(server, config):
+async def play_and_inspect(server, config):
+    """Four bots finish a match that a spectator watches; then look at all that each was sent."""
     bots = [server.register() for _ in range(4)]
     inboxes = {viewer: [] for viewer in (0, 1, 2, 3, "public")}
     async with AsyncExitStack() as stack:
@@ -71,6 +71,16 @@ async def test_four_bots_finish_and_nobody_is_sent_anothers_cards(server, config
         assert errors == ["illegal_action"] * sum("legal" in message for message in inbox)
 
 
+async def test_four_bots_finish_and_nobody_is_sent_anothers_cards(server):
+    await play_and_inspect(server, {"bidding": True, "bomb_quota": True})
+
+
+@pytest.mark.one_site
+async def test_without_bidding_too_nobody_is_sent_anothers_cards(server):
+    await play_and_inspect(server, {})
+
+
+@pytest.mark.one_site
 async def test_a_bot_on_the_network_builds_the_arrays_that_it_trained_on(server):
     built = {}
 
