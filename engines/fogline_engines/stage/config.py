@@ -1,0 +1,57 @@
+"""A lobby's options. All of them are public."""
+
+from functools import cached_property
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from fogline_engines.contract import Config
+from fogline_engines.stage.constants import NOBODY
+from fogline_engines.stage.terms import (
+    DEFAULT_CARDS,
+    LONGEST_TURN_LIMIT,
+    TURN_LIMIT,
+    Terms,
+    read_terms,
+)
+
+
+class StageConfig(Config):
+    cards: str | dict[str, Any] = Field(
+        default=DEFAULT_CARDS,
+        title="Card set",
+        description="The name of a built-in set, or the contents of a card file.",
+    )
+    pool: bool = Field(
+        default=False,
+        title="Pool mode",
+        description="Deal each seat a random deck, instead of letting it bring one.",
+    )
+    pool_members: list[str | int] | None = Field(
+        default=None, description="The codes of the members that pool mode samples; by default all."
+    )
+    pool_lives: list[str | int] | None = Field(
+        default=None, description="The codes of the lives that pool mode samples; by default all."
+    )
+    turn_limit: int = Field(
+        default=TURN_LIMIT,
+        ge=2,
+        le=LONGEST_TURN_LIMIT,
+        description="The game stops when the round number reaches this.",
+    )
+    force_start_order: int = Field(
+        default=NOBODY,
+        ge=NOBODY,
+        le=1,
+        title="First leader",
+        description="The seat that leads round 1, or -1 to draw lots.",
+    )
+
+    @cached_property
+    def terms(self) -> Terms:
+        return read_terms(**{name: getattr(self, name) for name in type(self).model_fields})
+
+    @model_validator(mode="after")
+    def _playable(self) -> Self:
+        self.terms  # noqa: B018 (reading them is the check)
+        return self

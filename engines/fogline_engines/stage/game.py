@@ -1,0 +1,81 @@
+"""Stage behind the game contract."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from fogline_engines.batch import Batched
+from fogline_engines.chance import Seed
+from fogline_engines.contract import Game, SeatRange, State, View
+from fogline_engines.errors import BadConfig
+from fogline_engines.extras import Advisor, OptionFiles, SetupFiles
+from fogline_engines.stage import advice, files, house
+from fogline_engines.stage.batch import StageBatch
+from fogline_engines.stage.config import StageConfig
+from fogline_engines.stage.constants import SEATS
+from fogline_engines.stage.encoder import StageEncoder, StageOptions
+from fogline_engines.stage.moves import ACTIONS
+from fogline_engines.stage.state import StageState
+from fogline_engines.tensors import Tensors
+
+
+class Stage(Game[StageConfig], Batched, Tensors, OptionFiles, SetupFiles, Advisor):
+    name = "stage"
+    title = "Stage"
+    summary = "Cast performers from a hidden hand, and out-sing your rival three times."
+    seats = SeatRange(min=SEATS, max=SEATS, default=SEATS)
+    rules_version = 1
+    config_model = StageConfig
+    action_model = Annotated[int, Field(ge=0, lt=ACTIONS)]
+    house_bots = MappingProxyType(
+        {
+            "idle": house.Idle,
+            "random": house.Random,
+            "heuristic": house.Heuristic,
+            "greedy": house.Greedy,
+        }
+    )
+    sample_configs = ({}, {"pool": True, "turn_limit": 30, "force_start_order": 1})
+    batch_type = StageBatch
+    encoder_class = StageEncoder
+    encoder_options = StageOptions
+    sample_environments = ({}, {"layout": "attention", "config": {"pool": True, "turn_limit": 8}})
+
+    def start(self, config: StageConfig, seed: Seed, setups: Sequence[Any]) -> State:
+        self.check_seat_count(config, len(setups))
+        return StageState(config.terms, seed, setups)
+
+    def public_config(self, config: StageConfig, seed: Seed | None = None) -> dict[str, Any]:
+        """The options, with `cards` spelt out even if it is a built-in set."""
+        options = config.model_dump(mode="json", exclude={"cards"})
+        return options | {"cards": config.terms.cards.describe()}
+
+    def check_setup(self, config: StageConfig, setup: object) -> dict[str, int] | None:
+        if setup is None:
+            return None
+        return config.terms.cards.by_codes(Counter(config.terms.deck_list(setup)))
+
+    def load_option(self, name: str, path: Path) -> Any:
+        if name != "cards":
+            raise BadConfig(f"stage reads only cards from a file, not {name[:40]!r}")
+        return files.load_cards(path)
+
+    def load_setup(self, path: Path) -> str:
+        return files.load_deck(path)
+
+    def advise(
+        self,
+        config: Mapping[str, Any],
+        seat: int,
+        view: View,
+        legal: Sequence[int] | None,
+        question: object,
+    ) -> Any:
+        return advice.advise(config, seat, view, question)
+
+
+GAME = Stage()

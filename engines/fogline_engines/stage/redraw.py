@@ -1,0 +1,40 @@
+"""For tests: drawing anew all that one seat cannot see."""
+
+from fogline_engines.chance import Chance
+from fogline_engines.jit import Record
+from fogline_engines.stage import events, moves
+from fogline_engines.stage.constants import EMPTY
+from fogline_engines.stage.records import EVENT_WIDTH
+from fogline_engines.stage.terms import Terms
+from fogline_engines.stage.views import FACE_DOWN, zone
+
+
+def redraw(
+    game: Record, seats: Record, log: Record, terms: Terms, seat: int, chance: Chance
+) -> None:
+    me, foe, cards = seats[seat], seats[1 - seat], terms.cards
+    game["key"] = chance.seed().key
+    _mix(me, ("deck", "charged"), chance)
+
+    of_type = {members: cards.of_type(members) for members in (False, True)}
+    hidden = [zone(foe, name) for name in ("hand", "lives", "deck", "charged")]
+    for places in hidden:
+        places[:] = [chance.choice(of_type[cards.cards[card].is_member]).id for card in places]
+    _mix(foe, ("hand", "deck", "charged"), chance)
+    in_sight = [*zone(foe, "trash"), *(card for card in foe["stage"] if card != EMPTY)]
+    foe["deck_list"] = in_sight + [card for places in hidden for card in places]
+    if game["to_act"] == foe["number"]:
+        moves.list_legal(game, foe, terms.book[0])
+
+    for event in log["events"].reshape(-1, EVENT_WIDTH)[: log["size"]]:
+        kind, owner = event[:2]
+        if kind == events.CHARGE or (owner != seat and kind in (*FACE_DOWN, events.LIVE_FAILED)):
+            event[2] = chance.choice(seats[owner]["deck_list"])
+
+
+def _mix(seat: Record, zones: tuple[str, ...], chance: Chance) -> None:
+    cards = [card for name in zones for card in zone(seat, name).tolist()]
+    chance.shuffle(cards)
+    for name in zones:
+        places = zone(seat, name)
+        places[:] = [cards.pop() for _ in places]
