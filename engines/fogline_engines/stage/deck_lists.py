@@ -3,7 +3,6 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from fogline_engines.errors import BadConfig
@@ -58,6 +57,9 @@ class _DeckList:
     def __init__(self, cards: CardSet) -> None:
         self._cards = cards
         self._copies: Counter[int] = Counter()
+        self._columns: _Columns | None = None
+        # A line before the first card is a title. If the deck comes out wrong, it was a slip.
+        self._title = ""
         self._labelled: dict[str, set[int]] = {}
         for card in cards.cards.values():
             code, name = card.code, card.name
@@ -66,38 +68,38 @@ class _DeckList:
         self._labelled |= {code: {card.id} for code, card in cards.by_code.items()}
 
     def read(self, text: list[str]) -> Deck:
-        columns: _Columns | None = None
-        # Lines before the first card are a title, unless the deck turns out to need them.
-        titles: list[BadConfig] = []
         for number, line in enumerate(text, start=1):
-            if not _tidy(line) or line.lstrip('" \t').startswith("#"):
-                continue
-            try:
+            if _tidy(line) and not line.lstrip('" \t').startswith("#"):
                 with within(f"line {number}"):
-                    if len(line) > _LONGEST_LINE:
-                        raise BadConfig(f"a line may have {_LONGEST_LINE} characters")
-                    if header := _Columns.of_header(line):
-                        columns = header
-                        titles.clear()
-                        continue
-                    entries = [self._row(columns, line)] if columns else list(self._typed(line))
-                    for entry in entries:
-                        self._copies[entry.card] += entry.copies
-                        self._cards.check_copies(self._card(entry), self._copies[entry.card])
-            except BadConfig as refusal:
-                if self._copies or columns or self._is_ambiguous(line):
-                    raise
-                titles.append(refusal)
+                    self._read_line(number, line)
         try:
             return self._cards.legal_deck(self._copies)
         except BadConfig as refusal:
-            if titles and not self._copies and self._cards.decks:
-                raise BadConfig(
-                    f"{titles[0]}; its decks are {', '.join(self._cards.decks)}"
-                ) from None
-            if titles:
-                raise BadConfig(f"{refusal} ({titles[-1]})") from None
-            raise
+            if not self._title:
+                raise
+            if self._copies:
+                raise BadConfig(f"{refusal} ({self._title})") from None
+            decks = ", ".join(self._cards.decks)
+            raise BadConfig(self._title + (f"; its decks are {decks}" if decks else "")) from None
+
+    def _read_line(self, number: int, line: str) -> None:
+        if len(line) > _LONGEST_LINE:
+            raise BadConfig(f"a line may have {_LONGEST_LINE} characters")
+        if header := _Columns.of_header(line):
+            self._columns, self._title = header, ""
+            return
+        entries = [self._row(self._columns, line)] if self._columns else self._typed(line)
+        for entry in entries:
+            self._copies[entry.card] += entry.copies
+            self._cards.check_copies(self._card(entry), self._copies[entry.card])
+        if not entries and not _HEADING.fullmatch(_tidy(line)):
+            cause = (
+                f"{self._cards.name} has no card that {quote(line.strip())} names, "
+                "as CODE x 4, 4 x CODE or CODE"
+            )
+            if self._copies:
+                raise BadConfig(cause)
+            self._title = f"line {number}: {cause}"
 
     def _card(self, entry: Entry) -> Card:
         return self._cards.cards[entry.card]
@@ -112,26 +114,19 @@ class _DeckList:
             raise BadConfig(f"the count must be a whole number, not {quote(count)}")
         return self._only({Entry(card, int(written["count"])) for card in found})
 
-    def _typed(self, line: str) -> Iterator[Entry]:
+    def _typed(self, line: str) -> list[Entry]:
         line = re.split(r"\s#", line)[0]
         cells = [cell for cell in re.split(f"[{_DELIMITERS}]", line) if _tidy(cell)]
         each = [self._counted(cell) for cell in cells]
         if len(cells) > 1 and all(each):
-            yield from map(self._only, each)
-        elif (
-            found := (
-                self._readings(line)
-                # Columns after a card and its count are passed over.
-                or self._readings(" ".join(cells[:2]))
-                or self._counted(" ".join(cells[:1]))
-            )
-        ):
-            yield self._only(found)
-        elif not _HEADING.fullmatch(_tidy(line)):
-            raise BadConfig(
-                f"{self._cards.name} has no card that {quote(line.strip())} names, "
-                "as CODE x 4, 4 x CODE or CODE"
-            )
+            return [self._only(readings) for readings in each]
+        found = (
+            self._readings(line)
+            # Columns after a card and its count are passed over.
+            or self._readings(" ".join(cells[:2]))
+            or self._counted(" ".join(cells[:1]))
+        )
+        return [self._only(found)] if found else []
 
     def _readings(self, text: str) -> set[Entry]:
         return {Entry(card, 1) for card in self._labelled.get(_tidy(text), ())} or self._counted(
@@ -150,9 +145,6 @@ class _DeckList:
             for match in matches
             for card in self._labelled.get(match["card"], ())
         }
-
-    def _is_ambiguous(self, line: str) -> bool:
-        return len(line) <= _LONGEST_LINE and len(self._readings(line)) > 1
 
     def _only(self, readings: set[Entry]) -> Entry:
         possible = sorted(each for each in readings if each.copies <= self._cards.max_copies)

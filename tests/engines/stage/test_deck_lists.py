@@ -1,0 +1,88 @@
+import re
+
+import pytest
+
+from fogline_engines import BadConfig
+from tests.engines.stage.support import GAME, starter
+
+CARDS = [card for card in starter()["cards"] if card["id"] <= 12 or 101 <= card["id"] <= 103]
+CLASSIC = {card["code"]: 4 for card in CARDS}
+#: A set whose codes are the default ones: its ids.
+NUMBERED = {"cards": [{k: v for k, v in card.items() if k != "code"} for card in CARDS]}
+
+
+def listed(form, before="", end="\n"):
+    return before + "".join(form.format(**card) + end for card in CARDS)
+
+
+def read(setup, **config):
+    return GAME.check_setup(GAME.read_config(config), setup)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *map(listed, ("{code} x 4", "4 x {code}", "4x {code}", "{code} x4", "x4 {code}")),
+        *map(
+            listed, ("4 {code}", "{code} 4", "{code} 4X", "{code}x4", "4 × {code}", "st-{id} * 4")
+        ),
+        *map(listed, ("4 {name}", "4x {code} {name}", "{name} ({code}) x4", "{code} x 4 {name}")),
+        *map(
+            listed, ("{code};4", "{code}\t4\t{name}", "4, {code}", "{code} x 4;", "{code} x4 # ok")
+        ),
+        listed("{code}\n{code} x 2\n\n  {code}  "),
+        listed("4x {code}", end="; "),
+        listed("4 x {code}", "\ufeffMy best deck\r\n\r\n# for Friday\r\n", "\r\n"),
+        listed("4 x {code}", "Members (48)\n").replace("4 x ST-101", "Lives:\n4 x ST-101"),
+        listed("{code},4", "card,count\n"),
+        listed('"{code}";"4"', '\ufeffsep=;\r\n"Card";"Count"\r\n', "\r\n;\r\n"),
+        listed('{id},"{name}, the card",4.0,{code}', "Deck 2,,,\n,,,\nid,name,Qty,code\n"),
+        listed("{code}\t4", "card\tcount\nST-31\t0\n"),
+        " classic\n",
+        CLASSIC,
+    ],
+    ids=lambda text: repr(text)[:32],
+)
+def test_a_list_loads_however_it_was_typed(text):
+    assert read(text) == CLASSIC
+
+
+@pytest.mark.parametrize(
+    ("setup", "cause"),
+    [
+        (listed("4 x {code}").replace("ST-3", "ST-300"), "line 3: Starter has no card that '4 x"),
+        (listed("4 x {code}").replace("ST-1\n", "TS-1\n"), "has 44 and 12 (line 1: Starter has no"),
+        (listed("4 x {code}") + "ST-1", "line 16: 5 copies of ST-1, but a deck may hold 4"),
+        (listed("4 x {code}", "5 x ST-20\n"), "line 1: 5 copies of ST-20"),
+        (listed("3 x {code}"), "a deck has 48 members and 12 lives, but this has 36 and 9"),
+        (listed("{code},four", "card,count\n"), "line 2: the count must be a whole number"),
+        (listed("{code},-4", "card,count\n"), "line 2: the count must be a whole number"),
+        (listed("{code}", "card,count\n"), "line 2: the count must be a whole number, not ''"),
+        (listed("{code},4,4", "card,count,qty\n"), "line 1: the header must name one card column"),
+        ("Chorsu", "its decks are Classic, Chorus, Rivals"),
+        ("", "this has 0 and 0"),
+        ("x" * 70_000, "may have 65536 characters"),
+        ("ST-1\n" + "1 " * 600, "line 2: a line may have 1000 characters"),
+        ({"ST-1": "4"}, "the count of ST-1 must be a whole number"),
+        ([1, 2], "a deck is a name, a list as text or copies by code"),
+    ],
+    ids=lambda value: repr(value)[:24],
+)
+def test_a_wrong_list_is_refused_with_the_line_and_the_cause(setup, cause):
+    with pytest.raises(BadConfig, match=re.escape(cause)):
+        read(setup)
+
+
+def test_numbers_as_codes_are_read_only_where_they_are_clear():
+    wanted = {str(card["id"]): 4 for card in CARDS}
+    for text in (listed("4x {id}"), listed("{id} x4"), listed("4,{id}", "count,card\n")):
+        assert read(text, cards=NUMBERED) == wanted
+    mixed = listed("{id} x4").replace("12 x4", "12 x 4").replace("101 x4", "4 x 101")
+    assert read(mixed, cards=NUMBERED) == wanted
+    with pytest.raises(BadConfig, match=r"line 1: .* two ways; write '1 x4' or '4 x1'"):
+        read(listed("{id} x 4"), cards=NUMBERED)
+
+
+def test_the_stored_form_is_read_unchanged_and_order_does_not_matter():
+    stored = read("\n".join(reversed(listed("{code} x 4").splitlines())))
+    assert list(stored.items()) == list(read(stored).items()) == list(CLASSIC.items())
