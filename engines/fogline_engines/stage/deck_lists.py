@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ _FORMS = [
         rf"(?P<card>\S+) {_TIMES} ?{_COUNT} \D+",
     )
 ]
-_HEADING = re.compile(r"(members?|lives?)\W*[0-9]*\W*")
+_HEADING = re.compile(r"(members?|lives?|total)\W*[0-9]*\W*")
 
 
 class Entry(NamedTuple):
@@ -65,7 +66,10 @@ class _DeckList:
             code, name = card.code, card.name
             for label in (name, f"{code} {name}", f"{code} ({name})", f"{name} ({code})"):
                 self._labelled.setdefault(_tidy(label), set()).add(card.id)
-        self._labelled |= {code: {card.id} for code, card in cards.by_code.items()}
+        coded: dict[str, set[int]] = {}
+        for card in cards.cards.values():
+            coded.setdefault(_tidy(card.code), set()).add(card.id)
+        self._labelled |= coded
 
     def read(self, text: list[str]) -> Deck:
         for number, line in enumerate(text, start=1):
@@ -88,7 +92,7 @@ class _DeckList:
         if header := _Columns.of_header(line):
             self._columns, self._title = header, ""
             return
-        entries = [self._row(self._columns, line)] if self._columns else self._typed(line)
+        entries = self._row(self._columns, line) if self._columns else self._typed(line)
         for entry in entries:
             self._copies[entry.card] += entry.copies
             self._cards.check_copies(self._card(entry), self._copies[entry.card])
@@ -104,15 +108,17 @@ class _DeckList:
     def _card(self, entry: Entry) -> Card:
         return self._cards.cards[entry.card]
 
-    def _row(self, columns: "_Columns", line: str) -> Entry:
+    def _row(self, columns: "_Columns", line: str) -> list[Entry]:
         label, count = columns.cells(line)
         found = self._labelled.get(_tidy(label), set())
+        if not found and _HEADING.fullmatch(_tidy(line)):
+            return []
         if not found:
             raise BadConfig(f"{self._cards.name} has no card {quote(label)}")
         written = re.fullmatch(rf"{_TIMES}? ?{_COUNT} ?{_TIMES}?", _tidy(count))
         if not written:
             raise BadConfig(f"the count must be a whole number, not {quote(count)}")
-        return self._only({Entry(card, int(written["count"])) for card in found})
+        return [self._only({Entry(card, int(written["count"])) for card in found})]
 
     def _typed(self, line: str) -> list[Entry]:
         line = re.split(r"\s#", line)[0]
@@ -181,4 +187,5 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(re.sub(f'[{_DELIMITERS}"]', " ", text).casefold().split())
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    return " ".join(re.sub(f'[{_DELIMITERS}"]', " ", plain).split())

@@ -35,6 +35,7 @@ def read(setup, **config):
         listed("4 x {code}", "\ufeffMy best deck\r\n\r\n# for Friday\r\n", "\r\n"),
         listed("4 x {code}", "Members (48)\n").replace("4 x ST-101", "Lives:\n4 x ST-101"),
         listed("{code},4", "card,count\n"),
+        listed("{code},４", "card,count\n") + "Total,60",
         listed('"{code}";"4"', '\ufeffsep=;\r\n"Card";"Count"\r\n', "\r\n;\r\n"),
         listed('{id},"{name}, the card",4.0,{code}', "Deck 2,,,\n,,,\nid,name,Qty,code\n"),
         listed("{code}\t4", "card\tcount\nST-31\t0\n"),

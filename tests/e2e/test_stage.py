@@ -1,0 +1,52 @@
+"""Card sets and decks on their way through the server and the command."""
+
+import json
+import re
+
+from tests.engines.stage.support import starter, starter_with
+from tests.harness import ROOT, fogline
+
+RIVALS = starter()["decks"]["Rivals"]
+
+
+async def test_a_deck_is_checked_on_joining_and_hidden_while_the_match_is_live(server):
+    (_, first), (_, second) = server.register(), server.register()
+    config = {"cards": starter_with(name="Guest Star"), "force_start_order": 0}
+    lobby = server.post("/lobbies", first, game="stage", config=config, setup="Chorus")
+    join = f"/lobbies/{lobby['id']}/join"
+    refused = server.request("POST", join, second, json={"setup": "4x ST-1\n4x ST-99"})
+    assert refused.json()["code"] == "bad_config"
+    assert "line 2: Starter has no card that '4x ST-99' names" in refused.json()["message"]
+
+    typed = "\r\n".join(f"{count}x {code.lower()}" for code, count in RIVALS.items())
+    match = server.post(join, second, setup=typed)["match"]
+    async with server.socket(first) as socket:
+        start, turn = await socket.expect("start"), await socket.expect("turn")
+        assert "Guest Star" in [card["name"] for card in start["config"]["cards"]["cards"]]
+        own, opposing = turn["view"]["seats"]
+        assert 22 in own["deck_list"]
+        assert not {"hand", "deck_list", "deck"} & opposing.keys()
+        for path in (f"/matches/{match}", f"/lobbies/{lobby['id']}", f"/matches/{match}/frames"):
+            assert not re.search("setup|deck_list", server.request("GET", path).text)
+        assert server.request("GET", f"/matches/{match}/frames?viewer=1", first).status_code == 403
+
+        await socket.send("ask", match=match, id=1, question="outlook")
+        assert len((await socket.expect("answer"))["answer"]["hand"]) == 6
+        await socket.send("act", match=match, turn=0, action=200)
+        assert (await socket.expect("error"))["message"] == "that slot is empty"
+        await socket.send("resign", match=match)
+        await socket.skip_to("end")
+    opening = server.get(f"/matches/{match}/frames", viewer="full")["frames"][0]["view"]
+    assert {f"ST-{card}" for card in opening["seats"][1]["deck_list"]} == RIVALS.keys()
+
+
+def test_the_manuals_card_file_plays_and_its_replay_verifies(tmp_path):
+    manual = (ROOT / "docs" / "games" / "stage-cards.md").read_text(encoding="utf-8")
+    cards = json.loads(re.search(r"```json\n(.*?)```", manual, re.DOTALL)[1])
+    (tmp_path / "garage.json").write_text(json.dumps(cards))
+    (tmp_path / "deck.csv").write_text("Card;Count\r\ng-1;48\r\nFirst Gig;12\r\n", "utf-8-sig")
+    bots = ROOT / "examples" / "stage_bot.py", "house:idle"
+    options = "--set", "cards=@garage.json", "--setup", "0=deck.csv", "-o", "a.fogline"
+    played = fogline("play", "stage", *bots, *options, "--seed", 1, cwd=tmp_path)
+    assert re.search(r"1 +0 +stage_bot +3", played.stdout), played.stderr
+    assert "Verified" in fogline("replay", "verify", tmp_path / "a.fogline").stdout
