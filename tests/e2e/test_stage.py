@@ -3,12 +3,15 @@
 import json
 import re
 
+import pytest
+
 from tests.engines.stage.support import starter, starter_with
 from tests.harness import ROOT, fogline
 
 RIVALS = starter()["decks"]["Rivals"]
 
 
+@pytest.mark.one_site
 async def test_a_deck_is_checked_on_joining_and_hidden_while_the_match_is_live(server):
     (_, first), (_, second) = server.register(), server.register()
     config = {"cards": starter_with(name="Guest Star"), "force_start_order": 0}
