@@ -1,6 +1,7 @@
 /** @import { Frame, GameFacts, Match, Move, Viewer } from "./types.js" */
 
 const RETRY_MS = 1000;
+const POLL_MS = 2000;
 const TIMEOUT_MS = 30_000;
 const NO_ANSWER = "The server cannot be reached. Try again in a moment.";
 
@@ -149,9 +150,22 @@ export const replayUrl = (id) => apiUrl(`${matchPath(id)}/replay`).href;
  * @param {number} ms
  * @param {AbortSignal} signal
  */
-export async function sleep(ms, signal) {
+async function sleep(ms, signal) {
   await new Promise((resolve) => setTimeout(resolve, ms));
   signal.throwIfAborted();
+}
+
+/**
+ * Runs a task now, and again and again while the page can be seen, until `signal` aborts.
+ * @param {AbortSignal} signal
+ * @param {() => Promise<void>} task
+ */
+export async function poll(signal, task) {
+  await task();
+  for (;;) {
+    await sleep(POLL_MS, signal);
+    if (!document.hidden) await task();
+  }
 }
 
 /**

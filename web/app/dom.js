@@ -71,6 +71,17 @@ export function fill(element, ...children) {
 }
 
 /**
+ * As `fill`, but leaves equal content alone, so that a refresh does not disturb a click or a reader.
+ * @param {Element} element
+ * @param {(Child | Child[])[]} children
+ */
+export function refill(element, ...children) {
+  const fresh = element.cloneNode();
+  for (const node of nodes(children)) fresh.appendChild(node instanceof Node ? node : new Text(node));
+  if (!fresh.isEqualNode(element)) fill(element, [...fresh.childNodes]);
+}
+
+/**
  * A `class` attribute from those of the names that apply.
  * @param {(string | false | null | undefined)[]} names
  */
@@ -178,6 +189,7 @@ const ICONS = {
   upload: "M11 16h2V9h4l-5-5.5L7 9h4zM5 18h14v2H5z",
   flag: "M5 3h2v18H5zM8 4h12l-3 4.5 3 4.5H8z",
   copy: "M8 3h12v14H8zM10 5v10h8V5zM4 7h2v12h10v2H4z",
+  eye: "M12 5c5 0 9 4 10 7c-1 3-5 7-10 7S3 15 2 12c1-3 5-7 10-7zm0 3a4 4 0 1 0 0 8a4 4 0 0 0 0-8zm0 2a2 2 0 1 1 0 4a2 2 0 0 1 0-4z",
   theme: "M12 3a9 9 0 1 0 0 18a9 9 0 0 0 0-18zM12 5v14a7 7 0 0 1 0-14z",
 };
 

@@ -10,6 +10,7 @@ import { queryString } from "./api.js";
 
 export const HOME = "#/";
 export const ACCOUNT = "#/account";
+export const REPLAY_FILE = "#/replay";
 
 /** @param {Query} [query] */
 export const listLink = (query = {}) => `#/matches${queryString(query)}`;

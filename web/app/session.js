@@ -8,29 +8,33 @@ import { reconnect } from "./socket.js";
 /** @type {Session} */
 export let session = { player: null, registration: "open" };
 
-/** Says "change". */
+/** Says "change" for any change, and then "switch" if the page should be drawn for someone else. */
 export const sessionNews = new EventTarget();
 
 export const myName = () => session.player?.name ?? null;
 
-/** @param {Session} next */
-function adopt(next) {
-  const before = session.player;
+/**
+ * @param {Session} next
+ * @param {boolean} keepPage
+ */
+function adopt(next, keepPage) {
+  const before = myName();
   session = next;
   // A socket stays whoever opened it.
-  if (before?.name !== next.player?.name) reconnect();
-  if (before?.name !== next.player?.name || before?.kind !== next.player?.kind) {
-    sessionNews.dispatchEvent(new Event("change"));
-  }
+  if (before !== myName()) reconnect();
+  sessionNews.dispatchEvent(new Event("change"));
+  if (before !== myName() && !keepPage) sessionNews.dispatchEvent(new Event("switch"));
 }
 
-/** @param {AbortSignal} signal */
-export const loadSession = async (signal) => adopt(await get("session", signal));
+export const loadSession = async (keepPage = false) =>
+  adopt(await get("session", new AbortController().signal), keepPage);
 
 /**
  * Calls one of the routes that answer with the session.
  * @param {string} method
  * @param {string} path
  * @param {object} [body]
+ * @param {boolean} [keepPage] For one who is in the middle of something, such as a form.
  */
-export const changeSession = async (method, path, body) => adopt(await call(method, path, body));
+export const changeSession = async (method, path, body, keepPage = false) =>
+  adopt(await call(method, path, body), keepPage);

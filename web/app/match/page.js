@@ -47,7 +47,7 @@ class MatchPage {
   #graphs;
   #draw;
   #element = el("div", { class: "match" });
-  #notice = el("p", { class: "notice", role: "status" });
+  #notice = el("p", { class: "notice floating", role: "status" });
   #stage = el("div", { class: "board-area", "aria-busy": true });
   #standings = el("div", { class: "slot" });
   #about = el("div", { class: "slot" });
@@ -117,7 +117,9 @@ class MatchPage {
     const linked = !closed && !this.#seat && /^\d+$/.test(query.get("frame") ?? "");
     if (match.result) this.#conclude();
     this.#animate();
-    await this.#reel.open(viewer, linked ? Number(query.get("frame")) : null);
+    const fromStart = query.get("from") === "start" || match.result !== null;
+    const frame = linked ? Number(query.get("frame")) : fromStart ? 0 : Infinity;
+    await this.#reel.open(viewer, frame, !linked);
   }
 
   get #playing() {

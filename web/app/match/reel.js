@@ -42,22 +42,21 @@ export class Reel {
 
   /**
    * @param {Viewer} viewer
-   * @param {number | null} frame Null for the start of a replay, or the present of a live match.
+   * @param {number} frame
+   * @param {boolean} playing
    */
-  async open(viewer, frame) {
-    const live = !this.#ended;
+  async open(viewer, frame, playing) {
     const feed = this.#want(viewer);
-    if (live) {
+    if (!this.#ended) {
       listen(this.#signal, (message) => this.#receive(message));
       this.#signal.addEventListener("abort", () => {
         if (!this.#ended) send({ type: "unwatch", match: this.match.id });
       });
     }
-    const position = frame ?? (live ? Infinity : 0);
-    await feed.loadedUntil(() => feed.frames.length > position);
+    await feed.loadedUntil(() => feed.frames.length > frame);
     if (this.wanted !== feed || feed.frames.length === 0) return;
-    this.playback.playing = frame === null;
-    this.#show(feed, position);
+    this.playback.playing = playing;
+    this.#show(feed, frame);
   }
 
   /**

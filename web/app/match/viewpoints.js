@@ -19,9 +19,11 @@ export const allViewpoints = (match) => ["full", ...match.players.keys(), "publi
  */
 export function viewpointChooser(match, choose) {
   const viewers = allViewpoints(match);
-  const element = el("div", { class: "segments", role: "group", "aria-label": "Viewpoint" });
   const menu =
     viewers.length > MOST_BUTTONS ? el("select", { "aria-label": "Viewpoint" }) : undefined;
+  const element = menu
+    ? el("div")
+    : el("div", { class: "segments", role: "group", "aria-label": "Viewpoint" });
   const choices = viewers.map((viewer) =>
     menu
       ? el("option", {}, viewerName(match, viewer))

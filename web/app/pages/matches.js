@@ -1,108 +1,86 @@
-import {
-  Refusal,
-  apiUrl,
-  getGames,
-  getMatches,
-  ignoreAbort,
-  sleep,
-} from "../api.js";
-import { el, fill, placard, setText } from "../dom.js";
-import { listLink, matchLink, remember } from "../routes.js";
-import {
-  STATUSES,
-  dateAndTime,
-  lineup,
-  outcome,
-  spelledOut,
-  statusBadge,
-  timeAgo,
-} from "../wording.js";
+import { getGames, getMatches, ignoreAbort, poll } from "../api.js";
+import { menu } from "../controls.js";
+import { el, fill, placard, refill } from "../dom.js";
+import { HOME, listLink, remember } from "../routes.js";
+import { STATUSES } from "../wording.js";
+import { matchRows } from "./rows.js";
 
+/** @import { Query } from "../api.js" */
 /** @import { Visit } from "../routes.js" */
-/** @import { GameFacts, Match } from "../types.js" */
+/** @import { GameFacts } from "../types.js" */
 
 const PAGE_SIZE = 25;
-const REFRESH_MS = 2000;
 const TYPING_PAUSE_MS = 250;
 
 /** @param {Visit} visit */
 export async function showMatchList({ root, query, signal }) {
   document.title = "Matches · Fogline";
-  const heading = el("header", { class: "page-head" }, el("h1", {}, "Matches"));
-  const notice = el("p", { class: "notice", role: "status" });
-  const results = el("div");
-  fill(root, heading, notice, results);
-
   const games = await getGames(signal);
+  const results = el("div", { class: "stack" });
   let following = new AbortController();
 
-  /**
-   * @param {Record<string, string>} filters
-   * @param {string | null} before
-   */
-  async function follow(filters, before) {
+  /** @param {string | null} before */
+  function follow(before) {
+    if (signal.aborted) return;
     following.abort();
     following = new AbortController();
-    const until = AbortSignal.any([signal, following.signal]);
-    until.throwIfAborted();
+    const filters = form.read();
     remember(listLink({ ...filters, before }));
-    const request = () => getMatches({ ...filters, before, limit: PAGE_SIZE }, until);
-    const narrowed = before !== null || Object.values(filters).some(Boolean);
-    for (let shown = ""; ; await sleep(REFRESH_MS, until)) {
-      if (shown && document.hidden) continue;
-      try {
-        const { matches, next } = await request();
-        const content = el(
-          "div",
-          {},
-          matches.length ? matchTable(matches, games) : narrowed ? noneFit() : firstSteps(games),
-          pager(filters, before, next),
-        );
-        if (content.innerHTML !== shown) swapKeepingFocus(results, content);
-        shown = content.innerHTML;
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        setText(notice, error.message);
-      }
-    }
+    const until = AbortSignal.any([signal, following.signal]);
+    /** @param {Query} page */
+    const link = (page) => listLink({ ...filters, ...page });
+    return followMatches(results, games, { ...filters, before }, link, until).catch(ignoreAbort);
   }
 
-  const form = filterForm(games, query, () => follow(form.read(), null).catch(ignoreAbort));
-  heading.append(form.element);
-  await follow(form.read(), query.get("before"));
+  const form = filterForm(games, query, () => follow(null));
+  const heading = el("header", { class: "page-head" }, el("h1", {}, "Matches"), form.element);
+  fill(root, el("div", { class: "stack slim" }, heading, results));
+  await follow(query.get("before"));
 }
 
 /**
- * @param {HTMLElement} parent
- * @param {HTMLElement} content
+ * Keeps a page of matches up to date.
+ * @param {HTMLElement} results
+ * @param {GameFacts[]} games
+ * @param {Query} query
+ * @param {(page: Query) => string} link
+ * @param {AbortSignal} signal
  */
-function swapKeepingFocus(parent, content) {
-  const focused = parent.querySelector("a:focus")?.getAttribute("href");
-  fill(parent, content);
-  const links = [...parent.querySelectorAll("a")];
-  links.find((link) => link.getAttribute("href") === focused)?.focus({ preventScroll: true });
+export function followMatches(results, games, query, link, signal) {
+  /**
+   * @param {string} text
+   * @param {Query} page
+   */
+  const turn = (text, page) => el("a", { class: "button", href: link(page), "data-key": text }, text);
+  return poll(signal, async () => {
+    const { matches, next } = await getMatches({ ...query, limit: PAGE_SIZE }, signal);
+    const pages = [query.before && turn("Newest", {}), next !== null && turn("Older", { before: next })];
+    refill(
+      results,
+      matches.length > 0
+        ? el("div", { class: "card list" }, matchRows(matches, games))
+        : placard("No matches here", el("a", { class: "button", href: HOME }, "Start one")),
+      pages.some(Boolean) && el("nav", { class: "row pager", "aria-label": "Pages" }, pages),
+    );
+  });
 }
 
 /**
  * @param {GameFacts[]} games
  * @param {URLSearchParams} query
- * @param {() => void} onChange
+ * @param {() => void} onchange
  */
-function filterForm(games, query, onChange) {
-  /**
-   * @param {string} name
-   * @param {string[][]} choices
-   */
-  const choice = (name, choices) =>
-    el(
-      "select",
-      { "aria-label": spelledOut(name), onchange: onChange },
-      choices.map(([value, text]) =>
-        el("option", { value, selected: value === query.get(name) }, text),
-      ),
-    );
-  const game = choice("game", [["", "All games"], ...games.map((it) => [it.name, it.title])]);
-  const status = choice("status", [["", "Any status"], ...Object.entries(STATUSES)]);
+function filterForm(games, query, onchange) {
+  /** @type {[string, string][]} */
+  const titles = games.map(({ name, title }) => [name, title]);
+  const game = menu([["", "All games"], ...titles], query.get("game"), {
+    "aria-label": "Game",
+    onchange,
+  });
+  const status = menu([["", "Any status"], ...Object.entries(STATUSES)], query.get("status"), {
+    "aria-label": "Status",
+    onchange,
+  });
   let typing = 0;
   const player = el("input", {
     type: "search",
@@ -112,82 +90,11 @@ function filterForm(games, query, onChange) {
     value: query.get("player") ?? "",
     oninput: () => {
       clearTimeout(typing);
-      typing = setTimeout(onChange, TYPING_PAUSE_MS);
+      typing = setTimeout(onchange, TYPING_PAUSE_MS);
     },
   });
   return {
-    element: el("div", { class: "filters", role: "search" }, game, status, player),
+    element: el("div", { class: "row filters", role: "search" }, game, status, player),
     read: () => ({ game: game.value, status: status.value, player: player.value.trim() }),
   };
-}
-
-/**
- * @param {Match[]} matches
- * @param {GameFacts[]} games
- */
-function matchTable(matches, games) {
-  const titles = new Map(games.map((game) => [game.name, game.title]));
-  const rows = matches.map((match) => {
-    const ending = outcome(match);
-    const started = match.created_at;
-    return el(
-      "tr",
-      {},
-      el("td", { class: "players" }, el("a", { href: matchLink(match.id) }, lineup(match))),
-      el("td", { class: "game" }, titles.get(match.game) ?? spelledOut(match.game)),
-      el("td", { class: "result" }, ending && [ending.verdict, el("small", {}, ending.detail)]),
-      el("td", { class: "status" }, statusBadge(match)),
-      el(
-        "td",
-        { class: "when" },
-        el("time", { datetime: started, title: dateAndTime(started) }, timeAgo(started)),
-      ),
-    );
-  });
-  const headings = ["Players", "Game", "Result", "Status", "Started"];
-  const head = headings.map((text) => el("th", { scope: "col" }, text));
-  return el(
-    "div",
-    { class: "card" },
-    el("table", { class: "matches" }, el("thead", {}, el("tr", {}, head)), el("tbody", {}, rows)),
-  );
-}
-
-/**
- * @param {Record<string, string>} filters
- * @param {string | null} before
- * @param {string | number | null} next
- */
-function pager(filters, before, next) {
-  return el(
-    "nav",
-    { class: "pager", "aria-label": "Pages" },
-    before !== null && el("a", { class: "button", href: listLink(filters) }, "Newest"),
-    next !== null &&
-      el("a", { class: "button", href: listLink({ ...filters, before: next }) }, "Older"),
-  );
-}
-
-function noneFit() {
-  const clear = el("a", { class: "button", href: listLink() }, "Show all matches");
-  return placard("No match fits", el("p", {}, "Try other filters."), clear);
-}
-
-/** @param {GameFacts[]} games */
-function firstSteps(games) {
-  const game = games.find(({ house_bots }) => house_bots.length > 0);
-  if (!game) return placard("No matches yet");
-  const seats = Array(game.seats.default).fill(`house:${game.house_bots[0]}`);
-  const command = [
-    `curl ${apiUrl("lobbies")}`,
-    `-H "Authorization: Bearer $FOGLINE_ADMIN_TOKEN"`,
-    `-H "Content-Type: application/json"`,
-    `-d '${JSON.stringify({ game: game.name, seats })}'`,
-  ].join(" \\\n  ");
-  return placard(
-    "No matches yet",
-    el("p", {}, "Start one between house bots, with the admin token that the server printed:"),
-    el("pre", { tabindex: 0 }, command),
-    el("p", {}, "It will appear here by itself."),
-  );
 }

@@ -1,0 +1,135 @@
+import { call, get, getGames, getMatches, poll } from "../api.js";
+import { taskButton } from "../controls.js";
+import { el, fill, icon, refill } from "../dom.js";
+import { ensurePlayer } from "../identity.js";
+import { ACCOUNT, enter, listLink, matchLink, newLobbyLink } from "../routes.js";
+import { pictureOf } from "../scripts.js";
+import { myName } from "../session.js";
+import { HOUSE } from "../wording.js";
+import { lobbyRows, matchRows } from "./rows.js";
+
+/** @import { Visit } from "../routes.js" */
+/** @import { GameFacts, Lobby } from "../types.js" */
+
+const ROWS = 6;
+const MOST_LOBBIES = 20;
+
+/** @param {Visit} visit */
+export async function showHome({ root, signal }) {
+  const games = await getGames(signal);
+  const [lobbies, live, recent] = [el("div"), el("div"), el("div")];
+  const yours = el("div");
+  const yourCard = column("Your matches", yours);
+  yourCard.hidden = true;
+  const intro = el(
+    "header",
+    { class: "intro" },
+    el("h1", {}, "Games of hidden information"),
+    el(
+      "p",
+      {},
+      "Play the house, invite a friend, or ",
+      el("a", { href: ACCOUNT }, "connect a bot of your own"),
+      ". Each seat is sent only what it may see.",
+    ),
+  );
+  const cards = games.map((game) => gameCard(game, signal));
+  const columns = [
+    column("Open lobbies", lobbies),
+    column("Live now", live, listLink({ status: "live" })),
+    column("Recent results", recent, listLink({ status: "finished" })),
+  ];
+  const parts = [el("ul", { class: "games" }, cards), el("div", { class: "columns" }, columns)];
+  fill(root, el("div", { class: "stack home" }, intro, yourCard, parts));
+
+  await poll(signal, async () => {
+    const me = myName();
+    const [open, going, over, own] = await Promise.all([
+      get("lobbies", signal).then(joinable),
+      getMatches({ status: "live", limit: ROWS }, signal),
+      getMatches({ status: "finished", limit: ROWS }, signal),
+      me === null ? { matches: [] } : getMatches({ status: "live", player: me }, signal),
+    ]);
+    yourCard.hidden = own.matches.length === 0;
+    refill(yours, matchRows(own.matches, games));
+    refill(lobbies, open.length ? lobbyRows(open, games) : empty("Nobody is waiting for a game."));
+    refill(live, going.matches.length ? matchRows(going.matches, games) : showOffer(games, signal));
+    refill(recent, over.matches.length ? matchRows(over.matches, games) : empty("No results yet."));
+  });
+}
+
+/**
+ * The visitor's own lobbies, and then those with an open seat.
+ * @param {Lobby[]} lobbies
+ */
+function joinable(lobbies) {
+  const me = myName();
+  const own = lobbies.filter(({ seats, creator }) => me && (seats.includes(me) || creator === me));
+  const others = lobbies.filter((lobby) => !own.includes(lobby) && lobby.seats.includes(null));
+  return [...own, ...others].slice(0, MOST_LOBBIES);
+}
+
+/**
+ * @param {string} heading
+ * @param {HTMLElement} body
+ * @param {string} [more]
+ */
+function column(heading, body, more) {
+  const all = more && el("a", { href: more, "aria-label": `All: ${heading}` }, "All");
+  const head = el("header", {}, el("h2", {}, heading), all);
+  return el("section", { class: "card list", "aria-label": heading }, head, body);
+}
+
+/**
+ * @param {string} text
+ * @param {HTMLElement} [offer]
+ */
+const empty = (text, offer) => el("div", { class: "empty" }, el("p", {}, text), offer);
+
+/**
+ * @param {GameFacts[]} games
+ * @param {AbortSignal} signal
+ */
+function showOffer(games, signal) {
+  const game = games.find(({ has_script }) => has_script) ?? games[0];
+  const label = "Watch the house bots play";
+  const offer = taskButton({}, () => watchHouse(game, signal), icon("eye"), label);
+  return empty("No match is being played.", offer);
+}
+
+/**
+ * @param {GameFacts} game
+ * @param {AbortSignal} signal
+ */
+async function watchHouse(game, signal) {
+  const { match } = await call("POST", "exhibitions", { game: game.name }, signal);
+  location.assign(matchLink(match, { from: "start" }));
+}
+
+/**
+ * @param {GameFacts} game
+ * @param {AbortSignal} signal
+ */
+function gameCard(game, signal) {
+  async function playHouse() {
+    if (!(await ensurePlayer("Play"))) return;
+    const house = Array(game.seats.default - 1).fill(HOUSE + game.house_bots.at(-1));
+    enter(await call("POST", "lobbies", { game: game.name, seats: [myName(), ...house] }, signal));
+  }
+  const { min, max } = game.seats;
+  const players = `${min === max ? min : `${min}–${max}`} players`;
+  return el(
+    "li",
+    { class: "card" },
+    pictureOf(game),
+    el("header", {}, el("h2", {}, game.title), el("small", {}, players)),
+    el("p", {}, game.summary),
+    taskButton({ class: "button primary" }, playHouse, "Play the house bot"),
+    el(
+      "div",
+      { class: "row" },
+      el("a", { class: "button", href: newLobbyLink(game.name) }, "New lobby"),
+      taskButton({}, () => watchHouse(game, signal), "Watch"),
+    ),
+  );
+}

@@ -1,0 +1,188 @@
+import { call, get, getGame, ignoreAbort, poll } from "../api.js";
+import { attempt, copyButton, menu, taskButton } from "../controls.js";
+import { card, definitions, el, fill, placard, refill, seatMark, setText } from "../dom.js";
+import { ensurePlayer } from "../identity.js";
+import { HOME, absolute, lobbyLink, matchLink } from "../routes.js";
+import { myName } from "../session.js";
+import { listen } from "../socket.js";
+import { counted, duration, optionEntries, playerAnchor, yesOrNo } from "../wording.js";
+import { gameHeading, ownBots } from "./new-lobby.js";
+import { setupEditor } from "./setup.js";
+
+/** @import { Visit } from "../routes.js" */
+/** @import { Clock, Lobby } from "../types.js" */
+
+/**
+ * @param {Visit} visit
+ * @param {string} id
+ */
+export async function showLobby({ root, signal }, id) {
+  const path = `lobbies/${encodeURIComponent(id)}`;
+  /** @type {Lobby} */
+  const first = await get(path, signal);
+  const game = await getGame(first.game, signal);
+  const bots = await ownBots(signal);
+  const setup = await setupEditor(game, first.config, signal);
+  document.title = `Lobby · ${game.title} · Fogline`;
+
+  const seats = el("ol", { class: "seats" });
+  const progress = el("p", { class: "muted", role: "status" });
+  const problem = el("p", { class: "problem", role: "alert" });
+  const actions = el("div", { class: "row end" });
+  const invitation = inviteCard(id);
+  const left = new AbortController();
+  /** Counts news, so that a slow answer to a poll does not undo a newer one. */
+  let heard = 0;
+
+  /**
+   * @param {string} verb
+   * @param {object} body
+   */
+  const change = async (verb, body) => show(await call("POST", `${path}/${verb}`, body, signal));
+
+  /**
+   * @param {number} seat
+   * @param {string} [player] One's own bot.
+   */
+  async function join(seat, player) {
+    const brought = await setup?.read();
+    if (await ensurePlayer("Take the seat")) await change("join", { seat, player, setup: brought });
+  }
+
+  /**
+   * @param {HTMLElement} control
+   * @param {() => Promise<void>} task
+   */
+  function run(control, task) {
+    setText(problem, "");
+    attempt(control, task, (text) => setText(problem, text));
+  }
+
+  /**
+   * @param {string} label
+   * @param {number} seat
+   * @param {() => Promise<void>} task
+   */
+  function button(label, seat, task, kind = "button") {
+    const made = el("button", { type: "button", class: kind, "data-key": `seat ${seat}` }, label);
+    made.onclick = () => run(made, task);
+    return made;
+  }
+
+  /**
+   * @param {Lobby} lobby
+   * @param {number} seat
+   */
+  function seatRow({ seats: names, reserved }, seat) {
+    const [name, me] = [names[seat], myName()];
+    const waiting = reserved.includes(seat);
+    const mine = name !== null && (name === me || bots.includes(name));
+    const player = name !== null && name !== me ? name : undefined;
+    const spare = name === null ? bots.filter((bot) => !names.includes(bot)) : [];
+    /** @type {[string, string][]} */
+    const offers = spare.map((bot) => [bot, bot]);
+    const botMenu = menu([["", "Seat a bot of yours…"], ...offers], "", { "aria-label": "Seat a bot" });
+    botMenu.onchange = () => {
+      const bot = botMenu.value;
+      botMenu.value = "";
+      run(botMenu, () => join(seat, bot));
+    };
+    const free = name === null && (me === null || !names.includes(me));
+    return el(
+      "li",
+      { class: name === null || waiting ? "vacant" : "taken" },
+      el("b", {}, seatMark(seat), name === null ? "Open seat" : playerAnchor(name)),
+      name !== null && name === me && el("span", { class: "badge" }, "You"),
+      waiting && el("span", { class: "badge" }, "Invited"),
+      el(
+        "div",
+        { class: "row" },
+        spare.length > 0 && botMenu,
+        (free || (mine && waiting)) &&
+          button("Take this seat", seat, () => join(seat, player), "button primary"),
+        mine && button(waiting ? "Decline" : "Leave", seat, () => change("leave", { player })),
+      ),
+    );
+  }
+
+  /** @param {Lobby} lobby */
+  function show(lobby) {
+    heard += 1;
+    if (left.signal.aborted || signal.aborted) return;
+    if (lobby.status !== "open") left.abort();
+    // Replacing keeps the back button from bouncing off a lobby that has started.
+    if (lobby.match) return location.replace(matchLink(lobby.match));
+    if (lobby.status === "closed") {
+      const back = el("a", { class: "button", href: HOME }, "Back to the games");
+      return fill(root, placard("This lobby is closed", back));
+    }
+    const me = myName() ?? "";
+    const missing = lobby.seats.filter((name) => name === null).length + lobby.reserved.length;
+    const seated = lobby.seats.includes(me) && !lobby.reserved.includes(lobby.seats.indexOf(me));
+    setText(progress, `The match begins when ${counted(missing, "more seat is", "more seats are")} taken.`);
+    refill(seats, lobby.seats.map((_, seat) => seatRow(lobby, seat)));
+    invitation.hidden = !seated && lobby.creator !== me;
+    if (setup) setup.element.hidden = seated && bots.length === 0;
+    refill(actions, lobby.creator === me && taskButton({}, close, "Close the lobby"));
+  }
+
+  async function close() {
+    await call("DELETE", path, undefined, signal);
+    location.assign(HOME);
+  }
+
+  const host = first.creator === null ? "Opened by the organizer" : `Opened by ${first.creator}`;
+  const page = el(
+    "form",
+    { class: "stack slim", onsubmit: (event) => event.preventDefault() },
+    gameHeading(game, `${game.title} ${first.rematch_of ? "rematch" : "lobby"}`, host),
+    card("Seats", el("div", { class: "stack" }, seats, problem, progress)),
+    invitation,
+    setup?.element,
+    card("Terms", terms(first)),
+    actions,
+  );
+  fill(root, page);
+  show(first);
+
+  const open = AbortSignal.any([signal, left.signal]);
+  listen(open, (message) => {
+    if (message.type === "lobby" && message.id === id) show(/** @type {any} */ (message));
+  });
+  await poll(open, async () => {
+    const before = heard;
+    const lobby = await get(path, open);
+    if (heard === before) show(lobby);
+  }).catch(ignoreAbort);
+}
+
+/** @param {string} id */
+function inviteCard(id) {
+  const link = absolute(lobbyLink(id));
+  const text = el("input", { readonly: true, value: link, "aria-label": "Invite link" });
+  text.onfocus = () => text.select();
+  return card("Invite someone", el("div", { class: "row inline" }, text, copyButton("Copy link", () => link)));
+}
+
+/** @param {Clock} clock */
+const clockWords = ({ move_ms, bank_ms }) =>
+  `${duration(move_ms)} a move, ${duration(bank_ms)} in reserve`;
+
+/** @param {Lobby} lobby */
+function terms(lobby) {
+  /** @type {[string, boolean][]} What a player should know before sitting down. */
+  const cautions = [
+    ["Anyone may see everything", lobby.open_view],
+    ["Seed chosen by the creator", lobby.seed_chosen],
+    ["Hidden options set by the creator", lobby.hidden_config_set],
+  ];
+  /** @type {[string, string][]} */
+  const raised = cautions.filter(([, holds]) => holds).map(([term]) => [term, "Yes"]);
+  return definitions([
+    ["People's clock", clockWords(lobby.people_clock)],
+    ["Bots' clock", clockWords(lobby.clock)],
+    ["Rated", yesOrNo(lobby.rated)],
+    ...raised,
+    ...optionEntries(lobby.config),
+  ]);
+}
