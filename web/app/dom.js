@@ -77,7 +77,8 @@ export function fill(element, ...children) {
  */
 export function refill(element, ...children) {
   const fresh = element.cloneNode();
-  for (const node of nodes(children)) fresh.appendChild(node instanceof Node ? node : new Text(node));
+  for (const node of nodes(children))
+    fresh.appendChild(node instanceof Node ? node : new Text(node));
   if (!fresh.isEqualNode(element)) fill(element, [...fresh.childNodes]);
 }
 

@@ -66,7 +66,11 @@ function guestForm(door, verb) {
   }
   return taskForm(
     admit,
-    field("Your name", name, "Leave it empty, and you are given one. You can add a password later."),
+    field(
+      "Your name",
+      name,
+      "Or leave it empty to be given one. No password is needed.",
+    ),
     session.registration === "invite" && field("Invite code", invite, "From the organizer."),
     buttons(door, verb),
   );

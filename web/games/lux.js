@@ -1,26 +1,40 @@
-import { el, fill, placard } from "../app/dom.js";
-import { board } from "./lux/board.js";
+import { el, fill, fold, placard } from "../app/dom.js";
+import { Board } from "./lux/board.js";
+import { Bridge } from "./lux/bridge.js";
+import { Memories } from "./lux/memory.js";
 import { legend, parameters, scoreboard } from "./lux/panels.js";
 import { MATCHES, progressOf, worldOf } from "./lux/world.js";
 
 /** @import { GameScript } from "../app/types.js" */
 /** @import { View } from "./lux/world.js" */
 
+const STEP_MS = 140;
+
 /** @type {GameScript<View>} */
 export default {
-  rules: [],
-  holdMs: () => 125,
+  rules: [
+    "Five matches of 100 steps are played on one map. Win most of them.",
+    "Hidden point tiles lie within two tiles of a relic. Each one that you stand on scores every step.",
+    "Moving and sapping cost energy, and tiles give or drain it. Asteroids block; nebula hides and may drain.",
+    "A sap drains enemies on a tile and around it. Below zero, a unit dies. Where enemies meet, the side with more energy survives.",
+    "The map is mirrored along its diagonal, and drifts.",
+  ],
+  holdMs: () => STEP_MS,
+  scoreName: "Points in the match",
+  scores: ({ team_points }) => team_points,
 
   caption(view) {
     const { match, step, over } = progressOf(view);
     return `Match ${match} of ${MATCHES} · ${over ? "over" : `step ${step}`}`;
   },
 
-  mount({ root, side, names, signal }) {
-    const layers = { energy: true, vision: true };
-    const map = board(names, layers, signal);
-    const score = el("section", { class: "card score" });
-    const params = el("section", { class: "card params full-only" });
+  mount(table) {
+    const { root, side, match, names, signal } = table;
+    const memories = new Memories();
+    const board = new Board(names, signal);
+    const key = legend(board);
+    const score = el("section", { class: "card score", "aria-label": "Score" });
+    const params = el("div");
     const noBoard = placard(
       "The board is hidden",
       el(
@@ -30,21 +44,39 @@ export default {
           "could be passed to a player. Once a match is over, every viewpoint is open.",
       ),
     );
-    side.append(el("div", { class: "lux slot" }, score, legend(layers, map.repaint), params));
-    const layout = el("div", { class: "lux", hidden: true }, map.element, noBoard);
-    root.append(layout);
+    const panels = el("div", { class: "panels" }, score, key.element);
+    const layout = el("div", { class: "lux", hidden: true }, board.element, noBoard, panels);
+    root.append(el("div", { class: "lux-frame" }, layout));
+    side.append(fold("Parameters", params, match.status !== "live"));
+
+    /** @type {Bridge | null} */
+    let bridge = null;
+    let sight = "";
 
     return (scene) => {
-      const { view, viewer, frame, earlier } = scene;
+      const { view, viewer, frame, earlier, playing } = scene;
       const world = worldOf(view, earlier(frame - 1));
+      const memory = typeof viewer === "number" ? memories.at(scene, viewer) : null;
+      if (playing && !bridge && typeof viewer === "number") {
+        bridge = new Bridge(table, viewer, board);
+        score.after(bridge.element);
+        side.prepend(bridge.help, el("div", { class: "lux slot" }, key.element));
+        key.remember();
+      }
+      if (!playing && bridge) {
+        bridge.dismiss();
+        bridge = null;
+        score.after(key.element);
+      }
+      if (sight !== (sight = typeof viewer === "number" ? "seat" : viewer)) {
+        fill(params, parameters("params" in view ? view.params : match.config));
+        layout.dataset.sight = key.element.dataset.sight = sight;
+      }
       layout.hidden = false;
-      layout.dataset.sight = typeof viewer === "number" ? "seat" : viewer;
       noBoard.hidden = world !== null;
       fill(score, scoreboard(scene, world, names));
-      if ("params" in view && !params.hasChildNodes()) {
-        fill(params, el("h2", {}, "Parameters"), parameters(view.params));
-      }
-      map.show(world);
+      board.show(world, memory, scene.advanced ? STEP_MS / scene.speed : null);
+      if (world && memory) bridge?.update(scene, world, memory);
     };
   },
 };

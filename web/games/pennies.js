@@ -36,7 +36,13 @@ export default {
     onKeys(signal, () => playing, { h: () => act(0), t: () => act(1) });
     const heading = el("h2");
     const lastRound = el("p", { "aria-live": "polite" });
-    const choice = el("section", { class: "card choice" }, heading, el("div", {}, buttons), lastRound);
+    const choice = el(
+      "section",
+      { class: "card choice" },
+      heading,
+      el("div", {}, buttons),
+      lastRound,
+    );
     const table = el("table");
     const scroller = el(
       "section",

@@ -77,7 +77,7 @@ export class Feed {
   async fetchFrom(first) {
     this.fetching = true;
     try {
-      for (let from = /** @type {number | null} */ (first); from !== null; ) {
+      for (let from = /** @type {number | null} */ (first); from !== null;) {
         const { frames, next } = await this.#page(from, this.frames.length ? PAGE : FIRST_PAGE);
         for (const frame of frames) this.#accept(frame);
         const gap = this.#early.size > 0 && frames.length > 0;
@@ -104,7 +104,7 @@ export class Feed {
   #accept(frame) {
     if (frame.frame < this.frames.length) this.frames[frame.frame].step ??= frame.step;
     else this.#early.set(frame.frame, frame);
-    for (let next; (next = this.#early.get(this.frames.length)); ) {
+    for (let next; (next = this.#early.get(this.frames.length));) {
       this.#early.delete(next.frame);
       this.frames.push(next);
     }

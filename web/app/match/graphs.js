@@ -119,7 +119,9 @@ function graph(heading, names, format, trace, seek) {
         const x = frame * stride - (names.length - seat - 0.5) * barWidth;
         return value === null ? [] : [{ x, y: height(value) }];
       });
-      const style = barWidth ? { "stroke-width": Math.min(Math.max(barWidth, 1.5), 30) } : undefined;
+      const style = barWidth
+        ? { "stroke-width": Math.min(Math.max(barWidth, 1.5), 30) }
+        : undefined;
       return svg("path", { class: seatClass(seat), d: trace(points, height(0) + 1), style });
     });
     fill(picture, svg("path", { class: "axis", d: `M0 ${height(0)}H1000` }), paths);

@@ -120,6 +120,7 @@ class MatchPage {
     const fromStart = query.get("from") === "start" || match.result !== null;
     const frame = linked ? Number(query.get("frame")) : fromStart ? 0 : Infinity;
     await this.#reel.open(viewer, frame, !linked);
+    if (fromStart) this.#reel.playback.following = false;
   }
 
   get #playing() {
@@ -204,17 +205,24 @@ class MatchPage {
   /** Draws at most once per screen refresh, however fast frames come. */
   #animate() {
     let before = performance.now();
-    /** @param {number} now */
-    const tick = (now) => {
-      if (this.#signal.aborted) return;
-      requestAnimationFrame(tick);
+    const tick = () => {
       const { shown, wanted, playback } = this.#reel;
-      if (shown && shown === wanted) playback.advance(Math.max(now - before, 0));
+      const now = performance.now();
+      if (shown && shown === wanted) playback.advance(now - before);
       before = now;
       this.#render();
     };
-    requestAnimationFrame(tick);
-    const timer = setInterval(() => this.#writeAddress(), ADDRESS_INTERVAL_MS);
+    const onRefresh = () => {
+      if (this.#signal.aborted) return;
+      requestAnimationFrame(onRefresh);
+      tick();
+    };
+    requestAnimationFrame(onRefresh);
+    const timer = setInterval(() => {
+      // A hidden tab has no refreshes, but its clock runs, and its standing orders must too.
+      if (document.hidden && this.#playing) tick();
+      this.#writeAddress();
+    }, ADDRESS_INTERVAL_MS);
     this.#signal.addEventListener("abort", () => clearInterval(timer));
   }
 

@@ -17,6 +17,8 @@ import { outcome, seatNames, sentence, some } from "../wording.js";
  */
 
 const CLOCK_TICK_MS = 200;
+// A house bot answers at once, and the card must not flicker for that.
+const CALM_MS = 400;
 const LOW_TIME_MS = 15_000;
 
 /**
@@ -65,18 +67,29 @@ export function statusCard(opened, seat, toPresent, signal) {
     return [won ? "You won" : (ending?.verdict ?? ""), sentence(ending?.detail ?? "")];
   }
 
+  let settle = 0;
+  let turnEndedAt = 0;
+
   /**
    * @param {Match} match
    * @param {Phase} phase
    * @param {number[]} toAct
    */
   function update(match, phase, toAct) {
-    const [title, more] = words(match, phase, toAct);
     const over = phase === "over";
-    setText(heading, title);
-    setText(detail, more);
+    clearTimeout(settle);
+    if (element.dataset.shown === "turn" && phase !== "turn") turnEndedAt ||= performance.now();
+    else turnEndedAt = 0;
+    const calmMs = over || !turnEndedAt ? 0 : turnEndedAt + CALM_MS - performance.now();
+    if (calmMs > 0) settle = setTimeout(update, calmMs, match, phase, toAct);
+    else {
+      const [title, more] = words(match, phase, toAct);
+      element.dataset.shown = phase;
+      setText(heading, title);
+      setText(detail, more);
+      skip.hidden = phase !== "behind";
+    }
     setText(refusal, over ? "" : (seat?.refusal ?? ""));
-    skip.hidden = phase !== "behind";
     resign.hidden = !seat || seat.resigned || match.result !== null;
     if (rematch) rematch.hidden = !over;
     if (clock) clock.hidden = over;
@@ -99,13 +112,17 @@ function digits(ms) {
  */
 function clockFace(seat, signal) {
   const [large, small] = [el("b"), el("small")];
-  const face = el("div", { class: "clock", role: "timer", "aria-label": "Your time" }, large, small);
+  const face = el(
+    "div",
+    { class: "clock", role: "timer", "aria-label": "Your time" },
+    large,
+    small,
+  );
   const timer = setInterval(() => {
     const left = seat.timeLeft;
     if (!left) return;
     setText(large, digits(left.moveMs || left.bankMs));
     setText(small, left.moveMs ? `+ ${digits(left.bankMs)} reserve` : "in reserve");
-    face.classList.toggle("running", seat.turn !== null);
     face.classList.toggle("low", left.moveMs + left.bankMs < LOW_TIME_MS);
   }, CLOCK_TICK_MS);
   signal.addEventListener("abort", () => clearInterval(timer));

@@ -63,7 +63,12 @@ function passwordCard(name, guest, onSaved) {
       guest && el("p", { class: "muted" }, why),
       // A password manager saves the name from this.
       el("input", { hidden: true, autocomplete: "username", value: name }),
-      el("div", { class: "fields" }, !guest && field("Current password", current), field("New password", fresh)),
+      el(
+        "div",
+        { class: "fields" },
+        !guest && field("Current password", current),
+        field("New password", fresh),
+      ),
       el("div", {}, el("button", { class: "button" }, "Save password")),
     ),
   );
@@ -115,10 +120,17 @@ async function botsCard(signal) {
     name.value = "";
   }
   const submit = el("button", { class: "button primary" }, "Create bot");
-  const form = taskForm(create, el("div", { class: "row inline" }, field("Bot's name", name), submit));
-  const about = "A bot is a program that plays under its own name. You can seat yours in any lobby.";
+  const form = taskForm(
+    create,
+    el("div", { class: "row inline" }, field("Bot's name", name), submit),
+  );
+  const about =
+    "A bot is a program that plays under its own name. You can seat yours in any lobby.";
   await refresh(null);
-  return card("Your bots", el("div", { class: "stack" }, el("p", { class: "muted" }, about), list, form));
+  return card(
+    "Your bots",
+    el("div", { class: "stack" }, el("p", { class: "muted" }, about), list, form),
+  );
 }
 
 /** @param {string} token */
@@ -129,7 +141,12 @@ function tokenNote(token) {
   return el(
     "div",
     { class: "stack token", role: "status" },
-    el("p", {}, el("b", {}, "Copy the token now: it is shown only once. "), "This connects the bot:"),
+    el(
+      "p",
+      {},
+      el("b", {}, "Copy the token now: it is shown only once. "),
+      "This connects the bot:",
+    ),
     el("pre", {}, command),
     el(
       "div",

@@ -81,7 +81,9 @@ export async function showLobby({ root, signal }, id) {
     const spare = name === null ? bots.filter((bot) => !names.includes(bot)) : [];
     /** @type {[string, string][]} */
     const offers = spare.map((bot) => [bot, bot]);
-    const botMenu = menu([["", "Seat a bot of yours…"], ...offers], "", { "aria-label": "Seat a bot" });
+    const botMenu = menu([["", "Seat a bot of yours…"], ...offers], "", {
+      "aria-label": "Seat a bot",
+    });
     botMenu.onchange = () => {
       const bot = botMenu.value;
       botMenu.value = "";
@@ -119,8 +121,14 @@ export async function showLobby({ root, signal }, id) {
     const me = myName() ?? "";
     const missing = lobby.seats.filter((name) => name === null).length + lobby.reserved.length;
     const seated = lobby.seats.includes(me) && !lobby.reserved.includes(lobby.seats.indexOf(me));
-    setText(progress, `The match begins when ${counted(missing, "more seat is", "more seats are")} taken.`);
-    refill(seats, lobby.seats.map((_, seat) => seatRow(lobby, seat)));
+    setText(
+      progress,
+      `The match begins when ${counted(missing, "more seat is", "more seats are")} taken.`,
+    );
+    refill(
+      seats,
+      lobby.seats.map((_, seat) => seatRow(lobby, seat)),
+    );
     invitation.hidden = !seated && lobby.creator !== me;
     if (setup) setup.element.hidden = seated && bots.length === 0;
     refill(actions, lobby.creator === me && taskButton({}, close, "Close the lobby"));
@@ -161,7 +169,15 @@ function inviteCard(id) {
   const link = absolute(lobbyLink(id));
   const text = el("input", { readonly: true, value: link, "aria-label": "Invite link" });
   text.onfocus = () => text.select();
-  return card("Invite someone", el("div", { class: "row inline" }, text, copyButton("Copy link", () => link)));
+  return card(
+    "Invite someone",
+    el(
+      "div",
+      { class: "row inline" },
+      text,
+      copyButton("Copy link", () => link),
+    ),
+  );
 }
 
 /** @param {Clock} clock */

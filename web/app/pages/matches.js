@@ -51,10 +51,14 @@ export function followMatches(results, games, query, link, signal) {
    * @param {string} text
    * @param {Query} page
    */
-  const turn = (text, page) => el("a", { class: "button", href: link(page), "data-key": text }, text);
+  const turn = (text, page) =>
+    el("a", { class: "button", href: link(page), "data-key": text }, text);
   return poll(signal, async () => {
     const { matches, next } = await getMatches({ ...query, limit: PAGE_SIZE }, signal);
-    const pages = [query.before && turn("Newest", {}), next !== null && turn("Older", { before: next })];
+    const pages = [
+      query.before && turn("Newest", {}),
+      next !== null && turn("Older", { before: next }),
+    ];
     refill(
       results,
       matches.length > 0

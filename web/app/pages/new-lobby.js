@@ -158,10 +158,17 @@ function seatFields(game, bots) {
   resize();
   const label = "Fill open seats with house bots";
   const shortcut = el("button", { type: "button", class: "link", onclick: fillWithHouse }, label);
-  const note = bots.length > 0 && el("small", {}, "Connect a bot of yours before its match begins.");
+  const note =
+    bots.length > 0 && el("small", {}, "Connect a bot of yours before its match begins.");
   const counter = min < max && el("div", { class: "fields" }, field("Players", count));
   return {
-    element: el("div", { class: "stack" }, counter, list, el("div", { class: "row" }, shortcut, note)),
+    element: el(
+      "div",
+      { class: "stack" },
+      counter,
+      list,
+      el("div", { class: "row" }, shortcut, note),
+    ),
     read: () => shown().map(({ value }) => value),
   };
 }

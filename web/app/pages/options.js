@@ -88,7 +88,11 @@ function scalarInput(property, forms) {
     return { control, read: () => unlessUsual(values[control.selectedIndex]) };
   }
   const numeric = ["integer", "number"].includes(form.type);
-  const limits = { min: form.minimum, max: form.maximum, step: form.type === "integer" ? 1 : "any" };
+  const limits = {
+    min: form.minimum,
+    max: form.maximum,
+    step: form.type === "integer" ? 1 : "any",
+  };
   const control = el("input", {
     value: usual ?? "",
     placeholder: usual ?? "Default",

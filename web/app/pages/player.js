@@ -34,5 +34,11 @@ export async function showPlayer({ root, query, signal }, asked) {
   const results = el("div", { class: "stack" });
   fill(root, el("div", { class: "stack slim" }, profile, results));
   const filters = { player: name, before: query.get("before") };
-  await followMatches(results, games, filters, (page) => playerLink(name) + queryString(page), signal);
+  await followMatches(
+    results,
+    games,
+    filters,
+    (page) => playerLink(name) + queryString(page),
+    signal,
+  );
 }

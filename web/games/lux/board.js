@@ -1,71 +1,146 @@
-import { el, fill } from "../../app/dom.js";
+import { el, fill, seatMark } from "../../app/dom.js";
+import { signed } from "../../app/wording.js";
+import { CERTAIN, POSSIBLE } from "./memory.js";
 import { Painter } from "./paint.js";
-import { teamMark } from "./panels.js";
-import { SIZE, TEAMS, onMap } from "./world.js";
+import { SIZE, TEAMS, cellOf, onMap } from "./world.js";
 
-/** @import { Layers } from "./paint.js" */
+/** @import { Memory } from "./memory.js" */
+/** @import { Layers, Marks } from "./paint.js" */
 /** @import { Pen } from "./sprites.js" */
 /** @import { Spot, World } from "./world.js" */
 
 const TERRAIN = ["Empty space", "Nebula", "Asteroid"];
+// Any quicker, a glide would last less than a few screen refreshes.
+const SHORTEST_GLIDE_MS = 50;
 
-/**
- * The canvas, and the tooltip of the tile under the pointer.
- * @param {string[]} names
- * @param {Layers} layers
- * @param {AbortSignal} signal
- */
-export function board(names, layers, signal) {
-  const canvas = el("canvas", { role: "img", "aria-label": "The board" });
-  const tooltip = el("div", { class: "tooltip", role: "tooltip", hidden: true });
-  const painter = new Painter(/** @type {Pen} */ (canvas.getContext("2d", { alpha: false })));
+/** Two canvases, the ground and what moves on it, and the tooltip of the tile under the pointer. */
+export class Board {
+  /** @type {Layers} */
+  layers = { energy: true, vision: true, memory: false };
+  surface = el("canvas", { role: "img", "aria-label": "The board" });
+
+  #names;
+  #ground = el("canvas");
+  #tooltip = el("div", { class: "tooltip", hidden: true });
+  #groundPainter = new Painter(
+    /** @type {Pen} */ (this.#ground.getContext("2d", { alpha: false })),
+  );
+  #figurePainter = new Painter(/** @type {Pen} */ (this.surface.getContext("2d")));
   /** @type {World | null} */
-  let world = null;
+  #world = null;
+  /** @type {Memory | null} */
+  #memory = null;
+  /** @type {Marks | null} */
+  #marks = null;
   /** @type {Spot | null} */
-  let hovered = null;
+  #hovered = null;
+  #glide = { since: 0, ms: 0 };
+  #nextPaint = 0;
 
-  function repaint() {
-    if (!world) return;
-    const pixels = Math.round(canvas.getBoundingClientRect().width * devicePixelRatio);
-    if (canvas.width !== pixels || canvas.height !== pixels) canvas.width = canvas.height = pixels;
-    painter.paint(world, layers, hovered);
-    tooltip.hidden = !hovered;
-    if (!hovered) return;
-    fill(tooltip, describeTile(world, hovered, names));
-    placeBeside(tooltip, hovered);
+  element = el("div", { class: "board" }, this.#ground, this.surface, this.#tooltip);
+
+  /**
+   * @param {string[]} names
+   * @param {AbortSignal} signal
+   */
+  constructor(names, signal) {
+    this.#names = names;
+    const { surface } = this;
+    /** @param {PointerEvent} event */
+    const point = (event) => this.#hover(this.tileAt(event));
+    surface.addEventListener("pointermove", point);
+    surface.addEventListener("pointerdown", point);
+    // A finger leaves at the end of each tap, so its tooltip stays until a tap elsewhere.
+    surface.onpointerleave = ({ pointerType }) => pointerType !== "touch" && this.#hover(null);
+    addEventListener("pointerdown", ({ target }) => target !== surface && this.#hover(null), {
+      signal,
+    });
+
+    const observer = new ResizeObserver(() => this.repaint());
+    observer.observe(surface);
+    signal.addEventListener("abort", () => observer.disconnect());
+    // Zooming changes the pixel density, and not always the canvas's size.
+    addEventListener("resize", () => this.repaint(), { signal });
+  }
+
+  /**
+   * Where a pointer is, in tiles and their fractions.
+   * @param {MouseEvent} event
+   */
+  placeOf({ clientX, clientY }) {
+    const { left, top, width } = this.surface.getBoundingClientRect();
+    return { x: ((clientX - left) / width) * SIZE, y: ((clientY - top) / width) * SIZE };
+  }
+
+  /** @param {MouseEvent} event */
+  tileAt(event) {
+    const { x, y } = this.placeOf(event);
+    const tile = { x: Math.floor(x), y: Math.floor(y) };
+    return onMap(tile) ? tile : null;
+  }
+
+  /**
+   * @param {World | null} world
+   * @param {Memory | null} memory
+   * @param {number | null} glideMs How long units take to come from where they were.
+   */
+  show(world, memory, glideMs) {
+    // The same step is shown again when its turn opens, and then glides on.
+    if (memory !== null && memory === this.#memory) return;
+    const still = matchMedia("(prefers-reduced-motion)").matches;
+    const ms = still || glideMs === null || glideMs < SHORTEST_GLIDE_MS ? 0 : glideMs;
+    this.#glide = { since: performance.now(), ms };
+    [this.#world, this.#memory] = [world, memory];
+    this.element.hidden = !world;
+    this.repaint();
+  }
+
+  /** @param {Marks | null} marks */
+  mark(marks) {
+    this.#marks = marks;
+    this.#paintFigures();
+  }
+
+  repaint() {
+    if (!this.#world) return;
+    const pixels = Math.round(this.surface.clientWidth * devicePixelRatio);
+    for (const canvas of [this.#ground, this.surface]) {
+      if (canvas.width !== pixels || canvas.height !== pixels)
+        canvas.width = canvas.height = pixels;
+    }
+    this.#groundPainter.ground(this.#world, this.#remembered, this.layers);
+    this.#paintFigures();
+    this.#explain();
+  }
+
+  get #remembered() {
+    return this.layers.memory ? this.#memory : null;
+  }
+
+  #paintFigures() {
+    cancelAnimationFrame(this.#nextPaint);
+    if (!this.#world) return;
+    const { since, ms } = this.#glide;
+    const progress = ms > 0 ? Math.min((performance.now() - since) / ms, 1) : 1;
+    this.#figurePainter.figures(this.#world, progress, this.#marks, this.#hovered);
+    if (progress < 1) this.#nextPaint = requestAnimationFrame(() => this.#paintFigures());
   }
 
   /** @param {Spot | null} tile */
-  function hover(tile) {
-    if (tile?.x === hovered?.x && tile?.y === hovered?.y) return;
-    hovered = tile;
-    repaint();
+  #hover(tile) {
+    if (tile?.x === this.#hovered?.x && tile?.y === this.#hovered?.y) return;
+    this.#hovered = tile;
+    this.#paintFigures();
+    this.#explain();
   }
 
-  canvas.onpointermove = canvas.onpointerdown = ({ offsetX, offsetY }) => {
-    const side = canvas.getBoundingClientRect().width / SIZE;
-    const tile = { x: Math.floor(offsetX / side), y: Math.floor(offsetY / side) };
-    hover(onMap(tile) ? tile : null);
-  };
-  // A finger leaves at the end of each tap, so its tooltip stays until a tap elsewhere.
-  canvas.onpointerleave = ({ pointerType }) => pointerType !== "touch" && hover(null);
-  addEventListener("pointerdown", ({ target }) => target !== canvas && hover(null), { signal });
-
-  const observer = new ResizeObserver(repaint);
-  observer.observe(canvas);
-  signal.addEventListener("abort", () => observer.disconnect());
-  // Zooming changes the pixel density, and not always the canvas's size.
-  addEventListener("resize", repaint, { signal });
-
-  /** @param {World | null} next */
-  function show(next) {
-    world = next;
-    element.hidden = !world;
-    repaint();
+  #explain() {
+    const [world, tile] = [this.#world, this.#hovered];
+    this.#tooltip.hidden = !tile;
+    if (!world || !tile) return;
+    fill(this.#tooltip, describeTile(world, this.#remembered, tile, this.#names));
+    placeBeside(this.#tooltip, tile);
   }
-
-  const element = el("div", { class: "board" }, canvas, tooltip);
-  return { element, show, repaint };
 }
 
 /**
@@ -81,18 +156,24 @@ function placeBeside(tooltip, { x, y }) {
 
 /**
  * @param {World} world
+ * @param {Memory | null} memory
  * @param {Spot} tile
  * @param {string[]} names
  */
-function describeTile(world, { x, y }, names) {
+function describeTile(world, memory, { x, y }, names) {
+  const cell = cellOf({ x, y });
+  const lastSeen = memory && memory.seenAt[cell] >= 0 && TERRAIN[memory.terrain[cell]];
   /** @param {Spot} spot */
   const here = (spot) => spot.x === x && spot.y === y;
   const seen = world.seen(x, y);
   const energy = world.energy[x][y];
   const watchers = names.filter((_, team) => world.vision[team]?.[x][y]);
   const notes = [
-    seen && `Energy ${energy > 0 ? "+" : ""}${energy} a step`,
-    world.relics.some(here) && "Relic",
+    seen && `Energy ${signed(energy)} a step`,
+    !seen && lastSeen && `${lastSeen}, when last seen`,
+    (memory?.relics ?? world.relics).some(here) && "Relic",
+    memory?.points[cell] === CERTAIN && "Has scored",
+    memory?.points[cell] === POSSIBLE && "May score",
     world.pointTiles?.[x][y] && "Point tile",
     world.energyNodes.some(here) && "Energy node",
     watchers.length > 0 && `Seen by ${watchers.join(" and ")}`,
@@ -102,7 +183,7 @@ function describeTile(world, { x, y }, names) {
     const rows = units.map(({ id, energy }) => `Unit ${id}: ${energy} energy`);
     if (world.saps.some((sap) => sap.team === team && here(sap.to))) rows.push("Sapped this tile");
     if (rows.length === 0) return [];
-    const heading = el("b", {}, teamMark(team), names[team]);
+    const heading = el("b", {}, seatMark(team), names[team]);
     return [heading, ...rows.map((row) => el("span", {}, row))];
   });
   return [

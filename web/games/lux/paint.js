@@ -1,16 +1,28 @@
+import { CERTAIN, POSSIBLE } from "./memory.js";
 import * as sprites from "./sprites.js";
 import { COLOURS } from "./sprites.js";
-import { ASTEROID, NEBULA, RELIC_REACH, SIZE } from "./world.js";
+import { ASTEROID, NEBULA, RELIC_REACH, SIZE, TILES, cellOf } from "./world.js";
 
+/** @import { Memory } from "./memory.js" */
 /** @import { Pen } from "./sprites.js" */
 /** @import { Mask, Spot, Unit, World } from "./world.js" */
 
-/** @typedef {{ energy: boolean, vision: boolean }} Layers */
+/** @typedef {{ energy: boolean, vision: boolean, memory: boolean }} Layers */
 
-const TILES = Array.from({ length: SIZE * SIZE }, (_, index) => ({
-  x: index % SIZE,
-  y: Math.floor(index / SIZE),
-}));
+/**
+ * What the person's orders and pointer add to the board.
+ * @typedef {object} Marks
+ * @property {number} team
+ * @property {Set<number>} chosen
+ * @property {{ tiles: Spot[], bold: boolean }[]} routes
+ * @property {{ from: Spot, to: Spot }[]} saps Those of the coming step.
+ * @property {Spot[]} targets
+ * @property {Mask | null} inRange
+ * @property {Spot | null} rally
+ * @property {[Spot, Spot] | null} box Opposite corners, in tiles and their fractions.
+ */
+
+const FOG_OVER_MEMORY = 0.62;
 
 /** Paints the board. Tiles begin and end on whole device pixels, so they are crisp at any size. */
 export class Painter {
@@ -22,24 +34,84 @@ export class Painter {
   }
 
   /**
+   * All that stands still during a step.
    * @param {World} world
+   * @param {Memory | null} memory
    * @param {Layers} layers
-   * @param {Spot | null} hovered
    */
-  paint(world, layers, hovered) {
+  ground(world, memory, layers) {
     const pen = this.#pen;
     pen.fillStyle = COLOURS.space;
     pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
-    for (const tile of TILES) this.#within(tile, () => this.#ground(world, tile, layers));
+    for (const tile of TILES) this.#within(tile, () => this.#tile(world, memory, tile, layers));
     this.#grid();
-    if (layers.vision) world.vision.forEach((mask, team) => this.#visionEdge(mask, team));
-    for (const relic of world.relics) this.#relicReach(relic);
+    if (layers.vision) {
+      // Team 0's edge is solid and team 1's dashed.
+      world.vision.forEach((mask, team) => {
+        this.#stroke(this.#edge(mask), `${COLOURS.teams[team]}b0`, 0.055, team ? [0.3, 0.2] : []);
+      });
+    }
+    const relics = memory?.relics ?? world.relics;
+    for (const relic of relics) this.#relicReach(relic);
     for (const node of world.energyNodes) this.#within(node, () => sprites.energyNode(pen));
-    for (const relic of world.relics) this.#within(relic, () => sprites.relic(pen));
+    for (const relic of relics) {
+      pen.globalAlpha = world.seen(relic.x, relic.y) ? 1 : 0.6;
+      this.#within(relic, () => sprites.relic(pen));
+    }
+    pen.globalAlpha = 1;
+  }
+
+  /**
+   * @param {World} world
+   * @param {number} progress How far the units have come from where they were, from 0 to 1.
+   * @param {Marks | null} marks
+   * @param {Spot | null} hovered
+   */
+  figures(world, progress, marks, hovered) {
+    const pen = this.#pen;
+    pen.clearRect(0, 0, pen.canvas.width, pen.canvas.height);
+    if (marks) this.#plans(marks);
     for (const { from, to, team } of world.saps) this.#beam(from, to, team);
-    this.#fleets(world.units);
+    this.#fleets(world.units, progress, marks);
     for (const { to, team } of world.saps) this.#within(to, () => sprites.sapTarget(pen, team));
-    if (hovered) this.#stroke(this.#box(hovered, 0), "#ffffff", 0.07);
+    for (const to of marks?.targets ?? []) {
+      this.#within(to, () => sprites.sapTarget(pen, marks?.team ?? 0));
+    }
+    if (marks?.box) this.#lasso(...marks.box);
+    else if (hovered) this.#stroke(this.#box(hovered, 0), "#ffffffa0", 0.05);
+  }
+
+  /** @param {Marks} marks */
+  #plans({ team, routes, saps, inRange, rally }) {
+    const pen = this.#pen;
+    const colour = COLOURS.teams[team];
+    if (inRange) {
+      pen.fillStyle = `${colour}22`;
+      for (const tile of TILES) if (inRange[tile.x][tile.y]) pen.fill(this.#box(tile, 0));
+      this.#stroke(this.#edge(inRange), colour, 0.05);
+    }
+    for (const { tiles, bold } of routes) {
+      const path = new Path2D();
+      for (const { x, y } of tiles) path.lineTo(this.#pixel(x + 0.5), this.#pixel(y + 0.5));
+      const ink = bold ? `${COLOURS.chosen}d0` : `${colour}70`;
+      this.#stroke(path, ink, 0.06, [0.16, 0.14]);
+      this.#stroke(this.#box(tiles[tiles.length - 1], -0.34), ink, 0.08);
+    }
+    for (const { from, to } of saps) this.#beam(from, to, team);
+    if (rally) this.#within(rally, () => sprites.rally(pen, team));
+  }
+
+  /**
+   * @param {Spot} from
+   * @param {Spot} to
+   */
+  #lasso(from, to) {
+    const [left, top] = [this.#pixel(from.x), this.#pixel(from.y)];
+    const path = new Path2D();
+    path.rect(left, top, this.#pixel(to.x) - left, this.#pixel(to.y) - top);
+    this.#pen.fillStyle = "#ffffff1c";
+    this.#pen.fill(path);
+    this.#stroke(path, COLOURS.chosen, 0.04);
   }
 
   /**
@@ -104,16 +176,24 @@ export class Painter {
 
   /**
    * @param {World} world
+   * @param {Memory | null} memory
    * @param {Spot} tile
    * @param {Layers} layers
    */
-  #ground(world, { x, y }, layers) {
-    const pen = this.#pen;
-    if (!world.seen(x, y)) return sprites.fog(pen);
-    if (world.terrain[x][y] === NEBULA) sprites.nebula(pen);
-    if (layers.energy) sprites.energy(pen, world.energy[x][y]);
-    if (world.pointTiles?.[x][y]) sprites.pointTile(pen);
-    if (world.terrain[x][y] === ASTEROID) sprites.asteroid(pen);
+  #tile(world, memory, tile, layers) {
+    const [pen, { x, y }, cell] = [this.#pen, tile, cellOf(tile)];
+    const seen = world.seen(x, y);
+    const known = seen || (memory !== null && memory.seenAt[cell] >= 0);
+    const terrain = seen ? world.terrain[x][y] : memory?.terrain[cell];
+    if (known) {
+      if (terrain === NEBULA) sprites.nebula(pen);
+      if (layers.energy)
+        sprites.energy(pen, seen ? world.energy[x][y] : (memory?.energy[cell] ?? 0));
+      if (terrain === ASTEROID) sprites.asteroid(pen);
+    }
+    if (!seen) sprites.fog(pen, known ? FOG_OVER_MEMORY : 1);
+    if (world.pointTiles?.[x][y] || memory?.points[cell] === CERTAIN) sprites.pointTile(pen);
+    if (memory?.points[cell] === POSSIBLE) sprites.mayScore(pen);
   }
 
   #grid() {
@@ -125,18 +205,14 @@ export class Painter {
     this.#stroke(path, COLOURS.grid, 0);
   }
 
-  /**
-   * Team 0's edge is solid and team 1's dashed.
-   * @param {Mask} mask
-   * @param {number} team
-   */
-  #visionEdge(mask, team) {
+  /** @param {Mask} mask */
+  #edge(mask) {
     const path = new Path2D();
     for (const { x, y } of TILES) {
       if (x > 0 && mask[x][y] !== mask[x - 1][y]) this.#line(path, x, y, x, y + 1);
       if (y > 0 && mask[x][y] !== mask[x][y - 1]) this.#line(path, x, y, x + 1, y);
     }
-    this.#stroke(path, `${COLOURS.teams[team]}b0`, 0.055, team === 0 ? [] : [0.3, 0.2]);
+    return path;
   }
 
   /** @param {Spot} relic */
@@ -157,18 +233,27 @@ export class Painter {
     this.#stroke(path, COLOURS.teams[team], 0.09);
   }
 
-  /** @param {Unit[]} units */
-  #fleets(units) {
+  /**
+   * @param {Unit[]} units
+   * @param {number} progress
+   * @param {Marks | null} marks
+   */
+  #fleets(units, progress, marks) {
     /** @type {Map<string, Unit[]>} */
     const stacks = new Map();
     for (const unit of units) {
-      const key = `${unit.x} ${unit.y} ${unit.team}`;
-      stacks.set(key, [...(stacks.get(key) ?? []), unit]);
+      const from = unit.from ?? unit;
+      const x = from.x + (unit.x - from.x) * progress;
+      const y = from.y + (unit.y - from.y) * progress;
+      const key = `${x} ${y} ${unit.team}`;
+      stacks.set(key, [...(stacks.get(key) ?? []), { ...unit, x, y }]);
     }
     for (const stack of stacks.values()) {
       const { x, y, team } = stack[0];
       const energies = stack.map((unit) => unit.energy);
+      const chosen = team === marks?.team && stack.some(({ id }) => marks.chosen.has(id));
       this.#within({ x, y }, () => {
+        if (chosen) sprites.chosen(this.#pen);
         // A unit that spawns under an enemy shares its tile for one step.
         if (stacks.has(`${x} ${y} ${1 - team}`)) {
           this.#pen.transform(0.65, 0, 0, 0.65, 0.35 * team, 0.35 * team);

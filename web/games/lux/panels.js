@@ -1,19 +1,19 @@
 // What stands beside the board: the score, the legend and the parameters.
 
-import { definitions, el } from "../../app/dom.js";
-import { spelledOut } from "../../app/wording.js";
+import { definitions, el, seatClass, seatMark } from "../../app/dom.js";
+import { counted, number, spelledOut } from "../../app/wording.js";
 import * as sprites from "./sprites.js";
 import { MATCHES, STEPS_PER_MATCH, TEAMS, progressOf } from "./world.js";
 
 /** @import { Scene } from "../../app/types.js" */
+/** @import { Board } from "./board.js" */
 /** @import { Layers } from "./paint.js" */
 /** @import { Pen } from "./sprites.js" */
 /** @import { View, World } from "./world.js" */
 
-const SWATCH_PIXELS = 66;
+/** @typedef {"seat-only" | "full-only"} Scope */
 
-/** @param {number} team */
-export const teamMark = (team) => el("i", { class: `team-mark team-${team}` });
+const SWATCH_PIXELS = 66;
 
 /**
  * The winner of each match so far.
@@ -44,14 +44,13 @@ export function scoreboard(scene, world, names) {
     const units = world?.units.filter((unit) => unit.team === team) ?? [];
     const energy = units.reduce((sum, unit) => sum + unit.energy, 0);
     const partial = typeof viewer === "number" && viewer !== team;
-    const count = `${units.length} ${units.length === 1 ? "unit" : "units"}`;
-    const wins = view.team_wins[team];
+    const count = counted(units.length, "unit");
     return el(
       "div",
-      { class: `team team-${team}` },
-      el("b", { class: "name", title: names[team] }, teamMark(team), names[team]),
+      { class: `team ${seatClass(team)}` },
+      el("b", { class: "name", title: names[team] }, seatMark(team), names[team]),
       el("p", {}, el("strong", { class: "points" }, view.team_points[team]), " points"),
-      el("small", { class: "wins" }, `${wins} ${wins === 1 ? "match" : "matches"} won`),
+      el("small", { class: "wins" }, `${counted(view.team_wins[team], "match", "matches")} won`),
       world && el("small", {}, partial ? `${count} in sight` : `${count}, ${energy} energy`),
     );
   });
@@ -60,7 +59,7 @@ export function scoreboard(scene, world, names) {
     const winner = won.at(index);
     if (winner !== undefined) {
       const title = `Match ${index + 1}: ${names[winner]} won`;
-      return el("li", { class: `won team-${winner}`, title }, teamMark(winner), index + 1);
+      return el("li", { class: `won ${seatClass(winner)}`, title }, seatMark(winner), index + 1);
     }
     const current = index + 1 === match && !over;
     const item = el("li", { class: current && "current" }, index + 1);
@@ -77,7 +76,7 @@ export function scoreboard(scene, world, names) {
 /**
  * @param {string} label
  * @param {(pen: Pen) => void} draw
- * @param {"seat-only" | "full-only"} [scope]
+ * @param {Scope} [scope]
  */
 function legendEntry(label, draw, scope) {
   const swatch = el("canvas", { width: SWATCH_PIXELS, height: SWATCH_PIXELS });
@@ -90,38 +89,41 @@ function legendEntry(label, draw, scope) {
 }
 
 /**
- * @param {Layers} layers Changed in place.
- * @param {() => void} onChange
+ * What the pictures mean, and which layers are shown.
+ * @param {Board} board
  */
-export function legend(layers, onChange) {
+export function legend(board) {
+  const { layers } = board;
   /**
    * @param {keyof Layers} layer
    * @param {string} label
-   * @param {"full-only"} [scope]
+   * @param {Scope} [scope]
    */
   function toggle(layer, label, scope) {
     const box = el("input", { type: "checkbox", checked: layers[layer] });
     box.onchange = () => {
       layers[layer] = box.checked;
-      onChange();
+      board.repaint();
     };
     return el("label", { class: scope }, box, label);
   }
-  return el(
+  const memory = toggle("memory", "Memory of what was seen", "seat-only");
+  const element = el(
     "section",
-    { class: "card legend" },
+    { class: "card legend", "aria-label": "Legend" },
     el(
       "ul",
-      { "aria-label": "Legend" },
-      legendEntry("Unit, its energy", (pen) => sprites.fleet(pen, 0, [260])),
-      legendEntry("Stack of units", (pen) => sprites.fleet(pen, 1, [150, 150, 150])),
+      {},
+      legendEntry("Unit", (pen) => sprites.fleet(pen, 0, [260])),
+      legendEntry("Three units", (pen) => sprites.fleet(pen, 1, [150, 150, 150])),
       legendEntry("Asteroid", sprites.asteroid),
       legendEntry("Nebula", sprites.nebula),
       legendEntry("Gives energy", (pen) => sprites.energy(pen, 10)),
       legendEntry("Drains energy", (pen) => sprites.energy(pen, -10)),
       legendEntry("Relic", sprites.relic),
       legendEntry("Fog", sprites.fog, "seat-only"),
-      legendEntry("Point tile", sprites.pointTile, "full-only"),
+      legendEntry("Point tile", sprites.pointTile),
+      legendEntry("May score", sprites.mayScore, "seat-only"),
       legendEntry("Energy node", sprites.energyNode, "full-only"),
       legendEntry("Sap", (pen) => sprites.sapTarget(pen, 0), "full-only"),
     ),
@@ -130,16 +132,17 @@ export function legend(layers, onChange) {
       { class: "layers" },
       toggle("energy", "Energy field"),
       toggle("vision", "Edge of vision", "full-only"),
+      memory,
     ),
   );
+  return { element, remember: () => memory.querySelector("input")?.click() };
 }
 
-/** @param {Record<string, number>} params */
+/** @param {Record<string, number>} params The hidden ones too, or only those that players are told. */
 export function parameters(params) {
   return definitions(
-    Object.entries(params).map(([name, value]) => [
-      spelledOut(name.replace(/^unit_|tile_/, "")),
-      Number(value.toPrecision(4)),
-    ]),
+    Object.entries(params)
+      .filter(([name]) => /^(unit|nebula|energy)_/.test(name))
+      .map(([name, value]) => [spelledOut(name.replace(/^unit_|tile_/, "")), number(value)]),
   );
 }

@@ -5,10 +5,11 @@ import { MAX_ENERGY } from "./world.js";
 /** @typedef {CanvasRenderingContext2D} Pen */
 
 export const COLOURS = {
-  space: "#0e1730",
+  space: "#101d42",
   grid: "#ffffff0d",
-  fog: "#353b49",
-  fogHatch: "#444b5b",
+  fog: "#2b303c",
+  fogHatch: "#ffffff10",
+  chosen: "#ffffff",
   nebula: "#4b2d86",
   rock: "#77809a",
   rockShade: "#59617a",
@@ -26,6 +27,9 @@ const STAR = new Path2D("M.5 .02 .63 .37 .98 .5 .63 .63 .5 .98 .37 .63 .02 .5 .3
 const BOLT = new Path2D("M.6 .1 .24 .56H.46L.4 .9 .76 .44H.54z");
 const HATCH = new Path2D("M0 .5 .5 0M0 1 1 0M.5 1 1 .5");
 const CROSSHAIR = new Path2D("M.5 0V.3M.5 .7V1M0 .5H.3M.7 .5H1");
+const CORNER = new Path2D("M.06 .06H.36L.06 .36z");
+const BRACKETS = new Path2D("M0 .3V0H.3M.7 0H1V.3M1 .7V1H.7M.3 1H0V.7");
+const FLAG = new Path2D("M.24 .92V.08L.86 .32 .34 .56V.92z");
 const HULLS = [
   new Path2D("M.17 .43a.33 .33 0 1 0 .66 0a.33 .33 0 1 0 -.66 0z"),
   new Path2D("M.5 .03 .9 .43 .5 .83 .1 .43z"),
@@ -45,10 +49,15 @@ function outlined(pen, path, colour) {
   pen.fill(path);
 }
 
-/** @param {Pen} pen */
-export function fog(pen) {
+/**
+ * @param {Pen} pen
+ * @param {number} [density] Below 1, what was drawn before shows through.
+ */
+export function fog(pen, density = 1) {
+  pen.globalAlpha = density;
   pen.fillStyle = COLOURS.fog;
   pen.fillRect(0, 0, 1, 1);
+  pen.globalAlpha = 1;
   pen.strokeStyle = COLOURS.fogHatch;
   pen.lineWidth = 0.04;
   pen.stroke(HATCH);
@@ -101,6 +110,25 @@ export function pointTile(pen) {
   pen.lineWidth = 0.06;
   pen.strokeRect(0.05, 0.05, 0.9, 0.9);
 }
+
+/** @param {Pen} pen */
+export function mayScore(pen) {
+  pen.fillStyle = `${COLOURS.gold}c0`;
+  pen.fill(CORNER);
+}
+
+/** @param {Pen} pen */
+export function chosen(pen) {
+  pen.strokeStyle = COLOURS.chosen;
+  pen.lineWidth = 0.09;
+  pen.stroke(BRACKETS);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {number} team
+ */
+export const rally = (pen, team) => outlined(pen, FLAG, COLOURS.teams[team]);
 
 /** @param {Pen} pen */
 export const relic = (pen) => outlined(pen, STAR, COLOURS.gold);

@@ -35,7 +35,10 @@
 /** @typedef {Score | SeatView | FullView} View */
 
 /** @typedef {{ x: number, y: number }} Spot */
-/** @typedef {Spot & { team: number, id: number, energy: number }} Unit */
+/**
+ * `from` is where the unit stood a step ago, and null if it is new or was out of sight.
+ * @typedef {Spot & { team: number, id: number, energy: number, from: Spot | null }} Unit
+ */
 /** @typedef {{ team: number, from: Spot, to: Spot }} Sap */
 
 /**
@@ -60,7 +63,9 @@ export const RELIC_REACH = 2;
 export const NEBULA = 1;
 export const ASTEROID = 2;
 
-const SAP = 5;
+export const SLOTS = 16;
+export const SAP = 5;
+
 // The other four nodes move too, but give no energy.
 const EMITTING_NODES = [0, 3];
 
@@ -70,17 +75,46 @@ const spot = ([x, y]) => ({ x, y });
 /** @param {Spot} spot */
 export const onMap = ({ x, y }) => x >= 0 && x < SIZE && y >= 0 && y < SIZE;
 
+/** Every tile, in the order of `cellOf`. */
+export const TILES = Array.from({ length: SIZE * SIZE }, (_, cell) => ({
+  x: Math.floor(cell / SIZE),
+  y: cell % SIZE,
+}));
+
+/** @param {Spot} spot */
+export const cellOf = ({ x, y }) => x * SIZE + y;
+
+/** @param {Spot} spot */
+export const mirror = ({ x, y }) => ({ x: SIZE - 1 - y, y: SIZE - 1 - x });
+
+/** @type {(a: Spot, b: Spot) => number} The moves between two tiles, in empty space. */
+export const walk = (a, b) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
+
+/** @type {(a: Spot, b: Spot) => number} The distance by which saps and relics reach. */
+export const reach = (a, b) => Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y));
+
 /**
  * @param {Sight} view
+ * @param {View} [before]
  * @returns {Unit[]}
  */
-function unitsOf({ units, units_mask }) {
+export function unitsOf({ units, units_mask }, before) {
+  // A slot is reused, so the unit in it is the same only if it lived, and is at most a move away.
+  const earlier = before && "units" in before && before.match_steps > 0 ? unitsOf(before) : [];
   return TEAMS.flatMap((team) =>
-    units.position[team]
-      .map((position, id) => ({ ...spot(position), team, id, energy: units.energy[team][id] }))
-      .filter(({ id }) => units_mask[team][id]),
+    units.position[team].flatMap((position, id) => {
+      if (!units_mask[team][id]) return [];
+      const here = spot(position);
+      const was = earlier.find((unit) => unit.team === team && unit.id === id);
+      const from = was && was.energy >= 0 && walk(was, here) <= 1 ? was : null;
+      return [{ ...here, team, id, energy: units.energy[team][id], from }];
+    }),
   );
 }
+
+/** @param {Sight} view */
+export const relicsOf = (view) =>
+  view.relic_nodes.filter((_, index) => view.relic_nodes_mask[index]).map(spot);
 
 /**
  * The saps that led to `view`. Its actions are orders, and those that failed are left out.
@@ -93,7 +127,7 @@ function sapsOf({ actions, params }, before) {
   return unitsOf(before).flatMap((unit) => {
     const [kind, dx, dy] = actions[unit.team][unit.id];
     const to = { x: unit.x + dx, y: unit.y + dy };
-    const inRange = Math.max(Math.abs(dx), Math.abs(dy)) <= params.unit_sap_range;
+    const inRange = reach(unit, to) <= params.unit_sap_range;
     const fired = kind === SAP && unit.energy >= params.unit_sap_cost && inRange && onMap(to);
     return fired ? [{ team: unit.team, from: unit, to }] : [];
   });
@@ -111,8 +145,8 @@ export function worldOf(view, before) {
     terrain: view.map_features.tile_type,
     energy: view.map_features.energy,
     seen: (x, y) => full || Boolean(view.sensor_mask[x][y]),
-    units: unitsOf(view),
-    relics: view.relic_nodes.filter((_, index) => view.relic_nodes_mask[index]).map(spot),
+    units: unitsOf(view, before),
+    relics: relicsOf(view),
     pointTiles: full ? view.point_tiles : null,
     vision: full ? view.sensor_masks : [],
     energyNodes: full ? EMITTING_NODES.map((node) => spot(view.energy_nodes[node])) : [],

@@ -1,0 +1,313 @@
+// Playing Lux: which units are chosen, what they are told, and when the next step is sent.
+
+import { fold, keyList, onKeys, seatClass } from "../../app/dom.js";
+import { counted } from "../../app/wording.js";
+import { USUAL_PACE, commandConsole } from "./console.js";
+import { Fleet } from "./orders.js";
+import { MOVES } from "./paths.js";
+import { followPointer } from "./pointer.js";
+import { SIZE, onMap, progressOf, reach } from "./world.js";
+
+/** @import { Scene, Table } from "../../app/types.js" */
+/** @import { Board } from "./board.js" */
+/** @import { Aim } from "./console.js" */
+/** @import { Memory } from "./memory.js" */
+/** @import { Order, Plan, Standing } from "./orders.js" */
+/** @import { Spot, View, World } from "./world.js" */
+
+/** @type {[string, ...string[]][]} */
+const KEYS = [
+  ["Run or pause", "Space"],
+  ["One step", "N"],
+  ["Select; add with Shift", "Click", "Drag"],
+  ["Select all, or none", "A", "Esc"],
+  ["Previous or next unit", "Q", "W"],
+  ["Go there; on an enemy, sap", "Click"],
+  ["Go there, whatever is there", "Right click"],
+  ["Shift the goal", "←", "↑", "→", "↓"],
+  ["Explore, collect, sap, hold", "E", "C", "S", "H"],
+  ["Where new units go", "R"],
+];
+
+export class Bridge {
+  help = fold("Controls", keyList(KEYS));
+
+  #table;
+  #team;
+  #board;
+  #console;
+  #dismissed = new AbortController();
+  /** @type {Standing} */
+  #standing;
+  /** @type {Fleet | null} As of the newest step. */
+  #fleet = null;
+  /** @type {Plan[]} */
+  #plans = [];
+  /** @type {Scene<View> | null} */
+  #scene = null;
+  /** @type {Spot[]} */
+  #enemies = [];
+  #newest = { frame: -1, relics: 0 };
+  /** @type {Set<number>} */
+  #chosen = new Set();
+  /** @type {Aim} */
+  #aim = null;
+  /** @type {[Spot, Spot] | null} */
+  #box = null;
+  #news = "";
+  #running = false;
+  #stepMs = 1000 / USUAL_PACE;
+  #sentAt = 0;
+  #timer = 0;
+
+  /**
+   * @param {Table} table
+   * @param {number} team
+   * @param {Board} board
+   */
+  constructor(table, team, board) {
+    this.#table = table;
+    this.#team = team;
+    this.#board = board;
+    this.#standing = JSON.parse(sessionStorage.getItem(this.#storageKey) ?? "null") ?? {
+      step: 0,
+      orders: {},
+      forNewUnits: { kind: "explore" },
+      fireAtWill: false,
+    };
+    const signal = AbortSignal.any([table.signal, this.#dismissed.signal]);
+    signal.addEventListener("abort", () => clearTimeout(this.#timer));
+
+    this.#console = commandConsole({
+      run: () => this.#toggleRunning(),
+      step: () => this.#stepOnce(),
+      pace: (stepsPerSecond) => (this.#stepMs = 1000 / stepsPerSecond),
+      choose: (id, adding) => this.#choose([id], adding),
+      chooseAll: () => this.#choose(this.#ids, false),
+      order: (kind) => this.#order({ kind }),
+      aim: (aim) => this.#takeAim(aim),
+      recruit: (kind) => this.#decide({ forNewUnits: { kind } }),
+      fireAtWill: (fireAtWill) => this.#decide({ fireAtWill }),
+    });
+    this.element = this.#console.element;
+    this.element.classList.add(seatClass(team));
+
+    followPointer(board, signal, {
+      click: (tile, how) => this.#click(tile, how),
+      box: (inside, adding) => this.#choose(this.#idsWhere(inside), adding),
+      drag: (box) => {
+        this.#box = box;
+        this.#draw();
+      },
+    });
+    onKeys(signal, () => true, {
+      " ": () => this.#toggleRunning(),
+      n: () => this.#stepOnce(),
+      a: () => this.#choose(this.#ids, false),
+      escape: () => (this.#aim ? this.#takeAim(null) : this.#choose([], false)),
+      q: () => this.#cycle(-1),
+      w: () => this.#cycle(1),
+      e: () => this.#order({ kind: "explore" }),
+      c: () => this.#order({ kind: "collect" }),
+      h: () => this.#order({ kind: "hold" }),
+      s: () => this.#takeAim("sap"),
+      r: () => this.#takeAim("rally"),
+      arrowup: () => this.#nudge(MOVES[0]),
+      arrowright: () => this.#nudge(MOVES[1]),
+      arrowdown: () => this.#nudge(MOVES[2]),
+      arrowleft: () => this.#nudge(MOVES[3]),
+    });
+  }
+
+  /**
+   * @param {Scene<View>} scene
+   * @param {World} world
+   * @param {Memory} memory
+   */
+  update(scene, world, memory) {
+    this.#scene = scene;
+    if (scene.frame > this.#newest.frame) this.#takeIn(scene, world, memory);
+    this.#draw();
+    this.#schedule();
+  }
+
+  dismiss() {
+    this.#dismissed.abort();
+    this.element.remove();
+    this.help.remove();
+    this.#board.mark(null);
+    sessionStorage.removeItem(this.#storageKey);
+  }
+
+  /** Orders outlast a reload. */
+  get #storageKey() {
+    return `fogline.lux.${this.#table.match.id}`;
+  }
+
+  get #ids() {
+    return this.#idsWhere(() => true);
+  }
+
+  /** @param {(tile: Spot) => boolean} test */
+  #idsWhere(test) {
+    return (this.#fleet?.units ?? []).filter(test).map(({ id }) => id);
+  }
+
+  /**
+   * @param {Scene<View>} scene
+   * @param {World} world
+   * @param {Memory} memory
+   */
+  #takeIn({ view, frame }, world, memory) {
+    const { match, over } = progressOf(view);
+    const found = this.#newest.frame >= 0 && memory.relics.length > this.#newest.relics;
+    this.#newest = { frame, relics: memory.relics.length };
+    this.#fleet = new Fleet(this.#team, this.#table.match.config, this.#standing, world, memory);
+    this.#enemies = world.units.filter(({ team }) => team !== this.#team);
+    const veterans = this.#fleet.units.filter(({ from }) => from).map(({ id }) => id);
+    this.#chosen = new Set(veterans.filter((id) => this.#chosen.has(id)));
+    if (this.#aim === "sap" && this.#chosen.size === 0) this.#aim = null;
+    if (found) this.#news = "A relic! Tell some units to Collect.";
+    if (over) this.#news = `Match ${match} is over. Run starts the next.`;
+    if (found || over) this.#running = false;
+    this.#replan();
+  }
+
+  #replan() {
+    this.#plans = this.#fleet?.plan() ?? [];
+    sessionStorage.setItem(this.#storageKey, JSON.stringify(this.#standing));
+  }
+
+  #toggleRunning() {
+    this.#running = !this.#running;
+    this.#news = "";
+    this.#draw();
+    this.#schedule();
+  }
+
+  #stepOnce() {
+    this.#running = false;
+    this.#news = "";
+    this.#schedule();
+    this.#draw();
+    this.#send();
+  }
+
+  #schedule() {
+    clearTimeout(this.#timer);
+    if (!this.#running || !this.#scene?.turn) return;
+    this.#timer = setTimeout(() => this.#send(), this.#sentAt + this.#stepMs - performance.now());
+  }
+
+  async #send() {
+    if (!this.#fleet || !this.#scene?.turn) return;
+    this.#sentAt = performance.now();
+    const accepted = await this.#table.act(this.#fleet.action(this.#plans));
+    if (!accepted && this.#running) this.#toggleRunning();
+  }
+
+  /**
+   * With `adding`, units that are all chosen already are let go.
+   * @param {number[]} ids
+   * @param {boolean} adding
+   */
+  #choose(ids, adding) {
+    const dropping = adding && ids.every((id) => this.#chosen.has(id));
+    const kept = adding ? [...this.#chosen].filter((id) => !ids.includes(id)) : [];
+    this.#chosen = new Set(dropping ? kept : [...kept, ...ids]);
+    this.#aim = null;
+    this.#draw();
+  }
+
+  /** @param {1 | -1} direction */
+  #cycle(direction) {
+    const ids = direction > 0 ? this.#ids : this.#ids.reverse();
+    const at = ids.findLastIndex((id) => this.#chosen.has(id));
+    if (ids.length > 0) this.#choose([ids[(at + 1) % ids.length]], false);
+  }
+
+  /** @param {Aim} aim */
+  #takeAim(aim) {
+    if (aim === "sap" && this.#chosen.size === 0) return;
+    this.#aim = aim === this.#aim ? null : aim;
+    this.#draw();
+  }
+
+  /**
+   * @param {Spot} to
+   * @param {{ adding: boolean, secondary: boolean }} how
+   */
+  #click(to, { adding, secondary }) {
+    /** @param {Spot} tile */
+    const here = (tile) => reach(tile, to) === 0;
+    const own = this.#idsWhere(here);
+    if (secondary) this.#order({ kind: "go", to });
+    else if (this.#aim === "rally") this.#decide({ forNewUnits: { kind: "go", to } });
+    else if (this.#aim === "sap") this.#order({ kind: "sap", to });
+    else if (own.length > 0) this.#choose(own, adding);
+    else this.#order({ kind: this.#enemies.some(here) ? "sap" : "go", to });
+  }
+
+  /** @param {Spot} move */
+  #nudge(move) {
+    for (const { unit, order } of this.#plans.filter(({ unit }) => this.#chosen.has(unit.id))) {
+      const from = order.kind === "go" ? order.to : unit;
+      const to = { x: from.x + move.x, y: from.y + move.y };
+      if (onMap(to)) this.#standing.orders[unit.id] = { kind: "go", to };
+    }
+    this.#decide({});
+  }
+
+  /** @param {Order} order */
+  #order(order) {
+    this.#fleet?.order(this.#chosen, order);
+    this.#decide({});
+  }
+
+  /** @param {Partial<Standing>} change */
+  #decide(change) {
+    Object.assign(this.#standing, change);
+    this.#aim = null;
+    this.#replan();
+    this.#draw();
+  }
+
+  #advice() {
+    if (this.#aim === "sap") return "Click the tile to sap.";
+    if (this.#aim === "rally") return "Click where new units should go.";
+    if (this.#news) return this.#news;
+    if (this.#chosen.size > 0) return `${counted(this.#chosen.size, "unit")}: click where to go.`;
+    return this.#running || this.#ids.length > 0
+      ? "Click a unit, or drag a box."
+      : "Press Run. Your units set out by themselves.";
+  }
+
+  #draw() {
+    const [plans, chosen, standing, aim] = [this.#plans, this.#chosen, this.#standing, this.#aim];
+    this.#console.update({ plans, chosen, standing, aim, running: this.#running });
+    this.#table.prompt(this.#advice());
+    if (this.#scene?.frame !== this.#newest.frame) return this.#board.mark(null);
+
+    const range = this.#table.match.config.unit_sap_range;
+    const gunners = plans.filter(({ unit }) => chosen.has(unit.id));
+    /** @param {Spot} tile */
+    const covered = (tile) => gunners.some(({ unit }) => reach(unit, tile) <= range);
+    const axis = [...Array(SIZE).keys()];
+    // The routes that units chose for themselves would only clutter the board.
+    const shown = plans.filter(
+      ({ unit, order }) => chosen.has(unit.id) || ["go", "sap"].includes(order.kind),
+    );
+    this.#board.mark({
+      team: this.#team,
+      chosen,
+      routes: shown
+        .filter(({ route }) => route.length > 1)
+        .map(({ unit, route }) => ({ tiles: route, bold: chosen.has(unit.id) })),
+      saps: plans.flatMap(({ unit, sap }) => (sap ? [{ from: unit, to: sap }] : [])),
+      targets: plans.flatMap(({ order, sap }) => (order.kind === "sap" ? [order.to] : (sap ?? []))),
+      inRange: aim === "sap" ? axis.map((x) => axis.map((y) => covered({ x, y }))) : null,
+      rally: standing.forNewUnits.kind === "go" ? standing.forNewUnits.to : null,
+      box: this.#box,
+    });
+  }
+}

@@ -1,0 +1,61 @@
+// Clicks and dragged boxes on the board.
+
+import { walk } from "./world.js";
+
+/** @import { Board } from "./board.js" */
+/** @import { Spot } from "./world.js" */
+
+const DRAG_FROM_TILES = 0.5;
+
+/**
+ * @param {Board} board
+ * @param {AbortSignal} signal
+ * @param {object} handlers
+ * @param {(tile: Spot, how: { adding: boolean, secondary: boolean }) => void} handlers.click
+ * @param {(box: [Spot, Spot] | null) => void} handlers.drag
+ * @param {(inside: (tile: Spot) => boolean, adding: boolean) => void} handlers.box
+ */
+export function followPointer(board, signal, { click, drag, box }) {
+  const { surface } = board;
+  /** @type {Spot | null} */
+  let start = null;
+  let dragging = false;
+
+  /** @param {PointerEvent} event */
+  function press(event) {
+    start = board.placeOf(event);
+    surface.setPointerCapture(event.pointerId);
+  }
+
+  /** @param {PointerEvent} event */
+  function move(event) {
+    if (!start || event.buttons !== 1) return;
+    const here = board.placeOf(event);
+    dragging ||= walk(start, here) > DRAG_FROM_TILES;
+    if (dragging) drag([start, here]);
+  }
+
+  /** @param {PointerEvent} event */
+  function release(event) {
+    const [from, to, tile] = [start, board.placeOf(event), board.tileAt(event)];
+    if (from && dragging) {
+      /** @param {"x" | "y"} axis @param {Spot} spot */
+      const spans = (axis, spot) =>
+        spot[axis] + 1 > Math.min(from[axis], to[axis]) &&
+        spot[axis] < Math.max(from[axis], to[axis]);
+      box((spot) => spans("x", spot) && spans("y", spot), event.shiftKey);
+    } else if (from && tile) click(tile, { adding: event.shiftKey, secondary: event.button === 2 });
+    cancel();
+  }
+
+  function cancel() {
+    if (dragging) drag(null);
+    [start, dragging] = [null, false];
+  }
+
+  surface.addEventListener("pointerdown", press, { signal });
+  surface.addEventListener("pointermove", move, { signal });
+  surface.addEventListener("pointerup", release, { signal });
+  surface.addEventListener("pointercancel", cancel, { signal });
+  surface.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
+}
