@@ -66,11 +66,7 @@ function guestForm(door, verb) {
   }
   return taskForm(
     admit,
-    field(
-      "Your name",
-      name,
-      "Or leave it empty to be given one. No password is needed.",
-    ),
+    field("Your name", name, "Or leave it empty to be given one. No password is needed."),
     session.registration === "invite" && field("Invite code", invite, "From the organizer."),
     buttons(door, verb),
   );

@@ -47,7 +47,8 @@ export default {
     const panels = el("div", { class: "panels" }, score, key.element);
     const layout = el("div", { class: "lux", hidden: true }, board.element, noBoard, panels);
     root.append(el("div", { class: "lux-frame" }, layout));
-    side.append(fold("Parameters", params, match.status !== "live"));
+    const paramsFold = fold("Parameters", params, true);
+    side.append(paramsFold);
 
     /** @type {Bridge | null} */
     let bridge = null;
@@ -62,6 +63,7 @@ export default {
         score.after(bridge.element);
         side.prepend(bridge.help, el("div", { class: "lux slot" }, key.element));
         key.remember();
+        paramsFold.open = false;
       }
       if (!playing && bridge) {
         bridge.dismiss();

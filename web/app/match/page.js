@@ -92,7 +92,7 @@ class MatchPage {
       this.#status.element,
       side,
       this.#standings,
-      rules.length > 0 && fold("How to play", el("ul", { class: "rules" }, rules), own >= 0),
+      rules.length > 0 && fold("How to play", el("ul", { class: "rules" }, rules), !match.result),
       this.#about,
     ];
     fill(

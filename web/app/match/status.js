@@ -33,7 +33,7 @@ export function statusCard(opened, seat, toPresent, signal) {
   const heading = el("strong");
   const detail = el("span");
   const refusal = el("p", { class: "problem", role: "alert" });
-  const skip = el("button", { class: "button primary", onclick: toPresent }, "Skip to your turn");
+  const skip = el("button", { class: "button primary skip", onclick: toPresent }, "Skip ahead");
   const resign = taskButton({ class: "button quiet" }, resignIfSure, icon("flag"), "Resign");
   const rematch = own >= 0 ? rematchButton(opened, signal) : null;
   const clock = seat && clockFace(seat, signal);

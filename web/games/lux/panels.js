@@ -51,7 +51,8 @@ export function scoreboard(scene, world, names) {
       el("b", { class: "name", title: names[team] }, seatMark(team), names[team]),
       el("p", {}, el("strong", { class: "points" }, view.team_points[team]), " points"),
       el("small", { class: "wins" }, `${counted(view.team_wins[team], "match", "matches")} won`),
-      world && el("small", {}, partial ? `${count} in sight` : `${count}, ${energy} energy`),
+      world && el("small", {}, partial ? `${count} in sight` : count),
+      world && !partial && el("small", {}, `${energy} energy`),
     );
   });
 
