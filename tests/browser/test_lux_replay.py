@@ -4,7 +4,8 @@ from tests.browser.support import open_match
 
 
 def picture(page):
-    return page.locator(".lux .board canvas").evaluate("canvas => canvas.toDataURL()")
+    layers = page.locator(".lux .board canvas")
+    return layers.evaluate_all("layers => layers.map((each) => each.toDataURL()).join()")
 
 
 def test_after_a_restart_a_replay_plays_from_either_side(own_server, page):

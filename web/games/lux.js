@@ -69,6 +69,7 @@ export default {
         bridge.dismiss();
         bridge = null;
         score.after(key.element);
+        paramsFold.open = true;
       }
       if (sight !== (sight = typeof viewer === "number" ? "seat" : viewer)) {
         fill(params, parameters("params" in view ? view.params : match.config));
