@@ -97,6 +97,40 @@ class Client:
         """A page of a game's leaderboard."""
         return await self._object("GET", f"/ladders/{_segment(game)}?{offset=}&{limit=}")
 
+    async def create_tournament(self, name: str, game: str, **terms: Any) -> Message:
+        """For the organizer. `terms` are those of a contest file, with `entrants` as a list."""
+        return await self._object("POST", "/tournaments", {"name": name, "game": game, **terms})
+
+    async def tournament(self, tournament: str) -> Message:
+        return await self._object("GET", _tournament_path(tournament))
+
+    async def standings(self, tournament: str) -> Message:
+        return await self._object("GET", _tournament_path(tournament, "standings"))
+
+    async def pairings(self, tournament: str) -> list[Message]:
+        return list(
+            (await self._object("GET", _tournament_path(tournament, "pairings")))["pairings"]
+        )
+
+    async def export_tournament(self, tournament: str, table: str = "standings") -> bytes:
+        """`standings` or `results`, as CSV."""
+        path = _tournament_path(tournament, "export")
+        return (await self._send("GET", path, "text/csv", params={"table": table})).content
+
+    async def direct_tournament(self, tournament: str, *order: str) -> Message:
+        """An order as the parts of its route, such as `"pause"` or `"pairings", "7", "replay"`."""
+        return await self._object("POST", _tournament_path(tournament, *order))
+
+    async def check_in(self, tournament: str, entrant: str) -> Message:
+        return await self.direct_tournament(tournament, "entrants", entrant, "check-in")
+
+    async def withdraw(self, tournament: str, entrant: str) -> Message:
+        return await self.direct_tournament(tournament, "entrants", entrant, "withdraw")
+
+    async def bring_setup(self, tournament: str, entrant: str, setup: Any) -> Message:
+        path = _tournament_path(tournament, "entrants", entrant, "setup")
+        return await self._object("PUT", path, {"setup": setup})
+
     async def request(self, method: str, path: str, body: Any = None) -> Any:
         """Any route under `/api/v1`, with JSON in and out."""
         response = await self._send(method, path, json=body)
@@ -127,6 +161,10 @@ class Client:
     def _not_fogline(self, response: httpx.Response) -> Unreachable:
         status = f"{response.status_code} {response.reason_phrase}"
         return Unreachable(f"{self.server} does not answer like a Fogline server ({status})")
+
+
+def _tournament_path(*parts: str) -> str:
+    return "/tournaments/" + "/".join(map(_segment, parts))
 
 
 def _segment(text: str) -> str:

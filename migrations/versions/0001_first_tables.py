@@ -37,6 +37,7 @@ def upgrade() -> None:
         sa.Column("seed_chosen", sa.Boolean(), nullable=False),
         sa.Column("rated", sa.Boolean(), nullable=False),
         sa.Column("open_view", sa.Boolean(), nullable=False),
+        sa.Column("sealed_by", sa.String(), nullable=True),
         sa.Column("clocks", sa.JSON(), nullable=False),
         sa.Column("result", sa.JSON(), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
@@ -48,6 +49,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("id", name=op.f("uq_matches_id")),
     )
     op.create_index(op.f("ix_matches_game_number"), "matches", ["game", "number"], unique=False)
+    op.create_index(op.f("ix_matches_sealed_by"), "matches", ["sealed_by"], unique=False)
     op.create_index(op.f("ix_matches_status_number"), "matches", ["status", "number"], unique=False)
     op.create_table(
         "players",

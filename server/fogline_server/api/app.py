@@ -19,6 +19,7 @@ from fogline_server.api import (
     match_routes,
     people_routes,
     socket_route,
+    tournament_routes,
 )
 from fogline_server.api.refusals import Error, answer_errors, limit_bodies
 from fogline_server.api.services import COUNTED, Organizer, Services
@@ -53,6 +54,7 @@ def create_app(services: Services) -> FastAPI:
         lobby_routes,
         match_routes,
         ladder_routes,
+        tournament_routes,
     ):
         api.include_router(module.router, dependencies=[COUNTED])
     api.include_router(socket_route.router)

@@ -142,10 +142,11 @@ async def open_replay_file(request: Request, site: Site, caller: Anyone) -> Publ
     dependencies=[REPLAYS],
     responses={200: {"content": {replay.MEDIA_TYPE: {}}}},
 )
-async def get_replay(match_id: str, site: Site) -> Response:
+async def get_replay(match_id: str, site: Site, caller: Anyone) -> Response:
     transcript = await site.archive.transcript(match_id)
     if transcript.match.result is None:
         raise Refusal("conflict", "the match is still live; its replay comes when it ends")
+    transcript.match.check_viewer(caller, "full")
     name = f"{transcript.match.game}-{transcript.match.id}{replay.SUFFIX}"
     return Response(
         await asyncio.to_thread(replay.write_replay, transcript),

@@ -14,6 +14,7 @@ from fogline_server.api.identity import Identities
 from fogline_server.api.limits import COST_OF_REPLAYING, Limits
 from fogline_server.api.people import People
 from fogline_server.contests.background import run_contests
+from fogline_server.contests.tournaments import Tournaments
 from fogline_server.errors import CannotStart, Refusal
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import Bus
@@ -37,6 +38,7 @@ class Services:
     identities: Identities
     people: People
     lobbies: Lobbies
+    tournaments: Tournaments
     archive: Archive
     #: The organizer's token, on the one start that made it.
     new_admin_token: str | None
@@ -62,6 +64,7 @@ async def run_services(database: Database, settings: Settings) -> AsyncIterator[
             identities=identities,
             people=People(database, bus),
             lobbies=lobbies,
+            tournaments=Tournaments(database, bus),
             archive=archive,
             new_admin_token=await identities.settle_admin_token(),
         )

@@ -72,7 +72,10 @@ class SocketSession:
 
     def _tell(self, message: Message) -> None:
         self._outbox.put(message)
-        if message["type"] == "error" and message["code"] in FINAL_ERRORS:
+        if message["type"] != "error":
+            return
+        self._site.tournaments.overhear(message, self._line.started.get(message.get("match", "")))
+        if message["code"] in FINAL_ERRORS:
             self._outbox.close(FINAL_ERRORS[message["code"]], message["message"])
 
     async def _keep_watch(self) -> None:

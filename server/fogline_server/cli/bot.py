@@ -14,6 +14,7 @@ from fogline_client.wire import Message
 from fogline_server.cli.loading import load_bot
 from fogline_server.cli.options import BOT_HELP, GameOptions, game_config, game_setup
 from fogline_server.cli.output import fail, failing_on, say, show_log, show_result
+from fogline_server.cli.tournament_entrant import play_through, report_for
 
 
 def bot(
@@ -35,6 +36,9 @@ def bot(
     ladder: Annotated[
         str | None, typer.Option(metavar="GAME", help="Play rated matches on this game's ladder.")
     ] = None,
+    tournament: Annotated[
+        str | None, typer.Option(metavar="ID", help="Take part in this contest, to its end.")
+    ] = None,
     version: Annotated[
         str | None, typer.Option(help="What results attach to. Default: the class's version.")
     ] = None,
@@ -51,16 +55,16 @@ def bot(
     if not token and not name:
         fail("set FOGLINE_TOKEN to your bot's token, or register a new bot with --name NAME")
     if (
-        sum(map(bool, (game, lobby, ladder))) > 1
+        sum(map(bool, (game, lobby, ladder, tournament))) > 1
         or (against and not game)
         or (options and not against)
     ):
         fail(
-            "give one of --game, --lobby and --ladder; --against goes with --game, "
-            "and --set with --against"
+            "give one of --game, --lobby, --ladder and --tournament; "
+            "--against goes with --game, and --set with --against"
         )
-    if setup and not (game or lobby or ladder):
-        fail("--setup goes with --game, --lobby or --ladder")
+    if setup and not (game or lobby or ladder or tournament):
+        fail("--setup goes with --game, --lobby, --ladder or --tournament")
     factory, config = load_bot(spec), game_config(game or "", options)
     show_log()
 
@@ -77,10 +81,14 @@ def bot(
         async with Client(server, token) as client:
             if name:
                 await _be_called(client, name, invite)
+            if tournament:
+                await report_for(client, tournament, setup)
             async with Player(client, factory, version) as player:
                 say(f"Connected to {client.server} as {player.name}.")
                 if game or lobby:
                     await _seek_matches(client, player, enter, 1 if lobby else matches or 1)
+                elif tournament:
+                    await play_through(client, player, tournament)
                 elif ladder:
                     await _climb(client, player, ladder, setup, matches)
                 else:

@@ -45,6 +45,10 @@ def bot_label(spec: str) -> str:
     return spec if spec.startswith(HOUSE) else class_name or path.stem
 
 
+def bot_path(spec: str) -> Path:
+    return _kit_path(spec) if spec.startswith(KIT) else _split(spec)[0]
+
+
 def _kit_path(spec: str) -> Path:
     if spec == KIT:
         fail("kit: needs a path, as in kit:my-bot/main.py")

@@ -11,10 +11,12 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
 
+from fogline_server.contests.director import Director
+from fogline_server.contests.ledger import TOURNAMENT_NEWS
 from fogline_server.contests.matchmaker import pair_seekers
 from fogline_server.contests.rater import rate_finished
 from fogline_server.contests.seeking import LADDER_NEWS
-from fogline_server.matches.bus import Bus
+from fogline_server.matches.bus import ENDED_MATCHES, Bus
 from fogline_server.store.database import Database
 
 log = logging.getLogger("fogline")
@@ -26,8 +28,11 @@ REST_S = 0.05
 
 
 async def run_contests(database: Database, bus: Bus) -> None:
+    director = Director(database, bus)
+    contest_news = {TOURNAMENT_NEWS: lambda _: True, ENDED_MATCHES: director.awaits}
     ladder_news = {LADDER_NEWS: lambda _: True}
     async with asyncio.TaskGroup() as group:
+        group.create_task(_repeat(director.direct_all, bus, contest_news))
         group.create_task(_repeat(partial(pair_seekers, database, bus), bus, ladder_news))
         group.create_task(_repeat(partial(rate_finished, database), bus, {}))
 

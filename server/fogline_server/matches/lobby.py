@@ -140,6 +140,8 @@ class Lobby(BaseModel):
             raise Refusal("forbidden", "only those who played may ask for a rematch")
         if match.result is None:
             raise Refusal("conflict", "the match is still live")
+        if match.sealed_by:
+            raise Refusal("conflict", "the match's terms are secret until its contest ends")
         order = [len(match.players) - 1, *range(len(match.players) - 1)]
         seats = [_seat_for(match.players[old], caller, directory) for old in order]
         proposal = Proposal(

@@ -83,6 +83,9 @@ class MatchSummary(BaseModel):
     seed_chosen: bool = False
     rated: bool = False
     open_view: bool = False
+    #: A contest whose secrets, such as decks, the match holds. Until that ends, it shows no more
+    #: than it did while live.
+    sealed_by: str | None = None
     clocks: list[Clock]
     public_config: dict[str, Any]
     created_at: datetime
@@ -99,7 +102,9 @@ class MatchSummary(BaseModel):
     def viewers_for(self, caller: Caller) -> list[Viewer]:
         """The viewpoints open to `caller`. Every way of looking at a match asks here."""
         house_only = all(map(house_bot_name, self.players))
-        if self.result or self.open_view or house_only or caller.organizer:
+        if caller.organizer or (
+            not self.sealed_by and (self.result or self.open_view or house_only)
+        ):
             return [*range(len(self.players)), "public", "full"]
         seat = self.seat_of(caller)
         return ["public"] if seat is None else [seat, "public"]
@@ -108,7 +113,8 @@ class MatchSummary(BaseModel):
         if isinstance(viewer, int) and not 0 <= viewer < len(self.players):
             raise Refusal("not_found", f"this match has seats 0 to {len(self.players) - 1}")
         if viewer not in self.viewers_for(caller):
-            raise Refusal("forbidden", f"viewer {viewer} is hidden from you until the match ends")
+            what = "its contest" if self.sealed_by else "the match"
+            raise Refusal("forbidden", f"viewer {viewer} is hidden from you until {what} ends")
 
 
 class Match(MatchSummary):

@@ -41,7 +41,7 @@ def write_replay(transcript: Transcript) -> bytes:
     contents = {
         "format": FORMAT,
         "version": VERSION,
-        "match": transcript.match.model_dump(mode="json"),
+        "match": transcript.match.model_dump(mode="json", exclude={"sealed_by"}),
         "records": [record for record in transcript.records if not isinstance(record, Claim)],
         "final_view": _retraced(transcript).state.view("full"),
     }

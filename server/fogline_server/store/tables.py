@@ -87,6 +87,7 @@ matches = sa.Table(
     sa.Column("seed_chosen", sa.Boolean, nullable=False),
     sa.Column("rated", sa.Boolean, nullable=False),
     sa.Column("open_view", sa.Boolean, nullable=False),
+    sa.Column("sealed_by", sa.String, index=True),
     sa.Column("clocks", sa.JSON, nullable=False),
     sa.Column("result", sa.JSON),
     sa.Column("created_at", Moment, nullable=False),

@@ -1,0 +1,159 @@
+"""How strong each entrant is, from all results at once and so in no order.
+
+The model is Bradley and Terry's: a side's log-odds of beating another are the difference of their
+mean strengths, plus what their seats are worth. Strengths are taken to be normal, with a spread
+that is itself unknown; each candidate spread is fitted, and weighted by how well it explains the
+results (Laplace's approximation).
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fogline_server.contests.scoring import share, side_ranks
+from fogline_server.matches.model import Result
+
+Vector: TypeAlias = NDArray[np.float64]
+#: Who sat in each seat, None being a stand-in, and how the match came out.
+Played: TypeAlias = tuple[Sequence[int | None], Result]
+
+ELO_PER_LOGIT = 400 / np.log(10)
+_SPREADS = np.geomspace(30, 1200, 12) / ELO_PER_LOGIT
+#: Of the worth of a seat, of being the smaller side, and of the stand-in's strength. In log-odds.
+_OTHER_SPREAD = 1.0
+_LEAST_NOISE = 0.25
+_NORMAL_95 = 1.96
+_DRAWS = 4000
+
+
+@dataclass(frozen=True, slots=True)
+class Strength:
+    """In Elo points above the mean of the field, with 95% intervals for it and for its rank."""
+
+    elo: int
+    low: int
+    high: int
+    best_rank: int
+    worst_rank: int
+
+
+class _Fit(NamedTuple):
+    mode: Vector
+    covariance: Vector
+    log_evidence: float
+
+
+def estimate(entrants: int, seats: int, played: Iterable[Played]) -> list[Strength | None]:
+    """None for an entrant who has played no match."""
+    duels = _Duels(entrants, seats, played)
+    known = np.flatnonzero(duels.seen[:entrants])
+    strengths: list[Strength | None] = [None] * entrants
+    if len(known) < 2:
+        return strengths
+    fits = [duels.fit(_SPREADS[len(_SPREADS) // 2], np.zeros(len(duels.seen)))]
+    duels.allow_for_draws(fits[0].mode)
+    for spread in _SPREADS:
+        fits.append(duels.fit(spread, fits[-1].mode))
+    draws = ELO_PER_LOGIT * _draw(fits[1:], known)
+    draws -= draws.mean(1, keepdims=True)
+    ranks = 1 + (-draws).argsort(1).argsort(1)
+    best, worst = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")
+    for at, entrant in enumerate(known):
+        elo, margin = float(draws[:, at].mean()), _NORMAL_95 * float(draws[:, at].std())
+        strengths[entrant] = Strength(
+            round(elo), round(elo - margin), round(elo + margin), int(best[at]), int(worst[at])
+        )
+    return strengths
+
+
+def _draw(fits: Sequence[_Fit], known: NDArray[np.intp]) -> Vector:
+    """Strengths as they might be. Draws come in opposite pairs, so that their mean is exact."""
+    chance = np.random.default_rng(0)
+    evidence = np.array([fit.log_evidence for fit in fits])
+    weights = np.exp(evidence - evidence.max())
+    parts = []
+    for fit, pairs in zip(fits, np.rint(_DRAWS / 2 * weights / weights.sum()), strict=True):
+        root = np.linalg.cholesky(fit.covariance[np.ix_(known, known)])
+        noise = chance.standard_normal((int(pairs), len(known))) @ root.T
+        parts += [fit.mode[known] + noise, fit.mode[known] - noise]
+    return np.concatenate(parts)
+
+
+class _Duels:
+    """Each two sides of each match. A duel's log-odds are a short weighted sum of the unknowns."""
+
+    def __init__(self, entrants: int, seats: int, played: Iterable[Played]) -> None:
+        self._entrants = entrants
+        stand_in, smaller_side, first_seat = entrants, entrants + 1, entrants + 2
+        rows = []
+        for seated, result in played:
+            ranks, members = side_ranks(result), defaultdict(list)
+            for seat, side in enumerate(result.sides or ()):
+                members[side].append(seat)
+            for one, other in combinations(members, 2):
+                smaller = np.sign(len(members[other]) - len(members[one]))
+                terms = [(smaller_side, float(smaller))]
+                for side, sign in ((one, 1), (other, -1)):
+                    for seat in members[side]:
+                        who, part = seated[seat], sign / len(members[side])
+                        terms += [
+                            (stand_in if who is None else who, part),
+                            (first_seat + seat, part),
+                        ]
+                # Duels from one ranking share their luck. This weight gives a sum of them the
+                # variance that a rank has.
+                rows.append((terms, share(ranks[one], ranks[other]), 3 / (len(members) + 1)))
+        width = max((len(terms) for terms, _, _ in rows), default=0)
+        padded = np.array([[*terms, *[(0, 0)] * (width - len(terms))] for terms, _, _ in rows])
+        padded = padded.reshape(len(rows), width, 2)
+        self._unknowns, self._parts = padded[..., 0].astype(np.intp), padded[..., 1]
+        self._won = np.array([won for _, won, _ in rows])
+        self._weights = np.array([weight for _, _, weight in rows])
+        self.seen = np.zeros(first_seat + seats, bool)
+        self.seen[self._unknowns[self._parts != 0]] = True
+
+    def allow_for_draws(self, unknowns: Vector) -> None:
+        """A result that may be a half varies less than a win or a loss, and so tells more."""
+        expected = 1 / (1 + np.exp(-self._log_odds(unknowns)))
+        noise = 1 - (self._won == 0.5).sum() / 4 / (1 + (expected * (1 - expected)).sum())
+        self._weights = self._weights / max(noise, _LEAST_NOISE)
+
+    def fit(self, spread: float, start: Vector) -> _Fit:
+        """Newton's method, on a posterior that is concave."""
+        size = len(start)
+        precision = np.where(np.arange(size) < self._entrants, spread, _OTHER_SPREAD) ** -2.0
+        mode = start
+        for _ in range(100):
+            slope, curvature = self._derivatives(mode)
+            curvature += np.diag(precision)
+            step = np.linalg.solve(curvature, slope - precision * mode)
+            longest = np.abs(step).max()
+            mode = mode + step / max(longest, 1)
+            if longest < 1e-3:
+                break
+        odds = self._log_odds(mode)
+        likelihood = self._weights @ (self._won * odds - np.logaddexp(0, odds))
+        prior = (np.log(precision).sum() - precision @ mode**2) / 2
+        evidence = likelihood + prior - np.linalg.slogdet(curvature)[1] / 2
+        return _Fit(mode, np.linalg.inv(curvature).astype(np.float64), float(evidence))
+
+    def _log_odds(self, unknowns: Vector) -> Vector:
+        return np.asarray((unknowns[self._unknowns] * self._parts).sum(1))
+
+    def _derivatives(self, unknowns: Vector) -> tuple[Vector, Vector]:
+        size, where = len(unknowns), self._unknowns
+        expected = 1 / (1 + np.exp(-self._log_odds(unknowns)))
+        surprise = self._weights * (self._won - expected)
+        slope = np.bincount(where.ravel(), (surprise[:, None] * self._parts).ravel(), size)
+        scaled = (self._weights * expected * (1 - expected))[:, None] * self._parts
+        curvature = np.zeros(size * size)
+        for column in range(where.shape[1]):
+            cells = size * where[:, column, None] + where
+            products = scaled[:, column, None] * self._parts
+            curvature += np.bincount(cells.ravel(), products.ravel(), size * size)
+        return slope.astype(np.float64), curvature.reshape(size, size)
