@@ -1,7 +1,8 @@
 """`fogline bot --tournament`: an entrant's side of a contest."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from fogline_client import Client, Player, Refused, Unreachable
 from fogline_server.cli import tournament_show as show
@@ -9,6 +10,17 @@ from fogline_server.cli.options import game_setup
 from fogline_server.cli.output import say
 
 LOOK_EVERY_S = 3
+
+
+@contextmanager
+def riding_out_outages() -> Iterator[None]:
+    try:
+        yield
+    except Unreachable:
+        pass
+    except Refused as refusal:
+        if refusal.code not in ("unavailable", "rate_limited"):
+            raise
 
 
 async def report_for(client: Client, tournament: str, setup: str | None) -> None:
@@ -31,7 +43,7 @@ async def play_through(client: Client, player: Player, tournament: str) -> None:
     connection = asyncio.create_task(until_lost())
     try:
         while not (await asyncio.wait([connection], timeout=LOOK_EVERY_S))[0]:
-            with suppress(Unreachable):
+            with riding_out_outages():
                 if (contest := await client.tournament(tournament))["ended_at"]:
                     show.show_standings(contest, await client.standings(tournament))
                     return

@@ -12,11 +12,12 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Column
 
-from fogline_client import Client, ClientError, Refused, Unreachable
+from fogline_client import Client, ClientError, Refused
 from fogline_client.wire import Message
 from fogline_server.cli import tournament_show as show
 from fogline_server.cli.output import fail, failing_on, printable, say
 from fogline_server.cli.tournament_bots import LocalBot, stop_all
+from fogline_server.cli.tournament_entrant import riding_out_outages
 from fogline_server.cli.tournament_file import ContestFile
 from fogline_server.contests.export import to_csv
 from fogline_server.store.players import folded
@@ -66,9 +67,7 @@ class Run:
     async def _carry_on(self, contest: Message) -> dict[str, str]:
         self._id = contest["id"]
         say(f"Carrying on with {self._id}: {show.headline(contest)}.")
-        say(
-            f"It keeps its terms and entrants. To start afresh: fogline tournament cancel {self._id}"
-        )
+        say(f"Its terms and entrants stay. To start afresh: fogline tournament cancel {self._id}")
         listed = {folded(name) for name in self._file.local_bots}
         tokens = {}
         for entrant in contest["entrants"]:
@@ -86,7 +85,7 @@ class Run:
             contest = await self._client.request("POST", "/tournaments", request)
         except ClientError as error:
             if tokens_file:
-                tokens_file.unlink()
+                await asyncio.to_thread(tokens_file.unlink)
             fail(self._placed(str(error)))
         self._id, admitted = contest["id"], contest["admissions"]
         say(f"Created {self._id}: {show.headline(contest)}.")
@@ -94,7 +93,8 @@ class Run:
         new = [each for each in remote if each["token"] or each["password"]]
         if tokens_file:
             columns = ("name", "kind", "token", "password")
-            tokens_file.write_bytes(to_csv([columns, *([e[c] for c in columns] for e in remote)]))
+            rows = [columns, *([each[column] for column in columns] for each in remote)]
+            await asyncio.to_thread(tokens_file.write_bytes, to_csv(rows))
             say(f"Wrote {len(new)} new tokens and passwords to {tokens_file}")
         elif new:
             say("Hand these out. They are shown only this once:")
@@ -134,14 +134,13 @@ class Run:
         ) as bar:
             task = bar.add_task("", total=None)
             while True:
-                try:
+                line = "The server does not answer. The contest goes on when it is back."
+                with riding_out_outages():
                     contest = await self._look()
                     if contest["ended_at"]:
                         return contest
                     line = show.progress(contest)
                     bar.update(task, total=contest["paired"] or None, completed=contest["decided"])
-                except Unreachable:
-                    line = "The server does not answer. The contest goes on when it is back."
                 bar.update(task, description=line)
                 is_news = line != told and time.monotonic() > told_at + REPORT_EVERY_S
                 if is_news and not console.is_terminal:
@@ -175,7 +174,9 @@ class Run:
         async with Client(self._client.server, bot.token) as own:
             try:
                 await own.request("GET", "/me")
-            except Refused:
+            except Refused as refusal:
+                if refusal.code != "unauthorized":
+                    raise
                 fail(f"{bot.name}'s token was replaced: another command runs the local bots now")
         if bot.starts < MOST_STARTS:
             bot.start()

@@ -26,9 +26,8 @@ def progress(contest: Message) -> str:
     if contest["status"] == "scheduled":
         parts = [_awaited(contest)]
     else:
-        parts = [
-            f"{contest['status'].capitalize()}: {contest['decided']} of {contest['paired']} matches decided"
-        ]
+        count = f"{contest['decided']} of {contest['paired']}"
+        parts = [f"{contest['status'].capitalize()}: {count} matches decided"]
         if contest["ended_at"] is None:
             parts[0] += (
                 f", {contest['playing']} under way, round {contest['round']} of {contest['rounds']}"
@@ -90,8 +89,13 @@ def show_standings(contest: Message, table: Message) -> None:
     if not console.is_terminal:
         console.width = 200  # a log or a pipe should get whole rows
     console.print(shown)
-    order = ", then ".join(term.replace("_", " ") for term in contest["ranking"])
-    say(f"Ordered by {order}. Elo is against the field's mean; 95% and Ranks say how sure that is.")
+    say(f"Ordered by {', then '.join(_term(term) for term in table['ranking'])}.")
+    say("Elo is against the field's mean. 95% is its interval, and Ranks the likely true places.")
+
+
+def _term(term: str) -> str:
+    words = "Sonneborn-Berger" if term == "sonneborn_berger" else term.replace("_", " ")
+    return f"{words} ({_HEADINGS[term]})" if term in _HEADINGS else words
 
 
 def _strength(strength: Message | None) -> list[str]:

@@ -16,6 +16,7 @@ from fogline_server.contests.ledger import TOURNAMENT_NEWS
 from fogline_server.contests.matchmaker import pair_seekers
 from fogline_server.contests.rater import rate_finished
 from fogline_server.contests.seeking import LADDER_NEWS
+from fogline_server.errors import Refusal
 from fogline_server.matches.bus import ENDED_MATCHES, Bus
 from fogline_server.store.database import Database
 
@@ -58,9 +59,10 @@ async def _repeat(
                 if await work():
                     due.set()
                 failing = False
-            except Exception:
+            except Exception as error:
                 if not failing:
-                    log.exception("contests are held up, and will be tried again")
+                    is_outage = isinstance(error, Refusal) and error.code == "unavailable"
+                    log.error("contests are held up: %s", error, exc_info=not is_outage)
                 failing = True
             await asyncio.sleep(REST_S)
             with suppress(TimeoutError):

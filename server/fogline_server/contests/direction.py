@@ -65,9 +65,10 @@ class Direction:
                     (entrant.player, f"Entry check {check.status}. {check.message}")
                 )
         for pairing in contest.pairings:
-            if pairing.status != "playing" or pairing.match not in self._news.results:
+            if pairing.status != "playing" or not pairing.match:
                 continue
-            result = self._news.results[pairing.match]
+            if (result := self._news.results.get(pairing.match)) is None:
+                continue
             if result.status == "finished":
                 contest.amend(pairing, status="played", result=result)
             else:

@@ -62,7 +62,7 @@ def ladder(connection: sa.Connection, game: str, offset: int, limit: int) -> Lad
         game=game,
         rated_players=total,
         seeking=seeks.count(connection, game),
-        behind=ended - applied,
+        behind=ended - applied + len(ratings.newly_ended(connection, game, None)),
         players=rungs,
         next=offset + limit if offset + limit < total else None,
     )

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -18,6 +19,7 @@ from fogline_server.contests.public import PublicContest, public_contest
 from fogline_server.contests.roster import Line
 from fogline_server.contests.standings import Standings, standings
 from fogline_server.contests.terms import Terms
+from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus, player_address
 from fogline_server.store import tournaments
 from fogline_server.store.database import Database
@@ -99,8 +101,11 @@ class Tournaments:
         ):
             when = f"on turn {error['turn']}" if "turn" in error else "message"
             text = f"{when}: {error['message']}".replace("\x00", "")[:_LONGEST_REFUSAL]
-            noting = self._database.write(tournaments.note_refusal, match_id, text)
-            self._refused_checks[match_id] = asyncio.create_task(noting)
+            self._refused_checks[match_id] = asyncio.create_task(self._note(match_id, text))
+
+    async def _note(self, match_id: str, refusal: str) -> None:
+        with suppress(Refusal):  # the database is away
+            await self._database.write(tournaments.note_refusal, match_id, refusal)
 
     async def _enrol(
         self, known: Contest, begin: Callable[[sa.Connection], Contest], lines: Sequence[Line]

@@ -47,7 +47,7 @@ def set_progress(connection: sa.Connection, game: str, reached: Progress) -> Non
     connection.execute(ladders.update().filter_by(game=game).values(reached._asdict()))
 
 
-def newly_ended(connection: sa.Connection, game: str, limit: int) -> list[str]:
+def newly_ended(connection: sa.Connection, game: str, limit: int | None) -> list[str]:
     # As a subquery, so that no planner starts from the million matches that are over.
     ended_at = (
         sa.select(matches.c.ended_at)
