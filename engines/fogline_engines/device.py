@@ -14,13 +14,13 @@ from numpy.typing import DTypeLike, NDArray
 
 from fogline_engines.errors import BadConfig
 from fogline_engines.kernel import Kernel
+from fogline_engines.prefetch import CACHE_LINE
 
 #: A NumPy array on the CPU, and a CuPy array on a GPU.
 Array: TypeAlias = Any
 #: A kernel with its arguments. It takes the rows to run on, an int64 array on the device.
 Launch: TypeAlias = Callable[[Array], None]
 
-_CACHE_LINE = 64
 #: Waking a thread costs about as much as stepping this many rows.
 _FEWEST_ROWS_A_THREAD = 32
 
@@ -87,8 +87,8 @@ class Cpu(Device):
 
     def zeros(self, shape: tuple[int, ...], dtype: DTypeLike) -> Array:
         size = math.prod(shape) * np.dtype(dtype).itemsize
-        block = np.zeros(size + _CACHE_LINE, np.uint8)
-        return block[-block.ctypes.data % _CACHE_LINE :][:size].view(dtype).reshape(shape)
+        block = np.zeros(size + CACHE_LINE, np.uint8)
+        return block[-block.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(shape)
 
     def put(self, data: Any) -> Array:
         # CuPy never copies to the host unasked.

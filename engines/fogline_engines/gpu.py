@@ -108,8 +108,14 @@ def entry_point(kernel: Kernel) -> Callable[..., None]:
 
     def a_warp_each(rows: Any, arguments: Any) -> None:
         scratch = cuda.shared.array(1, scratch_type)
-        row, lane, phase = rows[cuda.blockIdx.x], np.int64(cuda.threadIdx.x), np.int64(0)
+        lanes = cuda.shared.array(LANES, np.uint8)
+        lanes[cuda.threadIdx.x] = cuda.threadIdx.x
+        cuda.syncthreads()
+        phase = np.int64(0)
         while phase != DONE:
+            # Row and lane are read anew for each phase. If they were read once, the compiler would
+            # work out every phase's addresses first, and run out of registers to hold them.
+            row, lane = rows[cuda.blockIdx.x], np.int64(lanes[cuda.threadIdx.x]) & (LANES - 1)
             phase = body(phase, row, lane, LANES, scratch[0], arguments)
             cuda.syncthreads()
 

@@ -19,9 +19,12 @@ Record: TypeAlias = Any
 #: Read a narrow integer for arithmetic. Uncast, Numba would keep an unsigned one unsigned, and
 #: plain Python, which the CUDA simulator runs, would wrap around at the field's width.
 wide = cast(Callable[[Any], int], np.int64)
+#: Cut a result that fits back to 16 bits, of which a vector holds four times as many.
+short = cast(Callable[[Any], int], np.int16)
 
 _SHARED_RULES = [
-    Path(__file__).with_name(f"{name}.py") for name in ("jit", "kernel", "seeding", "threefry")
+    Path(__file__).with_name(f"{name}.py")
+    for name in ("jit", "kernel", "prefetch", "seeding", "threefry")
 ]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from fogline_engines.jit import compile_for_cpu, rule
+from fogline_engines.jit import compile_for_cpu, rule, wide
 
 #: What the last phase of a lane kernel returns.
 DONE = -1
@@ -40,26 +40,43 @@ class Kernel:
         return loop
 
 
+@rule
+def _nothing(phase: int, row: int, arguments: Any) -> None:
+    pass
+
+
 class LaneKernel(Kernel):
     """A kernel whose rows are each shared among lanes: one on the CPU, a warp on a GPU.
 
     `body(phase, row, lane, lanes, scratch, arguments)` does one lane's part of one phase, and
     returns the next phase, or `DONE`. It starts at phase 0. Within a phase no lane touches what
     another writes, and all return the same. `scratch` is a record that holds junk at phase 0.
+
+    Before each phase the CPU calls the rule `look_ahead(phase, next_row, arguments)`, which may
+    `prefetch` some of the next row's memory.
     """
 
-    def __init__(self, body: Callable[..., int], scratch: np.dtype[np.void] | None = None) -> None:
+    def __init__(
+        self,
+        body: Callable[..., int],
+        scratch: np.dtype[np.void] | None = None,
+        look_ahead: Callable[[int, int, Any], None] = _nothing,
+    ) -> None:
         super().__init__(body)
+        self._look_ahead = look_ahead
         if scratch is not None:
             self.scratch = scratch
 
     def _cpu_loop(self) -> Callable[..., None]:
-        body = self.body
+        body, look_ahead = self.body, self._look_ahead
 
         def loop(rows: Any, scratch: Any, arguments: Any) -> None:
-            for row in rows:
-                phase = np.int64(0)
+            for index in range(len(rows)):
+                phase = wide(0)
                 while phase != DONE:
-                    phase = body(phase, row, 0, 1, scratch[0], arguments)
+                    # The row is read anew for each phase. If it were read once, the compiler would
+                    # work out every phase's addresses first, those of rare phases too.
+                    look_ahead(phase, rows[min(index + 1, len(rows) - 1)], arguments)
+                    phase = body(phase, rows[index], 0, 1, scratch[0], arguments)
 
         return loop

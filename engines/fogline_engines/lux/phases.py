@@ -13,11 +13,12 @@ from fogline_engines.device import Array, Device, Launch
 from fogline_engines.jit import Record, rule, wide
 from fogline_engines.kernel import DONE, LaneKernel
 from fogline_engines.lux import draws, ledger, noise, reset, units, vision, world
-from fogline_engines.lux.board import TEAMS
+from fogline_engines.lux.board import CELLS, TEAMS, UNITS
 from fogline_engines.lux.ledger import Ledger
-from fogline_engines.lux.records import SCRATCH
+from fogline_engines.lux.records import SCRATCH, STEP_BYTES
 from fogline_engines.lux.sights import Sight, sight_of
 from fogline_engines.lux.tables import field_of_nodes
+from fogline_engines.prefetch import CACHE_LINE, prefetch
 
 Program = tuple[int, ...]
 
@@ -60,7 +61,30 @@ def bind(device: Device, program: Program, memory: Memory) -> Launch:
     return device.bind(run_program, device.put(np.array([*program, DONE], np.int64)), memory)
 
 
-@partial(LaneKernel, scratch=SCRATCH)
+@rule
+def _look_ahead(place: int, row: int, arguments: tuple[Array, Memory]) -> None:
+    """Fetch the next row a little at a time, while this row's units keep the processor busy."""
+    memory = arguments[1]
+    sights = memory.sights
+    if place == 1:
+        prefetch(memory.games, row, STEP_BYTES)
+        prefetch(memory.actions, row, 6 * UNITS)
+    elif place == 2:
+        prefetch(sights.sensor_mask, row, TEAMS * CELLS)
+    elif place == 3:
+        prefetch(sights.map_energy, row, TEAMS * CELLS)
+    elif place == 4:
+        prefetch(sights.tile_type, row, TEAMS * CELLS)
+    elif place == 5:
+        prefetch(sights.unit_position, row, 4 * TEAMS * UNITS)
+        prefetch(sights.unit_energy, row, 2 * TEAMS * UNITS)
+        prefetch(sights.units_mask, row, TEAMS * UNITS)
+    elif place == 6:
+        fields = memory.tables[0]["energy_fields"]
+        prefetch(fields, wide(memory.games[row]["energy_field"]) * CELLS, CELLS + CACHE_LINE)
+
+
+@partial(LaneKernel, scratch=SCRATCH, look_ahead=_look_ahead)
 def run_program(
     place: int, row: int, lane: int, lanes: int, work: Record, arguments: tuple[Array, Memory]
 ) -> int:
@@ -79,19 +103,24 @@ def run_program(
 def step_phase(
     phase: int, game: Record, memory: Memory, row: int, work: Record, lane: int, lanes: int
 ) -> None:
-    tables = memory.tables[0]
+    tables, orders = memory.tables[0], memory.actions[row]
+    # This is UNITS. Were the compiler sure of that, it would unroll loops and not vectorise them.
+    count = min(len(orders) // 3, UNITS)
     if phase == BEGIN:
         if lane == 0:
             game["energy_field"] = field_of_nodes(game)
             world.reveal_relics(game, wide(game["steps"]))
-        units.clear(game, work, lane, lanes)
+        units.clear(game, work, count, lane, lanes)
     elif phase == MOVE:
-        units.move(game, memory.actions[row], lane, lanes)
+        units.move(game, orders, work, count, lane, lanes)
+        units.aim(game, orders, work, count, lane, lanes)
     elif phase == MUSTER:
         for team in range(lane, TEAMS, lanes):
-            units.muster(game, memory.actions[row], work, team)
+            units.muster(game, work, team)
     elif phase == FIGHT:
-        units.fight(game, work, tables, lane, lanes)
+        # Half of the lanes take each team.
+        for team in range(lane % TEAMS, TEAMS, min(lanes, TEAMS)):
+            units.fight(game, work, tables, team, lane // TEAMS, max(lanes // TEAMS, 1))
     elif phase == SPAWN_AND_SCORE:  # the rules score after the drift, which moves no point tile
         for team in range(lane, TEAMS, lanes):
             units.spawn(game, team)
@@ -110,7 +139,8 @@ def step_phase(
             world.close_step(game)
     elif phase == OBSERVE:
         for team in range(TEAMS):
-            vision.observe(game, tables, sight_of(memory.sights, row, team), team, lane, lanes)
+            sight = sight_of(memory.sights, row, team)
+            vision.observe(game, tables, sight, team, count, lane, lanes)
     else:
         for team in range(TEAMS):
             vision.keep_power(game, work, memory.powers[row, team], team, lane, lanes)

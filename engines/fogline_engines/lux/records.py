@@ -54,16 +54,20 @@ GAME = np.dtype(
     align=True,
 )
 
+#: The part of an episode that every step reads.
+STEP_BYTES = 256 + 2 * CELLS
+
 ORDERS_SHAPE = (SLOTS, 3)
 
 #: Stacks lie on a grid with an empty border, so that every tile has four neighbours.
 STACK_ROW = SIZE + 1
 STACK_CELLS = STACK_ROW * (SIZE + 2)
-#: One unit's vision covers nine whole rows, rounded up to a multiple of 32 bytes.
-STAMP_CELLS = 224
+#: One unit's vision covers nine whole rows. With blanks around them, it is added in whole blocks.
+STAMP_BLOCK = 64
+STAMP_CELLS = 5 * STAMP_BLOCK
 #: Rows beyond the map on either side take the vision that falls off it.
 VISION_MARGIN = MAX_SENSOR_RANGE * SIZE
-VISION_CELLS = CELLS + STAMP_CELLS
+VISION_CELLS = CELLS - STAMP_BLOCK + STAMP_CELLS
 
 RESET_WORDS = 256
 MOST_LATTICE_POINTS = 81
@@ -75,12 +79,15 @@ SCRATCH = np.dtype(
         ("unit_vision", "u1", TEAMS * VISION_CELLS),  # at most 16 * (5 + 10)
         ("drifted_tiles", "i1", CELLS),
         ("scored_rows", "i4", TEAMS * SIZE),  # bit y of row x: that tile has scored
-        ("stack_energy", "i2", TEAMS * STACK_CELLS),
-        ("stack_size", "u1", TEAMS * STACK_CELLS),
+        ("stacks", "i4", TEAMS * STACK_CELLS),
+        ("cell", "u2", UNITS),
+        ("stack", "u2", UNITS),  # where a unit stands on its team's grid of stacks
+        ("sap_x", "i2", UNITS),
+        ("sap_y", "i2", UNITS),
+        ("ahead", "i1", UNITS),  # the type of the tile that a move is checked against
         ("saps", FLAG, UNITS),
+        ("sappers", "u1", UNITS),  # each team's, packed at the start of its half
         ("sap_count", "u1", TEAMS),
-        ("sap_x", "u1", UNITS),  # each team's targets, packed at the start of its half
-        ("sap_y", "u1", UNITS),
         ("words", "u4", RESET_WORDS),
         ("gradient_x", "i4", MOST_LATTICE_POINTS),
         ("gradient_y", "i4", MOST_LATTICE_POINTS),

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from fogline_engines.device import Device, Records
 from fogline_engines.jit import Record, rule, wide
 from fogline_engines.lux.board import CELLS, EDGE, MAX_SENSOR_RANGE, PAIRS, SIZE
-from fogline_engines.lux.records import STAMP_CELLS
+from fogline_engines.lux.records import STAMP_BLOCK, STAMP_CELLS
 
 #: Along one axis, where node 0 and the mirror of node 3 can stand. They part only under the
 #: launch rules, whose clamp lets a node step off the map.
@@ -22,7 +22,7 @@ FINAL_OWN_TILE_VISION = 10
 TABLES = np.dtype(
     [
         ("energy_fields", "i1", FIELD_COUNT * CELLS),
-        ("vision_stamps", "u1", 2 * SENSOR_RANGES * SIZE * STAMP_CELLS),
+        ("vision_stamps", "u1", 2 * SENSOR_RANGES * SIZE * STAMP_CELLS + STAMP_BLOCK),
     ]
 )
 
@@ -31,7 +31,7 @@ TABLES = np.dtype(
 def host_tables() -> NDArray[np.void]:
     tables = np.zeros(1, TABLES)
     tables["energy_fields"] = np.rint(unrounded_energy_fields()).ravel()
-    tables["vision_stamps"] = _vision_stamps().ravel()
+    tables["vision_stamps"] = np.pad(_vision_stamps().ravel(), (STAMP_BLOCK, 0))
     return tables
 
 

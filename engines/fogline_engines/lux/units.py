@@ -1,10 +1,11 @@
 """What units do and suffer in a step: clear, move, sap, collide, void, recharge and spawn.
 
 Conditions that depend on actions are joined with `&`, since a branch on them is a coin toss for
-the processor.
+the processor. Arithmetic has loops of its own, in 16 bits, apart from loops that look up tiles:
+the CPU then takes all the units at once.
 """
 
-from fogline_engines.jit import Record, rule, wide
+from fogline_engines.jit import Record, rule, short, wide
 from fogline_engines.lux.board import (
     ASTEROID,
     CELLS,
@@ -37,89 +38,101 @@ from fogline_engines.lux.parameters import (
 )
 from fogline_engines.lux.records import STACK_CELLS, STACK_ROW
 
+#: A stack is one number: its energy, plus this for each of its units.
+_A_UNIT = 1 << 16
+
 
 @rule
-def clear(game: Record, work: Record, lane: int, lanes: int) -> None:
+def clear(game: Record, work: Record, units: int, lane: int, lanes: int) -> None:
     """A new match starts with no units, and a unit left with negative energy is gone."""
     mid_match = game["match_steps"] != 0
-    for unit in range(lane, UNITS, lanes):
+    for unit in range(lane, units, lanes):
         game["unit_mask"][unit] &= mid_match & (game["unit_energy"][unit] >= 0)
     for spot in range(lane, TEAMS * STACK_CELLS, lanes):
-        work["stack_energy"][spot] = 0
-    for spot in range(lane, TEAMS * STACK_CELLS, lanes):
-        work["stack_size"][spot] = 0
+        work["stacks"][spot] = 0
 
 
 @rule
-def move(game: Record, orders: Record, lane: int, lanes: int) -> None:
-    cost = parameter(game, MOVE_COST)
+def _checked(place: int, step: int) -> int:
+    """Off the map, -1 and 24 are both read as 23: the far side, or the unit's own tile."""
+    target = short(place + step)
+    return short(EDGE if (target < 0) | (target > EDGE) else target)
+
+
+@rule
+def move(game: Record, orders: Record, work: Record, units: int, lane: int, lanes: int) -> None:
+    xs, ys, energies = game["unit_x"], game["unit_y"], game["unit_energy"]
+    for unit in range(lane, units, lanes):
+        dx, dy = heading(orders[3 * unit])
+        work["cell"][unit] = cell_at(_checked(xs[unit], dx), _checked(ys[unit], dy))
     for unit in range(lane, UNITS, lanes):
-        kind, energy = wide(orders[3 * unit]), wide(game["unit_energy"][unit])
-        x, y = position(game, unit)
+        work["ahead"][unit] = game["tile_type"][work["cell"][unit]]
+    cost = short(parameter(game, MOVE_COST))
+    for unit in range(lane, units, lanes):
+        kind, energy = orders[3 * unit], energies[unit]
         dx, dy = heading(kind)
-        # Off the map, -1 and 24 are both read as 23: the far side, or the unit's own tile.
-        checked = cell_at(
-            EDGE if x + dx < 0 else min(x + dx, EDGE), EDGE if y + dy < 0 else min(y + dy, EDGE)
-        )
-        able = game["unit_mask"][unit] & (energy >= cost) & (game["tile_type"][checked] != ASTEROID)
-        moves = wide(able & (kind >= UP) & (kind <= LEFT))
-        game["unit_x"][unit] = clamp(x + moves * dx, 0, EDGE)
-        game["unit_y"][unit] = clamp(y + moves * dy, 0, EDGE)
-        game["unit_energy"][unit] = energy - moves * cost
+        able = (game["unit_mask"][unit] != 0) & (energy >= cost) & (work["ahead"][unit] != ASTEROID)
+        moves = short(able & (kind >= UP) & (kind <= LEFT))
+        x, y = short(xs[unit] + moves * dx), short(ys[unit] + moves * dy)
+        xs[unit] = x = short(clamp(x, 0, EDGE))
+        ys[unit] = y = short(clamp(y, 0, EDGE))
+        energies[unit] = energy - moves * cost
+        work["cell"][unit], work["stack"][unit] = cell_at(x, y), (x + 1) * STACK_ROW + y
 
 
 @rule
-def _stack(team: int, x: int, y: int) -> int:
-    return team * STACK_CELLS + (x + 1) * STACK_ROW + y
+def aim(game: Record, orders: Record, work: Record, units: int, lane: int, lanes: int) -> None:
+    """Find the valid saps, from where the units now stand."""
+    cost, reach = short(parameter(game, SAP_COST)), short(parameter(game, SAP_RANGE))
+    for unit in range(lane, units, lanes):
+        kind, dx, dy = orders[3 * unit], orders[3 * unit + 1], orders[3 * unit + 2]
+        able = (game["unit_mask"][unit] != 0) & (game["unit_energy"][unit] >= cost)
+        in_range = (dx >= -reach) & (dx <= reach) & (dy >= -reach) & (dy <= reach)
+        x = short(game["unit_x"][unit] + dx * short(in_range))
+        y = short(game["unit_y"][unit] + dy * short(in_range))
+        work["saps"][unit] = (kind == SAP) & able & in_range & on_map(x, y)
+        work["sap_x"][unit], work["sap_y"][unit] = x, y
 
 
 @rule
-def muster(game: Record, orders: Record, work: Record, team: int) -> None:
-    """Note a team's stacks and valid saps as they are after moving. Combat is judged on these."""
-    cost, reach = parameter(game, SAP_COST), parameter(game, SAP_RANGE)
-    saps = 0
-    for unit in range(team * SLOTS, (team + 1) * SLOTS):
-        if not game["unit_mask"][unit]:
-            continue
-        x, y = position(game, unit)
-        energy, stack = wide(game["unit_energy"][unit]), _stack(team, x, y)
-        work["stack_energy"][stack] += energy
-        work["stack_size"][stack] += 1
-
-        dx, dy = wide(orders[3 * unit + 1]), wide(orders[3 * unit + 2])
-        valid = (orders[3 * unit] == SAP) & (energy >= cost)
-        valid &= (max(abs(dx), abs(dy)) <= reach) & on_map(x + dx, y + dy)
-        work["saps"][unit] = valid
-        if valid:
-            work["sap_x"][team * SLOTS + saps] = x + dx
-            work["sap_y"][team * SLOTS + saps] = y + dy
-            saps += 1
-    work["sap_count"][team] = saps
+def muster(game: Record, work: Record, team: int) -> None:
+    """Note a team's stacks and saps as they are after moving. Combat is judged on these."""
+    first = saps = team * SLOTS
+    for unit in range(first, first + SLOTS):
+        if game["unit_mask"][unit]:
+            stack = team * STACK_CELLS + wide(work["stack"][unit])
+            work["stacks"][stack] += _A_UNIT + wide(game["unit_energy"][unit])
+        work["sappers"][saps] = unit
+        saps += wide(work["saps"][unit])
+    work["sap_count"][team] = saps - first
 
 
 @rule
-def fight(game: Record, work: Record, tables: Record, lane: int, lanes: int) -> None:
+def fight(game: Record, work: Record, tables: Record, team: int, lane: int, lanes: int) -> None:
     """Sap, collide, void and recharge. Each unit's fate follows from the muster alone."""
-    for unit in range(lane, UNITS, lanes):
+    own, enemy = work["stacks"][team * STACK_CELLS :], work["stacks"][(1 - team) * STACK_CELLS :]
+    field = tables["energy_fields"][wide(game["energy_field"]) * CELLS :]
+    for unit in range(team * SLOTS + lane, (team + 1) * SLOTS, lanes):
         if not game["unit_mask"][unit]:
             continue
-        team = unit // SLOTS
-        x, y = position(game, unit)
-        own, enemy = _stack(team, x, y), _stack(1 - team, x, y)
-        if work["stack_size"][enemy] and work["stack_energy"][own] <= work["stack_energy"][enemy]:
+        spot = wide(work["stack"][unit])
+        if enemy[spot] and wide(own[spot]) % _A_UNIT <= wide(enemy[spot]) % _A_UNIT:
             game["unit_mask"][unit] = False
             continue
         energy = wide(game["unit_energy"][unit])
         energy -= wide(work["saps"][unit]) * parameter(game, SAP_COST)
-        energy -= _sap_damage(game, work, 1 - team, x, y)
-        energy -= _void_damage(game, work, own, enemy)
-        game["unit_energy"][unit] = _recharged(game, tables, cell_at(x, y), energy)
+        if work["sap_count"][1 - team]:
+            energy -= _sap_damage(game, work, 1 - team, unit)
+        energy -= _void_damage(game, own, enemy, spot)
+        game["unit_energy"][unit] = _recharged(game, field, wide(work["cell"][unit]), energy)
 
 
 @rule
-def _sap_damage(game: Record, work: Record, enemy_team: int, x: int, y: int) -> int:
+def _sap_damage(game: Record, work: Record, enemy_team: int, unit: int) -> int:
+    x, y = position(game, unit)
     direct = adjacent = 0
-    for sap in range(enemy_team * SLOTS, enemy_team * SLOTS + wide(work["sap_count"][enemy_team])):
+    for index in range(work["sap_count"][enemy_team]):
+        sap = work["sappers"][enemy_team * SLOTS + index]
         distance = max(abs(wide(work["sap_x"][sap]) - x), abs(wide(work["sap_y"][sap]) - y))
         direct += wide(distance == 0)
         adjacent += wide(distance == 1)
@@ -128,18 +141,19 @@ def _sap_damage(game: Record, work: Record, enemy_team: int, x: int, y: int) -> 
 
 
 @rule
-def _void_damage(game: Record, work: Record, own: int, enemy: int) -> int:
-    stacks = work["stack_energy"]
-    around = wide(stacks[enemy - 1]) + wide(stacks[enemy + 1])
-    around += wide(stacks[enemy - STACK_ROW]) + wide(stacks[enemy + STACK_ROW])
+def _void_damage(game: Record, own: Record, enemy: Record, spot: int) -> int:
+    row_before = max(spot - STACK_ROW, 0)  # never negative, which spares each index a check
+    around = wide(enemy[row_before]) + wide(enemy[row_before + 2 * STACK_ROW])
+    around += wide(enemy[row_before + STACK_ROW - 1]) + wide(enemy[row_before + STACK_ROW + 1])
     if around == 0:  # spares most units a division
         return 0
-    return around * parameter(game, VOID_FACTOR) // (SIXTEENTHS * wide(work["stack_size"][own]))
+    shared_by = wide(own[spot]) // _A_UNIT
+    return around % _A_UNIT * parameter(game, VOID_FACTOR) // (SIXTEENTHS * shared_by)
 
 
 @rule
-def _recharged(game: Record, tables: Record, cell: int, energy: int) -> int:
-    gain = wide(tables["energy_fields"][wide(game["energy_field"]) * CELLS + cell])
+def _recharged(game: Record, field: Record, cell: int, energy: int) -> int:
+    gain = wide(field[cell])
     gain -= wide(game["tile_type"][cell] == NEBULA) * parameter(game, NEBULA_ENERGY_REDUCTION)
     beyond_rescue = (energy < 0) & (energy + gain < 0)
     return energy if beyond_rescue else clamp(energy + gain, 0, MAX_ENERGY)

@@ -16,7 +16,7 @@ from fogline_engines.lux.board import (
     position,
 )
 from fogline_engines.lux.parameters import NEBULA_VISION_REDUCTION, SENSOR_RANGE, parameter
-from fogline_engines.lux.records import STAMP_CELLS, VISION_CELLS, VISION_MARGIN
+from fogline_engines.lux.records import STAMP_BLOCK, STAMP_CELLS, VISION_CELLS, VISION_MARGIN
 from fogline_engines.lux.sights import Sight
 from fogline_engines.lux.tables import SENSOR_RANGES
 
@@ -31,9 +31,10 @@ def cast_vision(game: Record, work: Record, tables: Record, lane: int, lanes: in
     for unit in range(UNITS):
         if game["unit_mask"][unit]:
             x, y = position(game, unit)
-            stamp = (sensor * SIZE + y) * STAMP_CELLS
-            start = wide(unit >= SLOTS) * VISION_CELLS + x * SIZE
-            for index in range((lane - start) & (lanes - 1), STAMP_CELLS, lanes):
+            start, lag = x * SIZE & -STAMP_BLOCK, x * SIZE & (STAMP_BLOCK - 1)
+            start += wide(unit >= SLOTS) * VISION_CELLS
+            stamp = (sensor * SIZE + y) * STAMP_CELLS + (STAMP_BLOCK - lag)
+            for index in range(lane, STAMP_CELLS, lanes):
                 vision[start + index] += stamps[stamp + index]
 
 
@@ -59,7 +60,9 @@ def keep_power(game: Record, work: Record, power: Record, team: int, lane: int, 
 
 
 @rule
-def observe(game: Record, tables: Record, sight: Sight, team: int, lane: int, lanes: int) -> None:
+def observe(
+    game: Record, tables: Record, sight: Sight, team: int, units: int, lane: int, lanes: int
+) -> None:
     """Fill in a team's observation around the sensor mask that it already holds."""
     sensed, field = sight.sensor_mask, wide(game["energy_field"]) * CELLS
     for cell in range(lane, CELLS, lanes):
@@ -69,9 +72,11 @@ def observe(game: Record, tables: Record, sight: Sight, team: int, lane: int, la
         sight.tile_type[cell] = tile if seen else np.int8(UNSEEN)
     for unit in range(lane, UNITS, lanes):
         x, y = position(game, unit)
+        sight.units_mask[unit] = unit // SLOTS == team or sensed[cell_at(x, y)] != 0
+    for unit in range(lane, units, lanes):
+        x, y = position(game, unit)
         energy = game["unit_energy"][unit]
-        seen = game["unit_mask"][unit] & ((unit // SLOTS == team) | sensed[cell_at(x, y)])
-        sight.units_mask[unit] = seen
+        seen = sight.units_mask[unit] = sight.units_mask[unit] & game["unit_mask"][unit]
         sight.unit_position[2 * unit] = x if seen else UNSEEN
         sight.unit_position[2 * unit + 1] = y if seen else UNSEEN
         sight.unit_energy[unit] = energy if seen else UNSEEN

@@ -47,13 +47,14 @@ def lift_tiles(game: Record, work: Record, lane: int, lanes: int) -> None:
     """Nebula and asteroids drift together along the diagonal, wrapping around."""
     speed = parameter(game, TILE_DRIFT_SPEED)
     if _drift_is_due(game, speed):
-        shift = 1 if speed > 0 else -1
-        for x in range(SIZE):
-            row = cell_at((x + shift) % SIZE, 0)
-            for y in range(lane, SIZE, lanes):
-                to_y = y - shift
-                to_y = EDGE if to_y < 0 else 0 if to_y > EDGE else to_y
-                work["drifted_tiles"][row + to_y] = game["tile_type"][cell_at(x, y)]
+        # A positive speed takes (x, y) to (x + 1, y - 1), and a negative one to (x - 1, y + 1).
+        ahead, back = wide(speed > 0), wide(speed <= 0)
+        for x in range(lane, SIZE, lanes):
+            row = game["tile_type"][cell_at(x, 0) :]
+            drifted = work["drifted_tiles"][cell_at((x + ahead - back) % SIZE, 0) :]
+            for y in range(EDGE):
+                drifted[y + back] = row[y + ahead]
+            drifted[EDGE * ahead] = row[EDGE * back]
 
 
 @rule
@@ -90,7 +91,8 @@ def score(game: Record, work: Record, team: int) -> None:
         scored[team * SIZE + x] = 0
     for unit in range(team * SLOTS, (team + 1) * SLOTS):
         x, y = position(game, unit)
-        if game["unit_mask"][unit] & is_live(game, game["relic_weights"][cell_at(x, y)]):
+        weight = game["relic_weights"][cell_at(x, y)]
+        if weight != 0 and game["unit_mask"][unit] and is_live(game, weight):
             spent = game["final_rules"] and game["unit_energy"][unit] < 0
             if not spent and not (scored[team * SIZE + x] >> y) & 1:
                 scored[team * SIZE + x] |= 1 << y
