@@ -1,10 +1,24 @@
 from contextlib import ExitStack
 from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
-from tests.harness import Server
-from tests.services import Postgres, cluster
+GPU_TESTS = Path(__file__).parent / "gpu"
+#: A GPU machine may have only a checkout, NumPy, Numba, numba-cuda, CuPy and pytest.
+BARE_CHECKOUT = find_spec("fogline_server") is None
+
+if not BARE_CHECKOUT:
+    from tests.harness import Server
+
+
+def pytest_ignore_collect(collection_path, config):
+    """`pytest -m gpu` imports no other tests, whose packages may be missing."""
+    if config.option.markexpr == "gpu":
+        wanted = collection_path.is_relative_to(GPU_TESTS) or collection_path in GPU_TESTS.parents
+        return None if wanted else True
+    return None
 
 
 @pytest.fixture(scope="session")
@@ -16,6 +30,8 @@ def until_the_end():
 
 @pytest.fixture(scope="session")
 def postgres(until_the_end):
+    from tests.services import Postgres
+
     return until_the_end.enter_context(Postgres())
 
 
@@ -28,6 +44,8 @@ def shared_servers(request, tmp_path_factory, until_the_end):
         folder = tmp_path_factory.mktemp(kind)
         if kind != "cluster":
             return until_the_end.enter_context(Server(folder, **storage(request, kind)))
+        from tests.services import cluster
+
         # The node that tests talk to hosts nothing, so that every message crosses NATS.
         site = cluster(folder, request.getfixturevalue("postgres"), 0, 2000)
         return until_the_end.enter_context(site)[0][0]

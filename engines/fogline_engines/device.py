@@ -5,7 +5,6 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cache
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -23,6 +22,7 @@ Launch: TypeAlias = Callable[[Array], None]
 
 #: Waking a thread costs about as much as stepping this many rows.
 _FEWEST_ROWS_A_THREAD = 32
+_FORMS: dict[tuple[Kernel, Any], Any] = {}
 
 
 class Records:
@@ -105,15 +105,14 @@ class Cpu(Device):
         given = map_arguments(arguments, Records.read, lambda array: array)
         scratches = [Records(self, 1, kernel.scratch).read() for _ in range(self._threads)]
 
-        @cache
-        def compiled() -> Any:
-            # Calling the one compiled form spares working out the arguments' types at each launch.
-            types = typeof((np.zeros(1, np.int64), scratches[0], given))
-            return kernel.on_cpu.compile(tuple(types))
+        form = kernel, map_arguments(arguments, _record_type, _array_type, type)
+        loop: Any = None
 
         def launch(rows: Array) -> None:
             assert rows.dtype == np.int64 and rows.flags.c_contiguous
-            loop, shares = compiled(), min(self._threads, len(rows) // _FEWEST_ROWS_A_THREAD)
+            nonlocal loop
+            loop = loop or _compiled(form, rows, scratches[0], given)
+            shares = min(self._threads, len(rows) // _FEWEST_ROWS_A_THREAD)
             if shares <= 1:
                 loop(rows, scratches[0], given)
                 return
@@ -138,16 +137,35 @@ class Cpu(Device):
         return self._pool[1]
 
 
+def _record_type(records: Records) -> Any:
+    return records.dtype, records.bytes.flags.writeable
+
+
+def _array_type(array: Array) -> Any:
+    assert array.flags.c_contiguous
+    return array.dtype, array.ndim, array.flags.writeable
+
+
+def _compiled(form: tuple[Kernel, Any], *arguments: Any) -> Any:
+    """A kernel's one form for these arguments. Numba takes a millisecond to work out which."""
+    if form not in _FORMS:
+        _FORMS[form] = form[0].on_cpu.compile(tuple(typeof(arguments)))
+    return _FORMS[form]
+
+
 def map_arguments(
-    value: Any, for_records: Callable[[Records], Any], for_array: Callable[[Array], Any]
+    value: Any,
+    for_records: Callable[[Records], Any],
+    for_array: Callable[[Array], Any],
+    for_number: Callable[[Any], Any] = lambda number: number,
 ) -> Any:
     """A kernel's arguments in the form that a device passes them."""
     if isinstance(value, Records):
         return for_records(value)
     if isinstance(value, tuple):
-        items = [map_arguments(item, for_records, for_array) for item in value]
+        items = [map_arguments(item, for_records, for_array, for_number) for item in value]
         return getattr(type(value), "_make", tuple)(items)
-    return value if np.isscalar(value) else for_array(value)
+    return for_array(value) if getattr(value, "ndim", 0) else for_number(value)
 
 
 def open_device(name: str, threads: int = 1) -> Device:

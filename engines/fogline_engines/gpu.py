@@ -17,6 +17,8 @@ from fogline_engines.kernel import DONE, LANES, Kernel, LaneKernel
 
 _INSTALL = "install the extra with: pip install 'fogline[gpu]'"
 _ROWS_A_BLOCK = 64
+#: A lane kernel's threads, and how many of its blocks must fit in a multiprocessor's registers.
+_LAUNCH_BOUNDS = LANES, 16
 
 if find_spec("numba_cuda") is None:
     _missing = "numba-cuda" if find_spec("cupy") else "CuPy and numba-cuda"
@@ -51,6 +53,11 @@ class Gpu(Device):
     def bind(self, kernel: Kernel, *arguments: Any) -> Launch:
         given = map_arguments(arguments, _wrap_records, _wrap)
 
+        @cache
+        def compiled() -> Any:
+            # Calling the one compiled form spares working out the arguments' types at each launch.
+            return _compiled(kernel).specialize(_wrap(self.zeros((1,), np.int64)), given)
+
         def launch(rows: Array) -> None:
             if not len(rows):
                 return
@@ -59,7 +66,7 @@ class Gpu(Device):
                 blocks, threads = len(rows), LANES
             else:
                 blocks, threads = -(-len(rows) // _ROWS_A_BLOCK), min(len(rows), _ROWS_A_BLOCK)
-            _compiled(kernel)[blocks, threads, stream](_wrap(rows), given)
+            compiled()[blocks, threads, stream](_wrap(rows), given)
 
         return launch
 
@@ -94,7 +101,13 @@ def _stream(pointer: int) -> Any:
 
 @cache
 def _compiled(kernel: Kernel) -> Any:
-    return cuda.jit(entry_point(kernel))
+    # The simulator takes no launch bounds.
+    options = {} if cuda.config.ENABLE_CUDASIM else compiler_options(kernel)
+    return cuda.jit(entry_point(kernel), **options)
+
+
+def compiler_options(kernel: Kernel) -> dict[str, Any]:
+    return {"launch_bounds": _LAUNCH_BOUNDS} if isinstance(kernel, LaneKernel) else {}
 
 
 def entry_point(kernel: Kernel) -> Callable[..., None]:
@@ -107,7 +120,8 @@ def entry_point(kernel: Kernel) -> Callable[..., None]:
             body(rows[index], *arguments)
 
     def a_warp_each(rows: Any, arguments: Any) -> None:
-        scratch = cuda.shared.array(1, scratch_type)
+        # Unasked, numba-cuda aligns a record to one byte.
+        scratch = cuda.shared.array(1, scratch_type, alignment=16)
         lanes = cuda.shared.array(LANES, np.uint8)
         lanes[cuda.threadIdx.x] = cuda.threadIdx.x
         cuda.syncthreads()

@@ -16,7 +16,7 @@ from fogline_engines.threefry import WORD, Block, Key, threefry
 Seeds: TypeAlias = Seed | int | str | Sequence[Seed | int | str]
 
 #: The keys of a row's episode, and of its next one.
-SEED_CHAIN = np.dtype([("key", "i8", 4), ("next_key", "i8", 4)])
+SEED_CHAIN = np.dtype([("key", "i8", 4), ("next_key", "i8", 4)], align=True)
 
 # These counters end in two full words, which no game's own draws reach.
 _ROW, _NEXT_EPISODE, _HOUSE_BOT = range(3)

@@ -23,7 +23,6 @@ from fogline_engines.jit import compile_for_cpu
 from fogline_engines.kernel import DONE, LANES, LaneKernel
 
 ROOT = Path(__file__).parents[2]
-SIMULATED = os.environ.get("NUMBA_ENABLE_CUDASIM") == "1"
 
 
 def needs_gpu():
@@ -93,7 +92,8 @@ def compile_for_sm_90(use):
     for kernel, arguments in recorder.bound.items():
         types = typeof(np.zeros(1, np.int64)), typeof(arguments)
         with mock.patch("numba.cuda.dispatcher.get_current_device", return_value=h100):
-            ptx, _ = gpu.cuda.compile_ptx(gpu.entry_point(kernel), types, cc=(9, 0))
+            options = {"cc": (9, 0), **gpu.compiler_options(kernel)}
+            ptx, _ = gpu.cuda.compile_ptx(gpu.entry_point(kernel), types, **options)
         # The CPU does not fuse a multiply with an add, and doubles are slow on most GPUs.
         assert not re.search(r"fma\.|\.f64", ptx), f"{kernel.body.__name__} may differ from the CPU"
         linker = nvjitlink.create(2, ["-arch=sm_90", "-verbose"])

@@ -156,6 +156,9 @@ def test_the_kernels_compile_for_an_h100():
         "play_randomly",
         "play_greedily",
     }
+    step = built["run_program"]
+    assert step.local_bytes <= 512, "a step's variables no longer fit in registers"
+    assert ".shared .align 16 .b8 _cudapy_smem" in step.ptx
 
 
 def in_the_simulator():
