@@ -14,8 +14,8 @@ if not BARE_CHECKOUT:
 
 
 def pytest_ignore_collect(collection_path, config):
-    """`pytest -m gpu` imports no other tests, whose packages may be missing."""
-    if config.option.markexpr == "gpu":
+    """There, `pytest -m gpu` must not import the other tests."""
+    if BARE_CHECKOUT and config.option.markexpr == "gpu":
         wanted = collection_path.is_relative_to(GPU_TESTS) or collection_path in GPU_TESTS.parents
         return None if wanted else True
     return None

@@ -113,6 +113,8 @@ def compiler_options(kernel: Kernel) -> dict[str, Any]:
 def entry_point(kernel: Kernel) -> Callable[..., None]:
     """What each GPU thread runs."""
     body, scratch_type = kernel.body, kernel.scratch
+    # Unasked, numba-cuda aligns a record to one byte. The simulator takes no alignment.
+    alignment = None if cuda.config.ENABLE_CUDASIM else 16
 
     def a_thread_each(rows: Any, arguments: Any) -> None:
         index = cuda.grid(1)
@@ -120,8 +122,7 @@ def entry_point(kernel: Kernel) -> Callable[..., None]:
             body(rows[index], *arguments)
 
     def a_warp_each(rows: Any, arguments: Any) -> None:
-        # Unasked, numba-cuda aligns a record to one byte.
-        scratch = cuda.shared.array(1, scratch_type, alignment=16)
+        scratch = cuda.shared.array(1, scratch_type, alignment=alignment)
         lanes = cuda.shared.array(LANES, np.uint8)
         lanes[cuda.threadIdx.x] = cuda.threadIdx.x
         cuda.syncthreads()
