@@ -41,7 +41,7 @@ def peer_python():
 
 
 def measure_peer(python, n):
-    command = [python, HERE / "lux_reference.py", str(n)]
+    command = [python, "-Wignore::FutureWarning", HERE / "lux_reference.py", str(n)]
     environment = os.environ | {"JAX_PLATFORMS": "cpu"}
     output = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
     return json.loads(output.splitlines()[-1])

@@ -50,9 +50,11 @@ def compile_games() -> None:
 
 def _warm_up(device: str) -> None:
     from fogline_engines import EngineError, all_games
+    from fogline_engines.device import open_device
     from fogline_engines.selfplay import warm_up
 
     with failing_on(EngineError):
+        open_device(device)  # a missing GPU is reported before minutes of compiling
         for game in all_games():
             warm_up(game, device)
 
