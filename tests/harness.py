@@ -130,6 +130,10 @@ class Server:
     def post(self, path, token=None, **body):
         return self.request("POST", path, token, json=body).raise_for_status().json()
 
+    def metric(self, name):
+        text = httpx.get(f"{self.url}/metrics", headers=bearer(ADMIN_TOKEN), verify=False).text
+        return float(re.search(rf"^fogline_{name} (\S+)", text, re.MULTILINE)[1])
+
     def register(self, stem="bot"):
         """A new bot's name and token."""
         bot = self.post("/bots", name=f"{stem}-{next(_numbers)}")

@@ -1,13 +1,10 @@
 """Three nodes on a real NATS and PostgreSQL, of which one after another fails."""
 
 import asyncio
-import re
 import signal
 
-import httpx
 import pytest
 
-from tests.harness import ADMIN_TOKEN, bearer
 from tests.services import cluster
 from tests.witness import hearing
 
@@ -21,16 +18,11 @@ def site(tmp_path, postgres):
         yield running
 
 
-def hosted(node):
-    text = httpx.get(f"{node.url}/metrics", headers=bearer(ADMIN_TOKEN)).text
-    return float(re.search(r"^fogline_live_matches (\S+)", text, re.MULTILINE)[1])
-
-
 async def begin(trial, nodes, rounds=150):
     for number in range(9):
         trial.start_match(nodes[number % len(nodes)], rounds)
     await trial.until_all_advance()
-    assert all(hosted(node) for node in nodes), "every node has its share"
+    assert all(node.metric("live_matches") for node in nodes), "every node has its share"
 
 
 async def test_a_killed_nodes_matches_go_on_elsewhere(site):
@@ -50,7 +42,7 @@ async def test_a_node_that_was_frozen_past_its_lease_writes_and_sends_nothing(si
         await trial.until_all_advance(within=RESUMES_WITHIN_S)
         nodes[2].process.popen.send_signal(signal.SIGCONT)
         await trial.verify(nodes[2])
-    assert hosted(nodes[2]) == 0
+    assert nodes[2].metric("live_matches") == 0
 
 
 @pytest.mark.parametrize("lose_data", [False, True])

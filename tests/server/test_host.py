@@ -10,7 +10,7 @@ from fogline_server.matches import log as log_module
 from fogline_server.matches.bus import Bus, match_address, player_address
 from fogline_server.matches.commands import Act, Request, Resign
 from fogline_server.matches.frames import Transcript, frames
-from fogline_server.matches.host import Host
+from fogline_server.matches.host import HOUSE_THREADS, Host
 from fogline_server.matches.log import Log
 from fogline_server.matches.model import Caller
 from fogline_server.matches.records import Abort, Move, unpack
@@ -21,6 +21,7 @@ from tests.server.toy import BREAK_THE_ENGINE, BREAK_THE_VIEW, SHOUT, TOY, Toy, 
 class Rig:
     def __init__(self):
         self.bus, self.commits, self.ends, self.broken = Bus(), [], {}, False
+        self.claimed_by_others = set()
         self.disk_is_free = asyncio.Event()
         self.disk_is_free.set()
         self.host = Host(self.bus, Log(self.commit))
@@ -32,12 +33,12 @@ class Rig:
         await self.disk_is_free.wait()
         if self.broken:
             raise OSError("the disk is full")
-        self.commits.append(rows)
+        self.commits.append([row for row in rows if row.match_id not in self.claimed_by_others])
         self.ends |= {end.match_id: end for end in ends}
-        return set()
+        return self.claimed_by_others
 
-    def open(self, match_id="m", players="ab", game=TOY, records=None):
-        match = make_match(players, game, match_id, Clock())
+    def open(self, match_id="m", players="ab", game=TOY, records=None, **clock):
+        match = make_match(players, game, match_id, Clock(**clock))
         self.host.adopt(match, records)
         return match
 
@@ -153,3 +154,35 @@ async def test_a_match_that_cannot_be_recovered_is_aborted(rig):
     rig.open(records=[Move(1, SHOUT, 1)])
     assert (await rig.until("end"))[0]["result"]["reason"] == "aborted"
     assert rig.records() == [Abort(steps=0)]
+
+
+async def test_a_slow_house_bot_runs_out_of_its_own_time_and_holds_up_nobody(rig):
+    rig.open("slow", ["house:dawdler", "b"], first_move_ms=50, bank_ms=0)
+    rig.open("brisk", ["house:counter", "a"])
+    turns = await rig.until("turn", 2)
+    assert [turn["match"] for turn in turns] == ["brisk", "slow"]
+    assert rig.records("slow")[0].by == "timeout"
+
+
+async def test_a_house_bot_is_not_charged_for_waiting_behind_slow_ones(rig):
+    for number in range(2 * HOUSE_THREADS):
+        rig.open(f"slow{number}", ["house:dawdler", "b"])
+    rig.open("last", ["house:counter", "a"])
+    await rig.until("turn", 2 * HOUSE_THREADS + 1)
+    assert rig.records("last")[0].ms < rig.records("slow0")[0].ms
+
+
+async def test_a_match_that_another_has_claimed_is_dropped_unshown_and_alone(rig):
+    rig.open("claimed"), rig.open("kept")
+    await rig.until("turn", 2)
+    rig.mail.clear()
+    rig.claimed_by_others.add("claimed")
+    for match in ("claimed", "kept"):
+        rig.act("a", 0, SHOUT, match)
+    await rig.until("turn")
+    assert sorted((m["type"], m.get("match")) for m in rig.mail) == [
+        ("ack", None),
+        ("turn", "kept"),
+        ("view", "kept"),
+    ]
+    assert not rig.act("b", 0, SHOUT, "claimed")

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
@@ -14,9 +14,9 @@ from fogline_server.cluster.line import RelayedLine
 from fogline_server.cluster.queue import WorkQueue
 from fogline_server.errors import CannotStart, Refusal
 from fogline_server.matches.archive import Archive
-from fogline_server.matches.bus import NEW_MATCHES, match_address
+from fogline_server.matches.bus import NEW_MATCHES
 from fogline_server.matches.host import Host, Ownership
-from fogline_server.matches.hosting import Duties, Hosting
+from fogline_server.matches.hosting import SWEEP_EVERY_S, Duties, Hosting, keep_sweeping
 from fogline_server.matches.log import Log
 from fogline_server.matches.model import Match
 
@@ -24,7 +24,6 @@ log = logging.getLogger("fogline")
 
 #: The job of doing what the site needs done once: contests, ladders, tidying and the sweep.
 DUTIES = "site-duties"
-SWEEP_EVERY_S = 5.0
 #: A full node pauses this long between jobs and an empty one not at all, so the emptier take more.
 LONGEST_PAUSE_S = 0.1
 _CONNECT_WITHIN_S = 10
@@ -130,7 +129,7 @@ class Node(Hosting, Ownership):
             if load >= 1 or (job := await self._queue.take()) is None:
                 continue
             if job == DUTIES:
-                self._on_duty = self._start(_together(duties, self._keep_sweeping))
+                self._on_duty = self._start(self._do(duties))
             else:
                 await self._take_match(job)
 
@@ -156,17 +155,5 @@ class Node(Hosting, Ownership):
             await self._queue.offer(DUTIES)
             await asyncio.sleep(SWEEP_EVERY_S)
 
-    async def _keep_sweeping(self) -> None:
-        """Queue the live matches that nobody hosts, as when a node died just after storing one."""
-        while True:
-            try:
-                for match_id in await self._archive.live_ids():
-                    if not await self.bus.anyone_at(match_address(match_id)):
-                        await self._queue.offer(match_id)
-            except Exception as error:
-                log.error("the sweep for matches without a host failed: %s", error)
-            await asyncio.sleep(SWEEP_EVERY_S)
-
-
-async def _together(*works: Callable[[], Awaitable[None]]) -> None:
-    await asyncio.gather(*(work() for work in works))
+    async def _do(self, duties: Duties) -> None:
+        await asyncio.gather(duties(), keep_sweeping(self._archive, self.bus, self._queue.offer))

@@ -70,6 +70,12 @@ class Sync(Watch):
     seen: list[Any]
 
 
+class Begin(Command):
+    """From a house bot that had to wait for a thread to think on. No socket can send it."""
+
+    turn: int
+
+
 class Fail(Command):
     """From a house bot that crashed. No socket can send it."""
 

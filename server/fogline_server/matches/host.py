@@ -91,6 +91,8 @@ class Host:
 
     def adopt(self, match: Match, records: Sequence[Record] | None = None) -> None:
         """Take on a stored match: a new one or, given its records so far, an interrupted one."""
+        if self._stopping:
+            return  # whoever hosts next will find it
         so_far = Transcript(match, records or ())
         pen = Pen(match.id, len(so_far.records))
         try:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from concurrent.futures import Executor
 from itertools import islice
 
@@ -9,11 +10,14 @@ from fogline_client.wire import Message
 from fogline_engines import HouseBot, Seed, View
 from fogline_engines.selfplay import seat_house_bot
 from fogline_server.matches.bus import Bus, match_address, seat_address
-from fogline_server.matches.commands import Act, Command, Fail, Request
+from fogline_server.matches.commands import Act, Begin, Command, Fail, Request
 from fogline_server.matches.frames import Transcript, frames
 from fogline_server.matches.model import Caller
 
 log = logging.getLogger("fogline")
+
+#: A longer wait for a thread is the server's stall, and is not charged to the bot.
+NOTICEABLE_WAIT_S = 0.02
 
 
 class HouseSeat:
@@ -50,10 +54,18 @@ class HouseSeat:
 
     async def _think(self) -> None:
         match_id, loop = self._so_far.match.id, asyncio.get_running_loop()
+
+        def choose(views: list[View], turn: Message, queued_at: float) -> object:
+            if time.monotonic() - queued_at > NOTICEABLE_WAIT_S:
+                loop.call_soon_threadsafe(self._send, Begin(match=match_id, turn=turn["turn"]))
+            return self._choose(views, turn)
+
         try:
             while turn := self._turn:
                 views, self._unseen, self._turn = self._unseen, [], None
-                action = await loop.run_in_executor(self._pool, self._choose, views, turn)
+                action = await loop.run_in_executor(
+                    self._pool, choose, views, turn, time.monotonic()
+                )
                 self._send(Act(match=match_id, turn=turn["turn"], action=action))
         except Exception:
             log.exception("match %s: house bot %s crashed", match_id, self._name)

@@ -16,7 +16,7 @@ from fogline_engines import Action, IllegalAction, State, Viewer
 from fogline_server.errors import Refusal
 from fogline_server.matches.audience import Audience, Letter
 from fogline_server.matches.clocks import SeatClock
-from fogline_server.matches.commands import Act, Fail, Request, Resign, Sync, Watch
+from fogline_server.matches.commands import Act, Begin, Fail, Request, Resign, Sync, Watch
 from fogline_server.matches.course import Course
 from fogline_server.matches.model import Match, Result
 from fogline_server.matches.records import Abort, Forfeit, Move, Record
@@ -126,6 +126,8 @@ class Referee:
                 self._sync(request, seat, command, now)
             elif isinstance(command, Watch):
                 self._watch(request, seat, command.viewer, now)
+            elif isinstance(command, Begin):
+                self._excuse_wait(self._seats[self._seated(seat)], command.turn, now)
             elif isinstance(command, Fail):
                 if self.course.result is None:
                     self.abort()
@@ -171,6 +173,11 @@ class Referee:
             # Checking changes nothing, and aborting would let a loser void the match with junk.
             log.exception("match %s: the engine failed to check an action", self.match.id)
             raise Refusal("illegal_action", "the game could not read that action") from None
+
+    def _excuse_wait(self, seat: _Seat, turn: int, now: float) -> None:
+        if turn == len(seat.answers):
+            seat.clock.restart(now)
+            self._find_deadline()
 
     def _resign(self, seat: int) -> None:
         if self.course.forfeits[seat]:
