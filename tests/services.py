@@ -55,6 +55,10 @@ class Postgres:
         if (self._data / "postmaster.pid").exists():
             self._run("pg_ctl", "stop", "--mode=immediate")
 
+    @property
+    def pid(self):
+        return int((self._data / "postmaster.pid").read_text().split()[0])
+
     def new_database(self):
         """The URL of an empty database."""
         name, server = f"test_{next(_numbers)}", f"postgresql://fogline@127.0.0.1:{self.port}"

@@ -50,6 +50,7 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_matches_game_number"), "matches", ["game", "number"], unique=False)
     op.create_index(op.f("ix_matches_sealed_by"), "matches", ["sealed_by"], unique=False)
+    op.create_index(op.f("ix_matches_status_game_number"), "matches", ["status", "game", "number"])
     op.create_index(op.f("ix_matches_status_number"), "matches", ["status", "number"], unique=False)
     op.create_table(
         "players",
@@ -84,11 +85,17 @@ def upgrade() -> None:
         "participants",
         sa.Column("player", sa.String(), nullable=False),
         sa.Column("match_number", sa.Integer(), nullable=False),
+        sa.Column("game", sa.String(), nullable=False),
         sa.ForeignKeyConstraint(
             ["match_number"], ["matches.number"], name=op.f("fk_participants_match_number")
         ),
         sa.PrimaryKeyConstraint("player", "match_number", name=op.f("pk_participants")),
         sqlite_with_rowid=False,
+    )
+    op.create_index(
+        op.f("ix_participants_player_game_match_number"),
+        "participants",
+        ["player", "game", "match_number"],
     )
     op.create_table(
         "records",

@@ -27,8 +27,8 @@ class EndRow(NamedTuple):
 
 def add(connection: sa.Connection, row: dict[str, Any]) -> None:
     number = connection.scalar(matches.insert().returning(matches.c.number), row)
-    seated = [{"player": player, "match_number": number} for player in set(row["players"])]
-    connection.execute(participants.insert(), seated)
+    match = {"match_number": number, "game": row["game"]}
+    connection.execute(participants.insert(), [match | {"player": p} for p in set(row["players"])])
 
 
 def summary(connection: sa.Connection, match_id: str) -> sa.RowMapping | None:
@@ -47,10 +47,7 @@ def log(connection: sa.Connection, match_id: str, first: int = 0) -> list[bytes]
 def live_ids(connection: sa.Connection, player: str | None = None) -> list[str]:
     query = sa.select(matches.c.id).filter_by(status="live").order_by(matches.c.number)
     if player is not None:
-        seated = sa.exists().where(
-            participants.c.player == player, participants.c.match_number == matches.c.number
-        )
-        query = query.where(seated)
+        query = query.where(_seats(player))
     return list(connection.scalars(query))
 
 
@@ -69,14 +66,22 @@ def page(
     limit: int,
 ) -> Sequence[sa.RowMapping]:
     """Summaries, newest first, of matches numbered below `before`."""
-    query, number = _SUMMARIES, matches.c.number
+    query, number, played = _SUMMARIES, matches.c.number, matches.c.game
+    # Start from the smaller set: few matches are live or aborted, and a house bot has very many.
+    if player and status in (None, "finished"):
+        query = query.join(participants).where(participants.c.player == player)
+        number, played = participants.c.match_number, participants.c.game
+    elif player:
+        query = query.where(_seats(player))
     if game:
-        query = query.where(matches.c.game == game)
+        query = query.where(played == game)
     if status:
         query = query.where(matches.c.status == status)
-    if player:
-        query = query.join(participants).where(participants.c.player == player)
-        number = participants.c.match_number  # so that this table's key gives the order
     if before is not None:
         query = query.where(number < before)
     return connection.execute(query.order_by(number.desc()).limit(limit)).mappings().all()
+
+
+def _seats(player: str) -> sa.Exists:
+    own = participants.c
+    return sa.exists().where(own.player == player, own.match_number == matches.c.number)

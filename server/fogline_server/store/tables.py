@@ -97,6 +97,7 @@ matches = sa.Table(
     sa.Column("setups", sa.JSON, nullable=False),
     sa.Index(None, "status", "number"),
     sa.Index(None, "game", "number"),
+    sa.Index(None, "status", "game", "number"),
 )
 
 #: Who plays in which match, for finding a player's matches.
@@ -105,6 +106,8 @@ participants = sa.Table(
     metadata,
     sa.Column("player", sa.String, primary_key=True),
     sa.Column("match_number", sa.ForeignKey("matches.number"), primary_key=True),
+    sa.Column("game", sa.String, nullable=False),
+    sa.Index(None, "player", "game", "match_number"),
     sqlite_with_rowid=False,
 )
 

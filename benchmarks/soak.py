@@ -1,0 +1,84 @@
+"""The server's memory while players of every game come, play, watch, abandon and leave.
+
+python benchmarks/soak.py [--minutes 30]
+"""
+
+import argparse
+import asyncio
+import logging
+import random
+import time
+from collections import Counter
+
+import numpy as np
+import psutil
+from hosting import fresh_server
+
+from fogline_client import Bot, Client, Player
+from tests.harness import ADMIN_TOKEN
+
+VISITORS_AT_ONCE = 12
+#: Caches and the allocator's pools fill in the first part of the run.
+SETTLING = 1 / 3
+
+
+class Dabbler(Bot):
+    async def act(self, turn):
+        await asyncio.sleep(0.02)
+        return random.choice(turn.legal) if turn.legal else None
+
+
+async def visit(server, organizer, game):
+    """A new bot plays the house before a spectator, fetches the record, and leaves a lobby open."""
+    name = f"b{random.getrandbits(48)}"
+    token = (await organizer.request("POST", "/bots", {"name": name}))["token"]
+    async with Client(server.url, token) as client, Player(client, Dabbler) as player:
+        seats = [name] + ["house:random"] * (game["seats"]["default"] - 1)
+        lobby = await client.create_lobby(game["name"], seats, rated=random.random() < 0.5)
+        async with server.socket() as spectator:
+            await spectator.send("watch", match=lobby["match"])
+            await spectator.send("no such type")
+            await spectator.skip_to(random.choice(["error", "end"]))
+        await player.play_lobby(lobby)
+        await client.frames(lobby["match"], 0, stop=50)
+        await client.replay(lobby["match"])
+        await client.create_lobby(game["name"])
+
+
+async def soak(server, minutes):
+    process, games, played = (
+        psutil.Process(server.process.popen.pid),
+        server.get("/games"),
+        Counter(),
+    )
+    began, samples = time.monotonic(), []
+
+    async def keep_visiting():
+        while time.monotonic() < began + 60 * minutes:
+            await visit(server, organizer, game := random.choice(games))
+            played[game["name"]] += 1
+
+    async with Client(server.url, ADMIN_TOKEN) as organizer:
+        visits = asyncio.gather(*(keep_visiting() for _ in range(VISITORS_AT_ONCE)))
+        while not visits.done():
+            await asyncio.wait([visits], timeout=10)
+            samples.append(((time.monotonic() - began) / 60, process.memory_info().rss / 1e6))
+            if len(samples) % 18 == 0:
+                print(f"{samples[-1][0]:4.0f} min  {samples[-1][1]:6.1f} MB", flush=True)
+        await visits
+    settled = np.array(samples[int(len(samples) * SETTLING) :]).T
+    print(f"{played.total():,} matches ({dict(played)}), {server.metric('moves_total'):,.0f} moves")
+    print(f"Once settled: {settled[1].min():.1f} to {settled[1].max():.1f} MB,", end=" ")
+    print(f"and a trend of {np.polyfit(*settled, 1)[0]:+.2f} MB a minute")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=30)
+    logging.basicConfig(level=logging.WARNING)
+    with fresh_server() as server:
+        asyncio.run(soak(server, parser.parse_args().minutes))
+
+
+if __name__ == "__main__":
+    main()
