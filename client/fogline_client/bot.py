@@ -1,8 +1,15 @@
 """The class that a bot's author fills in, and what it is told."""
 
+import inspect
 from abc import ABC, abstractmethod
+from collections.abc import Awaitable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fogline_client.rows import stacked
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +22,8 @@ class Match:
     config: dict[str, Any]
     clock: dict[str, int]
     seed_hash: str
+    #: Set for a series, in which `seat` is the bot's place in `players`.
+    games: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +47,32 @@ class Turn:
 
 
 @dataclass(frozen=True, slots=True)
+class BatchTurn:
+    """A turn in many games at once. Every array has a row for each game."""
+
+    match: Match
+    number: int
+    view: dict[str, Any]
+    #: The bot's seat in each game.
+    seats: NDArray[np.int64]
+    #: The public part of each game's options, as an array for each option.
+    config: dict[str, Any]
+    #: For all the games together.
+    move_ms: int
+    bank_ms: int
+
+    @property
+    def games(self) -> int:
+        return len(self.seats)
+
+    @classmethod
+    def of(
+        cls, turn: Turn, view: dict[str, Any], seats: NDArray[np.int64], config: dict[str, Any]
+    ) -> Self:
+        return cls(turn.match, turn.number, view, seats, config, turn.move_ms, turn.bank_ms)
+
+
+@dataclass(frozen=True, slots=True)
 class Ending:
     match: Match
     view: dict[str, Any]
@@ -57,13 +92,23 @@ class Resign(Exception):
 
 
 class Bot(ABC):
-    """One instance plays one match. Only `act` is required.
+    """One instance plays one match. Only `act`, or else `act_batch`, is required.
 
     Each method may be `async`. A plain one runs on the match's own thread, so it may block.
     """
 
     #: Ladders keep a rating for each version of a bot.
     version: str = ""
+    #: The bot resigns a series of more games than this.
+    most_games: int | None = None
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """A bot that is written for batches alone plays a single match as a batch of one."""
+        super().__init_subclass__(**options)
+        if cls.act_batch is not Bot.act_batch and cls.act is Bot.act:
+            cls.act = _act_in_batch_of_one  # type: ignore[assignment,method-assign]
+        if cls.observe_batch is not Bot.observe_batch and cls.observe is Bot.observe:
+            cls.observe = _observe_batch_of_one  # type: ignore[assignment,method-assign]
 
     def start(self, match: Match) -> Any:  # noqa: B027
         """Called once, first. Its time counts toward the first move."""
@@ -77,3 +122,38 @@ class Bot(ABC):
 
     def end(self, ending: Ending) -> Any:  # noqa: B027
         """Called once, last."""
+
+    def act_batch(self, turn: BatchTurn) -> Any:
+        """Return an array with an action for each game.
+
+        A bot that defines this plays a whole series as one instance. Any other gets an instance
+        for each game.
+        """
+        raise NotImplementedError
+
+    def observe_batch(self, view: dict[str, Any]) -> Any:  # noqa: B027
+        """What `observe` is, for a bot that defines `act_batch`."""
+
+
+def hooks_of(bot: Bot) -> set[str]:
+    """The methods that a bot defines."""
+    hooks = ("start", "observe", "act", "end", "act_batch", "observe_batch")
+    return {hook for hook in hooks if getattr(type(bot), hook) is not getattr(Bot, hook)}
+
+
+def _act_in_batch_of_one(bot: Bot, turn: Turn) -> Any:
+    view, config = stacked([turn.view]), stacked([turn.config])
+    actions = bot.act_batch(BatchTurn.of(turn, view, np.array([turn.seat]), config))
+    return _only_one_later(actions) if inspect.isawaitable(actions) else _only_one(actions)
+
+
+def _only_one(actions: Any) -> Any:
+    return None if actions is None else actions[0]
+
+
+async def _only_one_later(actions: Awaitable[Any]) -> Any:
+    return _only_one(await actions)
+
+
+def _observe_batch_of_one(bot: Bot, view: dict[str, Any]) -> Any:
+    return bot.observe_batch(stacked([view]))

@@ -50,7 +50,7 @@ class Client:
     async def create_lobby(
         self, game: str, seats: Sequence[str | None] | None = None, **options: Any
     ) -> Message:
-        """`options` are `config`, `clock`, `rated`, `seed`, `open_view` and `setup`."""
+        """`options` are `config`, `clock`, `rated`, `seed`, `open_view`, `setup` and `games`."""
         return await self._object("POST", "/lobbies", {"game": game, "seats": seats, **options})
 
     async def quick_lobby(self, game: str, setup: Any = None) -> Message:

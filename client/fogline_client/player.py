@@ -54,6 +54,8 @@ class Player:
         self.resumed: list[str] = []
         self._client, self._factory = client, factory
         self._seats: dict[str, Seat] = {}
+        #: What is known of each series that is awaited, should its `end` come with no `start`.
+        self._unstarted: dict[str, Message] = {}
         self._playing: set[asyncio.Task[None]] = set()
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
         self._seeks = Seeks(self._outbox.put_nowait)
@@ -100,7 +102,11 @@ class Player:
             if self.name not in facts["players"]:
                 raise Refused("not_your_turn", f"{self.name} has no seat in match {match}")
             seat = facts["players"].index(self.name)
-            self._sit({**facts, "match": match, "seat": seat, "clock": facts["clocks"][seat]})
+            start = {**facts, "match": match, "seat": seat, "clock": facts["clocks"][seat]}
+            if "games" in facts:  # only its own `start` tells of a series' games
+                self._unstarted[match] = start
+            else:
+                self._sit(start)
             self._watch(match)
         while match not in self._endings:
             await self._next_news()
@@ -185,6 +191,8 @@ class Player:
             writing.cancel()
 
     def _receive(self, message: Message) -> None:
+        if message["type"] == "end" and message["match"] in self._unstarted:
+            self._sit(self._unstarted[message["match"]])
         kind, seat = message["type"], self._seats.get(message.get("match") or "")
         if kind == "error" and message["code"] in _PASSING_ERRORS and seat is not None:
             # This brings the turn again, and so the answer, whichever message was refused.
@@ -211,7 +219,7 @@ class Player:
             raise Refused("unauthorized", "playing needs a bot's token")
         if not self.name:
             self.name, self.resumed = welcome["player"], welcome["matches"]
-        for match in self._seats.keys() - welcome["matches"]:
+        for match in (self._seats.keys() | self._unstarted.keys()) - set(welcome["matches"]):
             self._watch(match)
         self._seeks.repeat()
         self._lobby_news += 1  # any lobby may have changed meanwhile
@@ -225,6 +233,7 @@ class Player:
         self._announce()
 
     def _sit(self, start: Message) -> None:
+        self._unstarted.pop(start["match"], None)
         if start["match"] in self._seats or start["match"] in self._endings:
             return
         seat = Seat(start, self._factory, self._outbox.put_nowait, self._missed_views)

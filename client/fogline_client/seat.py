@@ -3,9 +3,11 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import Any, TypeAlias
 
-from fogline_client.bot import Bot, Ending, Match, Resign, Turn
+from fogline_client.bot import Bot, Ending, Match, Resign, Turn, hooks_of
+from fogline_client.series import fit_for_series
 from fogline_client.wire import LARGEST_MESSAGE, Message, to_msgpack
 from fogline_client.worker import Worker
 
@@ -19,6 +21,8 @@ FetchViews: TypeAlias = Callable[[Match, int, int], Awaitable[list[dict[str, Any
 FAILURES_TO_RESIGN = 3
 #: How long a bot may be stuck in one call, `end` aside, once its match is over. In seconds.
 PATIENCE_AFTER_END = 10.0
+#: How many of the views that a bot missed are fetched at once, in a match and in a series.
+VIEWS_A_FETCH, SERIES_VIEWS_A_FETCH = 1000, 8
 
 _CRASH = (Exception, SystemExit)
 
@@ -35,12 +39,15 @@ class Seat:
             config=start["config"],
             clock=start["clock"],
             seed_hash=start["seed_hash"],
+            games=start.get("games"),
         )
+        self._start = start
         self._factory, self._send, self._fetch = factory, send, fetch
         self._inbox: asyncio.Queue[Message] = asyncio.Queue()
         self._worker = Worker(f"match-{self.match.id}")
         self._ended: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self._bot: Bot | None = None
+        self._hooks: set[str] = set()
         self._next_frame = 0
         self._open_turn: int | None = None
         self._answered_turn, self._answer = -1, b""
@@ -67,14 +74,15 @@ class Seat:
                 if self._in_call and self._calls == calls:
                     log.warning("%s: the match is over, and the bot is still busy", self._label)
                     break
-            return ending
+            # A player keeps its endings, and a series' view is megabytes.
+            return replace(ending, view={}) if self.match.games else ending
         finally:
             following.cancel()
             self._worker.close()
 
     async def _follow(self) -> None:
         try:
-            self._bot = await self._call(self._factory)
+            await self._make_bot()
             await self._tell("start", self.match)
         except Resign as cause:
             self._resign_for(cause)
@@ -93,6 +101,13 @@ class Seat:
                     self._give_up_turn(message["turn"])
             if message["type"] == "end":
                 return
+
+    async def _make_bot(self) -> None:
+        bot = await self._call(self._factory)
+        if not self.match.games:
+            self._bot, self._hooks = bot, hooks_of(bot)
+        elif "seats" in self._start:  # or else it ended before the bot could be told its games
+            self._bot, self._hooks = fit_for_series(bot, self._factory, self._start, self._worker)
 
     async def _handle(self, message: Message) -> None:
         if self._bot is None:
@@ -117,9 +132,12 @@ class Seat:
         if last < first or not self._has("observe"):
             return
         self._next_frame = last + 1
-        missed = await self._fetch(self.match, first, last) if first < last else []
-        for view in (*missed, message["view"]):
-            await self._tell("observe", view)
+        stride = SERIES_VIEWS_A_FETCH if self.match.games else VIEWS_A_FETCH
+        for start in range(first, last, stride):
+            for view in await self._fetch(self.match, start, min(start + stride, last)):
+                await self._tell("observe", view)
+        if message["view"] or not self.match.games:
+            await self._tell("observe", message["view"])
 
     async def _act(self, message: Message) -> Any:
         turn = Turn(
@@ -168,7 +186,7 @@ class Seat:
         self._send(to_msgpack({"type": "resign", "match": self.match.id}))
 
     def _has(self, hook: str) -> bool:
-        return getattr(type(self._bot), hook) is not getattr(Bot, hook)
+        return self._bot is not None and hook in self._hooks
 
     async def _tell(self, hook: str, news: object) -> Any:
         return await self._call(getattr(self._bot, hook), news) if self._has(hook) else None

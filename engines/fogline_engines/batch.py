@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, NoReturn
+from typing import Any, ClassVar, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -15,6 +15,9 @@ from fogline_engines.seeding import SEED_CHAIN, Seeds, first_keys, seed_of
 
 MOST_GAMES = 2**24
 MOST_THREADS = 1024
+
+#: One seat for all the games of a batch, or one for each.
+Seats: TypeAlias = int | NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -242,11 +245,16 @@ class LockstepBatch(Batch):
     """A batch that can stand for `n` hosted matches in which every seat acts at every step.
 
     Its options include the fields of the game's config. Given a seed for each game and
-    `auto_reset=False`, row i is `game.start(config, seed[i])`. All below is in host memory.
+    `auto_reset=False`, row i is `game.start(config, seed[i])`. Its ranks follow its scores, and its
+    default action is one array for all seats and steps. All below is in host memory, and a `seat`
+    may also be an array with one for each game.
     """
 
+    #: The length of the longest game.
+    most_steps: ClassVar[int]
+
     @abstractmethod
-    def seat_views(self, seat: int) -> dict[str, Any]:
+    def seat_views(self, seat: Seats) -> dict[str, Any]:
         """A copy of the seat's view of every game: each value is an array with a row for each."""
 
     @abstractmethod
@@ -254,8 +262,25 @@ class LockstepBatch(Batch):
         """What `Game.public_config` tells of each game."""
 
     @abstractmethod
-    def check(self, seat: int, actions: object) -> NDArray[Any]:
+    def check(self, seat: Seats, actions: object) -> NDArray[Any]:
         """What `State.check` gives, for a seat's actions in every game. Raises IllegalAction."""
+
+    @abstractmethod
+    def house_moves(self, name: str, seat: Seats) -> NDArray[Any]:
+        """What a house bot would play now in that seat of every game."""
+
+    def _of_seat(self, array: Array, seat: Seats) -> NDArray[Any]:
+        """A copy of one seat's part of each row of an array whose axes begin (game, seat)."""
+        places = self.device.put(np.arange(self.n) * self.seats + self._seat_of_each(seat))
+        return self.device.get(array.reshape(-1, *array.shape[2:]).take(places, axis=0))
+
+    def _seat_of_each(self, seat: Seats) -> NDArray[np.int64]:
+        self._require_start()
+        if not isinstance(seat, np.ndarray):
+            return np.full(self.n, self._seat(seat))
+        if seat.shape != (self.n,) or seat.min() < 0 or seat.max() >= self.seats:
+            raise BadConfig(f"give {self.n} seats, each from 0 to {self.seats - 1}")
+        return seat
 
 
 class Batched:

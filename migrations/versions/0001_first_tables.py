@@ -38,6 +38,7 @@ def upgrade() -> None:
         sa.Column("rated", sa.Boolean(), nullable=False),
         sa.Column("open_view", sa.Boolean(), nullable=False),
         sa.Column("sealed_by", sa.String(), nullable=True),
+        sa.Column("games", sa.Integer(), nullable=True),
         sa.Column("clocks", sa.JSON(), nullable=False),
         sa.Column("result", sa.JSON(), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),

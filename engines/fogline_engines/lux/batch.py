@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from fogline_engines.batch import LockstepBatch, Snapshot, Step
+from fogline_engines.batch import LockstepBatch, Seats, Snapshot, Step
 from fogline_engines.device import Array, Launch, Records
 from fogline_engines.errors import BadConfig
 from fogline_engines.lux import phases
 from fogline_engines.lux.actions import read_actions
 from fogline_engines.lux.beliefs import GREEDY_MEMORY
-from fogline_engines.lux.board import SAP, SLOTS, TEAMS, UNITS
+from fogline_engines.lux.board import EPISODE_STEPS, SAP, SLOTS, TEAMS, UNITS
 from fogline_engines.lux.briefing import brief
 from fogline_engines.lux.greedy_bot import PHASE_COUNT, play_greedily
 from fogline_engines.lux.ledger import new_ledger
@@ -35,6 +35,7 @@ class LuxBatch(LockstepBatch):
     """Options are `rules`, and any parameter to fix. Every array's axes begin (game, seat)."""
 
     seats = TEAMS
+    most_steps = EPISODE_STEPS
     house_bots = tuple(_HOUSE_BOTS)
 
     def __init__(self, *args: Any, rules: str = "final", **options: Any) -> None:
@@ -83,10 +84,8 @@ class LuxBatch(LockstepBatch):
         columns = self.device.get(self._games.field("params")).T.astype(np.int64)
         return {each.name: each.shown(v) for each, v in zip(PARAMETERS, columns, strict=True)}
 
-    def seat_views(self, seat: int) -> dict[str, Any]:
-        self._require_start()
-        at = slice(None), self._seat(seat)
-        return official({name: self.device.get(self.obs[name][at].copy()) for name in SIGHT_FIELDS})
+    def seat_views(self, seat: Seats) -> dict[str, Any]:
+        return official({name: self._of_seat(self.obs[name], seat) for name in SIGHT_FIELDS})
 
     def public_configs(self) -> list[dict[str, Any]]:
         self._require_start()
@@ -94,10 +93,15 @@ class LuxBatch(LockstepBatch):
         told = self.device.get(self.obs["params"][:, 0]).tolist()
         return [constant | dict(zip(TOLD, values, strict=True)) for values in told]
 
-    def check(self, seat: int, actions: object) -> NDArray[np.int16]:
-        self._require_start()
-        seat = self._seat(seat)
-        return read_actions(actions, self.device.get(self.obs["units_mask"][:, seat, seat]))
+    def check(self, seat: Seats, actions: object) -> NDArray[np.int16]:
+        units = self._of_seat(self.obs["units_mask"], seat)
+        return read_actions(actions, units[np.arange(self.n), seat])
+
+    def house_moves(self, name: str, seat: Seats) -> NDArray[np.int16]:
+        seats = self._seat_of_each(seat)
+        for team in np.unique(seats).tolist():
+            self._let_choose(name, team, self.device.put(np.flatnonzero(seats == team)))
+        return self._of_seat(self._house_orders, seats)
 
     def _reset(self, rows: Array) -> None:
         self._start(rows)
@@ -121,10 +125,13 @@ class LuxBatch(LockstepBatch):
 
     def _house_actions(self, name: str, seat: int | None) -> Array:
         for team in range(TEAMS) if seat is None else (seat,):
-            _, tell, act = self._bot(name, team)
-            tell(self._every_row)
-            act(self._every_row)
+            self._let_choose(name, team, self._every_row)
         return (self._house_orders if seat is None else self._house_orders[:, seat]).copy()
+
+    def _let_choose(self, name: str, team: int, rows: Array) -> None:
+        _, tell, act = self._bot(name, team)
+        tell(rows)
+        act(rows)
 
     def _bot(self, name: str, team: int) -> tuple[Records, Launch, Launch]:
         """A bot's memories, made on first use, and the launches that brief it and let it act."""

@@ -4,6 +4,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from fogline_engines import Clock, all_games
+from fogline_engines.series import has_series
 from fogline_server.api.requests import new_router
 from fogline_server.assets import WEB
 
@@ -27,6 +28,7 @@ class GameFacts(BaseModel):
     config_schema: dict[str, Any]
     action_schema: dict[str, Any]
     has_script: bool
+    has_series: bool
 
 
 @router.get("/games")
@@ -48,6 +50,7 @@ def _facts() -> list[GameFacts]:
             config_schema=game.config_model.model_json_schema(),
             action_schema=game.action_schema(),
             has_script=(WEB / "games" / f"{game.name}.js").exists(),
+            has_series=has_series(game),
         )
         for game in all_games()
     ]

@@ -1,6 +1,5 @@
 import asyncio
 from datetime import datetime
-from itertools import islice
 from typing import Annotated, Any, Literal
 
 from fastapi import Header, Query, Request, Response
@@ -8,18 +7,25 @@ from pydantic import BaseModel
 
 from fogline_client.wire import MSGPACK_MEDIA_TYPE, to_json, to_msgpack
 from fogline_engines import Clock, Seed, Viewer
+from fogline_server.api.frame_pages import page_of
 from fogline_server.api.requests import new_router
 from fogline_server.api.services import REPLAYS, Anyone, Site
 from fogline_server.errors import Refusal
 from fogline_server.matches import replay
-from fogline_server.matches.frames import frames, moves_by_step
-from fogline_server.matches.model import Caller, MatchSummary, Result, Status, brief_config
+from fogline_server.matches.frames import moves_by_step
+from fogline_server.matches.model import (
+    IN_A_SERIES,
+    Caller,
+    MatchSummary,
+    Result,
+    Status,
+    brief_config,
+)
+from fogline_server.matches.series import refuse_whole
 
 router = new_router("matches")
 
 LARGEST_NUMBER = 2**31 - 1
-#: A page of frames ends with the one that takes it past this many bytes.
-LARGEST_PAGE = 8 * 2**20
 
 
 class PublicMatch(BaseModel):
@@ -32,6 +38,7 @@ class PublicMatch(BaseModel):
     config: dict[str, Any]
     clocks: list[Clock]
     rated: bool
+    games: Annotated[int | None, IN_A_SERIES]
     seed_hash: str
     seed_chosen: bool
     seed: str | None
@@ -76,6 +83,8 @@ async def list_matches(
     found, following = await site.archive.page(game, player, status, before, limit)
     for match in found:
         match.public_config = brief_config(match.public_config)
+        if match.result:
+            match.result.games = None
     return MatchPage(matches=[_public(match, caller) for match in found], next=following)
 
 
@@ -96,17 +105,16 @@ async def get_frames(
 ) -> Response:
     transcript = await site.archive.transcript(match_id)
     transcript.match.check_viewer(caller, viewer)
+    if not isinstance(viewer, int):
+        refuse_whole(transcript.match)
     sees_all = "full" in transcript.match.viewers_for(caller)
 
     def respond() -> Response:
-        shown: list[dict[str, Any]] = []
-        size, following = 0, None
-        for frame, view, step in islice(frames(transcript, viewer), first, None):
-            if len(shown) == limit or size > LARGEST_PAGE:
-                following = frame
-                break
-            shown.append({"frame": frame, "view": view} | ({"step": step} if sees_all else {}))
-            size += len(to_json(view))
+        found, following = page_of(transcript, viewer, first, limit)
+        shown = [
+            {"frame": frame, "view": view} | ({"step": step} if sees_all else {})
+            for frame, view, step in found
+        ]
         page = {"frames": shown, "next": following}
         if MSGPACK_MEDIA_TYPE in accept:
             return Response(to_msgpack(page), media_type=MSGPACK_MEDIA_TYPE)
@@ -118,6 +126,7 @@ async def get_frames(
 @router.get("/matches/{match_id}/moves", dependencies=[REPLAYS])
 async def get_moves(match_id: str, site: Site, caller: Anyone) -> list[TimedMove]:
     transcript = await site.archive.transcript(match_id)
+    refuse_whole(transcript.match)
     transcript.match.check_viewer(caller, "full")
     moves = (
         TimedMove(step=step, seat=move.seat, ms=move.ms, by=move.by)
@@ -144,6 +153,7 @@ async def open_replay_file(request: Request, site: Site, caller: Anyone) -> Publ
 )
 async def get_replay(match_id: str, site: Site, caller: Anyone) -> Response:
     transcript = await site.archive.transcript(match_id)
+    refuse_whole(transcript.match)
     if transcript.match.result is None:
         raise Refusal("conflict", "the match is still live; its replay comes when it ends")
     transcript.match.check_viewer(caller, "full")

@@ -32,6 +32,9 @@ def bot(
         typer.Option(help="With --game: open a lobby with this player or house bot. Repeatable."),
     ] = None,
     options: GameOptions = None,
+    games: Annotated[
+        int | None, typer.Option(min=1, help="With --against: play a series of this many games.")
+    ] = None,
     lobby: Annotated[str | None, typer.Option(metavar="ID", help="Join this lobby.")] = None,
     ladder: Annotated[
         str | None, typer.Option(metavar="GAME", help="Play rated matches on this game's ladder.")
@@ -57,11 +60,11 @@ def bot(
     if (
         sum(map(bool, (game, lobby, ladder, tournament))) > 1
         or (against and not game)
-        or (options and not against)
+        or ((options or games) and not against)
     ):
         fail(
             "give one of --game, --lobby, --ladder and --tournament; "
-            "--against goes with --game, and --set with --against"
+            "--against goes with --game, and --set and --games with --against"
         )
     if setup and not (game or lobby or ladder or tournament):
         fail("--setup goes with --game, --lobby, --ladder or --tournament")
@@ -74,7 +77,8 @@ def bot(
         if lobby:
             return await client.join_lobby(lobby, setup=brought)
         if against:
-            return await client.create_lobby(played, [me, *against], config=config, setup=brought)
+            terms = {"config": config, "setup": brought, "games": games}
+            return await client.create_lobby(played, [me, *against], **terms)
         return await client.quick_lobby(played, brought)
 
     async def run() -> None:

@@ -51,6 +51,8 @@ def _command(file: Path) -> list[str]:
 class KitBot(Bot):
     """One process plays one match. Its first fault loses that match."""
 
+    most_games = 64  # each is a process
+
     def __init__(self, command: list[str], folder: Path, label: str) -> None:
         self._command, self._folder, self._label = command, folder, label
         self._unsent: list[View] = []

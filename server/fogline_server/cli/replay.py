@@ -1,4 +1,5 @@
 import asyncio
+import shlex
 import tempfile
 import threading
 import webbrowser
@@ -7,12 +8,38 @@ from typing import Annotated
 
 import typer
 
+from fogline_client import Client, ClientError
+from fogline_client.client import DEFAULT_SERVER
 from fogline_server.cli.output import failing_on, say, show_result
 from fogline_server.cli.replay_convert import export, video
 from fogline_server.cli.replay_file import File, read
 from fogline_server.errors import CannotStart
 
 app = typer.Typer(help="Work with replay files.", no_args_is_help=True)
+
+
+@app.command()
+def fetch(
+    match: Annotated[
+        str, typer.Argument(metavar="MATCH", help="Its id, or SERIES.N for game N of a series.")
+    ],
+    server: Annotated[str, typer.Option(metavar="URL")] = DEFAULT_SERVER,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", dir_okay=False, help="Default: MATCH.fogline, here."),
+    ] = None,
+) -> None:
+    """Save the replay of a match from a server."""
+    from fogline_server.matches.replay import SUFFIX
+
+    async def download() -> bytes:
+        async with Client(server) as client:
+            return await client.replay(match.strip())
+
+    path = out or Path(match.strip() + SUFFIX)
+    with failing_on(ClientError, OSError):
+        path.write_bytes(asyncio.run(download()))
+    say(f"Saved. To watch it: fogline replay view {shlex.quote(str(path))}")
 
 
 @app.command()

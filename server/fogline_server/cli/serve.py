@@ -44,7 +44,12 @@ def serve(
 
 def compile_games() -> None:
     """Compile every game's kernels now, so that the first start is as quick as later ones."""
+    from fogline_engines import all_games
+    from fogline_engines.series import warm_up_series
+
     _warm_up("cpu")
+    for game in all_games():
+        warm_up_series(game)
     say("The games are compiled.")
 
 

@@ -4,18 +4,21 @@ import asyncio
 import io
 import logging
 from collections.abc import AsyncIterator
+from functools import partial
 
 import sqlalchemy as sa
 
 from fogline_client.wire import Message
 from fogline_server.errors import Refusal
 from fogline_server.matches.audience import viewless_end
-from fogline_server.matches.commands import Request
+from fogline_server.matches.commands import Request, Unwatch, Watch
 from fogline_server.matches.frames import Transcript
+from fogline_server.matches.long_log import LongLog
 from fogline_server.matches.model import Match, MatchSummary, Status, new_id, unknown_match
 from fogline_server.matches.records import to_rows, unpack
 from fogline_server.matches.referee import Referee
 from fogline_server.matches.replay import BadReplay, read_replay, reread_replay
+from fogline_server.matches.series import game_terms, game_transcript, read_game_id
 from fogline_server.store import log as stored_log
 from fogline_server.store import matches, players, uploads
 from fogline_server.store.database import Database
@@ -33,13 +36,15 @@ class Archive:
         """Store a match that was played elsewhere."""
         match, records = transcript
         await self._database.write(matches.add, match.to_row())
-        await self._database.write(stored_log.append, to_rows(match.id, 0, records), [])
+        await self._database.write(stored_log.append, to_rows(match.id, 0, [*records]), [])
 
     async def summary(self, match_id: str) -> MatchSummary:
         row = await self._database.read(matches.summary, match_id)
         return MatchSummary.model_validate(row) if row else await self.terms(match_id)
 
     async def terms(self, match_id: str) -> Match:
+        if place := read_game_id(match_id):
+            return await asyncio.to_thread(game_terms, await self.terms(place[0]), place[1])
         row = await self._database.read(matches.whole, match_id)
         return Match.model_validate(row) if row else (await self.transcript(match_id)).match
 
@@ -54,7 +59,11 @@ class Archive:
         return match
 
     async def transcript(self, match_id: str) -> Transcript:
-        return await self._database.read(_transcript, match_id)
+        if place := read_game_id(match_id):
+            return await asyncio.to_thread(
+                game_transcript, *await self.transcript(place[0]), place[1]
+            )
+        return await self._database.read(self._transcript, match_id)
 
     async def page(
         self,
@@ -87,20 +96,27 @@ class Archive:
         transcript = await self.transcript(request.command.match)
         return await asyncio.to_thread(_answer, transcript, request)
 
-
-def _transcript(connection: sa.Connection, match_id: str) -> Transcript:
-    if row := matches.whole(connection, match_id):
-        return Transcript(Match.model_validate(row), unpack(matches.log(connection, match_id)))
-    if file := uploads.get(connection, match_id):
-        transcript = reread_replay(io.BytesIO(file))
-        transcript.match.id = match_id
-        return transcript
-    raise unknown_match(match_id)
+    def _transcript(self, connection: sa.Connection, match_id: str) -> Transcript:
+        if row := matches.whole(connection, match_id):
+            match = Match.model_validate(row)
+            if not match.games:
+                return Transcript(match, unpack(matches.log(connection, match_id)))
+            read = partial(self._database.read_patiently, matches.log, match_id)
+            return Transcript(match, LongLog(read, matches.log_length(connection, match_id)))
+        if file := uploads.get(connection, match_id):
+            transcript = reread_replay(io.BytesIO(file))
+            transcript.match.id = match_id
+            return transcript
+        raise unknown_match(match_id)
 
 
 def _answer(transcript: Transcript, request: Request) -> list[Message]:
     match = transcript.match
     assert match.result is not None
+    if match.games:
+        late = not isinstance(request.command, Watch | Unwatch)
+        answer = request.answer(Refusal("stale_turn", "the series is over") if late else None)
+        return [viewless_end(match, match.result), *filter(None, [answer])]
     try:
         referee = Referee(match, match.start(), transcript.records)
         referee.handle(request, now=0)

@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from fogline_client.wire import Message
 from fogline_engines import Seed, Viewer
+from fogline_engines.series import SeriesState
 from fogline_server.matches.bus import seat_address
 from fogline_server.matches.course import Course, Viewpoint
 from fogline_server.matches.model import Match, Result
@@ -43,7 +44,16 @@ class Audience:
             "clock": None if seat is None else match.clocks[seat].model_dump(),
             "seed_hash": Seed.of(match.seed).sha256,
             "seed_chosen": match.seed_chosen,
+            **self._about_series(seat),
         }
+
+    def _about_series(self, seat: int | None) -> Message:
+        series = self._course.state
+        if not isinstance(series, SeriesState):
+            return {}
+        if seat is None:
+            return {"games": self._match.games}
+        return {"games": self._match.games, "seats": series.seats[seat], "configs": series.configs}
 
     def turn(self, seat: int, turn: int, time_left: tuple[int, int]) -> Message:
         message = self._frame("turn", seat)
@@ -75,6 +85,6 @@ class Audience:
 
 
 def viewless_end(match: Match, result: Result) -> Message:
-    """The `end` of a match whose engine cannot be run."""
+    """The `end` of a match whose engine cannot be run, or that is too long to play again for it."""
     ending = {"frame": 0, "view": {}, "result": result.model_dump(), "seed": match.seed}
     return {"type": "end", "match": match.id, **ending}

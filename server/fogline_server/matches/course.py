@@ -1,9 +1,11 @@
 """The course of a match as its records tell it. Live play, recovery and replays all follow this."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, pairwise
 
-from fogline_engines import Action, IllegalAction, State, Viewer
+from fogline_engines import Action, IllegalAction, Standing, State, Viewer
+from fogline_engines.series import SeriesStanding
 from fogline_engines.views import same
 from fogline_server.matches.model import ForfeitCause, Result
 from fogline_server.matches.records import Abort, Claim, Forfeit, Move, Record
@@ -50,17 +52,17 @@ class Course:
         elif any(self.forfeits):
             self._end_if_unopposed()  # sides can change, as when a role is won by bidding
 
-    def retrace(self, records: Sequence[Record]) -> Iterator[Record | None]:
+    def retrace(self, records: Iterable[Record]) -> Iterator[Record | None]:
         """Follow stored records, checking each. Yields every record, and None after every step."""
-        records = [record for record in records if not isinstance(record, Claim)]
-        last_step = records[-1].steps if records and isinstance(records[-1], Abort) else None
-        for number, record in enumerate(records):
+        played = chain((record for record in records if not isinstance(record, Claim)), [None])
+        for number, (record, following) in enumerate(pairwise(played)):
+            assert record is not None
             try:
                 self.take(self._checked(record))
             except (BrokenLog, IllegalAction) as fault:
                 raise BrokenLog(f"record {number}: {fault}") from None
             yield record
-            if self.ready and self.steps != last_step:
+            if self.ready and following != Abort(self.steps):
                 self.state.apply(self.actions)
                 self.stepped()
                 yield None
@@ -88,22 +90,24 @@ class Course:
         self.waiting = set()
 
     def _result(self, reason: str) -> Result:
-        standing = self.state.standing()
-        seats = list(zip(standing.ranks, self.forfeits, strict=True))
-        stayed = [rank for rank, forfeit in seats if not forfeit]
-        last = max(2, len(stayed) + 1)
-        ranks = [
-            last if gone else 1 + sum(other < rank for other in stayed) for rank, gone in seats
-        ]
-        return Result.model_validate(
-            {
-                "ranks": ranks,
-                "scores": standing.scores,
-                "sides": standing.sides,
-                "forfeits": self.forfeits,
-                "reason": reason,
-            }
-        )
+        return result_of(self.state.standing(), self.forfeits, reason)
+
+
+def result_of(standing: Standing, forfeits: Sequence[ForfeitCause | None], reason: str) -> Result:
+    seats = list(zip(standing.ranks, forfeits, strict=True))
+    stayed = [rank for rank, forfeit in seats if not forfeit]
+    last = max(2, len(stayed) + 1)
+    ranks = [last if gone else 1 + sum(other < rank for other in stayed) for rank, gone in seats]
+    return Result.model_validate(
+        {
+            "ranks": ranks,
+            "scores": standing.scores,
+            "sides": standing.sides,
+            "forfeits": forfeits,
+            "reason": reason,
+            "games": standing.games if isinstance(standing, SeriesStanding) else None,
+        }
+    )
 
 
 class Viewpoint:

@@ -1,17 +1,17 @@
 """A viewer's frames, made again from a match's records."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from fogline_engines import View, Viewer
 from fogline_server.matches.course import Course, Viewpoint
 from fogline_server.matches.model import Match
-from fogline_server.matches.records import Move, Record
+from fogline_server.matches.records import Move, Records
 
 
 class Transcript(NamedTuple):
     match: Match
-    records: Sequence[Record]
+    records: Records
 
 
 class Frame(NamedTuple):

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import secrets
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
@@ -18,16 +18,17 @@ from fogline_server.matches.bus import ENDED_MATCHES, Bus, Handler, match_addres
 from fogline_server.matches.clocks import BEAT_MS, PlayTime
 from fogline_server.matches.commands import Request
 from fogline_server.matches.frames import Transcript
-from fogline_server.matches.house import HouseSeat
+from fogline_server.matches.house import HouseSeat, SeriesHouseSeat
 from fogline_server.matches.log import Log, Pen
 from fogline_server.matches.model import Match, Result, house_bot_name
-from fogline_server.matches.records import Abort, Claim, Move, Record
+from fogline_server.matches.records import Abort, Claim, Move, Records
 from fogline_server.matches.referee import Outcome, Referee
 
 log = logging.getLogger("fogline")
 events = logging.getLogger("fogline.matches")
 
 HOUSE_THREADS = 2
+SERIES_THREADS = 4
 LAST_COMMIT_WITHIN_S = 5
 REMIND_EVERY_MS = 2000
 
@@ -50,6 +51,8 @@ class _Table:
     pen: Pen
     handler: Handler = field(init=False)
     house: list[HouseSeat] = field(default_factory=list)
+    #: While a series steps on a thread: the requests that came meanwhile.
+    held: list[Request] | None = None
 
 
 class Host:
@@ -62,6 +65,8 @@ class Host:
         self._ready: dict[_Table, None] = {}
         self._arenas: dict[Game[Any], Arena] = {}
         self._house_pool = ThreadPoolExecutor(HOUSE_THREADS, "house-bot")
+        self._series_pool = ThreadPoolExecutor(SERIES_THREADS, "series")
+        self._series_work: set[asyncio.Task[None]] = set()
         self._stopping = False
         self._moves_uncounted = 0
 
@@ -74,7 +79,8 @@ class Host:
         finally:
             beating.cancel()
             await self.stop()
-            self._house_pool.shutdown(wait=False, cancel_futures=True)
+            for pool in (self._house_pool, self._series_pool):
+                pool.shutdown(wait=False, cancel_futures=True)
 
     async def stop(self) -> None:
         """Take no more moves, store and show those taken, and let go of every match."""
@@ -86,15 +92,20 @@ class Host:
         self.abandon_all()
 
     def abandon_all(self) -> None:
+        for work in self._series_work:
+            work.cancel()
         for table in list(self._tables):
             self._close(table)
 
-    def adopt(self, match: Match, records: Sequence[Record] | None = None) -> None:
+    def adopt(self, match: Match, records: Records | None = None) -> None:
         """Take on a stored match: a new one or, given its records so far, an interrupted one."""
         if self._stopping:
             return  # whoever hosts next will find it
         so_far = Transcript(match, records or ())
         pen = Pen(match.id, len(so_far.records))
+        if match.games:
+            self._begin_aside(self._adopt_series(so_far, pen, recovered=records is not None))
+            return
         try:
             if match.engine not in self._arenas:
                 self._arenas[match.engine] = match.engine.arena(self._device)
@@ -104,7 +115,10 @@ class Host:
             log.exception("match %s cannot be set up, and is aborted", match.id)
             self._abort_unborn(match, pen)
             return
-        table = _Table(referee, arena, pen)
+        self._open(_Table(referee, arena, pen), so_far, recovered=records is not None)
+
+    def _open(self, table: _Table, so_far: Transcript, *, recovered: bool) -> None:
+        match, pen = so_far.match, table.pen
         table.handler, pen.on_lost = partial(self._on_request, table), partial(self._lose, table)
         if self._ownership:
             self._log.append(pen, [Claim(secrets.token_hex(8))], None, lambda: None)
@@ -113,8 +127,51 @@ class Host:
         self._bus.subscribe(match_address(match.id), table.handler)
         for seat, player in enumerate(match.players):
             if name := house_bot_name(player):
-                table.house.append(HouseSeat(so_far, seat, name, self._bus, self._house_pool))
-        self._run(table, partial(referee.begin, recovered=records is not None))
+                kind = SeriesHouseSeat if match.games else HouseSeat
+                table.house.append(kind(so_far, seat, name, self._bus, self._house_pool))
+        self._run(table, partial(table.referee.begin, recovered=recovered))
+
+    def _begin_aside(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._series_work.add(task)
+        task.add_done_callback(self._series_work.discard)
+
+    async def _adopt_series(self, so_far: Transcript, pen: Pen, *, recovered: bool) -> None:
+        match, address = so_far.match, match_address(pen.match_id)
+        held: list[Request] = []
+
+        def catch_up() -> Referee:
+            return Referee(match, match.start_series(self._device), so_far.records)
+
+        self._bus.subscribe(address, held.append)
+        try:
+            referee = await asyncio.wrap_future(self._series_pool.submit(catch_up))
+        except Exception:
+            log.exception("series %s cannot be set up, and is aborted", match.id)
+            self._abort_unborn(match, pen)
+            return
+        finally:
+            self._bus.unsubscribe(address, held.append)
+        table = _Table(referee, Arena(match.engine), pen)
+        self._open(table, so_far, recovered=recovered)
+        for request in held:
+            self._on_request(table, request)
+
+    async def _step_series(self, table: _Table) -> None:
+        course, fault = table.referee.course, None
+        try:
+            await asyncio.wrap_future(self._series_pool.submit(course.state.apply, course.actions))
+        except Exception as error:
+            fault = error
+        held, table.held = table.held or [], None
+        if table not in self._tables:
+            return
+        if fault:
+            self._abort(table, fault)
+        else:
+            self._run(table, table.referee.stepped)
+        for request in held:
+            self._on_request(table, request)
 
     def _on_request(self, table: _Table, request: Request) -> None:
         if self._ownership:
@@ -125,6 +182,9 @@ class Host:
         # What was due before this request happens first, so that it happens so in the log too.
         if referee.deadline <= now:
             self._run(table, referee.expire)
+        if table.held is not None:
+            table.held.append(request)
+            return
         if referee.course.ready:
             self._step_ready()
         try:
@@ -193,7 +253,10 @@ class Host:
         self._store(table)
 
     def _store(self, table: _Table) -> None:
-        if table.referee.course.ready:
+        if table.referee.course.ready and table.referee.match.games:
+            table.held = []
+            self._begin_aside(self._step_series(table))
+        elif table.referee.course.ready:
             if not self._ready:
                 asyncio.get_running_loop().call_soon(self._step_ready)
             self._ready[table] = None

@@ -88,3 +88,11 @@ class HouseSeat:
     def _send(self, command: Command) -> None:
         request = Request(command, Caller(), self._address, house_seat=self._seat)
         self._bus.publish(match_address(command.match), request)
+
+
+class SeriesHouseSeat(HouseSeat):
+    """A series' house bots live in its batch, which offers their moves as the default."""
+
+    def _receive(self, message: Message) -> None:
+        if message["type"] == "turn":
+            self._send(Act(match=message["match"], turn=message["turn"], action=None))

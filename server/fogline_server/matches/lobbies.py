@@ -11,6 +11,7 @@ from fogline_server.errors import Refusal
 from fogline_server.matches.bus import NEW_MATCHES, Bus, player_address
 from fogline_server.matches.lobby import Lobby, Proposal, PublicLobby
 from fogline_server.matches.model import HOUSE, Caller, Match, derived_id, house_bot_name
+from fogline_server.matches.series import check_room_for_series
 from fogline_server.store import lobbies, matches, players, ratings
 from fogline_server.store.database import Database, take_turns
 from fogline_server.store.players import Player
@@ -114,6 +115,8 @@ class Lobbies:
             if lobby is fresh and lobby.creator:
                 _check_room(connection, lobby.creator)
             if match := lobby.start_if_full():
+                if match.games:
+                    check_room_for_series(connection, match, lobby.creator)
                 matches.add(connection, match.to_row() | {"creator": lobby.creator})
                 if match.rated:
                     by: ratings.Arranger = "players" if lobby.creator else "organizer"

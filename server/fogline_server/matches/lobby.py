@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from types import MappingProxyType
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from fogline_engines import Clock, Seed, get_game
+from fogline_engines.series import MOST_GAMES, batch_type_of
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import (
+    IN_A_SERIES,
     Caller,
     Match,
     brief_config,
@@ -17,12 +19,14 @@ from fogline_server.matches.model import (
     house_bot_name,
     new_id,
 )
+from fogline_server.matches.series import series_clock
 from fogline_server.store.players import Player
 
 LobbyStatus = Literal["open", "started", "closed"]
 
 PEOPLE_CLOCK = Clock(move_ms=60_000, bank_ms=600_000, first_move_ms=120_000)
 _NOBODY: Mapping[str, Player] = MappingProxyType({})
+_FOR_BOTS = "only bots can play a series"
 
 
 class Proposal(BaseModel):
@@ -37,6 +41,8 @@ class Proposal(BaseModel):
     rated: bool = False
     seed: str | None = None
     open_view: bool = False
+    #: Makes it a series.
+    games: int | None = Field(default=None, ge=1, le=MOST_GAMES)
     #: For the creator's own seat.
     setup: Any = None
     #: By seat, for the others that the creator fills.
@@ -64,6 +70,7 @@ class PublicLobby(BaseModel):
     seed_chosen: bool
     hidden_config_set: bool
     open_view: bool
+    games: Annotated[int | None, IN_A_SERIES]
     creator: str | None
     rematch_of: str | None
     match: str | None
@@ -90,6 +97,7 @@ class Lobby(BaseModel):
     rated: bool
     seed: str | None = Field(repr=False)
     open_view: bool
+    games: int | None = None
 
     @classmethod
     def propose(
@@ -116,6 +124,14 @@ class Lobby(BaseModel):
                 raise Refusal("bad_request", f"{seat.player} can hold only one seat")
             if seat.taken:
                 seat.setup = game.check_setup(config, setup)
+        clock = game.clock
+        if proposal.games:
+            batch_type_of(game)
+            if proposal.open_view:
+                raise Refusal("bad_config", "a series cannot have open_view")
+            if any(seat.person for seat in seats):
+                raise Refusal("bad_config", _FOR_BOTS)
+            clock = series_clock(clock, proposal.games)
         chosen_times = proposal.clock.model_dump(exclude_unset=True) if proposal.clock else {}
         return cls(
             creator=caller.player,
@@ -124,11 +140,12 @@ class Lobby(BaseModel):
             config=config.model_dump(mode="json"),
             public_config=game.public_config(config),
             hidden_config_set=config.fixes_hidden_part,
-            clock=game.clock.model_copy(update=chosen_times),
+            clock=clock.model_copy(update=chosen_times),
             people_clock=PEOPLE_CLOCK.model_copy(update=chosen_times),
             rated=proposal.rated,
             seed=None if proposal.seed is None else Seed.of(proposal.seed).hex,
             open_view=proposal.open_view,
+            games=proposal.games,
         )
 
     @classmethod
@@ -149,6 +166,7 @@ class Lobby(BaseModel):
             seats=[seat.player for seat in seats],
             config=match.config,
             open_view=match.open_view,
+            games=match.games,
             setup=setup,
             setups=[
                 match.setups[old] if s.taken else None for s, old in zip(seats, order, strict=True)
@@ -191,6 +209,8 @@ class Lobby(BaseModel):
         if own is not None and self.status == "started":
             return
         self._check_open()
+        if self.games and player.is_person:
+            raise Refusal("forbidden", _FOR_BOTS)
         if own is None:
             free = [n for n, name in enumerate(names) if name is None and wanted in (None, n)]
             if not free:
@@ -218,6 +238,7 @@ class Lobby(BaseModel):
         if self.status != "open" or not all(seat.taken for seat in self.seats):
             return None
         game = get_game(self.game)
+        config = game.read_config(self.config)
         seed = Seed.of(self.seed) if self.seed else Seed.fresh()
         self.status, self.match = "started", new_id()
         return Match(
@@ -229,8 +250,9 @@ class Lobby(BaseModel):
             seed_chosen=self.seed is not None,
             rated=self.rated,
             open_view=self.open_view,
+            games=self.games,
             clocks=[self.people_clock if seat.person else self.clock for seat in self.seats],
-            public_config=game.public_config(game.read_config(self.config), seed),
+            public_config=game.public_config(config, None if self.games else seed),
             created_at=datetime.now(UTC),
             config=self.config,
             setups=[seat.setup for seat in self.seats],

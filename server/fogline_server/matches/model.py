@@ -5,11 +5,12 @@ import secrets
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import BaseModel, Field
 
 from fogline_engines import Arena, Clock, Config, Game, Seed, State, Viewer, get_game
+from fogline_engines.series import SeriesState
 from fogline_server.errors import Refusal
 from fogline_server.store.players import Player
 
@@ -18,6 +19,9 @@ _ID_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz"
 
 ForfeitCause: TypeAlias = Literal["resigned", "timeout"]
 Status: TypeAlias = Literal["live", "finished", "aborted"]
+
+#: Marks a field that only a series has.
+IN_A_SERIES = Field(exclude_if=lambda value: value is None)
 
 
 def new_id() -> str:
@@ -66,6 +70,8 @@ class Result(BaseModel):
     sides: list[int] | None = None
     forfeits: list[ForfeitCause | None] | None = None
     reason: Literal["played_out", "aborted"] | ForfeitCause
+    #: For each game, the players' scores in it.
+    games: Annotated[list[list[int | float]] | None, IN_A_SERIES] = None
 
     @property
     def status(self) -> Status:
@@ -86,6 +92,7 @@ class MatchSummary(BaseModel):
     #: A contest whose secrets, such as decks, the match holds. Until that ends, it shows no more
     #: than it did while live.
     sealed_by: str | None = None
+    games: Annotated[int | None, IN_A_SERIES] = None
     clocks: list[Clock]
     public_config: dict[str, Any]
     created_at: datetime
@@ -102,9 +109,9 @@ class MatchSummary(BaseModel):
     def viewers_for(self, caller: Caller) -> list[Viewer]:
         """The viewpoints open to `caller`. Every way of looking at a match asks here."""
         house_only = all(map(house_bot_name, self.players))
-        if caller.organizer or (
-            not self.sealed_by and (self.result or self.open_view or house_only)
-        ):
+        is_open = not self.sealed_by and (self.result or self.open_view or house_only)
+        # A series' views are megabytes, so others see its games one by one, once it is over.
+        if (caller.organizer or is_open) and not self.games:
             return [*range(len(self.players)), "public", "full"]
         seat = self.seat_of(caller)
         return ["public"] if seat is None else [seat, "public"]
@@ -113,6 +120,8 @@ class MatchSummary(BaseModel):
         if isinstance(viewer, int) and not 0 <= viewer < len(self.players):
             raise Refusal("not_found", f"this match has seats 0 to {len(self.players) - 1}")
         if viewer not in self.viewers_for(caller):
+            if self.games:
+                raise Refusal("forbidden", "a series shows that game by game, once it is over")
             what = "its contest" if self.sealed_by else "the match"
             raise Refusal("forbidden", f"viewer {viewer} is hidden from you until {what} ends")
 
@@ -136,7 +145,15 @@ class Match(MatchSummary):
         return self.model_dump() | {"status": self.status}
 
     def start(self, arena: Arena | None = None) -> State:
+        if self.games:
+            return self.start_series("cpu")
         return (arena or self.engine).start(self.game_config, Seed.of(self.seed), self.setups)
+
+    def start_series(self, device: str) -> SeriesState:
+        """This can take a while, so keep it off the event loop."""
+        assert self.games is not None
+        seed, house_bots = Seed.of(self.seed), list(map(house_bot_name, self.players))
+        return SeriesState(self.engine, self.game_config, seed, self.games, house_bots, device)
 
 
 def unknown_match(match_id: str) -> Refusal:

@@ -1,8 +1,8 @@
 """The entries of a match's log. With the match's terms, they determine everything else."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, Literal, TypeAlias
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, Protocol, TypeAlias
 
 import orjson
 from pydantic import Field, TypeAdapter
@@ -54,12 +54,32 @@ Record: TypeAlias = Annotated[Move | Forfeit | Abort | Claim, Field(discriminato
 _RECORDS = TypeAdapter(list[Record])
 
 
+class Records(Protocol):
+    """A match's log so far: a list, or something that reads it bit by bit."""
+
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[Record]: ...
+
+
 def to_rows(match_id: str, first_sequence: int, records: Sequence[Record]) -> list[RecordRow]:
     return [
-        RecordRow(match_id, sequence, to_json(record))
+        RecordRow(match_id, sequence, _packed(record))
         for sequence, record in enumerate(records, first_sequence)
     ]
 
 
 def unpack(packed: Sequence[bytes]) -> list[Record]:
-    return _RECORDS.validate_python([orjson.loads(data) for data in packed])
+    return _RECORDS.validate_python([_fields(data) for data in packed])
+
+
+def _packed(record: Record) -> bytes:
+    """A line of JSON. The bytes of a series' action follow on the next."""
+    if type(record) is Move and type(record.action) is bytes:
+        return b"\n".join((to_json(replace(record, action=None)), record.action))
+    return to_json(record)
+
+
+def _fields(data: bytes) -> object:
+    line, _, action = data.partition(b"\n")
+    return orjson.loads(line) | {"action": action} if action else orjson.loads(line)

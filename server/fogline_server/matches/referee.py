@@ -6,7 +6,7 @@ It does no I/O and reads no clock, so races, time-outs and restarts are tested w
 import logging
 import math
 import zlib
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
 import orjson
@@ -49,7 +49,7 @@ class _Seat:
 
 
 class Referee:
-    def __init__(self, match: Match, state: State, records: Sequence[Record] = ()) -> None:
+    def __init__(self, match: Match, state: State, records: Iterable[Record] = ()) -> None:
         self.match = match
         self.course = Course(state, len(match.players))
         self.audience = Audience(match, self.course)

@@ -109,6 +109,8 @@ def _checksum(document: dict[str, Any]) -> str:
 
 
 def _check_terms(match: Match) -> None:
+    if match.games is not None:
+        raise BadReplay("a replay holds one game, and this claims to be a series")
     match.engine.check_seat_count(match.game_config, len(match.players))
     if not len(match.setups) == len(match.clocks) == len(match.players):
         raise BadReplay("it does not have one setup and one clock for each player")

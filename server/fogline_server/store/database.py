@@ -1,6 +1,7 @@
 """The database, with one thread for all writes so that the event loop never waits on a disk."""
 
 import asyncio
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +21,7 @@ Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
 READERS = 8
+RETRY_EVERY_S = 0.5
 
 
 class Database:
@@ -36,6 +38,16 @@ class Database:
     ) -> Value:
         loop = asyncio.get_running_loop()
         return await loop.run_in_executor(self._readers, self._transact, query, arguments, options)
+
+    def read_patiently(self, query: Callable[..., Value], *arguments: Any) -> Value:
+        """For a thread in the midst of a long job, which a passing failure should not undo."""
+        while True:
+            try:
+                return self._readers.submit(self._transact, query, arguments, {}).result()
+            except Refusal as refusal:
+                if refusal.code != "unavailable":
+                    raise
+            time.sleep(RETRY_EVERY_S)
 
     async def write(
         self,

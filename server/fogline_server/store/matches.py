@@ -39,9 +39,27 @@ def whole(connection: sa.Connection, match_id: str) -> sa.RowMapping | None:
     return connection.execute(matches.select().filter_by(id=match_id)).mappings().first()
 
 
-def log(connection: sa.Connection, match_id: str, first: int = 0) -> list[bytes]:
+def log(
+    connection: sa.Connection, match_id: str, first: int = 0, stop: int | None = None
+) -> list[bytes]:
     query = sa.select(records.c.data).filter_by(match_id=match_id).order_by(records.c.sequence)
+    if stop is not None:
+        query = query.where(records.c.sequence < stop)
     return list(connection.scalars(query.where(records.c.sequence >= first)))
+
+
+def log_length(connection: sa.Connection, match_id: str) -> int:
+    last = connection.scalar(
+        sa.select(sa.func.max(records.c.sequence)).filter_by(match_id=match_id)
+    )
+    return 0 if last is None else int(last) + 1
+
+
+def live_series(connection: sa.Connection) -> list[tuple[int, list[str], str | None]]:
+    """The number of games, the players and the creator of each."""
+    query = sa.select(matches.c.games, matches.c.players, matches.c.creator)
+    live = query.where(matches.c.status == "live", matches.c.games.is_not(None))
+    return [(games, players, creator) for games, players, creator in connection.execute(live)]
 
 
 def live_ids(connection: sa.Connection, player: str | None = None) -> list[str]:

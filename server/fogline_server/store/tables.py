@@ -88,6 +88,7 @@ matches = sa.Table(
     sa.Column("rated", sa.Boolean, nullable=False),
     sa.Column("open_view", sa.Boolean, nullable=False),
     sa.Column("sealed_by", sa.String, index=True),
+    sa.Column("games", sa.Integer),
     sa.Column("clocks", sa.JSON, nullable=False),
     sa.Column("result", sa.JSON),
     sa.Column("created_at", Moment, nullable=False),

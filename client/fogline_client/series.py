@@ -1,0 +1,164 @@
+"""An author's bot in a series, whose views and actions have a row for each game."""
+
+import inspect
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from fogline_client.bot import BatchTurn, Bot, Ending, Match, Resign, Turn, hooks_of
+from fogline_client.rows import row_of, stacked
+from fogline_client.wire import Message
+from fogline_client.worker import Worker
+
+log = logging.getLogger("fogline")
+
+#: A bug tends to strike in every game at once, so only the first few are logged.
+FAULTS_LOGGED = 3
+
+
+def fit_for_series(
+    first: Bot, factory: Callable[[], Bot], start: Message, worker: Worker
+) -> tuple[Bot, set[str]]:
+    """What the seat is to call in place of `first`, and which of its hooks."""
+    hooks = hooks_of(first)
+    if first.most_games is not None and start["games"] > first.most_games:
+        raise Resign(f"this bot plays at most {first.most_games} games at once")
+    if "act_batch" in hooks:
+        observes = {"observe"} if "observe_batch" in hooks else set()
+        return _AllAtOnce(first, start), {"start", "act", "end", *observes}
+    return _GameByGame(first, factory, start, worker), hooks | {"start"}
+
+
+class _AllAtOnce(Bot):
+    def __init__(self, bot: Bot, start: Message) -> None:
+        self._bot, self._seats, self._config = bot, start["seats"], stacked(start["configs"])
+
+    def start(self, match: Match) -> Any:
+        return self._bot.start(match)
+
+    def observe(self, view: dict[str, Any]) -> Any:
+        return self._bot.observe_batch(view)
+
+    def act(self, turn: Turn) -> Any:
+        return self._bot.act_batch(BatchTurn.of(turn, turn.view, self._seats, self._config))
+
+    def end(self, ending: Ending) -> Any:
+        return self._bot.end(ending)
+
+
+class _GameByGame(Bot):
+    """An instance for each game, which is told just what it would be in a match of its own."""
+
+    def __init__(
+        self, first: Bot, factory: Callable[[], Bot], start: Message, worker: Worker
+    ) -> None:
+        self._factory, self._worker = factory, worker
+        self._seats: list[int] = start["seats"].tolist()
+        self._configs = start["configs"]
+        #: By game. One that resigned or could not start is left out, and plays default actions.
+        self._bots = {0: first}
+        self._faults = 0
+
+    async def start(self, match: Match) -> None:
+        self._label = f"series {match.id}"
+        self._matches = [
+            replace(
+                match,
+                id=f"{match.id}.{game}",
+                seat=seat,
+                players=self._by_seat(match.players, match, game),
+                config=self._configs[game],
+                games=None,
+            )
+            for game, seat in enumerate(self._seats)
+        ]
+        others = range(1, len(self._seats))
+        self._bots |= await self._worker.call(lambda: {game: self._factory() for game in others})
+        started = await self._each(lambda game, bot: bot.start(self._matches[game]))
+        self._bots = {game: self._bots[game] for game in started}
+        self._check_any_are_left()
+
+    async def observe(self, view: dict[str, Any]) -> None:
+        await self._each(lambda game, bot: bot.observe(row_of(view, game)))
+
+    async def act(self, turn: Turn) -> Any:
+        def act(game: int, bot: Bot) -> Any:
+            match, view = self._matches[game], row_of(turn.view, game)
+            return bot.act(Turn(match, turn.number, view, None, turn.move_ms, turn.bank_ms))
+
+        chosen = await self._each(act)
+        self._check_any_are_left()
+        if not chosen:
+            raise RuntimeError("it failed in every game")
+        actions = [chosen.get(game) for game in range(len(self._seats))]
+        return await self._worker.call(_as_one_array, actions)
+
+    async def end(self, ending: Ending) -> None:
+        def end(game: int, bot: Bot) -> Any:
+            view, result = row_of(ending.view, game), self._result_of(ending, game)
+            return bot.end(Ending(self._matches[game], view, result, ending.seed))
+
+        await self._each(end)
+
+    def _result_of(self, ending: Ending, game: int) -> Message:
+        result = ending.result
+        if "games" not in result:
+            return result
+        scores = self._by_seat(result["games"][game], ending.match, game)
+        forfeits = self._by_seat(result["forfeits"], ending.match, game)
+        merits = [(not gone, 0 if gone else s) for gone, s in zip(forfeits, scores, strict=True)]
+        ranks = [max(1 + sum(other > own for other in merits), 2 - own[0]) for own in merits]
+        own_part = {"ranks": ranks, "scores": scores, "forfeits": forfeits}
+        return {key: result[key] for key in ("sides", "reason")} | own_part
+
+    def _by_seat(self, by_player: list[Any], series: Match, game: int) -> list[Any]:
+        shift = series.seat - self._seats[game]
+        return [by_player[(seat + shift) % len(by_player)] for seat in range(len(by_player))]
+
+    async def _each(self, call: Callable[[int, Bot], Any]) -> dict[int, Any]:
+        """What the call gives in each game where it does not fail."""
+        answers = {}
+
+        def call_all() -> None:
+            for game, bot in list(self._bots.items()):
+                try:
+                    answers[game] = call(game, bot)
+                except (Exception, SystemExit) as fault:
+                    self._note(game, fault)
+
+        await self._worker.call(call_all)
+        for game in [game for game in answers if inspect.isawaitable(answers[game])]:
+            try:
+                answers[game] = await answers.pop(game)
+            except (Exception, SystemExit) as fault:
+                self._note(game, fault)
+        return answers
+
+    def _note(self, game: int, fault: BaseException) -> None:
+        self._faults += 1
+        if isinstance(fault, Resign):
+            del self._bots[game]
+        if self._faults > FAULTS_LOGGED:
+            return
+        if isinstance(fault, Resign):
+            log.error("%s: giving up game %d: %s", self._label, game, fault)
+        else:
+            log.error("%s: the bot crashed in game %d", self._label, game, exc_info=fault)
+        if self._faults == FAULTS_LOGGED:
+            log.error("%s: further faults are not logged", self._label)
+
+    def _check_any_are_left(self) -> None:
+        if not self._bots:
+            raise Resign("the bot has given up every game")
+
+
+def _as_one_array(actions: list[Any]) -> Any:
+    """Anything irregular stays a list, so that the server can name the game that is at fault."""
+    try:
+        array = np.array(actions)
+    except ValueError:
+        return actions
+    return array if array.dtype.kind in "iu" else actions

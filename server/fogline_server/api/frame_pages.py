@@ -1,0 +1,43 @@
+"""A viewer's frames, a page at a time."""
+
+import threading
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from cachetools import TTLCache
+
+from fogline_client.wire import to_json, to_msgpack
+from fogline_engines import Viewer
+from fogline_server.matches.frames import Frame, Transcript, frames
+
+#: A page of frames ends with the one that takes it past this many bytes.
+LARGEST_PAGE = 8 * 2**20
+
+# A page holds only a few frames of a series, so each goes on from where the last one stopped.
+_paused: TTLCache[object, Iterator[Frame]] = TTLCache(maxsize=4, ttl=60)
+_paused_lock = threading.Lock()
+
+
+def page_of(
+    transcript: Transcript, viewer: Viewer, first: int, limit: int
+) -> tuple[list[Frame], int | None]:
+    """Frames from `first` on, and the next page's `first`. Keep this off the event loop."""
+    match = transcript.match
+    place, measure = (match.id, len(transcript.records), viewer), to_json
+    if match.games:
+        measure = to_msgpack
+    with _paused_lock:
+        rest = _paused.pop((place, first), None)
+    if rest is None:
+        rest = islice(frames(transcript, viewer), first, None)
+    page: list[Frame] = []
+    size = 0
+    for frame in rest:
+        if len(page) == limit or size > LARGEST_PAGE:
+            if match.games:
+                with _paused_lock:
+                    _paused[place, frame.frame] = chain(iter([frame]), rest)
+            return page, frame.frame
+        page.append(frame)
+        size += len(measure(frame.view))
+    return page, None
