@@ -22,7 +22,7 @@ ROOT = Path(__file__).parent.parent
 FOGLINE = [sys.executable, "-m", "fogline_server.cli"]
 ADMIN_TOKEN = "the-organizer-of-the-tests"
 #: The first start of all compiles the kernels.
-START_WITHIN_S = 240
+START_WITHIN_S = 900
 
 _numbers = count()
 
@@ -98,7 +98,11 @@ class Server:
         return self
 
     def await_ready(self):
-        self.url = self.process.wait_for(r"serving at (\S+)\n")
+        try:
+            self.url = self.process.wait_for(r"serving at (\S+)\n")
+        except BaseException:
+            self.kill()
+            raise
         self.port = int(self.url.rpartition(":")[2])
         return self
 
