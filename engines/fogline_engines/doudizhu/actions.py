@@ -101,6 +101,11 @@ def read_id(action: object) -> int:
     return ID_OF_CARDS[cards]
 
 
+def read_cards(cards: object) -> Cards:
+    """Cards as an action may give them, whether or not they are a combination."""
+    return _cards(_letters(cards))
+
+
 def explain_fault(table: Record, move: Move) -> str:
     fault = rules.fault(table, move.id)
     if fault == rules.NOT_IN_HAND:

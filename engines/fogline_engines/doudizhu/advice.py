@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from fogline_engines.contract import View
-from fogline_engines.doudizhu.actions import check_move, read_id
-from fogline_engines.doudizhu.cards import LETTERS, to_text
+from fogline_engines.doudizhu.actions import check_move, read_cards, read_id
+from fogline_engines.doudizhu.cards import LETTERS, to_text, without
 from fogline_engines.doudizhu.greedy import ranked
-from fogline_engines.doudizhu.moves import MOVES
+from fogline_engines.doudizhu.moves import MOVES, PASS
 from fogline_engines.doudizhu.views import describe, known_table
 from fogline_engines.errors import EngineError, IllegalAction
 
@@ -18,7 +18,7 @@ def advise(view: View, legal: Sequence[int] | None, question: object) -> View:
         raise EngineError("there is advice only for a seat that is to play cards")
     match question:
         case {"cards": cards}:
-            return _judge(view, cards)
+            return _judge(view, cards) | {"within": _longest_within(cards, legal)}
         case "hints":
             in_some_move = "".join(to_text(MOVES[move].packed) for move in legal)
             return {
@@ -38,3 +38,13 @@ def _judge(view: View, cards: object) -> View:
     except IllegalAction as refusal:
         return {"move": move, "refusal": str(refusal)}
     return {"move": move, "refusal": None}
+
+
+def _longest_within(cards: object, legal: Sequence[int]) -> View | None:
+    """The longest legal move that can be made of the cards, such as a straight among spares."""
+    try:
+        picked = read_cards(cards)
+    except IllegalAction:
+        return None
+    held = [MOVES[m] for m in legal if m != PASS and not without(MOVES[m].packed, picked)]
+    return describe(max(held, key=lambda move: move.size).id) if held else None

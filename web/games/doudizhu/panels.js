@@ -1,0 +1,76 @@
+// Beside the table: a count of the cards that are still out, the moves so far, and the keys.
+
+import { card, classes, el, fill, fold, keyList, seatMark } from "../../app/dom.js";
+import { laidOut, rankName, RANKS, sign, written } from "./cards.js";
+import { SEATS, seatsFrom } from "./view.js";
+
+/** @import { Scene, Table } from "../../app/types.js" */
+/** @import { View } from "./view.js" */
+
+/** @param {Table} table */
+export function panels({ side, names, match }) {
+  const counts = el("table", { class: "doudizhu counts" });
+  const counter = card("In the other hands", counts);
+  const moves = el("table");
+  const scroller = el("div", { class: "doudizhu moves", tabindex: 0, role: "region" }, moves);
+  scroller.ariaLabel = "Moves so far";
+  const log = card("Moves", scroller);
+  const keys = fold(
+    "Keys",
+    keyList([
+      ["Pick a card", "2–9", "T", "J", "Q", "K", "A"],
+      ["Small joker, big joker", "X", "D"],
+      ["Pick along the hand", "←", "→", "Space"],
+      ["Put back one, or all", "⌫", "Esc"],
+      ["Play", "Enter"],
+      ["Pass", "P"],
+      ["Hint", "H"],
+      ...(match.config.bidding ? [BID_KEYS] : []),
+    ]),
+  );
+  keys.classList.add("doudizhu", "keys");
+  side.append(counter, log, keys);
+
+  /** @param {Scene<View>} scene */
+  return ({ view, playing }) => {
+    counter.hidden = view.unseen === null || view.landlord === null;
+    fill(counts, countRows(view.unseen ?? ""));
+    log.hidden = view.landlord === null;
+    fill(moves, moveRows(view, names));
+    scroller.scrollTop = scroller.scrollHeight;
+    keys.hidden = !playing;
+  };
+}
+
+/** @type {[string, ...string[]]} */
+const BID_KEYS = ["Bid", "1", "2", "3"];
+
+/** @param {string} unseen */
+function countRows(unseen) {
+  const heads = RANKS.map((rank) =>
+    el("th", { scope: "col", "aria-label": rankName(rank), "data-rank": rank }, sign(rank)),
+  );
+  const cells = RANKS.map((rank) => {
+    const count = unseen.split(rank).length - 1;
+    return el("td", { class: count === 0 && "none" }, count);
+  });
+  return [el("thead", {}, el("tr", {}, heads)), el("tbody", {}, el("tr", {}, cells))];
+}
+
+/**
+ * A column for each seat, from the landlord on, and a row for each time round.
+ * @param {View} view
+ * @param {string[]} names
+ */
+function moveRows({ history, landlord }, names) {
+  const heads = seatsFrom(landlord ?? 0).map((seat) =>
+    el("th", { scope: "col", title: names[seat] }, seatMark(seat), names[seat]),
+  );
+  const cells = history.map((cards, turn) => {
+    const kind = classes(cards === "pass" && "none", turn === history.length - 1 && "newest");
+    return el("td", { class: kind }, cards === "pass" ? cards : written(laidOut(cards)));
+  });
+  const rows = [];
+  while (cells.length > 0) rows.push(el("tr", {}, cells.splice(0, SEATS)));
+  return [el("thead", {}, el("tr", {}, heads)), el("tbody", {}, rows)];
+}
