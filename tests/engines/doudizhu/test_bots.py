@@ -51,16 +51,20 @@ def test_greedy(hands, before, expected):
 
 def test_picked_cards_are_named_and_judged():
     state = play(stacked(["556", "3377788", "4", "4"]), "55")
-    assert ask(state, {"cards": "77"}) == {
-        "move": {"id": 20, "cards": "77", "type": "pair", "name": "pair"},
-        "refusal": None,
-    }
+    pair = {"id": 20, "cards": "77", "type": "pair", "name": "pair"}
+    assert ask(state, {"cards": "77"}) == {"move": pair, "refusal": None, "within": pair}
     weak = ask(state, {"cards": "87787"})
     assert weak["move"]["name"] == "triple with a pair"
     assert "does not beat 55" in weak["refusal"]
-    assert ask(state, {"cards": "38"}) == {"move": None, "refusal": "38 is not a combination"}
+    nothing = {"move": None, "refusal": "38 is not a combination", "within": None}
+    assert ask(state, {"cards": "38"}) == nothing
     assert ask(state, "hints")["usable"] == "78"
     assert ask(state, {"cards": "bid 1"})["move"] is None
+
+
+def test_the_longest_move_within_picked_cards_is_found():
+    state = stacked(["334556789", LONG, LONG, LONG])
+    assert ask(state, {"cards": "33455678"})["within"]["cards"] == "345678"
 
 
 def test_hints_are_legal_and_begin_with_greedys_move():

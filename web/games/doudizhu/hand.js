@@ -154,7 +154,7 @@ export class Hand {
     const [place, last] = [this.#placeOf(event.target), this.#faces.length - 1];
     const steps = { ArrowLeft: place - 1, ArrowRight: place + 1, Home: 0, End: last };
     if (event.key === " ") this.#toggle(place);
-    else if (event.key in steps) this.#faces[steps[/** @type {keyof steps} */ (event.key)]]?.focus();
+    else if (event.key in steps) this.#faces[steps[/** @type {keyof typeof steps} */ (event.key)]]?.focus();
     else return;
     event.preventDefault();
   }
