@@ -25,7 +25,7 @@ const SHORTEST_THINNED = 5;
 export function controls({ act, ask, prompt, names, signal }, hand) {
   /** @type {Scene<View> | null} */
   let scene = null;
-  /** @type {Promise<Hints> | null} */
+  /** @type {Promise<Hints | null> | null} */
   let hints = null;
   let hintsTaken = 0;
   /** @type {Promise<Verdict | null> | null} On the cards that are picked now. */
@@ -87,10 +87,11 @@ export function controls({ act, ask, prompt, names, signal }, hand) {
   async function takeHint(thenPlay) {
     if (!hints || mustPass()) return;
     if (thenPlay) play.focus({ preventScroll: true });
-    const moves = (await hints).hints;
+    const moves = (await hints)?.hints;
+    if (!moves) return;
     const move = moves[hintsTaken++ % moves.length];
     hand.pickOnly(move.id === PASS ? "" : move.cards);
-    if (move.id === PASS) say("Hint: pass. Ask again for a move.");
+    if (move.id === PASS) say("Best to pass. Press Hint again for a move");
   }
 
   /** Has the engine name the picked cards. */
@@ -158,8 +159,8 @@ export function controls({ act, ask, prompt, names, signal }, hand) {
 
     hand.highlight(null);
     hintsTaken = 0;
-    const asked = (hints = turn && !bidding ? ask("hints") : null);
-    asked?.then(({ usable }) => asked === hints && hand.highlight(usable), unanswered);
+    const asked = (hints = turn && !bidding ? ask("hints").catch(unanswered) : null);
+    asked?.then((answer) => asked === hints && hand.highlight(answer?.usable ?? null));
     judge();
   }
 

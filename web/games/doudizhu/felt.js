@@ -12,6 +12,8 @@ import { bidName, isBomb, newestMove, seatsFrom } from "./view.js";
 const PLACES = ["near", "right", "far", "left"];
 const BOTTOM_SIZE = 8;
 const FEW_CARDS = 3;
+const ENDINGS = { landlord: "The landlord wins", farmers: "The farmers win" };
+const ROLE_EMBLEMS = /** @type {const} */ ({ bidder: "pip", landlord: "crown", farmer: "hat" });
 
 /**
  * @param {Table} table
@@ -49,7 +51,7 @@ export function felt({ root, names }, controls, ownHand) {
     const bottomCards = view.bottom ? fan(view.bottom, "small") : backs(BOTTOM_SIZE, "small");
     fill(bottom, el("span", {}, "Bottom"), bottomCards);
     fill(stake, el("span", {}, view.deal > 1 ? "Stake, second deal" : "Stake"), worth(view));
-    fill(ending, view.winner && (view.winner === "landlord" ? "The landlord wins" : "The farmers win"));
+    fill(ending, view.winner && ENDINGS[view.winner]);
     if (playing && advanced) fill(news, announcement(view, names));
     element.style.setProperty("--speed", String(speed));
     element.classList.toggle("in-play", playing);
@@ -97,8 +99,6 @@ function plate(view, seat, name) {
     el("span", { class: "figure" }, figure, el("small", {}, unit)),
   );
 }
-
-const ROLE_EMBLEMS = /** @type {const} */ ({ bidder: "pip", landlord: "crown", farmer: "hat" });
 
 /**
  * What lies before a seat: its bid, or its latest turn in this trick.

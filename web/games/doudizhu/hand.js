@@ -10,6 +10,7 @@ export class Hand {
     "aria-multiselectable": true,
     "aria-orientation": "horizontal",
     onclick: (event) => this.#click(event),
+    onfocusin: ({ target }) => this.#faces.forEach((it) => (it.tabIndex = it === target ? 0 : -1)),
     onkeydown: (event) => this.#key(event),
     onpointerdown: (event) => this.#press(event),
     onpointermove: (event) => this.#drag(event),
@@ -152,9 +153,9 @@ export class Hand {
   /** @param {KeyboardEvent} event */
   #key(event) {
     const [place, last] = [this.#placeOf(event.target), this.#faces.length - 1];
-    const steps = { ArrowLeft: place - 1, ArrowRight: place + 1, Home: 0, End: last };
+    const to = { ArrowLeft: place - 1, ArrowRight: place + 1, Home: 0, End: last }[event.key];
     if (event.key === " ") this.#toggle(place);
-    else if (event.key in steps) this.#faces[steps[/** @type {keyof typeof steps} */ (event.key)]]?.focus();
+    else if (to !== undefined) this.#faces[to]?.focus();
     else return;
     event.preventDefault();
   }

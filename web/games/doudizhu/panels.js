@@ -64,7 +64,13 @@ function countRows(unseen) {
  */
 function moveRows({ history, landlord }, names) {
   const heads = seatsFrom(landlord ?? 0).map((seat) =>
-    el("th", { scope: "col", title: names[seat] }, seatMark(seat), names[seat]),
+    el(
+      "th",
+      { scope: "col", title: names[seat] },
+      seatMark(seat),
+      seat === landlord ? "Landlord" : "Farmer",
+      el("span", { class: "visually-hidden" }, ` ${names[seat]}`),
+    ),
   );
   const cells = history.map((cards, turn) => {
     const kind = classes(cards === "pass" && "none", turn === history.length - 1 && "newest");
