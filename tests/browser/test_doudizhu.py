@@ -62,7 +62,7 @@ def test_clicks_finish_a_game_whose_replay_shows_each_viewer_its_own_cards(page,
     page.mouse.down()
     cards(page, "8").hover(position=CORNER)
     page.mouse.up()
-    expect_picked(page, "3334445566", "10-card airplane")
+    expect_picked(page, "3344556677", "10-card pair chain")
     check_accessibility(page)
     button(page, "Play").click()
     expect(page.get_by_role("listbox").get_by_role("option")).to_have_count(23)
@@ -72,7 +72,7 @@ def test_clicks_finish_a_game_whose_replay_shows_each_viewer_its_own_cards(page,
         played += follow_the_hint(page)
     last = server.get(f"/matches/{match}/frames", viewer="full", **{"from": frame_of(page)})
     view = last["frames"][-1]["view"]
-    assert view["history"][0] == "3334445566"
+    assert view["history"][0] == "3344556677"
     assert sum(move != "pass" for move in view["history"][::4]) == played
     expect(page.locator(".ending")).to_contain_text(view["winner"])
     expect(page.locator(".near .figure b")).to_have_text(f"{view['scores'][0]:+}".replace("-", "−"))
