@@ -12,6 +12,8 @@ import { isBomb, newestMove } from "./doudizhu/view.js";
 export default {
   rules: [
     "The landlord plays against three farmers. The first to shed every card wins for their side.",
+    "The landlord takes the 8 bottom cards and leads. With bidding, the highest bidder is the " +
+      "landlord, and the bid is the stake.",
     "Cards rise from 3 to ace, then 2, the small joker ☆ and the big joker ★. There are no suits.",
     "Lead a single, a pair, a triple, or a triple with a pair. Or lead a run within 3 to ace: " +
       "5 or more singles, 3 or more pairs, or 2 or more triples, which may each carry a pair.",
