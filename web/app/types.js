@@ -13,6 +13,8 @@
  * @property {(view: View) => number[]} [toAct] The seats that are to act, where the view tells.
  * @property {(desk: SetupDesk) => () => unknown} [setup] Mounts an editor for what a seat brings.
  *   Returns the function that reads it, which may be async, and may throw an Error to show.
+ * @property {string[]} [setupNeeds] The options that the editor depends on; by default all. It is
+ *   mounted afresh when one of them changes.
  */
 
 /**
@@ -56,7 +58,7 @@
 /**
  * @typedef {object} SetupDesk
  * @property {HTMLElement} root The element to fill. It lies in a form: give buttons `type="button"`.
- * @property {Record<string, any>} config The lobby's public options; `{}` for one not yet made.
+ * @property {Record<string, any>} config The lobby's public options, also before it is made.
  * @property {AbortSignal} signal
  */
 
@@ -112,12 +114,14 @@
  * @property {string} created_at
  */
 
+/** @typedef {{ min: number, max: number, default: number }} SeatRange */
+
 /**
  * @typedef {object} GameFacts
  * @property {string} name
  * @property {string} title
  * @property {string} summary
- * @property {{ min: number, max: number, default: number }} seats
+ * @property {SeatRange} seats
  * @property {string[]} house_bots
  * @property {Record<string, any>} config_schema
  * @property {boolean} has_script

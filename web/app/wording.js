@@ -122,16 +122,39 @@ export function duration(ms) {
 }
 
 /**
+ * An option's title, unless that is only its name in capitals.
+ * @param {string} name
+ * @param {Record<string, any>} schema
+ */
+export function optionLabel(name, schema) {
+  const [title, plain] = [schema.properties?.[name]?.title ?? "", spelledOut(name)];
+  return title && title.toLowerCase() !== plain.toLowerCase() ? String(title) : plain;
+}
+
+/**
  * A game's options as terms and values. One too large to read, such as a map, goes by its name.
  * @param {Record<string, any>} config
+ * @param {Record<string, any>} schema
  * @returns {[string, string][]}
  */
-export function optionEntries(config) {
+export function optionEntries(config, schema) {
   return Object.entries(config).flatMap(([name, given]) => {
     const value = typeof given === "object" ? (given?.title ?? given?.name) : given;
     if (value === undefined || typeof value === "object") return [];
-    return [[spelledOut(name), typeof value === "boolean" ? yesOrNo(value) : String(value)]];
+    return [[optionLabel(name, schema), optionValue(value, schema.properties?.[name] ?? {})]];
   });
+}
+
+/**
+ * @param {any} value
+ * @param {Record<string, any>} property
+ */
+function optionValue(value, property) {
+  if (property["x-seat"]) return property["x-seat"][value] ?? `Seat ${value + 1}`;
+  /** @type {[number, string][] | undefined} */
+  const bits = property["x-bits"];
+  if (bits) return bits.flatMap(([bit, text]) => (value & bit ? text : [])).join("; ") || "None";
+  return typeof value === "boolean" ? yesOrNo(value) : sentence(String(value));
 }
 
 /** @param {boolean} value */

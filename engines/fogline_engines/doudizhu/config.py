@@ -5,7 +5,15 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from fogline_engines.contract import Config
-from fogline_engines.doudizhu.table import HIGHEST_LEVEL
+from fogline_engines.doudizhu.table import HIGHEST_LEVEL, SHOWS_BOTTOM, SHOWS_HAND
+
+_HANDS = (
+    "The landlord's hand",
+    "First farmer's hand",
+    "Second farmer's hand",
+    "Third farmer's hand",
+)
+_SHOWN = [(SHOWS_BOTTOM, "The bottom cards"), *zip(SHOWS_HAND, _HANDS, strict=True)]
 
 
 class DouDizhuConfig(Config):
@@ -24,6 +32,7 @@ class DouDizhuConfig(Config):
         le=HIGHEST_LEVEL,
         description="Cards shown to everyone. Add 1 for the bottom, 2 for the landlord's hand, "
         "and 16, 8 and 4 for the three farmers' in playing order.",
+        json_schema_extra={"x-bits": [[bit, label] for bit, label in _SHOWN]},
     )
 
     @model_validator(mode="after")

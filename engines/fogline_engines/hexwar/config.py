@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from fogline_engines.contract import Config
 from fogline_engines.errors import BadConfig
 from fogline_engines.hexwar.battle import check_team
-from fogline_engines.hexwar.scenario import UNIT_FILE, Scenario, read_scenario
+from fogline_engines.hexwar.scenario import PARTS, UNIT_FILE, Scenario, read_scenario
 from fogline_engines.hexwar.scenario_files import built_in
 
 MOST_TURNS = 100_000
@@ -33,7 +33,11 @@ def _cleaned(scenario: object) -> object:
 class HexwarConfig(Config):
     scenario: Annotated[
         Literal["duel", "coast", "front"] | dict[str, Any], BeforeValidator(_cleaned)
-    ] = Field(default="duel", description="The map and its units.")
+    ] = Field(
+        default="duel",
+        description="The map and its units.",
+        json_schema_extra={"x-files": {**PARTS}},
+    )
     max_episode_steps: int | None = Field(
         default=None,
         ge=1,
@@ -42,7 +46,13 @@ class HexwarConfig(Config):
         description="Team turns until a draw. By default, the scenario's own limit.",
     )
     war_fog: bool = Field(default=True, title="Fog", description="Whether enemies must be spotted.")
-    team_id: int = Field(default=0, ge=0, title="First team", description="The seat that starts.")
+    team_id: int = Field(
+        default=0,
+        ge=0,
+        title="First team",
+        description="The seat that starts.",
+        json_schema_extra={"x-seat": {}},
+    )
 
     @model_validator(mode="after")
     def _first_team_exists(self) -> Self:

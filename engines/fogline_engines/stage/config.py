@@ -6,6 +6,7 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 
 from fogline_engines.contract import Config
+from fogline_engines.stage.card_sets import BUILT_IN
 from fogline_engines.stage.constants import NOBODY
 from fogline_engines.stage.terms import (
     DEFAULT_CARDS,
@@ -21,6 +22,7 @@ class StageConfig(Config):
         default=DEFAULT_CARDS,
         title="Card set",
         description="The name of a built-in set, or the contents of a card file.",
+        examples=list(BUILT_IN),
     )
     pool: bool = Field(
         default=False,
@@ -45,6 +47,7 @@ class StageConfig(Config):
         le=1,
         title="First leader",
         description="The seat that leads round 1, or -1 to draw lots.",
+        json_schema_extra={"x-seat": {str(NOBODY): "Draw lots"}},
     )
 
     @cached_property

@@ -3,9 +3,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from fogline_engines import Clock, all_games
+from fogline_engines import Clock, all_games, get_game
 from fogline_engines.series import has_series
-from fogline_server.api.requests import new_router
+from fogline_server.api.requests import Body, new_router
+from fogline_server.api.services import REPLAYS
 from fogline_server.assets import WEB
 
 router = new_router("games")
@@ -31,9 +32,27 @@ class GameFacts(BaseModel):
     has_series: bool
 
 
+class Options(Body):
+    config: dict[str, Any] | None = None
+
+
+class Preview(BaseModel):
+    config: dict[str, Any]
+    seats: Seats
+
+
 @router.get("/games")
 def list_games() -> list[GameFacts]:
     return _facts()
+
+
+@router.post("/games/{name}/preview", dependencies=[REPLAYS])
+def preview_config(name: str, options: Options) -> Preview:
+    """Check options without making a lobby: what players would be told, and how many may sit."""
+    game = get_game(name)
+    config = game.read_config(options.config or {})
+    seats = Seats(**game.seat_range(config)._asdict())
+    return Preview(config=game.public_config(config), seats=seats)
 
 
 @cache

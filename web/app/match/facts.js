@@ -12,7 +12,7 @@ import {
   yesOrNo,
 } from "../wording.js";
 
-/** @import { Match } from "../types.js" */
+/** @import { GameFacts, Match } from "../types.js" */
 
 /** @type {Record<string, string>} */
 const FORFEITS = { resigned: "resigned", timeout: "ran out of time" };
@@ -56,15 +56,16 @@ export function standings(match) {
 
 /**
  * @param {Match} match
+ * @param {GameFacts} game
  * @param {() => string} linkHere
  */
-export function aboutMatch(match, linkHere) {
+export function aboutMatch(match, game, linkHere) {
   const chosen = match.seed_chosen && el("small", {}, " chosen by the lobby's creator");
   const details = definitions([
     ["Started", dateAndTime(match.created_at)],
     ["Rated", yesOrNo(match.rated)],
     ["Rules version", match.rules_version],
-    ...optionEntries(match.config),
+    ...optionEntries(match.config, game.config_schema),
     ["Seed", [match.seed ? el("code", {}, match.seed) : "Revealed at the end", chosen]],
     ["Seed hash", el("code", {}, match.seed_hash)],
   ]);

@@ -36,6 +36,7 @@ export async function showMatch(visit, id) {
 
 /** Ties the reel and the person's seat to the controls and the game's script. */
 class MatchPage {
+  #game;
   #script;
   #signal;
   #title;
@@ -71,6 +72,7 @@ class MatchPage {
     const changed = () => void (this.#stale = true);
     const names = seatNames(match);
     const own = match.status === "live" ? match.players.indexOf(myName() ?? "") : -1;
+    this.#game = game;
     this.#script = script;
     this.#signal = signal;
     this.#title = `${lineup(match)} · ${game.title} · Fogline`;
@@ -199,7 +201,7 @@ class MatchPage {
     document.title = this.#title;
     fill(this.#standings, standings(match));
     const linkHere = () => absolute(this.#link(true));
-    fill(this.#about, aboutMatch(match, linkHere));
+    fill(this.#about, aboutMatch(match, this.#game, linkHere));
   }
 
   /** Draws at most once per screen refresh, however fast frames come. */

@@ -3,14 +3,15 @@ import { attempt, copyButton, menu, taskButton } from "../controls.js";
 import { card, definitions, el, fill, placard, refill, seatMark, setText } from "../dom.js";
 import { ensurePlayer } from "../identity.js";
 import { HOME, absolute, lobbyLink, matchLink } from "../routes.js";
+import { loadScript } from "../scripts.js";
 import { myName } from "../session.js";
 import { listen } from "../socket.js";
 import { counted, duration, optionEntries, playerAnchor, yesOrNo } from "../wording.js";
 import { gameHeading, ownBots } from "./new-lobby.js";
-import { setupEditor } from "./setup.js";
+import { SetupCard } from "./setup.js";
 
 /** @import { Visit } from "../routes.js" */
-/** @import { Clock, Lobby } from "../types.js" */
+/** @import { Clock, GameFacts, Lobby } from "../types.js" */
 
 /**
  * @param {Visit} visit
@@ -22,7 +23,10 @@ export async function showLobby({ root, signal }, id) {
   const first = await get(path, signal);
   const game = await getGame(first.game, signal);
   const bots = await ownBots(signal);
-  const setup = await setupEditor(game, first.config, signal);
+  const script = await loadScript(game);
+  signal.throwIfAborted();
+  const setup = script.setup && new SetupCard(script, "What you bring", true, signal);
+  setup?.configure(first.config);
   document.title = `Lobby · ${game.title} · Fogline`;
 
   const seats = el("ol", { class: "seats" });
@@ -147,7 +151,7 @@ export async function showLobby({ root, signal }, id) {
     card("Seats", el("div", { class: "stack" }, seats, problem, progress)),
     invitation,
     setup?.element,
-    card("Terms", terms(first)),
+    card("Terms", terms(first, game)),
     actions,
   );
   fill(root, page);
@@ -184,8 +188,11 @@ function inviteCard(id) {
 const clockWords = ({ move_ms, bank_ms }) =>
   `${duration(move_ms)} a move, ${duration(bank_ms)} in reserve`;
 
-/** @param {Lobby} lobby */
-function terms(lobby) {
+/**
+ * @param {Lobby} lobby
+ * @param {GameFacts} game
+ */
+function terms(lobby, game) {
   /** @type {[string, boolean][]} What a player should know before sitting down. */
   const cautions = [
     ["Anyone may see everything", lobby.open_view],
@@ -199,6 +206,6 @@ function terms(lobby) {
     ["Bots' clock", clockWords(lobby.clock)],
     ["Rated", yesOrNo(lobby.rated)],
     ...raised,
-    ...optionEntries(lobby.config),
+    ...optionEntries(lobby.config, game.config_schema),
   ]);
 }

@@ -1,19 +1,17 @@
 import { call, get, getGame } from "../api.js";
 import { field, menu, taskForm } from "../controls.js";
-import { card, el, fill, fold, seatMark } from "../dom.js";
+import { card, el, fill, fold, setText } from "../dom.js";
 import { ensurePlayer } from "../identity.js";
 import { HOME, enter } from "../routes.js";
-import { pictureOf } from "../scripts.js";
+import { loadScript, pictureOf } from "../scripts.js";
 import { myName } from "../session.js";
-import { HOUSE, playerName } from "../wording.js";
+import { sentence } from "../wording.js";
 import { optionFields } from "./options.js";
-import { setupEditor } from "./setup.js";
+import { ME, OPEN, seatFields } from "./seats.js";
 
 /** @import { Visit } from "../routes.js" */
 /** @import { Clock, GameFacts } from "../types.js" */
 
-// No player's name has a colon.
-const [ME, OPEN] = [":me", ":open"];
 const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
 
 /** @type {Record<string, Partial<Clock> | null>} */
@@ -51,14 +49,39 @@ export async function ownBots(signal) {
 export async function showNewLobby({ root, signal }, name) {
   const game = await getGame(name, signal);
   document.title = `New lobby · ${game.title} · Fogline`;
-  const seats = seatFields(game, await ownBots(signal));
-  const setup = await setupEditor(game, {}, signal);
+  const [bots, script] = await Promise.all([ownBots(signal), loadScript(game)]);
   const options = optionFields(game.config_schema);
+  const seats = seatFields(game, script, bots, options.setSeats, signal);
+  const objection = el("p", { class: "problem", role: "alert" });
   const clock = menu(Object.keys(CLOCKS).map((label) => [label, label]));
   const [rated, openView] = [el("input", { type: "checkbox" }), el("input", { type: "checkbox" })];
   const seed = el("input", { placeholder: "Drawn by the server", spellcheck: "false" });
 
+  let previews = 0;
+
+  /** The options decide how many seats there are, and what a seat may bring. */
+  async function preview() {
+    const number = ++previews;
+    try {
+      const path = `games/${encodeURIComponent(game.name)}/preview`;
+      const answer = await call("POST", path, { config: await options.read() }, signal);
+      if (number !== previews) return;
+      seats.configure(answer.seats, answer.config);
+      setText(objection, "");
+    } catch (error) {
+      if (!(error instanceof Error)) throw error;
+      if (number === previews) setText(objection, sentence(error.message));
+    }
+  }
+  let previewed = preview();
+  for (const option of [...options.common, ...options.rare]) {
+    option.addEventListener("change", () => (previewed = preview()));
+  }
+
   async function create() {
+    await previewed;
+    // The form shows the same fault beside its button.
+    setText(objection, "");
     const terms = {
       game: game.name,
       config: await options.read(),
@@ -66,7 +89,7 @@ export async function showNewLobby({ root, signal }, name) {
       rated: rated.checked,
       open_view: openView.checked,
       seed: seed.value.trim() || null,
-      setup: seats.read().includes(ME) ? await setup?.read() : null,
+      ...(await seats.readSetups()),
     };
     if (!(await ensurePlayer("Create lobby"))) return;
     const players = seats.read().map((it) => (it === ME ? myName() : it === OPEN ? null : it));
@@ -87,10 +110,11 @@ export async function showNewLobby({ root, signal }, name) {
   const form = taskForm(
     create,
     gameHeading(game, `New ${game.title} lobby`, game.summary),
-    card("Seats", seats.element),
     card("Options", el("div", { class: "fields" }, common)),
     more,
-    setup?.element,
+    objection,
+    card("Seats", seats.element),
+    seats.setups,
     el(
       "div",
       { class: "row end" },
@@ -101,74 +125,7 @@ export async function showNewLobby({ root, signal }, name) {
   // A browser cannot point at a faulty field that is folded away.
   more.addEventListener("invalid", () => (more.open = true), { capture: true });
   form.classList.add("slim");
+  await previewed;
+  signal.throwIfAborted();
   fill(root, form);
-}
-
-/**
- * @param {GameFacts} game
- * @param {string[]} bots
- */
-function seatFields(game, bots) {
-  const house = game.house_bots.toReversed().map((bot) => HOUSE + bot);
-  /** @type {[string, string][]} */
-  const choices = [
-    [ME, "You"],
-    [OPEN, "Open: anyone may join"],
-  ];
-  for (const bot of house) choices.push([bot, `House: ${playerName(bot)}`]);
-  for (const bot of bots) choices.push([bot, `Your bot: ${bot}`]);
-
-  /** @type {HTMLSelectElement[]} Kept when their number falls, in case it rises again. */
-  const menus = [];
-  const list = el("div", { class: "fields" });
-  const { min, max } = game.seats;
-  /** @type {[string, string][]} */
-  const counts = Array.from({ length: max - min + 1 }, (_, n) => [`${min + n}`, `${min + n}`]);
-  const count = menu(counts, String(game.seats.default), { onchange: resize });
-  const shown = () => menus.slice(0, Number(count.value));
-
-  /**
-   * A player holds one seat at most, so choosing one moves it.
-   * @param {Event} event
-   */
-  function moved({ target }) {
-    const { value } = /** @type {HTMLSelectElement} */ (target);
-    if (value !== ME && !bots.includes(value)) return;
-    for (const other of menus) if (other !== target && other.value === value) other.value = OPEN;
-  }
-
-  function resize() {
-    while (menus.length < Number(count.value)) {
-      menus.push(menu(choices, menus.length ? OPEN : ME, { onchange: moved }));
-    }
-    fill(
-      list,
-      shown().map((choice, seat) => {
-        const element = field(`Seat ${seat + 1}`, choice);
-        element.querySelector("span")?.prepend(seatMark(seat));
-        return element;
-      }),
-    );
-  }
-
-  function fillWithHouse() {
-    for (const choice of shown()) if (choice.value === OPEN) choice.value = house[0];
-  }
-
-  resize();
-  const label = "Fill open seats with house bots";
-  const shortcut = el("button", { type: "button", class: "link", onclick: fillWithHouse }, label);
-  const note =
-    bots.length > 0 && el("small", {}, "Connect a bot of yours before its match begins.");
-  const counter = min < max && el("div", { class: "fields" }, field("Players", count));
-  return {
-    element: el(
-      "div",
-      { class: "stack" },
-      counter,
-      list,
-      el("div", { class: "row" }, shortcut, note),
-    ),
-    read: () => shown().map(({ value }) => value),
-  };
 }

@@ -1,14 +1,18 @@
 // A form for a game's options, made from its config schema.
 
 import { field, menu } from "../controls.js";
-import { el } from "../dom.js";
-import { spelledOut } from "../wording.js";
+import { el, fill } from "../dom.js";
+import { optionLabel, spelledOut } from "../wording.js";
 
 /** @typedef {Record<string, any>} Schema */
 
 /**
  * `read` gives undefined for what is left at its default, and throws for what cannot be read.
- * @typedef {{ control: HTMLElement, extra?: HTMLElement, read: () => unknown }} Input
+ * @typedef {object} Input
+ * @property {HTMLElement} control
+ * @property {() => unknown} read
+ * @property {HTMLElement} [extra]
+ * @property {(count: number) => void} [setSeats]
  */
 
 /**
@@ -17,16 +21,22 @@ import { spelledOut } from "../wording.js";
  */
 export function optionFields(schema) {
   const options = Object.entries(schema.properties ?? {}).map(([name, property]) => {
-    const label = spelledOut(name);
-    const { control, extra, read } = inputFor(label, property, alternatives(property, schema));
-    const element = field(label, control, property.description);
-    if (extra) element.append(extra);
+    const label = optionLabel(name, schema);
     const common = (property.default ?? null) !== null && typeof property.default !== "object";
-    return { name, element, read, common };
+    if (property["x-bits"]) return { name, common, ...bitsField(label, property) };
+    const input = inputFor(label, property, alternatives(property, schema));
+    // A seat option's description gives its numbers, which the menu hides.
+    const element = field(label, input.control, input.setSeats ? "" : property.description);
+    if (input.extra) element.append(input.extra);
+    return { name, common, element, ...input };
   });
   return {
     common: options.filter(({ common }) => common).map(({ element }) => element),
     rare: options.filter(({ common }) => !common).map(({ element }) => element),
+    /** @param {number} count */
+    setSeats(count) {
+      for (const option of options) if ("setSeats" in option) option.setSeats?.(count);
+    },
     async read() {
       const values = await Promise.all(options.map(({ read }) => read()));
       return Object.fromEntries(options.map(({ name }, index) => [name, values[index]]));
@@ -54,13 +64,64 @@ function alternatives(property, root) {
  * @returns {Input}
  */
 function inputFor(label, property, forms) {
+  if (property["x-seat"]) return seatInput(property);
+  if (forms.length === 1 && forms[0].type === "array" && isText(forms[0].items)) return listInput();
   const whole = forms.filter(({ type }) => ["object", "array", undefined].includes(type));
   const scalars = forms.filter((form) => !whole.includes(form) || form.enum);
-  if (scalars.length === 0) return jsonInput(label, null);
+  if (scalars.length === 0) return jsonInput(label, null, property["x-files"]);
   const scalar = scalarInput(property, scalars);
   if (scalars.length === forms.length) return scalar;
   // Such as a scenario: one that is built in, by name, or one's own, from a file.
-  return jsonInput(label, scalar);
+  return jsonInput(label, scalar, property["x-files"]);
+}
+
+/** @param {Schema} [form] */
+const isText = (form) =>
+  (form?.anyOf ?? [form]).some((/** @type {Schema} */ each) => each?.type === "string");
+
+/** @returns {Input} */
+function listInput() {
+  const control = el("input", { placeholder: "Separated by commas", spellcheck: "false" });
+  function read() {
+    const items = control.value.split(",").map((item) => item.trim());
+    return items.some(Boolean) ? items.filter(Boolean) : undefined;
+  }
+  return { control, read };
+}
+
+/**
+ * A number that is the sum of what is ticked.
+ * @param {string} label
+ * @param {Schema} property
+ */
+function bitsField(label, property) {
+  /** @type {[number, string][]} */
+  const bits = property["x-bits"];
+  const boxes = bits.map(([bit]) =>
+    el("input", { type: "checkbox", checked: Boolean(property.default & bit) }),
+  );
+  const choices = bits.map(([, text], index) => el("label", {}, boxes[index], text));
+  return {
+    element: el("fieldset", { class: "field check" }, el("legend", {}, label), choices),
+    read: () => bits.reduce((sum, [bit], index) => sum + (boxes[index].checked ? bit : 0), 0),
+  };
+}
+
+/**
+ * @param {Schema} property
+ * @returns {Input}
+ */
+function seatInput(property) {
+  const control = menu([]);
+  /** @param {number} count */
+  function setSeats(count) {
+    /** @type {[string, string][]} */
+    const seats = Array.from({ length: count }, (_, seat) => [`${seat}`, `Seat ${seat + 1}`]);
+    const choices = [...Object.entries(property["x-seat"]), ...seats];
+    const kept = choices.some(([value]) => value === control.value);
+    fill(control, [...menu(choices, kept ? control.value : String(property.default)).options]);
+  }
+  return { control, setSeats, read: () => (control.value ? Number(control.value) : undefined) };
 }
 
 /**
@@ -103,34 +164,52 @@ function scalarInput(property, forms) {
 }
 
 /**
- * A value from a JSON file, which takes the place of `scalar` once it is chosen.
+ * A value from JSON files, which takes the place of `scalar` once they are chosen.
  * @param {string} label
  * @param {Input | null} scalar
+ * @param {Record<string, string>} [parts] For a value of several files, each key's file name.
  * @returns {Input}
  */
-function jsonInput(label, scalar) {
+function jsonInput(label, scalar, parts) {
   const picker = el("input", { type: "file", accept: ".json", "aria-label": `${label}, as JSON` });
-  const forget = el("button", { type: "button", class: "link", hidden: true }, "Remove the file");
-  function changed() {
+  picker.multiple = Boolean(parts);
+  const forget = el("button", { type: "button", class: "link", hidden: true }, "Remove");
+  picker.onchange = () => {
     forget.hidden = !picker.value;
     scalar?.control.toggleAttribute("disabled", Boolean(picker.value));
-  }
-  picker.onchange = changed;
+  };
   forget.onclick = () => {
     picker.value = "";
-    changed();
+    picker.dispatchEvent(new Event("change", { bubbles: true }));
   };
-  async function read() {
-    const file = picker.files?.[0];
-    if (!file) return scalar?.read();
-    const text = await file.text();
+  const names = Object.values(parts ?? {}).join(", ");
+
+  /** @param {File} file */
+  async function contents(file) {
     try {
-      return JSON.parse(text);
+      return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()));
     } catch (error) {
-      throw new Error(`${label}: ${file.name} is not JSON in UTF-8. ${error}`);
+      if (error instanceof DOMException) throw new Error(`${label}: choose ${file.name} again.`);
+      const cause = error instanceof SyntaxError ? `JSON. ${error.message}` : "saved as UTF-8.";
+      throw new Error(`${label}: ${file.name} is not ${cause}`);
     }
   }
+
+  /** @param {File} file */
+  async function entry(file) {
+    const part = Object.entries(parts ?? {}).find(
+      ([, name]) => name.toLowerCase() === file.name.toLowerCase(),
+    );
+    if (!part) throw new Error(`${label}: ${file.name} is none of ${names}.`);
+    return [part[0], await contents(file)];
+  }
+
+  async function read() {
+    const files = [...(picker.files ?? [])];
+    if (files.length === 0) return scalar?.read();
+    return parts ? Object.fromEntries(await Promise.all(files.map(entry))) : contents(files[0]);
+  }
   if (!scalar) return { control: picker, extra: forget, read };
-  const extra = el("div", { class: "row" }, el("small", {}, "Or your own:"), picker, forget);
-  return { control: scalar.control, extra, read };
+  const offer = el("small", {}, parts ? `Or your own ${names}:` : "Or your own:");
+  return { control: scalar.control, extra: el("div", { class: "row" }, offer, picker, forget), read };
 }

@@ -1,0 +1,136 @@
+// Who sits where in a new lobby, and what each brings.
+
+import { field, menu } from "../controls.js";
+import { el, fill, seatMark } from "../dom.js";
+import { HOUSE, playerName } from "../wording.js";
+import { SetupCard } from "./setup.js";
+
+/** @import { GameFacts, GameScript, SeatRange } from "../types.js" */
+
+// No player's name has a colon.
+export const [ME, OPEN] = [":me", ":open"];
+
+/**
+ * @param {GameFacts} game
+ * @param {GameScript} script
+ * @param {string[]} bots The person's own.
+ * @param {(count: number) => void} onCount
+ * @param {AbortSignal} signal
+ */
+export function seatFields(game, script, bots, onCount, signal) {
+  const house = game.house_bots.toReversed().map((bot) => HOUSE + bot);
+  /** @type {[string, string][]} */
+  const choices = [
+    [ME, "You"],
+    [OPEN, "Open: anyone may join"],
+  ];
+  for (const bot of house) choices.push([bot, `House: ${playerName(bot)}`]);
+  for (const bot of bots) choices.push([bot, `Your bot: ${bot}`]);
+
+  /** @type {HTMLSelectElement[]} Kept when their number falls, in case it rises again. */
+  const menus = [];
+  const list = el("div", { class: "fields" });
+  const count = menu([], null, { onchange: resize });
+  const counter = el("div", { class: "fields" }, field("Players", count));
+  const shown = () => menus.slice(0, Number(count.value));
+
+  const setups = el("div", { class: "stack", hidden: !script.setup });
+  const ownSetup = new SetupCard(script, "What you bring", true, signal);
+  /** @type {SetupCard[]} By seat, for the bots. */
+  const botSetups = [];
+  /** @type {Record<string, any> | null} */
+  let config = null;
+
+  /** @param {number} seat */
+  function setupOf(seat) {
+    const { value } = menus[seat];
+    if (value === OPEN) return null;
+    if (value === ME) return ownSetup;
+    const heading = `What the bot in seat ${seat + 1} brings`;
+    return (botSetups[seat] ??= new SetupCard(script, heading, false, signal));
+  }
+
+  function showSetups() {
+    const cards = shown().flatMap((_, seat) => setupOf(seat) ?? []);
+    for (const card of cards) if (config) card.configure(config);
+    fill(
+      setups,
+      cards.map(({ element }) => element),
+    );
+  }
+
+  /**
+   * A player holds one seat at most, so choosing one moves it.
+   * @param {Event} event
+   */
+  function moved({ target }) {
+    const { value } = /** @type {HTMLSelectElement} */ (target);
+    if (value === ME || bots.includes(value)) {
+      for (const other of menus) if (other !== target && other.value === value) other.value = OPEN;
+    }
+    showSetups();
+  }
+
+  function resize() {
+    while (menus.length < Number(count.value)) {
+      menus.push(menu(choices, menus.length ? OPEN : ME, { onchange: moved }));
+    }
+    // Someone whose seat has gone still means to play.
+    const unseated = menus.slice(Number(count.value)).find(({ value }) => value === ME);
+    if (unseated) [unseated.value, menus[0].value] = [menus[0].value, ME];
+    fill(
+      list,
+      shown().map((choice, seat) => {
+        choice.dataset.key = `seat ${seat}`;
+        const element = field(`Seat ${seat + 1}`, choice);
+        element.querySelector("span")?.prepend(seatMark(seat));
+        return element;
+      }),
+    );
+    onCount(shown().length);
+    showSetups();
+  }
+
+  /** @param {SeatRange} range */
+  function allow({ min, max, default: usual }) {
+    /** @type {[string, string][]} */
+    const counts = Array.from({ length: max - min + 1 }, (_, n) => [`${min + n}`, `${min + n}`]);
+    const kept = counts.some(([value]) => value === count.value);
+    fill(count, [...menu(counts, kept ? count.value : String(usual)).options]);
+    counter.hidden = min === max;
+    if (kept) showSetups();
+    else resize();
+  }
+
+  function fillWithHouse() {
+    for (const choice of shown()) if (choice.value === OPEN) choice.value = house[0];
+    showSetups();
+  }
+
+  allow(game.seats);
+  const label = "Fill open seats with house bots";
+  const shortcut = el("button", { type: "button", class: "link", onclick: fillWithHouse }, label);
+  const note =
+    bots.length > 0 && el("small", {}, "Connect a bot of yours before its match begins.");
+  const foot = el("div", { class: "row" }, shortcut, note);
+  return {
+    element: el("div", { class: "stack" }, counter, list, foot),
+    setups,
+    /**
+     * @param {SeatRange} range
+     * @param {Record<string, any>} options The public ones.
+     */
+    configure(range, options) {
+      config = options;
+      allow(range);
+    },
+    read: () => shown().map(({ value }) => value),
+    /** One's own goes apart, since a rated lobby takes no other. */
+    async readSetups() {
+      const brought = await Promise.all(shown().map((_, seat) => setupOf(seat)?.read()));
+      const own = shown().findIndex(({ value }) => value === ME);
+      const others = brought.map((setup, seat) => (seat === own ? null : (setup ?? null)));
+      return { setup: brought[own], setups: others.some((it) => it !== null) ? others : [] };
+    },
+  };
+}
