@@ -94,6 +94,18 @@ export const menu = (choices, chosen, attributes = {}) =>
   );
 
 /**
+ * Gives a menu other choices. What was chosen stays so, if it is among them.
+ * @param {HTMLSelectElement} select
+ * @param {[value: string, text: string][]} choices
+ * @param {string} usual
+ */
+export function offer(select, choices, usual) {
+  const chosen = choices.some(([value]) => value === select.value) ? select.value : usual;
+  fill(select, [...menu(choices).options]);
+  select.value = chosen;
+}
+
+/**
  * Shows a dialog until it is dismissed, which gives false, or its content calls `done`.
  * @param {string} heading
  * @param {(done: () => void, cancel: HTMLElement) => Child | Child[]} content

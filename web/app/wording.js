@@ -62,9 +62,20 @@ export function some(names, most) {
 
 /** @param {Match} match */
 export function lineup(match) {
-  const names = seatNames(match);
-  return names.length === 2 ? names.join(" vs ") : some(names, names.length > 3 ? 2 : 3);
+  if (match.players.length === 2) return seatNames(match).join(" vs ");
+  const names = grouped(match.players);
+  return some(names, names.length > 3 ? 2 : 3);
 }
+
+/**
+ * Names, with a house bot's several seats counted as one entry: "3 Greedy bots".
+ * @param {string[]} players
+ */
+const grouped = (players) =>
+  [...new Set(players)].map((player) => {
+    const seats = players.filter((other) => other === player).length;
+    return seats > 1 ? counted(seats, playerName(player)) : playerName(player);
+  });
 
 /**
  * @param {Match} match
@@ -76,11 +87,8 @@ export function outcome(match) {
   const how = reason === "played_out" ? "" : (REASONS[reason] ?? reason);
   if (!ranks || !scores || !sides) return { verdict: "No result", detail: how };
   const first = [...ranks.keys()].filter((seat) => ranks[seat] === 1);
-  const everyone = seatNames(match);
-  const names = some(
-    first.map((seat) => everyone[seat]),
-    2,
-  );
+  const winners = first.map((seat) => match.players[seat]);
+  const names = first.length === 1 ? seatNames(match)[first[0]] : some(grouped(winners), 2);
   const detail = how || (scores.length === 2 ? scores.map(number).join(" : ") : "");
   if (first.length === 0) return { verdict: "No winner", detail };
   if (first.every((seat) => sides[seat] === sides[first[0]])) {

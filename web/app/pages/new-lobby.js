@@ -1,4 +1,4 @@
-import { call, get, getGame } from "../api.js";
+import { Refusal, call, get, getGame } from "../api.js";
 import { field, menu, taskForm } from "../controls.js";
 import { card, el, fill, fold, setText } from "../dom.js";
 import { ensurePlayer } from "../identity.js";
@@ -57,34 +57,37 @@ export async function showNewLobby({ root, signal }, name) {
   const [rated, openView] = [el("input", { type: "checkbox" }), el("input", { type: "checkbox" })];
   const seed = el("input", { placeholder: "Drawn by the server", spellcheck: "false" });
 
-  let previews = 0;
-
   /** The options decide how many seats there are, and what a seat may bring. */
+  let previewing = new AbortController();
   async function preview() {
-    const number = ++previews;
-    try {
-      const path = `games/${encodeURIComponent(game.name)}/preview`;
-      const answer = await call("POST", path, { config: await options.read() }, signal);
-      if (number !== previews) return;
-      seats.configure(answer.seats, answer.config);
-      setText(objection, "");
-    } catch (error) {
-      if (!(error instanceof Error)) throw error;
-      if (number === previews) setText(objection, sentence(error.message));
-    }
+    previewing.abort();
+    previewing = new AbortController();
+    const wanted = AbortSignal.any([signal, previewing.signal]);
+    const path = `games/${encodeURIComponent(game.name)}/preview`;
+    const config = await options.read();
+    const answer = await call("POST", path, { config }, wanted).catch((error) => {
+      throw error instanceof Refusal ? new Error(options.explain(error.message)) : error;
+    });
+    seats.configure(answer.seats, answer.config);
+    return config;
   }
-  let previewed = preview();
+
+  async function checkOptions() {
+    setText(objection, "");
+    await preview().catch((error) => {
+      if (error.name !== "AbortError") setText(objection, sentence(error.message));
+    });
+  }
   for (const option of [...options.common, ...options.rare]) {
-    option.addEventListener("change", () => (previewed = preview()));
+    option.addEventListener("change", checkOptions);
   }
 
   async function create() {
-    await previewed;
     // The form shows the same fault beside its button.
     setText(objection, "");
     const terms = {
       game: game.name,
-      config: await options.read(),
+      config: await preview(),
       clock: CLOCKS[clock.value],
       rated: rated.checked,
       open_view: openView.checked,
@@ -125,7 +128,7 @@ export async function showNewLobby({ root, signal }, name) {
   // A browser cannot point at a faulty field that is folded away.
   more.addEventListener("invalid", () => (more.open = true), { capture: true });
   form.classList.add("slim");
-  await previewed;
+  await checkOptions();
   signal.throwIfAborted();
   fill(root, form);
 }

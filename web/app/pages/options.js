@@ -1,7 +1,7 @@
 // A form for a game's options, made from its config schema.
 
-import { field, menu } from "../controls.js";
-import { el, fill } from "../dom.js";
+import { field, menu, offer } from "../controls.js";
+import { el } from "../dom.js";
 import { optionLabel, spelledOut } from "../wording.js";
 
 /** @typedef {Record<string, any>} Schema */
@@ -37,6 +37,13 @@ export function optionFields(schema) {
     setSeats(count) {
       for (const option of options) if ("setSeats" in option) option.setSeats?.(count);
     },
+    /** @param {string} fault As the server words it, by the options' names. */
+    explain: (fault) =>
+      fault
+        .replace(/^bad \S+ config: /, "")
+        .replace(/\b[a-z]+(_[a-z]+)+\b/g, (name) =>
+          name in (schema.properties ?? {}) ? `“${optionLabel(name, schema)}”` : name,
+        ),
     async read() {
       const values = await Promise.all(options.map(({ read }) => read()));
       return Object.fromEntries(options.map(({ name }, index) => [name, values[index]]));
@@ -117,9 +124,7 @@ function seatInput(property) {
   function setSeats(count) {
     /** @type {[string, string][]} */
     const seats = Array.from({ length: count }, (_, seat) => [`${seat}`, `Seat ${seat + 1}`]);
-    const choices = [...Object.entries(property["x-seat"]), ...seats];
-    const kept = choices.some(([value]) => value === control.value);
-    fill(control, [...menu(choices, kept ? control.value : String(property.default)).options]);
+    offer(control, [...Object.entries(property["x-seat"]), ...seats], String(property.default));
   }
   return { control, setSeats, read: () => (control.value ? Number(control.value) : undefined) };
 }
@@ -210,6 +215,6 @@ function jsonInput(label, scalar, parts) {
     return parts ? Object.fromEntries(await Promise.all(files.map(entry))) : contents(files[0]);
   }
   if (!scalar) return { control: picker, extra: forget, read };
-  const offer = el("small", {}, parts ? `Or your own ${names}:` : "Or your own:");
-  return { control: scalar.control, extra: el("div", { class: "row" }, offer, picker, forget), read };
+  const hint = el("small", {}, parts ? `Or your own ${names}:` : "Or your own:");
+  return { control: scalar.control, extra: el("div", { class: "row" }, hint, picker, forget), read };
 }

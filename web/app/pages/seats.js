@@ -1,6 +1,6 @@
 // Who sits where in a new lobby, and what each brings.
 
-import { field, menu } from "../controls.js";
+import { field, menu, offer } from "../controls.js";
 import { el, fill, seatMark } from "../dom.js";
 import { HOUSE, playerName } from "../wording.js";
 import { SetupCard } from "./setup.js";
@@ -53,10 +53,10 @@ export function seatFields(game, script, bots, onCount, signal) {
   function showSetups() {
     const cards = shown().flatMap((_, seat) => setupOf(seat) ?? []);
     for (const card of cards) if (config) card.configure(config);
-    fill(
-      setups,
-      cards.map(({ element }) => element),
-    );
+    const elements = cards.map(({ element }) => element);
+    // Putting the same cards back would take the focus from one of them.
+    if (elements.some((it, index) => it !== setups.children[index])) fill(setups, elements);
+    while (setups.children.length > elements.length) setups.lastChild?.remove();
   }
 
   /**
@@ -95,10 +95,10 @@ export function seatFields(game, script, bots, onCount, signal) {
   function allow({ min, max, default: usual }) {
     /** @type {[string, string][]} */
     const counts = Array.from({ length: max - min + 1 }, (_, n) => [`${min + n}`, `${min + n}`]);
-    const kept = counts.some(([value]) => value === count.value);
-    fill(count, [...menu(counts, kept ? count.value : String(usual)).options]);
+    const before = count.value;
+    offer(count, counts, String(usual));
     counter.hidden = min === max;
-    if (kept) showSetups();
+    if (count.value === before) showSetups();
     else resize();
   }
 
