@@ -21,6 +21,17 @@ def test_games_describe_themselves(server):
     assert {"random", "greedy"} <= set(games["lux"]["house_bots"])
 
 
+@pytest.mark.one_site
+def test_options_are_previewed_without_their_hidden_part(server):
+    front = server.post("/games/hexwar/preview", config={"scenario": "front"})
+    assert front["seats"] == {"min": 4, "max": 4, "default": 4}
+    lux = server.post("/games/lux/preview", config={"nebula_tile_drift_speed": 0.05})
+    assert lux["config"]["rules"] == "final"
+    assert "nebula_tile_drift_speed" not in lux["config"]
+    refused = server.request("POST", "/games/pennies/preview", json={"config": {"rounds": 0}})
+    assert refusal(refused)[:2] == (422, "bad_config")
+
+
 @pytest.mark.parametrize("path", ["/", "/healthz", "/docs", "/openapi.json"])
 def test_pages_outside_the_api_load_nothing_from_elsewhere(server, path):
     response = httpx.get(server.url + path)
