@@ -42,7 +42,9 @@ def peer_python():
 
 def measure_peer(python, n):
     command = [python, "-Wignore::FutureWarning", HERE / "lux_reference.py", str(n)]
-    environment = os.environ | {"JAX_PLATFORMS": "cpu"}
+    # XLA's older CPU runtime runs luxai-s3 about half as fast again as its default one.
+    faster = {"XLA_FLAGS": "--xla_cpu_use_thunk_runtime=false"}
+    environment = os.environ | {"JAX_PLATFORMS": "cpu"} | faster
     output = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
     return json.loads(output.splitlines()[-1])
 

@@ -116,13 +116,14 @@ class Cpu(Device):
             if shares <= 1:
                 loop(rows, scratches[0], given)
                 return
-            size, pool = -(-len(rows) // shares), self._workers()
+            # This thread starts first, so it takes more rows, and then seldom sleeps on the others.
+            size, pool = (len(rows) - _FEWEST_ROWS_A_THREAD) // shares, self._workers()
             others = [
                 pool.submit(loop, rows[share * size :][:size], scratches[share], given)
-                for share in range(1, shares)
+                for share in range(shares - 1)
             ]
             try:
-                loop(rows[:size], scratches[0], given)
+                loop(rows[len(others) * size :], scratches[-1], given)
             finally:
                 wait(others)
             for other in others:
