@@ -3,7 +3,7 @@
 import math
 
 from fogline_engines.jit import Record, rule, wide
-from fogline_engines.lux.board import CELLS, SIZE
+from fogline_engines.lux.board import SIZE, cell_at
 
 #: A tile's place within its lattice cell is a whole number of sixths, at either cell width.
 _SIXTHS = 6
@@ -46,16 +46,28 @@ def aim_gradients(draft: Record, first_word: int, side: int, lane: int, lanes: i
 
 
 @rule
+def _blend_along_x(draft: Record, side: int, x: int, line: int) -> tuple[int, int]:
+    """The noise on a lattice line at `x` sixths, and its slope along y there."""
+    p, level, slope = x % _SIXTHS, 0, 0
+    for corner in range(2):
+        point = (x // _SIXTHS + corner) * (side + 1) + line
+        weight = _fade(p if corner else _SIXTHS - p)
+        level += wide(draft["gradient_x"][point]) * (p - corner * _SIXTHS) * weight
+        slope += wide(draft["gradient_y"][point]) * weight
+    return level, slope
+
+
+@rule
 def fill_noise(draft: Record, side: int, lane: int, lanes: int) -> None:
-    sixths_a_tile = _SIXTHS * side // SIZE
-    for cell in range(lane, CELLS, lanes):
-        x, y = cell // SIZE * sixths_a_tile, cell % SIZE * sixths_a_tile
-        p, q = x % _SIXTHS, y % _SIXTHS
-        total = 0
-        for corner in range(4):
-            a, b = corner // 2, corner % 2
-            point = (x // _SIXTHS + a) * (side + 1) + y // _SIXTHS + b
-            slope = wide(draft["gradient_x"][point]) * (p - a * _SIXTHS)
-            slope += wide(draft["gradient_y"][point]) * (q - b * _SIXTHS)
-            total += slope * _fade(p if a else _SIXTHS - p) * _fade(q if b else _SIXTHS - q)
-        draft["noise"][cell] = total >> _POINT
+    """Each tile blends its four corners: along x once for a whole lattice cell, then along y."""
+    sixths_a_tile, width = _SIXTHS * side // SIZE, SIZE // side
+    for x in range(lane, SIZE, lanes):
+        far, far_slope = _blend_along_x(draft, side, x * sixths_a_tile, 0)
+        for line in range(side):
+            near, near_slope = far, far_slope
+            far, far_slope = _blend_along_x(draft, side, x * sixths_a_tile, line + 1)
+            for tile in range(width):
+                q = tile * sixths_a_tile
+                total = (near + near_slope * q) * (_FADE_ONE - _fade(q))
+                total += (far + far_slope * (q - _SIXTHS)) * _fade(q)
+                draft["noise"][cell_at(x, line * width + tile)] = total >> _POINT

@@ -63,25 +63,29 @@ def bind(device: Device, program: Program, memory: Memory) -> Launch:
 
 @rule
 def _look_ahead(place: int, row: int, arguments: tuple[Array, Memory]) -> None:
-    """Fetch the next row a little at a time, while this row's units keep the processor busy."""
+    """Fetch the next row while this one's units keep the processor busy.
+
+    What a step must wait for comes first, in small parts: the end of a long burst is not fetched.
+    """
     memory = arguments[1]
     sights = memory.sights
-    if place == 1:
+    if place == 2:
         prefetch(memory.games, row, STEP_BYTES)
         prefetch(memory.actions, row, 6 * UNITS)
-    elif place == 2:
-        prefetch(sights.sensor_mask, row, TEAMS * CELLS)
     elif place == 3:
-        prefetch(sights.map_energy, row, TEAMS * CELLS)
+        prefetch(memory.games[row]["relic_weights"], 0, CELLS + CACHE_LINE)
     elif place == 4:
-        prefetch(sights.tile_type, row, TEAMS * CELLS)
-    elif place == 5:
+        fields = memory.tables[0]["energy_fields"]
+        prefetch(fields, wide(memory.games[row]["energy_field"]) * CELLS, CELLS + CACHE_LINE)
         prefetch(sights.unit_position, row, 4 * TEAMS * UNITS)
         prefetch(sights.unit_energy, row, 2 * TEAMS * UNITS)
         prefetch(sights.units_mask, row, TEAMS * UNITS)
+    elif place == 5:
+        prefetch(sights.sensor_mask, row, TEAMS * CELLS)
     elif place == 6:
-        fields = memory.tables[0]["energy_fields"]
-        prefetch(fields, wide(memory.games[row]["energy_field"]) * CELLS, CELLS + CACHE_LINE)
+        prefetch(sights.map_energy, row, TEAMS * CELLS)
+    elif place == 7:
+        prefetch(sights.tile_type, row, TEAMS * CELLS)
 
 
 @partial(LaneKernel, scratch=SCRATCH, look_ahead=_look_ahead)

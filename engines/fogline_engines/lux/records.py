@@ -54,8 +54,8 @@ GAME = np.dtype(
     align=True,
 )
 
-#: The part of an episode that every step reads.
-STEP_BYTES = 256 + 2 * CELLS
+#: The first part of an episode, up to its `relic_weights`. Every step reads it.
+STEP_BYTES = 256 + CELLS
 
 ORDERS_SHAPE = (SLOTS, 3)
 
