@@ -50,6 +50,8 @@ def test_clicks_win_a_game_with_every_kind_of_order(page, server):
     expect(unit(page, "E")).to_have_count(0)
 
     unit(page, "A").click()
+    expect(button(page, "Board Tank")).to_be_visible()
+    check_accessibility(page)
     give(page, button(page, "Switch to mortar"))
     expect(unit(page, "A").locator(".spent")).to_have_count(1)
     give(page, button(page, "End turn"))
@@ -77,7 +79,6 @@ def test_clicks_win_a_game_with_every_kind_of_order(page, server):
         unit(page, "A").click()
         marked(page, 6, 2).hover()
         expect(page.locator(".hexwar .readout")).to_have_text(forecast)
-        check_accessibility(page)
         assert give(page, marked(page, 6, 2)) == goes_on
     expect(page.get_by_role("region", name="Status")).to_contain_text("You won")
     expect(page.locator(".hexwar .log li:not(.turn)")).to_have_text(
@@ -135,19 +136,19 @@ def test_each_viewpoint_has_its_factions_fog(page, server):
     config = {"scenario": scenario(*units), "max_episode_steps": 1}
     match = server.start_match("hexwar", ["house:random"] * 3, config=config)
     server.wait_until_over(match)
-    for viewer, hexes_in_fog, seen in [
-        (0, 49 - 14, {"A", "ally"}),
-        (2, 49 - 14, {"A", "ally"}),
-        (1, 49 - 3, {"E"}),
-        ("public", 49, set()),
-        ("full", 0, {"A", "ally", "E"}),
+    open_match(page, server, match, frame=0)
+    for name, viewer, hexes_in_fog, seen in [
+        ("Random bot #1", "0", 49 - 14, {"A", "ally"}),
+        ("Random bot #2", "1", 49 - 3, {"E"}),
+        ("Random bot #3", "2", 49 - 14, {"A", "ally"}),
+        ("Public", "public", 49, set()),
+        ("Everything", "full", 0, {"A", "ally", "E"}),
     ]:
-        open_match(page, server, match, viewer=viewer, frame=0)
+        page.get_by_role("group", name="Viewpoint").get_by_role("button", name=name).click()
+        expect(page.locator(".match")).to_have_attribute("data-viewer", viewer)
         drawn = page.locator(".hexwar [data-unit]").all()
-        assert (fogged(page), {each.get_attribute("data-unit") for each in drawn}) == (
-            hexes_in_fog,
-            seen,
-        )
+        assert {each.get_attribute("data-unit") for each in drawn} == seen
+        assert fogged(page) == hexes_in_fog
 
     def shape(agent_id, part):
         return unit(page, agent_id).locator(part).get_attribute("d")

@@ -25,12 +25,11 @@ export function forces(view, config, names, { selected }, select) {
     const attributes = {
       class: classes(unit.carried_by && "carried"),
       "data-key": unit.agent_id,
-      "aria-label": label,
       "aria-pressed": unit === selected,
       title: unit.name,
       onclick: () => select(unit),
     };
-    return el("button", attributes, portrait(unit));
+    return el("button", attributes, portrait(unit), el("span", { class: "visually-hidden" }, label));
   }
 
   /** @param {number} seat */
