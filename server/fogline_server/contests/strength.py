@@ -3,7 +3,8 @@
 The model is Bradley and Terry's: a side's log-odds of beating another are the difference of their
 mean strengths, plus what their seats are worth. Strengths are taken to be normal, with a spread
 that is itself unknown; each candidate spread is fitted, and weighted by how well it explains the
-results (Laplace's approximation).
+results. The fit is by expectation propagation: with the few games of a Swiss, a fit around the
+mode favours spreads that are far too small, and its intervals are too narrow.
 """
 
 from collections import defaultdict
@@ -24,11 +25,18 @@ Played: TypeAlias = tuple[Sequence[int | None], Result]
 
 ELO_PER_LOGIT = 400 / np.log(10)
 _SPREADS = np.geomspace(30, 1200, 12) / ELO_PER_LOGIT
+#: Before any result, the spread is taken to be within a factor of e of this, two times in three.
+_USUAL_SPREAD = 200 / ELO_PER_LOGIT
 #: Of the worth of a seat, of being the smaller side, and of the stand-in's strength. In log-odds.
 _OTHER_SPREAD = 1.0
 _LEAST_NOISE = 0.25
 _NORMAL_95 = 1.96
 _DRAWS = 4000
+_NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(16)
+#: All duels are updated at once, and would overshoot with whole steps.
+_DAMPING = 0.7
+#: A spread that is less likely than the best by this much, in logs, ends the search.
+_HOPELESS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +51,7 @@ class Strength:
 
 
 class _Fit(NamedTuple):
-    mode: Vector
+    mean: Vector
     covariance: Vector
     log_evidence: float
 
@@ -55,11 +63,13 @@ def estimate(entrants: int, seats: int, played: Iterable[Played]) -> list[Streng
     strengths: list[Strength | None] = [None] * entrants
     if len(known) < 2:
         return strengths
-    fits = [duels.fit(_SPREADS[len(_SPREADS) // 2], np.zeros(len(duels.seen)))]
-    duels.allow_for_draws(fits[0].mode)
+    duels.allow_for_draws(duels.fit(_SPREADS[len(_SPREADS) // 2]).mean)
+    fits: list[_Fit] = []
     for spread in _SPREADS:
-        fits.append(duels.fit(spread, fits[-1].mode))
-    draws = ELO_PER_LOGIT * _draw(fits[1:], known)
+        fits.append(duels.fit(spread))
+        if fits[-1].log_evidence < max(fit.log_evidence for fit in fits) - _HOPELESS:
+            break
+    draws = ELO_PER_LOGIT * _draw(fits, known)
     draws -= draws.mean(1, keepdims=True)
     ranks = 1 + (-draws).argsort(1).argsort(1)
     best, worst = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")
@@ -80,7 +90,7 @@ def _draw(fits: Sequence[_Fit], known: NDArray[np.intp]) -> Vector:
     for fit, pairs in zip(fits, np.rint(_DRAWS / 2 * weights / weights.sum()), strict=True):
         root = np.linalg.cholesky(fit.covariance[np.ix_(known, known)])
         noise = chance.standard_normal((int(pairs), len(known))) @ root.T
-        parts += [fit.mode[known] + noise, fit.mode[known] - noise]
+        parts += [fit.mean[known] + noise, fit.mean[known] - noise]
     return np.concatenate(parts)
 
 
@@ -116,6 +126,14 @@ class _Duels:
         self._weights = np.array([weight for _, _, weight in rows])
         self.seen = np.zeros(first_seat + seats, bool)
         self.seen[self._unknowns[self._parts != 0]] = True
+        # A duel's likelihood is stood in for by exp(pull * odds - stiffness * odds**2 / 2).
+        self._pull, self._stiffness = self._weights * (self._won - 0.5), self._weights / 4
+        #: For each duel, its cells of a matrix over the unknowns, and its weight in each.
+        cells = len(self.seen) * self._unknowns[:, :, None] + self._unknowns[:, None, :]
+        products = self._parts[:, :, None] * self._parts[:, None, :]
+        self._cells, self._products = (
+            each.reshape(len(rows), width**2) for each in (cells, products)
+        )
 
     def allow_for_draws(self, unknowns: Vector) -> None:
         """A result that may be a half varies less than a win or a loss, and so tells more."""
@@ -123,37 +141,41 @@ class _Duels:
         noise = 1 - (self._won == 0.5).sum() / 4 / (1 + (expected * (1 - expected)).sum())
         self._weights = self._weights / max(noise, _LEAST_NOISE)
 
-    def fit(self, spread: float, start: Vector) -> _Fit:
-        """Newton's method, on a posterior that is concave."""
-        size = len(start)
-        precision = np.where(np.arange(size) < self._entrants, spread, _OTHER_SPREAD) ** -2.0
-        mode = start
-        for _ in range(100):
-            slope, curvature = self._derivatives(mode)
-            curvature += np.diag(precision)
-            step = np.linalg.solve(curvature, slope - precision * mode)
-            longest = np.abs(step).max()
-            mode = mode + step / max(longest, 1)
-            if longest < 1e-3:
+    def fit(self, spread: float) -> _Fit:
+        """Starts from where the last fit ended."""
+        size = len(self.seen)
+        prior = np.where(np.arange(size) < self._entrants, spread, _OTHER_SPREAD) ** -2.0
+        for _ in range(50):
+            stiffness = (self._stiffness[:, None] * self._products).ravel()
+            precision = np.bincount(self._cells.ravel(), stiffness, size**2).reshape(size, size)
+            precision = precision + np.diag(prior)
+            pulls = (self._pull[:, None] * self._parts).ravel()
+            pull = np.bincount(self._unknowns.ravel(), pulls, size)
+            covariance = np.linalg.inv(precision).astype(np.float64)
+            mean = covariance @ pull
+            variances = (covariance.ravel()[self._cells] * self._products).sum(1)
+            log_scale, moved = self._match_moments(self._log_odds(mean), variances)
+            if moved < 0.01:
                 break
-        odds = self._log_odds(mode)
-        likelihood = self._weights @ (self._won * odds - np.logaddexp(0, odds))
-        prior = (np.log(precision).sum() - precision @ mode**2) / 2
-        evidence = likelihood + prior - np.linalg.slogdet(curvature)[1] / 2
-        return _Fit(mode, np.linalg.inv(curvature).astype(np.float64), float(evidence))
+        volume = np.log(prior).sum() - np.linalg.slogdet(precision)[1] + pull @ mean
+        unusual = np.log(spread / _USUAL_SPREAD) ** 2
+        return _Fit(mean, covariance, float(log_scale + (volume - unusual) / 2))
+
+    def _match_moments(self, means: Vector, variances: Vector) -> tuple[float, float]:
+        """Make each stand-in move its duel's odds as the true likelihood would.
+
+        Returns the log of all that the stand-ins leave out, and the largest move in deviations.
+        """
+        odds = means + np.sqrt(variances) * _NODES[:, None]
+        true = self._weights * (self._won * odds - np.logaddexp(0, odds))
+        mass = np.exp(true - self._pull * odds + self._stiffness * odds**2 / 2)
+        mass *= _NODE_WEIGHTS[:, None] / _NODE_WEIGHTS.sum()
+        total = mass.sum(0)
+        new_means = (mass * odds).sum(0) / total
+        new_variances = (mass * (odds - new_means) ** 2).sum(0) / total
+        self._pull = self._pull + _DAMPING * (new_means / new_variances - means / variances)
+        self._stiffness = self._stiffness + _DAMPING * (1 / new_variances - 1 / variances)
+        return np.log(total).sum(), (abs(new_means - means) / np.sqrt(variances)).max()
 
     def _log_odds(self, unknowns: Vector) -> Vector:
         return np.asarray((unknowns[self._unknowns] * self._parts).sum(1))
-
-    def _derivatives(self, unknowns: Vector) -> tuple[Vector, Vector]:
-        size, where = len(unknowns), self._unknowns
-        expected = 1 / (1 + np.exp(-self._log_odds(unknowns)))
-        surprise = self._weights * (self._won - expected)
-        slope = np.bincount(where.ravel(), (surprise[:, None] * self._parts).ravel(), size)
-        scaled = (self._weights * expected * (1 - expected))[:, None] * self._parts
-        curvature = np.zeros(size * size)
-        for column in range(where.shape[1]):
-            cells = size * where[:, column, None] + where
-            products = scaled[:, column, None] * self._parts
-            curvature += np.bincount(cells.ravel(), products.ravel(), size * size)
-        return slope.astype(np.float64), curvature.reshape(size, size)

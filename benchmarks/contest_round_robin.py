@@ -1,0 +1,92 @@
+"""Random SDK bots, in several processes, play a Lux round robin on a server of their own."""
+
+import argparse
+import asyncio
+import multiprocessing
+import os
+import time
+from contextlib import AsyncExitStack
+
+import numpy as np
+from hosting import ADMIN_TOKEN, cpu_seconds, fresh_server
+
+from fogline_client import Bot, Client, Player
+
+STEPS_AN_EPISODE = 505
+REPORT_EVERY_S = 30
+
+
+class RandomBot(Bot):
+    async def act(self, turn):
+        actions = np.zeros((16, 3), np.int16)
+        actions[:, 0] = np.random.randint(5, size=16)
+        return actions
+
+
+def run_bots(url, tokens):
+    async def stay_connected():
+        async with AsyncExitStack() as stack:
+            for token in tokens:
+                client = await stack.enter_async_context(Client(url, token))
+                await stack.enter_async_context(Player(client, RandomBot))
+            await asyncio.Event().wait()
+
+    asyncio.run(stay_connected())
+
+
+def follow(server, path):
+    """Asks for the standings too, as a page that shows them live would."""
+    told_at = time.monotonic()
+    while not (contest := server.get(path))["ended_at"]:
+        server.get(f"{path}/standings")
+        if time.monotonic() > told_at + REPORT_EVERY_S:
+            print(f"  {contest['decided']} of {contest['paired']} episodes", flush=True)
+            told_at = time.monotonic()
+        time.sleep(2)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--bots", type=int, default=60)
+    parser.add_argument("--processes", type=int, default=6)
+    parser.add_argument("--at-once", type=int, default=4, help="matches for each bot")
+    options = parser.parse_args()
+    with fresh_server() as server:
+        began = time.monotonic()
+        contest = server.post(
+            "/tournaments",
+            ADMIN_TOKEN,
+            name="Benchmark",
+            game="lux",
+            matches_at_once=options.at_once,
+            entrants=[f"bot {number}" for number in range(options.bots)],
+        )
+        tokens, path = [e["token"] for e in contest["admissions"]], f"/tournaments/{contest['id']}"
+        workers = [
+            multiprocessing.get_context("spawn").Process(
+                target=run_bots, args=(server.url, tokens[first :: options.processes]), daemon=True
+            )
+            for first in range(options.processes)
+        ]
+        for worker in workers:
+            worker.start()
+        follow(server, path)
+        seconds = time.monotonic() - began
+        server_cpu = cpu_seconds(server.process.popen.pid)
+        bots_cpu = sum(cpu_seconds(worker.pid) for worker in workers)
+        for worker in workers:
+            worker.kill()
+        pairings = server.get(f"{path}/pairings")["pairings"]
+
+    episodes = options.bots * (options.bots - 1) // 2
+    assert len({frozenset(each["seats"]) for each in pairings}) == len(pairings) == episodes
+    assert all(each["status"] == "played" for each in pairings)
+    assert all(cause in (None, "played_out") for each in pairings for cause in each["causes"])
+    print(f"{options.bots} bots in {options.processes} processes, on {os.cpu_count()} cores")
+    print(f"{episodes} episodes, all played out, and {options.bots} entry checks: {seconds:.0f} s")
+    print(f"{2 * STEPS_AN_EPISODE * episodes / seconds:,.0f} moves a second")
+    print(f"CPU: the server {server_cpu:.0f} s, the bots {bots_cpu:.0f} s")
+
+
+if __name__ == "__main__":
+    main()
