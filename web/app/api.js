@@ -43,15 +43,19 @@ export const matchPath = (id) => `matches/${encodeURIComponent(id)}`;
  * @param {string} path
  * @param {unknown} [body] A file goes as it is, and anything else as JSON.
  * @param {AbortSignal} [signal]
+ * @param {string | null} [token] Speaks in place of the cookie.
  * @returns {Promise<any>}
  */
-export async function call(method, path, body, signal) {
+export async function call(method, path, body, signal, token) {
   const json = body !== undefined && !(body instanceof Blob);
   let response, answer;
   try {
     response = await fetch(apiUrl(path), {
       method,
-      headers: json ? { "Content-Type": "application/json" } : {},
+      headers: {
+        ...(json ? { "Content-Type": "application/json" } : {}),
+        ...(token ? { Authorization: `Bearer ${token}` } : {}),
+      },
       body: json ? JSON.stringify(body) : /** @type {Blob | undefined} */ (body),
       signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
     });

@@ -1,4 +1,8 @@
 import { Refusal, ignoreAbort, reachability } from "./api.js";
+import { showCareer, showLadder } from "./contests/ladder.js";
+import { showContests } from "./contests/list.js";
+import { showOrganizer } from "./contests/new-contest.js";
+import { showContest } from "./contests/page.js";
 import { el, fill, placard, setText } from "./dom.js";
 import { masthead } from "./masthead.js";
 import { showMatch } from "./match/page.js";
@@ -9,7 +13,7 @@ import { showMatchList } from "./pages/matches.js";
 import { showNewLobby } from "./pages/new-lobby.js";
 import { showPlayer } from "./pages/player.js";
 import { showReplayOpener } from "./pages/replay-file.js";
-import { HOME, REPLAY_FILE, listLink } from "./routes.js";
+import { CONTESTS, HOME, LADDERS, REPLAY_FILE, listLink } from "./routes.js";
 import { loadSession, sessionNews } from "./session.js";
 import { sentence } from "./wording.js";
 
@@ -23,6 +27,12 @@ const PAGES = [
   [/^\/new\/([^/]+)$/, showNewLobby],
   [/^\/lobbies\/([^/]+)$/, showLobby],
   [/^\/players\/([^/]+)$/, showPlayer],
+  [/^\/tournaments$/, showContests],
+  [/^\/tournaments\/([^/]+)$/, showContest],
+  [/^\/organizer$/, showOrganizer],
+  [/^\/ladders$/, showLadder],
+  [/^\/ladders\/([^/]+)$/, showLadder],
+  [/^\/ladders\/([^/]+)\/([^/]+)$/, showCareer],
   [/^\/account$/, showAccount],
   [/^\/replay$/, showReplayOpener],
 ];
@@ -31,6 +41,8 @@ const PAGES = [
 const NAVIGATION = [
   [HOME, "Play"],
   [listLink(), "Matches"],
+  [CONTESTS, "Contests"],
+  [LADDERS, "Ladders"],
   [REPLAY_FILE, "Open a replay"],
   ["docs", "API"],
 ];

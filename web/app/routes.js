@@ -11,6 +11,9 @@ import { queryString } from "./api.js";
 export const HOME = "#/";
 export const ACCOUNT = "#/account";
 export const REPLAY_FILE = "#/replay";
+export const CONTESTS = "#/tournaments";
+export const LADDERS = "#/ladders";
+export const ORGANIZER = "#/organizer";
 
 /** @param {Query} [query] */
 export const listLink = (query = {}) => `#/matches${queryString(query)}`;
@@ -30,6 +33,17 @@ export const lobbyLink = (id) => `#/lobbies/${encodeURIComponent(id)}`;
 
 /** @param {string} name */
 export const playerLink = (name) => `#/players/${encodeURIComponent(name)}`;
+
+/**
+ * @param {string} id
+ * @param {Query} [query]
+ */
+export const contestLink = (id, query = {}) =>
+  `${CONTESTS}/${encodeURIComponent(id)}${queryString(query)}`;
+
+/** @param {[game: string, player?: string]} parts */
+export const ladderLink = (...parts) =>
+  [LADDERS, ...parts.map((part) => encodeURIComponent(String(part)))].join("/");
 
 /** @param {string} link */
 export const absolute = (link) => new URL(link, location.href).href;

@@ -24,7 +24,7 @@ import {
  * @param {{ game: string, href: string, title: string, notes: (string | false | undefined)[] }} row
  * @param {Child} aside
  */
-function row(games, { game, href, title, notes }, aside) {
+export function listRow(games, { game, href, title, notes }, aside) {
   const facts = games.find(({ name }) => name === game);
   const detail = [facts?.title ?? spelledOut(game), ...notes].filter(Boolean).join(" · ");
   return el(
@@ -51,7 +51,7 @@ export function matchRows(matches, games) {
     const time = el("time", { datetime: when, title: dateAndTime(when) }, timeAgo(when));
     const notes = [ending?.verdict, ending?.detail, match.rated && "rated"];
     const about = { game: match.game, href: matchLink(match.id), title: lineup(match), notes };
-    return row(games, about, match.status === "finished" ? time : statusBadge(match));
+    return listRow(games, about, match.status === "finished" ? time : statusBadge(match));
   });
   return el("ul", { class: "rows" }, rows);
 }
@@ -70,7 +70,7 @@ export function lobbyRows(lobbies, games) {
     const notes = [counted(open, "open seat"), lobby.rated && "rated"];
     const label = own < 0 ? "Join" : reserved.includes(own) ? "Invited" : "Yours";
     const about = { game: lobby.game, href: lobbyLink(lobby.id), title, notes };
-    return row(games, about, el("span", { class: "badge inviting" }, label));
+    return listRow(games, about, el("span", { class: "badge inviting" }, label));
   });
   return el("ul", { class: "rows" }, rows);
 }

@@ -1,0 +1,80 @@
+import { confirmed, taskButton } from "../controls.js";
+import { el, placard } from "../dom.js";
+import { matchLink } from "../routes.js";
+import { myName } from "../session.js";
+import { playerAnchor, playerName, sentence } from "../wording.js";
+import { isOrganizer } from "./organizer.js";
+import { dataTable, sheet } from "./parts.js";
+
+/** @import { Entrant, Scene } from "./types.js" */
+
+const KINDS = {
+  bot: "Bot",
+  local: "Bot run by the organizer",
+  person: "Person",
+  house: "House bot",
+};
+
+/** @param {Scene} scene */
+export function entrantsTab(scene) {
+  const { entrants, ended_at } = scene.contest;
+  if (entrants.length === 0) return [placard("Nobody is entered yet")];
+  const fine = ended_at ? "Took part" : "Ready";
+  const rows = entrants.map((entrant) => [
+    entrant.seed,
+    playerAnchor(entrant.player, playerName(entrant.name)),
+    KINDS[entrant.kind],
+    el(
+      "span",
+      { class: entrant.problem ? "badge aborted" : "badge fine" },
+      sentence(entrant.problem ?? fine),
+    ),
+    verdict(entrant),
+    actions(scene, entrant),
+  ]);
+  /** @type {[Node | string, string?][]} */
+  const columns = [["Seed", "rank"], ["Entrant", "name"], ["Kind"], ["State"]];
+  columns.push(
+    ["Entry check", "prose"],
+    [el("span", { class: "visually-hidden" }, "Actions"), "actions"],
+  );
+  return [sheet("Entrants", dataTable(columns, rows))];
+}
+
+/** @param {Entrant} entrant */
+const verdict = ({ check }) =>
+  check && [
+    el("a", { href: matchLink(check.match), class: check.status }, sentence(check.status)),
+    el("small", {}, ` ${check.message}`),
+  ];
+
+/**
+ * @param {Scene} scene
+ * @param {Entrant} entrant
+ */
+function actions({ contest, order }, { name, player, kind, check, checked_in, withdrawn }) {
+  if (contest.ended_at || !(isOrganizer() || player === myName())) return [];
+  /**
+   * @param {string} route
+   * @param {string} label
+   * @param {() => Promise<boolean>} [agreed]
+   */
+  const button = (route, label, agreed = async () => true) =>
+    taskButton(
+      { "data-key": route + name, "aria-label": `${label}: ${name}` },
+      async () => (await agreed()) && order("entrants", name, route),
+      label,
+    );
+  if (withdrawn) return [isOrganizer() && button("reinstate", "Reinstate")];
+  const early = contest.status === "scheduled";
+  const consequence = "Results so far stand, and the matches still to come are forfeited.";
+  return [
+    early &&
+      contest.terms.check_in_s &&
+      kind !== "house" &&
+      !checked_in &&
+      button("check-in", "Check in"),
+    early && check?.status === "failed" && button("check", "Check again"),
+    button("withdraw", "Withdraw", () => confirmed(`Withdraw ${name}?`, consequence, "Withdraw")),
+  ];
+}

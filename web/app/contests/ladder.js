@@ -1,0 +1,148 @@
+// A game's leaderboard, and one player's history on it.
+
+import { get, getGame, getGames, poll, queryString } from "../api.js";
+import { card, el, fill, placard, refill } from "../dom.js";
+import { gameHeading } from "../pages/new-lobby.js";
+import { ladderLink, matchLink } from "../routes.js";
+import { counted, playerAnchor, playerName, sentence, signed, timeAgo } from "../wording.js";
+import { historyChart, sparkline } from "./charts.js";
+import { dataTable, keepingScroll, pager, record, sheet, tabs } from "./parts.js";
+
+/** @import { Visit } from "../routes.js" */
+/** @import { Change, Rating } from "./types.js" */
+
+/** @typedef {{ game: string, rated_players: number, seeking: number, players: (Rating & { rank: number })[], next: number | null }} Ladder */
+
+const RATING_KEY =
+  "A rating is the estimated strength less three times its uncertainty, so it starts at 0 and " +
+  "a few lucky wins do not reach the top.";
+
+/** @type {[string, string][]} */
+const FIGURES = ["Strength", "Matches", "W–D–L"].map((heading) => [heading, "figure"]);
+
+/** @param {number} value */
+const tenths = (value) => value.toFixed(1).replace("-", "−");
+
+/** @param {Rating} rating */
+const figures = (rating) => [
+  tenths(rating.rating),
+  [tenths(rating.mu), el("small", {}, ` ±${tenths(rating.sigma)}`)],
+  rating.matches,
+  record(rating),
+];
+
+/**
+ * @param {Visit} visit
+ * @param {string} [asked] By default, the game with the most rated players.
+ */
+export async function showLadder({ root, query, signal }, asked) {
+  const game = await getGame(asked ?? (await busiest(signal)), signal);
+  document.title = `${game.title} ladder · Fogline`;
+  const games = await getGames(signal);
+  const links = tabs(
+    "Games",
+    games.map(({ name, title }) => [ladderLink(name), title, name === game.name]),
+  );
+  const body = el("div", { class: "stack" });
+  fill(root, el("div", { class: "stack contest" }, links, body));
+  const path = `ladders/${game.name}${queryString({ offset: query.get("offset") })}`;
+  await poll(signal, async () => {
+    /** @type {Ladder} */
+    const ladder = await get(path, signal);
+    const about = `${counted(ladder.rated_players, "rated player")} · ${ladder.seeking} looking for a match`;
+    const heading = gameHeading(game, `${game.title} ladder`, about);
+    keepingScroll(body, () => refill(body, heading, leaderboard(ladder)));
+  });
+}
+
+/** @param {AbortSignal} signal */
+async function busiest(signal) {
+  /** @type {Ladder[]} */
+  const ladders = await get("ladders", signal);
+  return ladders.sort((one, other) => other.rated_players - one.rated_players)[0].game;
+}
+
+/** @param {Ladder} ladder */
+function leaderboard({ game, players, next }) {
+  if (players.length === 0) {
+    const command = `fogline bot my_bot.py --name NAME --ladder ${game} --server ${location.origin}`;
+    return [placard("Nobody is rated yet", el("p", {}, "Enter a bot:"), el("pre", {}, command))];
+  }
+  const rows = players.map((rung) => [
+    rung.rank,
+    [
+      el("a", { href: ladderLink(game, rung.player) }, playerName(rung.player)),
+      rung.version && el("small", {}, ` v${rung.version}`),
+      rung.provisional && el("span", { class: "badge" }, "Provisional"),
+    ],
+    ...figures(rung),
+    sparkline(rung.recent),
+    el("small", {}, timeAgo(rung.last_played)),
+  ]);
+  /** @type {[string, string?][]} */
+  const columns = [["#", "rank"], ["Player", "name"], ["Rating", "figure main"], ...FIGURES];
+  columns.push(["Recent ratings"], ["Last played"]);
+  return [
+    sheet("Leaderboard", dataTable(columns, rows)),
+    el("small", {}, RATING_KEY),
+    pager(next === null ? [] : [[ladderLink(game) + queryString({ offset: next }), "Next"]]),
+  ];
+}
+
+/**
+ * @param {Visit} visit
+ * @param {string} name
+ * @param {string} asked
+ */
+export async function showCareer({ root, query, signal }, name, asked) {
+  const game = await getGame(name, signal);
+  const page = queryString({ before: query.get("before") });
+  const body = el("div", { class: "stack slim" });
+  fill(root, body);
+  await poll(signal, async () => {
+    /** @type {{ player: string, rank: number | null, versions: Rating[], history: Change[], next: number | null }} */
+    const { player, rank, versions, history, next } = await get(
+      `ladders/${game.name}/players/${encodeURIComponent(asked)}${page}`,
+      signal,
+    );
+    document.title = `${playerName(player)} · ${game.title} ladder · Fogline`;
+    const heading = gameHeading(game, "", rank ? `Rank ${rank} on the ` : "Not yet on the ");
+    heading.querySelector("h1")?.append(playerAnchor(player));
+    heading.querySelector("p")?.append(el("a", { href: ladderLink(name) }, `${game.title} ladder`));
+    const older = ladderLink(name, player) + queryString({ before: next });
+    const parts = history.length > 0 ? career(versions, history) : [placard("No rated matches")];
+    keepingScroll(body, () => refill(body, heading, parts, pager(next ? [[older, "Older"]] : [])));
+  });
+}
+
+/**
+ * @param {Rating[]} versions
+ * @param {Change[]} history Newest first.
+ */
+function career(versions, history) {
+  const byVersion = dataTable(
+    [["Version", "name"], ["Rating", "figure main"], ...FIGURES],
+    versions.map((rating) => [rating.version || "None declared", ...figures(rating)]),
+  );
+  const byMatch = dataTable(
+    [
+      ["Match", "name"],
+      ["Version"],
+      ["Rating", "figure main"],
+      ["Change", "figure"],
+      ["When", "actions"],
+    ],
+    history.map(({ match, verdict, version, rating, change, at }) => [
+      el("a", { href: matchLink(match), class: verdict }, sentence(verdict)),
+      version,
+      tenths(rating),
+      signed(Number(change.toFixed(2))),
+      el("small", {}, timeAgo(at)),
+    ]),
+  );
+  return [
+    card("Rating history", historyChart(history.toReversed()), el("small", {}, RATING_KEY)),
+    sheet("Versions", byVersion),
+    sheet("Rated matches", byMatch),
+  ];
+}

@@ -1,0 +1,149 @@
+import { getGames } from "../api.js";
+import { field, menu, taskForm } from "../controls.js";
+import { card, el, fill, fold } from "../dom.js";
+import { optionFields } from "../pages/options.js";
+import { CONTESTS, contestLink } from "../routes.js";
+import { spelledOut } from "../wording.js";
+import { isOrganizer, post, signInForm, signOut } from "./organizer.js";
+import { ENTRY_CHECKS } from "./rules.js";
+
+/** @import { Attributes } from "../dom.js" */
+/** @import { Visit } from "../routes.js" */
+/** @import { GameFacts } from "../types.js" */
+
+/** @param {Visit} visit */
+export async function showOrganizer(visit) {
+  document.title = "Organizer · Fogline";
+  const again = () => showOrganizer(visit);
+  const leave = el("button", { class: "button", onclick: () => (signOut(), again()) }, "Sign out");
+  const heading = el("h1", {}, "Organize a contest");
+  const about = el(
+    "p",
+    { class: "muted" },
+    "While you are signed in here, the page of each ",
+    el("a", { href: CONTESTS }, "contest"),
+    " has its controls.",
+  );
+  const body = isOrganizer()
+    ? contestForm(await getGames(visit.signal))
+    : card("Sign in", signInForm(again));
+  const head = el("header", { class: "page-head" }, heading, isOrganizer() && leave);
+  fill(visit.root, el("div", { class: "stack slim" }, head, about, body));
+}
+
+/** @param {Attributes} attributes */
+const count = (attributes) => el("input", { type: "number", min: 1, ...attributes });
+
+/** @param {HTMLInputElement} input */
+const given = (input) => (input.value && !input.disabled ? input.valueAsNumber : undefined);
+
+/** @param {string[]} names */
+const choices = (names) => menu(names.map((name) => [name, spelledOut(name)]));
+
+/** @param {GameFacts[]} games */
+function contestForm(games) {
+  const name = el("input", { required: true, maxlength: 80 });
+  const game = menu(games.map(({ name, title }) => [name, title]));
+  const seats = count({ required: true });
+  const format = choices(["round_robin", "swiss", "knockout", "tables"]);
+  const [rounds, legs, bestOf] = [{ placeholder: "As needed" }, { value: 1 }, { value: 3 }].map(
+    count,
+  );
+  const start = el("input", { type: "datetime-local" });
+  const checkIn = count({ placeholder: "None" });
+  const entryCheck = menu(Object.entries(ENTRY_CHECKS));
+  const [atOnce, grace] = [
+    { value: 1, max: 64 },
+    { value: 120, min: 0 },
+  ].map(count);
+  const seeding = choices(["roster", "rating", "random"]);
+  const rated = el("input", { type: "checkbox", checked: true });
+  const optionList = el("div", { class: "fields" });
+  let options = optionFields({});
+
+  /** @type {[HTMLElement, HTMLInputElement, string[]][]} */
+  const byFormat = [
+    [field("Rounds", rounds), rounds, ["swiss", "tables"]],
+    [field("Games each time two meet", legs), legs, ["round_robin", "swiss"]],
+    [field("Best of", bestOf), bestOf, ["knockout"]],
+  ];
+
+  function fitToGame() {
+    const { seats: range, config_schema } = games[game.selectedIndex];
+    Object.assign(seats, { min: range.min, max: range.max, value: range.default });
+    options = optionFields(config_schema);
+    fill(optionList, options.common, options.rare);
+    fitToSeats();
+  }
+
+  function fitToSeats() {
+    for (const each of format.options)
+      each.disabled = (each.value === "tables") === (seats.value === "2");
+    if (format.selectedOptions[0].disabled)
+      format.value = seats.value === "2" ? "round_robin" : "tables";
+    for (const [element, input, formats] of byFormat) {
+      element.hidden = input.disabled = !formats.includes(format.value);
+    }
+  }
+
+  async function create() {
+    const { id } = await post("tournaments", {
+      name: name.value,
+      game: game.value,
+      config: await options.read(),
+      seats: given(seats),
+      format: format.value,
+      rounds: given(rounds),
+      games: given(legs),
+      best_of: given(bestOf),
+      start: start.value ? new Date(start.value).toISOString() : "manual",
+      check_in_s: checkIn.value ? 60 * checkIn.valueAsNumber : null,
+      entry_check: entryCheck.value,
+      matches_at_once: given(atOnce),
+      grace_s: given(grace),
+      seeding: seeding.value,
+      rated: rated.checked,
+    });
+    location.assign(contestLink(id));
+  }
+
+  game.onchange = fitToGame;
+  seats.oninput = format.onchange = fitToSeats;
+  fitToGame();
+  const what = [
+    field("Name", name),
+    field("Game", game),
+    field("Seats", seats),
+    field("Format", format),
+  ];
+  const how = [
+    field("Start", start, "In your time zone. Without one, it starts when you say."),
+    field("Check-in, in minutes before the start", checkIn, "Whoever misses it is left out."),
+    field("Entry check", entryCheck, "Each bot first plays the house, and is told of its faults."),
+    field("Matches at once, for each bot", atOnce),
+    field("Seconds before a no-show forfeits", grace),
+    field("Seeding", seeding),
+    field("Rated", rated, "Results count on the game's ladder."),
+  ];
+  const more = fold("The game's options", optionList);
+  more.addEventListener("invalid", () => (more.open = true), { capture: true });
+  return taskForm(
+    create,
+    card(
+      "The contest",
+      el(
+        "div",
+        { class: "fields" },
+        what,
+        byFormat.map(([element]) => element),
+      ),
+    ),
+    card("Running it", el("div", { class: "fields" }, how)),
+    more,
+    el(
+      "div",
+      { class: "row end" },
+      el("button", { class: "button primary large" }, "Create contest"),
+    ),
+  );
+}

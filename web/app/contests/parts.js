@@ -1,0 +1,136 @@
+// What the pages of contests and ladders share.
+
+import { el } from "../dom.js";
+import { contestLink, matchLink } from "../routes.js";
+import { playerName, sentence, spelledOut } from "../wording.js";
+
+/** @import { Child } from "../dom.js" */
+/** @import { Contest, Pairing, Summary } from "./types.js" */
+
+/** @type {Record<string, string>} */
+export const CAUSES = {
+  played_out: "played out",
+  time: "on time",
+  resigned: "resigned",
+  absent: "absent",
+  withdrawn: "withdrawn",
+};
+
+/** @type {Record<string, string>} */
+const STATUS_LOOKS = { running: "live", scheduled: "inviting", paused: "aborted" };
+
+/** @param {string} term */
+export const termName = (term) =>
+  term === "sonneborn_berger" ? "Sonneborn-Berger" : spelledOut(term);
+
+/** @param {Summary} contest */
+export const contestBadge = ({ status }) =>
+  el("span", { class: `badge ${STATUS_LOOKS[status] ?? status}` }, sentence(status));
+
+/** @param {number} value */
+export const pointsText = (value) =>
+  value % 1 === 0.5 ? `${Math.floor(value) || ""}½` : rounded(value, 2);
+
+/**
+ * @param {number} value
+ * @param {number} digits
+ */
+export const rounded = (value, digits) => String(Number(value.toFixed(digits))).replace("-", "−");
+
+/** @param {number} points */
+export const verdictOf = (points) => (points > 0.5 ? "win" : points < 0.5 ? "loss" : "draw");
+
+/** @param {{ wins: number, draws: number, losses: number }} tally */
+export const record = ({ wins, draws, losses }) => `${wins}–${draws}–${losses}`;
+
+/**
+ * A name that leads to that entrant's matches.
+ * @param {Contest} contest
+ * @param {string} name
+ */
+export const entrantAnchor = (contest, name) =>
+  el("a", { href: contestLink(contest.id, { tab: "matches", entrant: name }) }, playerName(name));
+
+/**
+ * One entrant's result in a pairing, which leads to the match.
+ * @param {Pairing} pairing
+ * @param {string} name
+ */
+export function resultMark({ seats, points, causes, status, match }, name) {
+  const earned = points?.[seats.indexOf(name)];
+  const others = seats.filter((other) => other !== name).map(playerName);
+  const cause = seats.length === 2 ? causes.find(Boolean) : causes[seats.indexOf(name)];
+  const verdict = earned === undefined ? status : verdictOf(earned);
+  const title = `${playerName(name)} with ${others.join(", ")}: ${verdict}`;
+  const label = cause ? `${title} (${CAUSES[cause]})` : title;
+  const attributes = { class: `result-mark ${verdict}`, title: label };
+  if (match === null) {
+    const sign = earned === undefined ? (status === "waiting" ? "·" : "×") : earned ? "+" : "−";
+    return el("span", attributes, sign);
+  }
+  const link = { href: matchLink(match), "aria-label": label, "data-key": match + name };
+  return el("a", { ...attributes, ...link }, earned === undefined ? "●" : pointsText(earned));
+}
+
+/**
+ * @param {[heading: Child, look?: string][]} columns `look` is a class for the whole column.
+ * @param {(Child | Child[])[][]} rows
+ */
+export function dataTable(columns, rows) {
+  const head = columns.map(([text, look]) => el("th", { class: look, scope: "col" }, text));
+  const body = rows.map((cells) =>
+    el(
+      "tr",
+      {},
+      cells.map((cell, at) => el("td", { class: columns[at][1] }, cell)),
+    ),
+  );
+  return el(
+    "table",
+    { class: "figures" },
+    el("thead", {}, el("tr", {}, head)),
+    el("tbody", {}, body),
+  );
+}
+
+/**
+ * A card that scrolls by itself where the page is too narrow.
+ * @param {string} label
+ * @param {Child[]} content
+ */
+export const sheet = (label, ...content) =>
+  el("div", { class: "card sheet", role: "region", "aria-label": label, tabindex: 0 }, content);
+
+/**
+ * @param {string} label
+ * @param {[href: string, text: string, current: boolean][]} links
+ */
+export const tabs = (label, links) =>
+  el(
+    "nav",
+    { class: "page-tabs", "aria-label": label },
+    links.map(([href, text, current]) =>
+      el("a", { href, "aria-current": current ? "page" : undefined, "data-key": href }, text),
+    ),
+  );
+
+/** @param {[href: string, text: string][]} links */
+export const pager = (links) =>
+  links.length > 0 &&
+  el(
+    "nav",
+    { class: "row pager", "aria-label": "Pages" },
+    links.map(([href, text]) => el("a", { class: "button", href, "data-key": text }, text)),
+  );
+
+/**
+ * Runs a redrawing, and leaves each sheet scrolled to where it was.
+ * @param {HTMLElement} root
+ * @param {() => void} redraw
+ */
+export function keepingScroll(root, redraw) {
+  const sheets = () => [...root.querySelectorAll(".sheet")];
+  const places = sheets().map(({ scrollLeft, scrollTop }) => ({ scrollLeft, scrollTop }));
+  redraw();
+  sheets().forEach((each, at) => Object.assign(each, places[at]));
+}

@@ -1,0 +1,40 @@
+import { card, definitions, el } from "../dom.js";
+import { dateAndTime, duration, optionEntries, spelledOut, yesOrNo } from "../wording.js";
+import { termName } from "./parts.js";
+
+/** @import { Scene } from "./types.js" */
+
+/** @type {Record<string, string>} */
+export const ENTRY_CHECKS = { advise: "Advises only", require: "Must be passed", off: "None" };
+
+/** @param {Scene} scene */
+export function rulesTab({ contest: { terms, rules, ranking, rounds, format, check_in_opens } }) {
+  const order = Object.entries(ranking).map(([term, meaning]) =>
+    el("li", {}, el("b", {}, `${termName(term)}. `), meaning),
+  );
+  const checkIn = check_in_opens ? `From ${dateAndTime(check_in_opens)}` : "Until the start";
+  /** @type {[string, string | number | null | false][]} */
+  const entries = [
+    ["Seats", terms.seats],
+    ["Rounds", rounds],
+    ["Games each time two meet", ["round_robin", "swiss"].includes(format) && terms.games],
+    ["Best of", format === "knockout" && terms.best_of],
+    ["Seeding", spelledOut(terms.seeding)],
+    ["Check-in", terms.check_in_s && checkIn],
+    ["Entry check", ENTRY_CHECKS[terms.entry_check]],
+    ["Matches at once, for each bot", terms.matches_at_once],
+    ["A no-show forfeits after", duration(1000 * terms.grace_s)],
+    ["Rated", yesOrNo(terms.rated)],
+    ...optionEntries(terms.config),
+  ];
+  for (const [name, ms] of Object.entries(terms.clock)) {
+    entries.push([`Clock: ${name.replace("_ms", "").replace("_", " ")}`, duration(ms)]);
+  }
+  const shared = el("p", {}, "Those who are level on all of these share a rank.");
+  const prose = [
+    card(spelledOut(format), el("p", {}, rules)),
+    card("The order of the standings", el("ol", { class: "ranking" }, order), shared),
+  ];
+  const facts = card("Terms", definitions(entries.filter(([, value]) => value)));
+  return [el("div", { class: "columns" }, el("div", { class: "stack" }, prose), facts)];
+}

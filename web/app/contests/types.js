@@ -1,0 +1,129 @@
+// What the routes under /tournaments and /ladders answer with, as far as the pages use it.
+
+/**
+ * @typedef {object} Summary
+ * @property {string} id
+ * @property {string} name
+ * @property {string} game
+ * @property {"round_robin" | "swiss" | "knockout" | "tables"} format
+ * @property {"scheduled" | "running" | "paused" | "finished" | "cancelled"} status
+ * @property {number} revision
+ * @property {string} start
+ * @property {string} created_at
+ * @property {string | null} ended_at
+ * @property {number} entered
+ * @property {number} paired
+ * @property {number} decided
+ * @property {number} playing
+ */
+
+/**
+ * @typedef {object} Details
+ * @property {Record<string, any>} terms
+ * @property {string} rules
+ * @property {Record<string, string>} ranking
+ * @property {string | null} check_in_opens
+ * @property {number} round
+ * @property {number | null} rounds
+ * @property {number[]} held
+ * @property {Entrant[]} entrants
+ */
+
+/** @typedef {Summary & Details} Contest */
+
+/**
+ * @typedef {object} Entrant
+ * @property {string} name
+ * @property {string} player
+ * @property {"bot" | "local" | "person" | "house"} kind
+ * @property {boolean} checked_in
+ * @property {{ match: string, status: string, message: string } | null} check
+ * @property {boolean} withdrawn
+ * @property {number | null} seed
+ * @property {string | null} problem
+ */
+
+/** @typedef {{ name: string, kind: string, token: string | null, password: string | null }} Admission */
+
+/**
+ * @typedef {object} Pairing
+ * @property {number} number
+ * @property {number} round
+ * @property {string[]} seats
+ * @property {string} status
+ * @property {string | null} match
+ * @property {number[] | null} points
+ * @property {number[] | null} sides
+ * @property {(string | null)[]} causes
+ */
+
+/** @typedef {{ elo: number, low: number, high: number, best_rank: number, worst_rank: number }} Strength */
+
+/**
+ * @typedef {object} Row
+ * @property {number} rank
+ * @property {string} name
+ * @property {number} seed
+ * @property {boolean} withdrawn
+ * @property {string[]} versions
+ * @property {number} points
+ * @property {Record<string, number>} terms
+ * @property {string | null} decided_by
+ * @property {number} wins
+ * @property {number} draws
+ * @property {number} losses
+ * @property {number} byes
+ * @property {Record<string, number>} causes
+ * @property {Strength | null} strength
+ */
+
+/**
+ * @typedef {object} Series
+ * @property {(string | null)[]} entrants
+ * @property {number[]} points
+ * @property {number[]} pairings
+ * @property {string | null} winner
+ * @property {string | null} decided_by
+ */
+
+/** @typedef {{ revision: number, standings: Row[], bracket: Series[][] | null }} Standings */
+
+/**
+ * What each tab of a contest's page draws from.
+ * @typedef {object} Scene
+ * @property {Contest} contest
+ * @property {Standings} table
+ * @property {Pairing[]} pairings By number.
+ * @property {URLSearchParams} query
+ * @property {(...route: string[]) => Promise<void>} order Gives one, and draws the page again.
+ */
+
+/**
+ * @typedef {object} Rating
+ * @property {string} player
+ * @property {string} version
+ * @property {number} rating
+ * @property {number} mu
+ * @property {number} sigma
+ * @property {boolean} provisional
+ * @property {number} matches
+ * @property {number} wins
+ * @property {number} draws
+ * @property {number} losses
+ * @property {number[]} recent
+ * @property {string} last_played
+ */
+
+/**
+ * @typedef {object} Change
+ * @property {string} match
+ * @property {string} at
+ * @property {string} version
+ * @property {string} verdict
+ * @property {number} rating
+ * @property {number} change
+ * @property {number} mu
+ * @property {number} sigma
+ */
+
+export {};
