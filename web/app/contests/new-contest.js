@@ -15,7 +15,11 @@ import { ENTRY_CHECKS } from "./rules.js";
 export async function showOrganizer(visit) {
   document.title = "Organizer · Fogline";
   const again = () => showOrganizer(visit);
-  const leave = el("button", { class: "button", onclick: () => (signOut(), again()) }, "Sign out");
+  const leave = el(
+    "button",
+    { class: "button", onclick: () => (signOut(), again()) },
+    "Forget the token",
+  );
   const heading = el("h1", {}, "Organize a contest");
   const about = el(
     "p",

@@ -19,6 +19,9 @@ export const CAUSES = {
 /** @type {Record<string, string>} */
 const STATUS_LOOKS = { running: "live", scheduled: "inviting", paused: "aborted" };
 
+/** @type {Record<string, string>} */
+const FRACTIONS = { "0.250": "¼", "0.333": "⅓", "0.500": "½", "0.667": "⅔", "0.750": "¾" };
+
 /** @param {string} term */
 export const termName = (term) =>
   term === "sonneborn_berger" ? "Sonneborn-Berger" : spelledOut(term);
@@ -28,8 +31,10 @@ export const contestBadge = ({ status }) =>
   el("span", { class: `badge ${STATUS_LOOKS[status] ?? status}` }, sentence(status));
 
 /** @param {number} value */
-export const pointsText = (value) =>
-  value % 1 === 0.5 ? `${Math.floor(value) || ""}½` : rounded(value, 2);
+export function pointsText(value) {
+  const fraction = FRACTIONS[(value % 1).toFixed(3)];
+  return fraction ? `${Math.floor(value) || ""}${fraction}` : rounded(value, 2);
+}
 
 /**
  * @param {number} value

@@ -25,7 +25,6 @@ export function rulesTab({ contest: { terms, rules, ranking, rounds, format, che
     ["Matches at once, for each bot", terms.matches_at_once],
     ["A no-show forfeits after", duration(1000 * terms.grace_s)],
     ["Rated", yesOrNo(terms.rated)],
-    ...optionEntries(terms.config),
   ];
   for (const [name, ms] of Object.entries(terms.clock)) {
     entries.push([`Clock: ${name.replace("_ms", "").replace("_", " ")}`, duration(ms)]);
@@ -36,5 +35,7 @@ export function rulesTab({ contest: { terms, rules, ranking, rounds, format, che
     card("The order of the standings", el("ol", { class: "ranking" }, order), shared),
   ];
   const facts = card("Terms", definitions(entries.filter(([, value]) => value)));
-  return [el("div", { class: "columns" }, el("div", { class: "stack" }, prose), facts)];
+  const options = card("The game's options", definitions(optionEntries(terms.config)));
+  const columns = [prose, [facts, options]].map((cards) => el("div", { class: "stack" }, cards));
+  return [el("div", { class: "columns" }, columns)];
 }
