@@ -19,7 +19,7 @@ def open_tab(page, name):
 
 def upload(page, roster):
     file = {"name": "roster.csv", "mimeType": "text/csv", "buffer": roster.encode()}
-    page.get_by_label("Roster").set_input_files(file)
+    page.get_by_label("Roster", exact=True).set_input_files(file)
     page.get_by_role("button", name="Enter them").click()
 
 
@@ -76,13 +76,12 @@ def test_a_bracket_leads_to_each_game(page, server):
     check_accessibility(page)
 
 
-def test_a_leaderboard_leads_to_a_rating_history_and_its_replays(page, server):
-    entrants = ["house:random", "house:greedy"]
-    contest = create(server, game="lux", config={}, entrants=entrants, games=2, matches_at_once=2)
-    finished(server, contest)
-    page.goto(f"{server.url}/#/ladders/lux")
+def test_a_leaderboard_leads_to_a_rating_history_and_its_replays(own_server, page):
+    entrants = ["house:idle", "house:heuristic"]
+    finished(own_server, create(own_server, game="stage", config={}, entrants=entrants, games=2))
+    page.goto(f"{own_server.url}/#/ladders")
     best = page.get_by_role("region", name="Leaderboard").get_by_role("row").nth(1)
-    expect(best).to_contain_text(re.compile("Greedy bot.*2–0–0"))
+    expect(best).to_contain_text(re.compile("Heuristic bot.*2–0–0"))
     check_accessibility(page)
     best.get_by_role("link").click()
     expect(page.get_by_role("img", name=re.compile("^From "))).to_be_visible()
