@@ -31,8 +31,12 @@ def test_an_organizer_runs_a_contest_from_the_page_while_a_visitor_follows(brows
     page.get_by_label("Organizer's token").fill(ADMIN_TOKEN)
     page.get_by_role("button", name="Continue").click()
     page.get_by_label("Name", exact=True).fill(title)
+    page.get_by_role("combobox", name="Game").select_option("hexwar")
+    page.get_by_text("The game's options").click()
+    page.get_by_role("combobox", name="Scenario").select_option("front")
+    expect(page.get_by_role("combobox", name="Format")).to_have_value("tables")
     page.get_by_role("combobox", name="Game").select_option("pennies")
-    page.get_by_label("Seats").fill("2")
+    page.get_by_label("Seats", exact=True).fill("2")
     check_accessibility(page)
     page.get_by_role("button", name="Create contest").click()
 
@@ -57,6 +61,8 @@ def test_an_organizer_runs_a_contest_from_the_page_while_a_visitor_follows(brows
     expect(visitor.get_by_role("row").last).to_contain_text(re.compile(f"{absent}.*3 withdrawn"))
     check_accessibility(visitor)
 
+    open_tab(visitor, "Rules")
+    expect(visitor.get_by_role("listitem").nth(1)).to_contain_text("Head to head")
     results = open_tab(visitor, "Crosstable").locator("a.result-mark")
     expect(results).to_have_count(6)
     check_accessibility(visitor)

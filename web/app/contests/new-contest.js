@@ -1,5 +1,5 @@
-import { getGames } from "../api.js";
-import { field, menu, taskForm } from "../controls.js";
+import { call, getGames } from "../api.js";
+import { attempt, field, menu, taskForm } from "../controls.js";
 import { card, el, fill, fold } from "../dom.js";
 import { optionFields } from "../pages/options.js";
 import { CONTESTS, contestLink } from "../routes.js";
@@ -74,13 +74,28 @@ function contestForm(games) {
 
   function fitToGame() {
     const { seats: range, config_schema } = games[game.selectedIndex];
-    Object.assign(seats, { min: range.min, max: range.max, value: range.default });
     options = optionFields(config_schema);
     fill(optionList, options.common, options.rare);
+    offerSeats(range);
+  }
+
+  /** A scenario, for one, decides how many seats there are. */
+  async function fitToOptions() {
+    const asked = options;
+    const answer = await call("POST", `games/${game.value}/preview`, {
+      config: await asked.read(),
+    });
+    if (asked === options) offerSeats(answer.seats, seats.valueAsNumber);
+  }
+
+  /** @param {GameFacts["seats"]} range */
+  function offerSeats({ min, max, default: usual }, wanted = usual) {
+    Object.assign(seats, { min, max, value: min <= wanted && wanted <= max ? wanted : usual });
     fitToSeats();
   }
 
   function fitToSeats() {
+    if (seats.validity.valid) options.setSeats(seats.valueAsNumber);
     for (const each of format.options)
       each.disabled = (each.value === "tables") === (seats.value === "2");
     if (format.selectedOptions[0].disabled)
@@ -112,6 +127,7 @@ function contestForm(games) {
   }
 
   game.onchange = fitToGame;
+  optionList.onchange = () => attempt(optionList, fitToOptions);
   seats.oninput = format.onchange = fitToSeats;
   fitToGame();
   const what = [

@@ -18,7 +18,6 @@ import { standingsTab } from "./standings.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Visit } from "../routes.js" */
-/** @import { GameFacts } from "../types.js" */
 /** @import { Contest, Pairing, Scene, Standings } from "./types.js" */
 
 /** @type {Record<string, (scene: Scene) => Child[]>} */
@@ -79,12 +78,12 @@ export async function showContest({ root, query, signal }, id) {
     if (state === drawn) return;
     drawn = state;
     document.title = `${contest.name} · Fogline`;
-    const scene = { contest, table, pairings, query, order };
+    const scene = { contest, game, table, pairings, query, order };
     const links = tabs(
       "This contest",
       offered.map((name) => [contestLink(id, { tab: name }), sentence(name), name === tab]),
     );
-    refill(head, heading(scene, game, path), progress(scene), links);
+    refill(head, heading(scene, path), progress(scene), links);
     desk.form.hidden = !(isOrganizer() && contest.status === "scheduled" && tab === "entrants");
     keepingScroll(body, () => refill(body, TABS[tab](scene)));
   }
@@ -94,11 +93,10 @@ export async function showContest({ root, query, signal }, id) {
 
 /**
  * @param {Scene} scene
- * @param {GameFacts} game
  * @param {string} path
  */
-function heading(scene, game, path) {
-  const { contest } = scene;
+function heading(scene, path) {
+  const { contest, game } = scene;
   const about = [game.title, spelledOut(contest.format), counted(contest.entered, "entrant")];
   const title = el("h1", {}, contest.name, " ", contestBadge(contest));
   const downloads = ["standings", "results"].map((table) =>

@@ -20,7 +20,7 @@ export const CAUSES = {
 const STATUS_LOOKS = { running: "live", scheduled: "inviting", paused: "aborted" };
 
 /** @type {Record<string, string>} */
-const FRACTIONS = { "0.250": "¼", "0.333": "⅓", "0.500": "½", "0.667": "⅔", "0.750": "¾" };
+const FRACTIONS = { "0.250": "¼", 0.333: "⅓", "0.500": "½", 0.667: "⅔", "0.750": "¾" };
 
 /** @param {string} term */
 export const termName = (term) =>

@@ -8,7 +8,8 @@ import { termName } from "./parts.js";
 export const ENTRY_CHECKS = { advise: "Advises only", require: "Must be passed", off: "None" };
 
 /** @param {Scene} scene */
-export function rulesTab({ contest: { terms, rules, ranking, rounds, format, check_in_opens } }) {
+export function rulesTab({ contest, game }) {
+  const { terms, rules, ranking, rounds, format, check_in_opens } = contest;
   const order = Object.entries(ranking).map(([term, meaning]) =>
     el("li", {}, el("b", {}, `${termName(term)}. `), meaning),
   );
@@ -35,7 +36,10 @@ export function rulesTab({ contest: { terms, rules, ranking, rounds, format, che
     card("The order of the standings", el("ol", { class: "ranking" }, order), shared),
   ];
   const facts = card("Terms", definitions(entries.filter(([, value]) => value)));
-  const options = card("The game's options", definitions(optionEntries(terms.config)));
+  const options = card(
+    "The game's options",
+    definitions(optionEntries(terms.config, game.config_schema)),
+  );
   const columns = [prose, [facts, options]].map((cards) => el("div", { class: "stack" }, cards));
   return [el("div", { class: "columns" }, columns)];
 }

@@ -92,6 +92,7 @@
  * What each tab of a contest's page draws from.
  * @typedef {object} Scene
  * @property {Contest} contest
+ * @property {import("../types.js").GameFacts} game
  * @property {Standings} table
  * @property {Pairing[]} pairings By number.
  * @property {URLSearchParams} query
