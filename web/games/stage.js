@@ -1,0 +1,71 @@
+import { card, el, fill, fold, keyList } from "../app/dom.js";
+import { deckEditor } from "./stage/decks.js";
+import { VERDICT_MS, hasShow, schedule } from "./stage/show.js";
+import { logLines } from "./stage/story.js";
+import { COLOURS, heart, sign } from "./stage/symbols.js";
+import { Board } from "./stage/table.js";
+
+/** @import { GameScript } from "../app/types.js" */
+/** @import { CardSet, View } from "./stage/types.js" */
+
+const ACTION_MS = 900;
+
+/** @type {GameScript<View>} */
+export default {
+  rules: [
+    "Play members to your three slots, paying energy. Replacing one costs only the difference.",
+    "Set up to three lives (songs) face down, then pass.",
+    "Then both perform. Each blade on an untapped member reveals a card, which may cheer a heart.",
+    "A live passes if your hearts cover its needs, on top of the lives before it. One that fails waits for the next round.",
+    "The higher score takes a point, and three points win.",
+    "Activating a member taps it: its hearts still count, its blades do not.",
+  ],
+  holdMs: (view) => (hasShow(view) ? schedule(view).end + VERDICT_MS : ACTION_MS),
+  caption: (view) =>
+    hasShow(view) || view.to_act === null ? `End of round ${view.round - 1}` : `Round ${view.round}`,
+  scores: ({ seats }) => seats.map(({ points }) => points),
+  scoreName: "Points",
+  toAct: ({ to_act }) => (to_act === null ? [] : [to_act]),
+  setup: deckEditor,
+
+  mount(table) {
+    /** @type {CardSet} */
+    const set = table.match.config.cards;
+    const cards = Object.fromEntries(set.cards.map((each) => [each.id, each]));
+    const cast = { cards, names: table.names };
+    const board = new Board(table, cast);
+    const log = el("ol", { class: "stage log", tabindex: 0, "aria-label": "Moves, newest first" });
+    table.root.append(board.element);
+    table.side.append(card("Moves", log), fold("Signs and keys", legend()));
+    return (scene) => {
+      board.draw(scene);
+      fill(log, logLines(cast, scene));
+    };
+  },
+};
+
+function legend() {
+  const signs = [
+    ...COLOURS.map((colour) => [heart(colour), colour === "any" ? "wild, or any" : colour]),
+    [sign("blade"), "blades"],
+    [sign("energy"), "energy"],
+    [sign("star"), "score"],
+  ];
+  return el(
+    "div",
+    { class: "stage stack" },
+    el(
+      "ul",
+      { class: "legend" },
+      signs.map((parts) => el("li", {}, parts)),
+    ),
+    keyList([
+      ["Pick a card", "←", "→"],
+      ["Play it, or with none, activate", "1", "2", "3"],
+      ["Set the live", "S"],
+      ["Read the card", "R"],
+      ["Put it down", "Esc"],
+      ["Pass", "P"],
+    ]),
+  );
+}

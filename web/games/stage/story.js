@@ -1,0 +1,94 @@
+// What happened, in words.
+
+import { classes, el, seatMark } from "../../app/dom.js";
+import { counted } from "../../app/wording.js";
+import { SLOTS } from "./choice.js";
+
+/** @import { Scene } from "../../app/types.js" */
+/** @import { Cast, Happening, View } from "./types.js" */
+
+const FRAMES_LOGGED = 60;
+// A looping ability has hundreds of effects.
+const MOST_CLAUSES = 6;
+
+/**
+ * @param {Cast} cast
+ * @param {View} view
+ */
+export function verdict({ names }, { events }) {
+  const scorers = events.filter(({ type }) => type === "point").map(({ seat }) => names[seat]);
+  const totals = names.map(
+    (_, seat) => events.find((event) => event.type === "total" && event.seat === seat)?.total ?? 0,
+  );
+  const score = totals.sort((a, b) => b - a).join(" to ");
+  if (scorers.length === 0) return "No live passed, so nobody scores.";
+  return scorers.length > 1 ? `A point each, ${score}.` : `${scorers[0]} takes the point, ${score}.`;
+}
+
+/**
+ * @param {Cast} cast
+ * @param {Happening} event
+ */
+function clause({ cards }, { type, card, slot, amount, colour }) {
+  const [name, place] = [cards[card]?.name, SLOTS[slot]];
+  /** @type {Record<string, string>} */
+  const clauses = {
+    pass: "passes",
+    play: `plays ${name} ${place === "centre" ? "in the" : "on the"} ${place}`,
+    replace: `trashes ${name}`,
+    activate: `activates ${name}`,
+    set_live: `sets ${name ?? "a live"}`,
+    draw: `draws ${name ?? "a card"}`,
+    recall_live: `takes back ${name ?? "a live"}`,
+    charge: "charges 1 energy",
+    refresh: "shuffles the trash into a new deck",
+    blades: `gives the ${place} member ${counted(amount, "blade")}`,
+    hearts: `gains ${counted(amount, `${colour === "any" ? "wild" : colour} heart`)}`,
+    boost: `gains ${amount} boost`,
+    untap: `untaps the ${place} member`,
+    tap_opponent: `taps the opposing ${place} member`,
+  };
+  return clauses[type];
+}
+
+/** @param {View} view */
+const endsRound = ({ events }) => events.some(({ type }) => type === "round");
+
+/**
+ * The latest action and its effects, without the performance that may follow.
+ * @param {Cast} cast
+ * @param {View} view
+ */
+function deed(cast, view) {
+  const events = endsRound(view) ? view.events.slice(0, 1) : view.events;
+  const clauses = events.slice(0, MOST_CLAUSES).map((event) => clause(cast, event));
+  if (events.length > MOST_CLAUSES) clauses.push(`${events.length - MOST_CLAUSES} more`);
+  return `${cast.names[events[0].seat]} ${new Intl.ListFormat("en-GB").format(clauses)}.`;
+}
+
+/**
+ * @param {Cast} cast
+ * @param {View} view
+ */
+export function headline(cast, view) {
+  if (view.events.length === 0) return `${cast.names[view.leader]} leads.`;
+  return endsRound(view) ? verdict(cast, view) : deed(cast, view);
+}
+
+/**
+ * The newest first.
+ * @param {Cast} cast
+ * @param {Scene<View>} scene
+ */
+export function logLines(cast, { view, frame, earlier }) {
+  const before = Array.from({ length: FRAMES_LOGGED }, (_, n) => earlier(frame - 1 - n));
+  return [view, ...before].flatMap((told) => {
+    if (!told) return [];
+    if (told.events.length === 0) return [el("li", { class: "muted" }, headline(cast, told))];
+    const line = el("li", {}, seatMark(told.events[0].seat), deed(cast, told));
+    if (!endsRound(told)) return [line];
+    const round = el("b", {}, `Round ${told.round - 1}: `);
+    const kind = classes("result", told === view && "latest");
+    return [el("li", { class: kind }, round, verdict(cast, told)), line];
+  });
+}
