@@ -66,6 +66,7 @@ function chooser(root, set) {
     fill(preview, items);
   }
 
+  /** @returns {Promise<void>} */
   async function load() {
     const [chosen] = file.files ?? [];
     if (!chosen) return;

@@ -49,6 +49,7 @@ export function showPanel(cast, view, speed, close) {
   }
 
   const finish = () => element.classList.remove("running");
+  /** @type {() => void} */
   const proceed = () => (element.classList.contains("running") ? finish() : close());
   const outcome = step(undefined, "verdict", verdict(cast, view));
   outcome.onanimationend = finish;
@@ -72,11 +73,8 @@ export function showPanel(cast, view, speed, close) {
 
 /**
  * Makes a part that appears with its event, or else with the verdict.
- * @callback Step
- * @param {Happening | undefined} event
- * @param {string} kind
- * @param {...(Child | Child[])} children
- * @returns {HTMLElement}
+ * @typedef {(event: Happening | undefined, kind: string, ...parts: Parts) => HTMLElement} Step
+ * @typedef {(Child | Child[])[]} Parts
  */
 
 /**
@@ -99,7 +97,7 @@ function act({ cards, names }, view, seat, step) {
   /**
    * @param {Happening} event
    * @param {string} label
-   * @param {(Child | Child[])[]} parts
+   * @param {Parts} parts
    */
   const line = (event, label, ...parts) =>
     step(event, "line", el("small", {}, label), el("div", {}, ...parts));
