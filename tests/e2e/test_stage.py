@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from fogline_client import Bot
 from tests.engines.stage.support import starter, starter_with
 from tests.harness import ROOT, fogline
 
@@ -41,6 +42,34 @@ async def test_a_deck_is_checked_on_joining_and_hidden_while_the_match_is_live(s
         await socket.skip_to("end")
     opening = server.get(f"/matches/{match}/frames", viewer="full")["frames"][0]["view"]
     assert {f"ST-{card}" for card in opening["seats"][1]["deck_list"]} == RIVALS.keys()
+
+
+@pytest.mark.one_site
+def test_the_default_config_spells_out_the_starter_decks(server):
+    assert server.get("/games/stage/config")["cards"]["decks"] == starter()["decks"]
+    assert "no game is called" in server.request("GET", "/games/stag/config").json()["message"]
+
+
+async def test_two_bots_play_a_whole_game_and_never_see_the_other_hand(server):
+    views = {0: [], 1: []}
+
+    class Eager(Bot):
+        def start(self, match):
+            self.views = views[match.seat]
+
+        def observe(self, view):
+            self.views.append(view)
+
+        def act(self, turn):
+            return turn.legal[-1]
+
+    endings = await server.play("stage", Eager, Eager)
+    assert endings[0].result["reason"] == "played_out"
+    assert max(endings[0].result["scores"]) == 3
+    for seat, seen in views.items():
+        assert all("hand" in view["seats"][seat] for view in seen)
+        assert not any({"hand", "lives"} & view["seats"][1 - seat].keys() for view in seen)
+        assert seen[-1]["to_act"] is None
 
 
 def test_the_manuals_card_file_plays_and_its_replay_verifies(tmp_path):
