@@ -53,7 +53,7 @@ def test_clicks_finish_a_game_and_the_replay_shows_what_was_hidden(page, server)
     match = play_house(page, server, "stage", seed=SEED, setup="Chorus")
     assert next_turn(page)
     expect(page.locator(".hand .face")).to_have_count(6)
-    expect(page.locator(".far button", has_text="Hand")).to_have_count(0)
+    expect(page.locator(".far-hand")).to_be_hidden()
     check_accessibility(page)
     set_speed(page)
     while next_turn(page):
@@ -66,10 +66,11 @@ def test_clicks_finish_a_game_and_the_replay_shows_what_was_hidden(page, server)
     check_accessibility(page)
 
     open_match(page, server, match, viewer="full", frame=0)
-    page.locator(".far").get_by_role("button", name="Hand").click()
     hand = server.get(f"/matches/{match}/frames", viewer="full")["frames"][0]["view"]["seats"][1]
     names = {card["name"] for card in starter()["cards"] if card["id"] in hand["hand"]}
-    assert set(page.locator("dialog .name").all_text_contents()) == names
+    assert set(page.locator(".far-hand .name").all_text_contents()) == names
+    page.locator(".far").get_by_role("button", name="Deck").click()
+    expect(page.locator("dialog .face")).to_have_count(54)
     check_accessibility(page)
     open_match(page, server, match, viewer="public", frame=0)
     expect(page.locator(".hand .back")).to_have_count(6)
@@ -116,7 +117,7 @@ def test_keys_play_a_round_that_is_shown_step_by_step_and_markup_stays_text(page
         });
     }""")
     page.keyboard.press("p")
-    page.wait_for_function("() => steps.at(-1)?.includes('takes the point, 2 to 0')")
+    page.wait_for_function("() => steps.at(-1)?.includes('total of 2 against 0')")
     order = ".*".join(["Stage", "Pool", "Passed", "Total2", "takes the point"])
     assert re.search(order, " ".join(page.evaluate("steps")))
     assert next_turn(page)

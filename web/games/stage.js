@@ -59,6 +59,8 @@ function legend() {
       { class: "legend" },
       signs.map((parts) => el("li", {}, parts)),
     ),
+    el("p", {}, el("b", {}, "Charge"), " turns your deck's top card into energy, for good."),
+    el("p", {}, el("b", {}, "Boost"), " adds to this round's total, if a live passes."),
     keyList([
       ["Pick a card", "←", "→"],
       ["Play it, or with none, activate", "1", "2", "3"],

@@ -31,7 +31,7 @@ const NOTES = "M55 27V11l16-4v16a4 3.4 0 1 1-2.5-3.1V13l-11 2.8V27a4 3.4 0 1 1-2
 export function art({ id, type }) {
   const lean = ((id * 5) % 7) * 8 - 24;
   const beam = (/** @type {number} */ from) =>
-    svg("path", { class: "beam", d: `M${from - 4} -8h8L90 48H30z` });
+    svg("path", { class: "beam", d: `M${from - 4} -50h8L90 48H30z` });
   const subject =
     type === "live"
       ? [svg("path", { class: "lit", d: NOTES }), svg("path", { d: CROWD })]
@@ -42,9 +42,9 @@ export function art({ id, type }) {
         ];
   return svg(
     "svg",
-    { viewBox: "0 0 120 48", preserveAspectRatio: "xMidYMax meet", "aria-hidden": true },
-    beam(20 + lean),
-    beam(100 + lean),
+    { viewBox: "18 2 84 46", preserveAspectRatio: "xMidYMax meet", "aria-hidden": true },
+    beam(lean - 10),
+    beam(lean + 130),
     subject,
   );
 }

@@ -1,7 +1,7 @@
-// The hand at the foot of the table, and the Advisor's notes on cards and slots.
+// The hands, and the Advisor's notes on cards and slots.
 
 import { classes, el, fill } from "../../app/dom.js";
-import { face, showCard } from "./cards.js";
+import { face, showCard, strip } from "./cards.js";
 import { figure, sign } from "./symbols.js";
 
 /** @import { Choice } from "./choice.js" */
@@ -40,6 +40,15 @@ export function handCards({ cast, view, seat, fresh, choice }) {
     );
   });
 }
+
+/**
+ * The other hand, for a viewer who sees everything.
+ * @param {Half} half
+ */
+export const farCards = ({ cast, view, seat }) =>
+  view.seats[seat].hand?.map((id) =>
+    el("button", { onclick: () => showCard(cast.cards[id]) }, strip(cast.cards[id])),
+  );
 
 /**
  * Changes the cards in place, since one that is replaced loses the drag or click in progress.

@@ -61,9 +61,10 @@ export function showPanel(cast, view, speed, close) {
   );
   // The lead has already changed sides.
   const order = [1 - view.leader, view.leader];
+  const kind = classes("show", speed !== null && "running", view.to_act === null && "final");
   const element = el(
     "section",
-    { class: classes("show", speed !== null && "running"), "aria-label": "Performance" },
+    { class: kind, "aria-label": "Performance" },
     el("h2", {}, `Round ${view.round - 1} · Performance`),
     order.map((seat) => act(cast, view, seat, step)),
     el("footer", {}, outcome, button),

@@ -93,6 +93,7 @@ function slot({ cast, view, seat, fresh, choice }, number) {
   const key = `slot ${seat} ${number}`;
   const read = () => (choice?.card?.type === "member" ? use() : card && showCard(card));
   const label = el("span", { class: "visually-hidden" }, ` ${place}`);
+  const price = el("span", { "data-note": `price ${number}` });
   return el(
     "div",
     { class: classes("place", member?.tapped && "tapped", news && `just-${news.type}`) },
@@ -109,7 +110,7 @@ function slot({ cast, view, seat, fresh, choice }, number) {
       el(
         "button",
         { class: "target legal", "data-key": `play ${number}`, ...target(use) },
-        el("span", { class: "pill" }, "Play", label, el("span", { "data-note": `price ${number}` })),
+        el("span", { class: "pill" }, card ? "Replace" : "Play", label, price),
       ),
     ready &&
       el(

@@ -20,9 +20,10 @@ export function verdict({ names }, { events }) {
   const totals = names.map(
     (_, seat) => events.find((event) => event.type === "total" && event.seat === seat)?.total ?? 0,
   );
-  const score = totals.sort((a, b) => b - a).join(" to ");
+  const [best, other] = totals.sort((a, b) => b - a);
   if (scorers.length === 0) return "No live passed, so nobody scores.";
-  return scorers.length > 1 ? `A point each, ${score}.` : `${scorers[0]} takes the point, ${score}.`;
+  if (scorers.length > 1) return `A point each, with totals of ${best}.`;
+  return `${scorers[0]} takes the point, with a total of ${best} against ${other}.`;
 }
 
 /**

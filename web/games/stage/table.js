@@ -1,7 +1,7 @@
 import { el, fill, onKeys, setText } from "../../app/dom.js";
 import { showCard } from "./cards.js";
 import { Choice, SLOTS } from "./choice.js";
-import { annotate, handCards, markPicked } from "./hand.js";
+import { annotate, farCards, handCards, markPicked } from "./hand.js";
 import { hasShow, showPanel } from "./show.js";
 import { plate, zones } from "./side.js";
 import { headline } from "./story.js";
@@ -24,6 +24,7 @@ export class Board {
   #plates = [el("div"), el("div")];
   #zones = [el("div", { class: "far" }), el("div", { class: "near" })];
   #hand = el("div", { class: "hand", role: "group", "aria-label": "Hand" });
+  #farHand = el("div", { class: "far-hand", role: "group", "aria-label": "Opposing hand" });
   #round = el("b", { class: "round" });
   #news = el("p", { "aria-live": "polite" });
   #read = el("button", { class: "button", onclick: () => this.#readPicked() }, "Read");
@@ -40,6 +41,7 @@ export class Board {
   element = el(
     "div",
     { class: "stage table" },
+    this.#farHand,
     this.#plates[0],
     this.#middle,
     this.#plates[1],
@@ -79,6 +81,8 @@ export class Board {
     const halves = this.#halves(advanced ? view.events : []);
     halves.forEach((half, n) => fill(this.#plates[n], plate(half)));
     fill(this.#hand, handCards(halves[1]));
+    fill(this.#farHand, farCards(halves[0]));
+    this.#farHand.hidden = viewer !== "full";
     setText(this.#round, view.to_act === null ? "The end" : `Round ${view.round}`);
     setText(this.#news, headline(this.#cast, view));
     this.#pass.hidden = !scene.playing;
