@@ -198,3 +198,7 @@ def test_a_lobbys_own_set_is_offered_as_text(page, server):
     expect(page.get_by_role("combobox", name="Deck").locator("option").first).to_have_text(MARKUP)
     expect(page.locator(".preview .name")).to_have_text([MARKUP, f"{MARKUP}!"])
     assert page.locator("img[src=x]").count() == 0
+
+    page.goto(f"{server.url}/#/new/stage")
+    page.get_by_label("Pool mode").check()
+    expect(page.get_by_text("deals each seat a random deck")).to_be_visible()

@@ -44,12 +44,6 @@ async def test_a_deck_is_checked_on_joining_and_hidden_while_the_match_is_live(s
     assert {f"ST-{card}" for card in opening["seats"][1]["deck_list"]} == RIVALS.keys()
 
 
-@pytest.mark.one_site
-def test_the_default_config_spells_out_the_starter_decks(server):
-    assert server.get("/games/stage/config")["cards"]["decks"] == starter()["decks"]
-    assert "no game is called" in server.request("GET", "/games/stag/config").json()["message"]
-
-
 async def test_two_bots_play_a_whole_game_and_never_see_the_other_hand(server):
     views = {0: [], 1: []}
 

@@ -27,6 +27,7 @@ export default {
   scoreName: "Points",
   toAct: ({ to_act }) => (to_act === null ? [] : [to_act]),
   setup: deckEditor,
+  setupNeeds: ["cards", "pool"],
 
   mount(table) {
     /** @type {CardSet} */

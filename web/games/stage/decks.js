@@ -1,6 +1,5 @@
 // Choosing a deck when taking a seat. The server reads the list, and says what is wrong with it.
 
-import { get, ignoreAbort } from "../../app/api.js";
 import { field, menu } from "../../app/controls.js";
 import { el, fill, setText } from "../../app/dom.js";
 import { showCard, strip, tallied } from "./cards.js";
@@ -12,18 +11,12 @@ const OWN = "own";
 const LONGEST_LIST = 65_536;
 
 /** @param {SetupDesk} desk */
-export function deckEditor({ root, config, signal }) {
+export function deckEditor({ root, config }) {
   if (config.pool) {
     fill(root, el("p", { class: "muted" }, "Nothing: this lobby deals each seat a random deck."));
     return () => null;
   }
-  /** @type {() => string | null} */
-  let read = () => null;
-  /** @param {Record<string, any>} options */
-  const mount = (options) => void (read = chooser(root, options.cards));
-  if (config.cards) mount(config);
-  else get("games/stage/config", signal).then(mount, ignoreAbort);
-  return () => read();
+  return chooser(root, config.cards);
 }
 
 /**
@@ -83,9 +76,5 @@ function chooser(root, set) {
   changed();
   const deck = field("Deck", choice, "Your opponent sees the list only after the match.");
   fill(root, el("div", { class: "stage stack" }, deck, own, caption, preview));
-  return () => {
-    if (choice.value === OWN) return list.value;
-    // The default is sent as nothing, which suits any set that a new lobby is given, and pool mode.
-    return choice.value === "0" ? null : names[Number(choice.value)];
-  };
+  return () => (choice.value === OWN ? list.value : (names[Number(choice.value)] ?? null));
 }
