@@ -114,7 +114,9 @@ def check_accessibility(page):
         page.evaluate(_AXE.read_text(encoding="utf-8") + ";undefined")
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-        violations = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        # Preloading copies imported style sheets inline, which the page's policy refuses.
+        report = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
+        violations = report["violations"]
         findings = [
             f"{scheme}, {found['id']}: {node['html'][:200]}\n{node['failureSummary']}"
             for found in violations

@@ -1,5 +1,5 @@
 /** @import { Table, Turn } from "../../app/types.js" */
-/** @import { Card, Outlook } from "./types.js" */
+/** @import { Cast, Outlook, Side } from "./types.js" */
 
 export const SLOTS = ["left", "centre", "right"];
 const [PASS, PLAY, ACTIVATE, SET_LIVE] = [0, 1, 200, 400];
@@ -11,6 +11,7 @@ export class Choice {
   /** @type {Outlook | null} */
   outlook = null;
 
+  #stage;
   #legal;
   #table;
   #asked;
@@ -18,13 +19,15 @@ export class Choice {
 
   /**
    * @param {Turn} turn
-   * @param {Card[]} hand
+   * @param {Side} side
+   * @param {Cast} cast
    * @param {Table} table
    * @param {{ onPick: () => void, onOutlook: () => void }} listeners
    */
-  constructor(turn, hand, table, { onPick, onOutlook }) {
+  constructor(turn, side, cast, table, { onPick, onOutlook }) {
     this.number = turn.number;
-    this.hand = hand;
+    this.hand = side.hand?.map((id) => cast.cards[id]) ?? [];
+    this.#stage = side.stage;
     this.#legal = new Set(turn.legal);
     this.#table = table;
     this.#onPick = onPick;
@@ -79,7 +82,9 @@ export class Choice {
     if (position === null || this.canUse(position)) return;
     this.#explain(({ hand }) => {
       const { refusals, prices = [0] } = hand[position];
-      return refusals[prices.indexOf(Math.min(...prices))];
+      // The nearest miss says most: the cheapest slot that is still open this round.
+      const open = prices.map((price, slot) => (this.#stage[slot]?.played ? Infinity : price));
+      return refusals[open.indexOf(Math.min(...open))];
     });
   }
 

@@ -114,8 +114,8 @@ export class Board {
 
   /** @param {import("../../app/types.js").Turn} turn */
   #beginTurn(turn) {
-    const hand = this.#scene.view.seats[this.#near].hand?.map((id) => this.#cast.cards[id]);
-    this.#latestChoice = new Choice(turn, hand ?? [], this.#table, {
+    const side = this.#scene.view.seats[this.#near];
+    this.#latestChoice = new Choice(turn, side, this.#cast, this.#table, {
       onPick: () => {
         this.#setShow(null);
         this.#drawChoice(this.#halves([]));

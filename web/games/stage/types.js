@@ -26,7 +26,7 @@
  * @property {Record<string, Record<string, number>>} decks
  */
 
-/** @typedef {{ card: number, bonus_blades: number, tapped: boolean }} Member */
+/** @typedef {{ card: number, bonus_blades: number, tapped: boolean, played: boolean }} Member */
 
 /**
  * The optional zones are there for a viewer who may see them.
