@@ -1,7 +1,7 @@
 import { card, el, fill, fold, keyList } from "../app/dom.js";
 import { deckEditor } from "./stage/decks.js";
 import { VERDICT_MS, hasShow, schedule } from "./stage/show.js";
-import { logLines } from "./stage/story.js";
+import { endsRound, logLines } from "./stage/story.js";
 import { COLOURS, heart, sign } from "./stage/symbols.js";
 import { Board } from "./stage/table.js";
 
@@ -16,13 +16,13 @@ export default {
     "Play members to your three slots, paying energy. Replacing one costs only the difference.",
     "Set up to three lives (songs) face down, then pass.",
     "Then both perform. Each blade on an untapped member reveals a card, which may cheer a heart.",
-    "A live passes if your hearts cover its needs, on top of the lives before it. One that fails waits for the next round.",
+    "A live passes if your hearts cover its needs, on top of the lives before it.",
+    "A live that fails stays set, and tries again next round.",
     "The higher score takes a point, and three points win.",
     "Activating a member taps it: its hearts still count, its blades do not.",
   ],
   holdMs: (view) => (hasShow(view) ? schedule(view).end + VERDICT_MS : ACTION_MS),
-  caption: (view) =>
-    hasShow(view) || view.to_act === null ? `End of round ${view.round - 1}` : `Round ${view.round}`,
+  caption: (view) => (endsRound(view) ? `End of round ${view.round - 1}` : `Round ${view.round}`),
   scores: ({ seats }) => seats.map(({ points }) => points),
   scoreName: "Points",
   toAct: ({ to_act }) => (to_act === null ? [] : [to_act]),

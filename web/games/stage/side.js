@@ -157,7 +157,8 @@ function tally({ cast, view, seat }) {
   const printed = members.map(({ card }) => cast.cards[card].hearts ?? {});
   const waving = members
     .filter(({ tapped }) => !tapped)
-    .reduce((sum, { card, bonus_blades }) => sum + (cast.cards[card].blades ?? 0) + bonus_blades, 0);
+    .map(({ card, bonus_blades }) => (cast.cards[card].blades ?? 0) + bonus_blades)
+    .reduce((sum, amount) => sum + amount, 0);
   return el(
     "div",
     { class: "tally" },

@@ -53,7 +53,7 @@ function clause({ cards }, { type, card, slot, amount, colour }) {
 }
 
 /** @param {View} view */
-const endsRound = ({ events }) => events.some(({ type }) => type === "round");
+export const endsRound = ({ events }) => events.some(({ type }) => type === "round");
 
 /**
  * The latest action and its effects, without the performance that may follow.

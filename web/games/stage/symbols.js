@@ -5,7 +5,8 @@ import { counted } from "../../app/wording.js";
 
 /** @import { Hearts } from "./types.js" */
 
-const HEART = "M10 18.5C3 13 .8 10 .8 6.6A4.8 4.8 0 0 1 10 4.7a4.8 4.8 0 0 1 9.2 1.9C19.2 10 17 13 10 18.5z";
+const HEART =
+  "M10 18.5C3 13 .8 10 .8 6.6A4.8 4.8 0 0 1 10 4.7a4.8 4.8 0 0 1 9.2 1.9C19.2 10 17 13 10 18.5z";
 const SIGNS = {
   energy: "M12 1 3.5 11.5H9L8 19l8.5-10.5H11z",
   blade: "M14.5 1.5a2.6 2.6 0 0 1 4 3.4l-8 8.2-3.6-3.6zM5.8 10.8l3.4 3.4-4.8 4.8L1 15.6z",
