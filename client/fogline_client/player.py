@@ -85,7 +85,7 @@ class Player:
         """Wait for a lobby in which the bot has a seat to fill, and for its match to end."""
         while lobby["match"] is None:
             heard = self._lobby_news
-            lobby = await _persist(self._client.lobby, lobby["id"])
+            lobby = await persist(self._client.lobby, lobby["id"])
             if lobby["status"] == "closed":
                 raise Refused("conflict", f"lobby {lobby['id']} was closed")
             with suppress(TimeoutError):
@@ -98,7 +98,7 @@ class Player:
         """Wait for one of the bot's matches to end."""
         if match not in self._seats and match not in self._endings:
             # It may have come and gone while the bot was away, and then no `start` will come.
-            facts = await _persist(self._client.match, match)
+            facts = await persist(self._client.match, match)
             if self.name not in facts["players"]:
                 raise Refused("not_your_turn", f"{self.name} has no seat in match {match}")
             seat = facts["players"].index(self.name)
@@ -258,11 +258,11 @@ class Player:
         self._outbox.put_nowait(to_msgpack({"type": "watch", "match": match}))
 
     async def _missed_views(self, match: Match, first: int, stop: int) -> list[dict[str, Any]]:
-        frames = await _persist(self._client.frames, match.id, match.seat, first, stop)
+        frames = await persist(self._client.frames, match.id, match.seat, first, stop)
         return [frame["view"] for frame in frames]
 
 
-async def _persist(request: Callable[..., Awaitable[Value]], *arguments: Any) -> Value:
+async def persist(request: Callable[..., Awaitable[Value]], *arguments: Any) -> Value:
     """Repeat a request that only reads until the server is there to answer it."""
     while True:
         try:

@@ -2,7 +2,7 @@
 
 import typer
 
-from fogline_server.cli import bot, play, replay, serve, tournament
+from fogline_server.cli import bot, duel, play, replay, serve, tournament
 
 app = typer.Typer(
     help="A server and fast engines for games with hidden information.",
@@ -13,6 +13,7 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.command()(bot.bot)
 app.command()(play.play)
+app.command()(duel.duel)
 app.command("compile")(serve.compile_games)
 app.add_typer(tournament.app, name="tournament")
 app.add_typer(replay.app, name="replay")

@@ -1,12 +1,15 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import orjson
 import typer
 
 from fogline_server.cli.output import fail, failing_on
+
+if TYPE_CHECKING:
+    from fogline_engines import Seed
 
 BOT_HELP = (
     "house:NAME, a Python file with a Bot subclass (FILE.py:CLASS picks one of several), "
@@ -32,6 +35,12 @@ def game_config(game: str, assignments: list[str] | None) -> dict[str, Any]:
             fail(f"--set takes NAME=VALUE, not {assignment!r}")
         config[name] = _option_from(game, name, value[1:]) if value[:1] == "@" else _typed(value)
     return config
+
+
+def game_seed(typed: str) -> "Seed":
+    from fogline_engines import Seed
+
+    return Seed.of(int(typed) if typed.isdecimal() and len(typed) != 32 else typed)
 
 
 def game_setup(game: str, value: str) -> Any:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from fogline_server.cli.loading import HOUSE, bot_label, load_bot
-from fogline_server.cli.options import BOT_HELP, GameOptions, game_config, game_setup
+from fogline_server.cli.options import BOT_HELP, GameOptions, game_config, game_seed, game_setup
 from fogline_server.cli.output import fail, failing_on, say, show_log, show_result
 from fogline_server.errors import Refusal
 
@@ -30,10 +30,9 @@ def play(
     clock: Annotated[bool, typer.Option(help="Without one, a bot can sit in a debugger.")] = True,
 ) -> None:
     """Play one match here, with no server, and save its replay."""
-    from fogline_engines import Clock, EngineError, Seed
-    from fogline_engines.contract import LONGEST_MS
+    from fogline_engines import EngineError
     from fogline_server.matches.lobby import Proposal
-    from fogline_server.matches.local import Entrant, play_locally
+    from fogline_server.matches.local import NO_CLOCK, Entrant, play_locally
     from fogline_server.matches.replay import SUFFIX, write_replay
 
     folder = out.parent if out else Path()
@@ -48,14 +47,12 @@ def play(
     ]
     show_log()
     with failing_on(EngineError, Refusal):
-        if seed is not None:
-            seed = Seed.of(int(seed) if seed.isdecimal() and len(seed) != 32 else seed).hex
         proposal = Proposal(
             game=game,
             config=game_config(game, options),
             setups=_setups(game, setups or [], len(bots)),
-            seed=seed,
-            clock=None if clock else Clock(move_ms=LONGEST_MS, first_move_ms=LONGEST_MS),
+            seed=None if seed is None else game_seed(seed).hex,
+            clock=None if clock else NO_CLOCK,
         )
         transcript = asyncio.run(play_locally(proposal, entrants))
     match = transcript.match

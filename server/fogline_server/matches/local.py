@@ -2,14 +2,17 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from fogline_client import Match as SeatedMatch
 from fogline_client.seat import BotFactory, Seat
 from fogline_client.wire import Message, from_msgpack, to_msgpack
+from fogline_engines import Clock
+from fogline_engines.contract import LONGEST_MS
 from fogline_engines.selfplay import warm_up
-from fogline_server.matches.bus import Bus, match_address, player_address
-from fogline_server.matches.commands import FROM_CLIENTS, Request
+from fogline_server.matches.bus import Bus, Handler, match_address, player_address
+from fogline_server.matches.commands import FROM_CLIENTS, Request, Watch
 from fogline_server.matches.frames import Transcript
 from fogline_server.matches.host import Host
 from fogline_server.matches.lobby import Lobby, Proposal
@@ -18,6 +21,10 @@ from fogline_server.matches.model import Caller, Result
 from fogline_server.matches.records import unpack
 from fogline_server.store.matches import EndRow, RecordRow
 
+NO_CLOCK = Clock(move_ms=LONGEST_MS, first_move_ms=LONGEST_MS)
+
+_warm_up_once = cache(warm_up)
+
 
 class Entrant(NamedTuple):
     name: str
@@ -25,13 +32,19 @@ class Entrant(NamedTuple):
     factory: BotFactory | None
 
 
-async def play_locally(proposal: Proposal, entrants: Sequence[Entrant]) -> Transcript:
+async def play_locally(
+    proposal: Proposal,
+    entrants: Sequence[Entrant],
+    device: str = "cpu",
+    spectator: Handler | None = None,
+) -> Transcript:
     """Play the proposed match between `entrants`, whose names must differ unless they are house."""
     seats = [entrant.name for entrant in entrants]
     lobby = Lobby.propose(proposal.model_copy(update={"seats": seats}), Caller(organizer=True))
     match = lobby.start_if_full()
     assert match is not None
-    warm_up(match.engine)
+    if not match.games:  # a series compiles what it needs while no clock runs
+        _warm_up_once(match.engine, device)
     stored: list[bytes] = []
     ended: asyncio.Future[EndRow] = asyncio.get_running_loop().create_future()
 
@@ -42,12 +55,17 @@ async def play_locally(proposal: Proposal, entrants: Sequence[Entrant]) -> Trans
         return set()
 
     bus = Bus()
-    host = Host(bus, Log(commit))
+    host = Host(bus, Log(commit), device)
     async with host.running(), asyncio.TaskGroup() as bots:
         for name, factory in entrants:
             if factory:
                 _LocalPlayer(name, factory, bus, bots)
         host.adopt(match)
+        if spectator:
+            bus.subscribe("spectator", spectator)
+            bus.publish(
+                match_address(match.id), Request(Watch(match=match.id), Caller(), "spectator")
+            )
         end = await ended
     match.result, match.ended_at = Result.model_validate(end.result), end.ended_at
     return Transcript(match, unpack(stored))

@@ -1,0 +1,182 @@
+import asyncio
+import logging
+import os
+import shlex
+import sys
+from contextlib import AsyncExitStack, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+from urllib.parse import quote
+
+import orjson
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from fogline_client import ClientError
+from fogline_server.cli.loading import HOUSE, KIT, bot_label, load_bot
+from fogline_server.cli.options import BOT_HELP, GameOptions, game_config, game_seed, game_setup
+from fogline_server.cli.output import fail, failing_on, printable, say, show_log
+from fogline_server.errors import Refusal
+
+if TYPE_CHECKING:
+    from fogline_server.duels.duel import Duel, Duellist
+
+GAMES, GAMES_WITH_SPRT = 1000, 20_000
+JOBS_ON_A_SERVER = 4
+
+
+def duel(
+    game: Annotated[str, typer.Argument(metavar="GAME")],
+    a: Annotated[str, typer.Argument(metavar="A", help=f"The bot in question: {BOT_HELP}")],
+    b: Annotated[str, typer.Argument(metavar="B", help="The bot to measure it against.")],
+    games: Annotated[
+        int | None,
+        typer.Option(min=2, help=f"Default: {GAMES:,}; with --sprt, at most {GAMES_WITH_SPRT:,}."),
+    ] = None,
+    sprt: Annotated[bool, typer.Option("--sprt", help="Stop once the answer is clear.")] = False,
+    margin: Annotated[
+        int, typer.Option(min=1, max=800, help="The gain in Elo that --sprt is to detect.")
+    ] = 20,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    server: Annotated[str | None, typer.Option(metavar="URL", help="Play there.")] = None,
+    invite: Annotated[str | None, typer.Option(help="The code that --server may need.")] = None,
+    seed: Annotated[str | None, typer.Option(help="A whole number, or 32 hex digits.")] = None,
+    options: GameOptions = None,
+    setups: Annotated[
+        list[str] | None,
+        typer.Option("--setup", metavar="A=FILE", help="What A or B brings, such as a deck."),
+    ] = None,
+    seats: Annotated[int | None, typer.Option(help="Default: the game's usual number.")] = None,
+    losses: Annotated[int, typer.Option(min=0, max=100, help="How many of A's to save.")] = 3,
+    out: Annotated[
+        Path, typer.Option("--out", "-o", file_okay=False, help="The folder for those.")
+    ] = Path("losses"),
+    batch: Annotated[
+        int, typer.Option(min=1, help="The most games in one series. 1 plays single matches.")
+    ] = 512,
+    jobs: Annotated[
+        int | None,
+        typer.Option(min=1, max=16, help="Single matches at once. Default: 1, or 4 on a server."),
+    ] = None,
+    device: Annotated[
+        str, typer.Option(envvar="FOGLINE_DEVICE", help="cpu or cuda, without --server.")
+    ] = "cpu",
+    clock: Annotated[bool, typer.Option(help="Without one, no bot runs out of time.")] = True,
+) -> None:
+    """Find out whether bot A is stronger than bot B, and by how much."""
+    from fogline_engines import EngineError, Seed, get_game
+    from fogline_engines.device import open_device
+    from fogline_engines.series import MOST_GAMES, has_series
+    from fogline_server.duels.duel import Duel, Spoiled
+    from fogline_server.duels.report import in_words, report
+    from fogline_server.duels.statistics import SequentialTest
+    from fogline_server.matches.lobby import Proposal
+    from fogline_server.matches.local import NO_CLOCK
+
+    games = games or (GAMES_WITH_SPRT if sprt else GAMES)
+    if games % 2:
+        fail(f"each seed is played from both sides, so --games must be even, as {games + 1} is")
+    if batch > MOST_GAMES:
+        fail(f"a series has at most {MOST_GAMES} games, so --batch cannot be {batch}")
+    nearest = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
+    if losses and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        fail(f"the losses cannot be saved in {out.absolute()}")
+    show_log()
+    logging.getLogger("fogline").setLevel(logging.WARNING)
+    # What the bots print must not mix with the result.
+    with (
+        failing_on(EngineError, Refusal, ClientError, Spoiled, OSError),
+        redirect_stdout(sys.stderr),
+    ):
+        engine, config = get_game(game), game_config(game, options)
+        if not server:
+            open_device(device)
+        duellists = _duellists(game, (a, b), setups or [])
+        batch = min(batch, *(getattr(d.factory, "most_games", None) or batch for d in duellists))
+        # A kit is a process for each game, so it gains nothing from a series.
+        in_series = has_series(engine) and batch > 1 and not any(s.startswith(KIT) for s in (a, b))
+        contest = Duel(
+            duellists,
+            Proposal(game=game, config=config, clock=None if clock else NO_CLOCK),
+            engine.seat_range(engine.read_config(config)).default if seats is None else seats,
+            Seed.fresh() if seed is None else game_seed(seed),
+            pairs=games // 2,
+            batch=batch if in_series else None,
+            jobs=jobs or (JOBS_ON_A_SERVER if server else 1),
+            test=SequentialTest(margin) if sprt else None,
+            losses_kept=losses,
+        )
+        engine.check_seat_count(engine.read_config(config), contest.seats)
+        saved, finished = asyncio.run(_fight(contest, server, invite, device, out))
+    facts = report(contest) | {"finished": finished, "replays": list(map(str, saved))}
+    if as_json:
+        say(orjson.dumps(facts).decode())
+    else:
+        say(printable("\n".join(in_words(facts))))
+        if saved:
+            say(f"The worst losses are in {out}: fogline replay view {shlex.quote(str(saved[0]))}")
+    if not finished:
+        raise typer.Exit(130)
+
+
+def _duellists(
+    game: str, specs: tuple[str, str], assignments: list[str]
+) -> tuple["Duellist", "Duellist"]:
+    from fogline_server.duels.duel import Duellist
+
+    setups: dict[str, Any] = dict.fromkeys("AB")
+    for assignment in assignments:
+        side, _, value = (part.strip() for part in assignment.partition("="))
+        if side.upper() not in setups or not value:
+            fail(f"--setup takes A=FILE or B=FILE, not {assignment!r}")
+        setups[side.upper()] = game_setup(game, value)
+    namesakes = bot_label(specs[0]) == bot_label(specs[1])
+    first, second = (
+        Duellist(spec, None, setups[side])
+        if spec.startswith(HOUSE)
+        else Duellist(bot_label(spec) + f" ({side})" * namesakes, load_bot(spec), setups[side])
+        for side, spec in zip("AB", specs, strict=True)
+    )
+    return first, second
+
+
+async def _fight(
+    contest: "Duel", server: str | None, invite: str | None, device: str, out: Path
+) -> tuple[list[Path], bool]:
+    """Gives the replays that were saved, and whether the duel ran to its end."""
+    from fogline_server.duels.remote import OnServer
+    from fogline_server.duels.venues import ThisProcess, Venue
+    from fogline_server.matches.replay import SUFFIX
+
+    async with AsyncExitStack() as stack:
+        venue: Venue = ThisProcess(device)
+        if server:
+            token = os.environ.get("FOGLINE_TOKEN")
+            venue = await stack.enter_async_context(OnServer(server, token, invite))
+        finished = True
+        with _progress_bar() as bar:
+            task = bar.add_task("", total=2 * contest.pairs)
+            contest.advance = lambda games: bar.advance(task, games)
+            try:
+                await contest.play(venue)
+            except asyncio.CancelledError:  # Ctrl-C
+                if not contest.tally:
+                    raise
+                finished = False
+        saved = []
+        for loss in contest.worst_losses:
+            saved.append(out / f"{contest.terms.game}-{quote(loss.match_id, safe='')}{SUFFIX}")
+            _save(saved[-1], await loss.replay())
+        return saved, finished
+
+
+def _save(path: Path, replay: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(replay)
+
+
+def _progress_bar() -> Progress:
+    console = Console(stderr=True)
+    columns = BarColumn(), MofNCompleteColumn(), "games", TimeRemainingColumn()
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)

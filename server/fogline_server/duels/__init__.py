@@ -1,0 +1,1 @@
+"""Which of two bots is stronger: paired games, and what can be concluded from them."""

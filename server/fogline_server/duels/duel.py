@@ -1,0 +1,185 @@
+"""Playing a duel: each seed from both sides, a round at a time."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from functools import partial
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from fogline_client.seat import BotFactory
+from fogline_client.wire import Message
+from fogline_engines import Seed, Standing
+from fogline_engines.series import game_seed
+from fogline_server.duels.statistics import SequentialTest, rounds
+from fogline_server.duels.venues import Played, Spectator, Venue
+from fogline_server.matches.lobby import Proposal
+from fogline_server.matches.local import Entrant
+from fogline_server.matches.model import Result
+from fogline_server.matches.series import game_id
+
+#: The pairs in a round of single matches.
+SINGLE_PAIRS_A_ROUND = 16
+
+
+class Spoiled(Exception):
+    """Something happened that no score can stand for."""
+
+
+class Duellist(NamedTuple):
+    name: str
+    #: None for a house bot.
+    factory: BotFactory | None
+    setup: Any = None
+
+
+class Outcome(NamedTuple):
+    """One game, as the first duellist sees it."""
+
+    #: 1 for a win, 0 for a loss.
+    score: float
+    #: By how much it led in the game's own scores.
+    lead: float
+    match_id: str
+    replay: Callable[[], Awaitable[bytes]]
+
+
+@dataclass
+class Duel:
+    duellists: tuple[Duellist, Duellist]
+    #: The game, its config and the clock.
+    terms: Proposal
+    seats: int
+    seed: Seed
+    pairs: int
+    #: The most games in one series, or None to play single matches.
+    batch: int | None = None
+    #: How many single matches are played at once.
+    jobs: int = 1
+    test: SequentialTest | None = None
+    losses_kept: int = 0
+    #: Is told of each game, or part of one, that has been played.
+    advance: Callable[[float], None] = lambda _: None
+
+    #: How many pairs, and how many games, had each score.
+    tally: Counter[float] = field(default_factory=Counter)
+    games: Counter[float] = field(default_factory=Counter)
+    #: How many games each duellist forfeited.
+    forfeits: list[int] = field(default_factory=lambda: [0, 0])
+    _losses: list[tuple[float, Outcome]] = field(default_factory=list)
+
+    @property
+    def worst_losses(self) -> list[Outcome]:
+        return [loss for _, loss in self._losses]
+
+    async def play(self, venue: Venue) -> None:
+        """If this is cancelled, the rounds that were finished stand."""
+        play_half = self._play_series if self.batch else self._play_singly
+        largest = self.batch or max(SINGLE_PAIRS_A_ROUND, self.jobs)
+        for number, size in enumerate(rounds(self.pairs, largest, sequential=bool(self.test))):
+            seed, forfeits = self.seed.derive(f"round {number}"), list(self.forfeits)
+            try:
+                halves = [await play_half(venue, seed, size, half) for half in (0, 1)]
+            except BaseException:
+                self.forfeits = forfeits
+                raise
+            for pair in zip(*halves, strict=True):
+                self._count(pair)
+            if self.test and self.test.finds_stronger(self.tally) is not None:
+                return
+
+    def _count(self, pair: tuple[Outcome, ...]) -> None:
+        together = fmean(game.score for game in pair)
+        self.tally[together] += 1
+        self.games.update(game.score for game in pair)
+        # A loss says most where the same seed was lost from the other side too.
+        self._losses += [(together, game) for game in pair if game.score < 0.5]
+        self._losses.sort(key=lambda loss: (loss[0], loss[1].score, loss[1].lead))
+        del self._losses[self.losses_kept :]
+
+    async def _play_series(self, venue: Venue, seed: Seed, games: int, half: int) -> list[Outcome]:
+        shown = 0.0
+
+        def spectator(message: Message) -> None:
+            nonlocal shown
+            if message["type"] == "view":
+                done = games * message["view"]["step"] / message["view"]["steps"]
+                self.advance(done - shown)
+                shown = done
+
+        played = await self._play(venue, half, {"seed": seed.hex, "games": games}, spectator)
+        self.advance(games - shown)
+        for who, cause in zip(self._lineup(half), played.result.forfeits or (), strict=True):
+            if cause:
+                how = "resigned" if cause == "resigned" else "ran out of time in"
+                raise Spoiled(
+                    f"{self.duellists[who].name} {how} a whole series of {games} games. With "
+                    "--batch 1, each game is a match of its own and is lost alone"
+                )
+        return [
+            Outcome(
+                *self._judge(Standing.by_score(scores), half),
+                game_id(played.match_id, game),
+                partial(played.replay, game),
+            )
+            for game, scores in enumerate(played.result.games or ())
+        ]
+
+    async def _play_singly(self, venue: Venue, seed: Seed, games: int, half: int) -> list[Outcome]:
+        room = asyncio.Semaphore(self.jobs)
+
+        async def play(game: int) -> Outcome:
+            async with room:
+                played = await self._play(venue, half, {"seed": game_seed(seed, game).hex})
+            self.advance(1)
+            result = played.result
+            causes = zip(self._lineup(half), result.forfeits or (), strict=True)
+            for who in {who for who, cause in causes if cause}:
+                self.forfeits[who] += 1
+            verdict = self._judge(_standing(result), half)
+            return Outcome(*verdict, played.match_id, partial(played.replay, None))
+
+        tasks = [asyncio.create_task(play(game)) for game in range(games)]
+        try:
+            return await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def _play(
+        self, venue: Venue, half: int, terms: dict[str, Any], spectator: Spectator | None = None
+    ) -> Played:
+        lineup = [self.duellists[who] for who in self._lineup(half)]
+        entrants = [
+            Entrant(f"{name} ({seat // 2 + 1})" if factory and self.seats > 2 else name, factory)
+            for seat, (name, factory, _) in enumerate(lineup)
+        ]
+        proposal = self.terms.model_copy(update=terms | {"setups": [each.setup for each in lineup]})
+        played = await venue.play(proposal, entrants, spectator)
+        if played.result.reason == "aborted":
+            raise Spoiled(f"match {played.match_id} was aborted by a fault of the engine or server")
+        return played
+
+    def _lineup(self, half: int) -> list[int]:
+        """Which duellist has each seat."""
+        return [(seat + half) % 2 for seat in range(self.seats)]
+
+    def _judge(self, standing: Standing, half: int) -> tuple[float, float]:
+        """The first duellist's score and lead, over each of its seats against each of its foes."""
+        ranks, scores, sides = standing.ranks, standing.scores, standing.sides
+        lineup, seats = self._lineup(half), range(self.seats)
+        bouts = [
+            (a, b) for a in seats for b in seats if lineup[a] < lineup[b] and sides[a] != sides[b]
+        ]
+        if not bouts:
+            return 0.5, 0
+        return (
+            fmean((ranks[a] < ranks[b]) + (ranks[a] == ranks[b]) / 2 for a, b in bouts),
+            fmean(scores[a] - scores[b] for a, b in bouts),
+        )
+
+
+def _standing(result: Result) -> Standing:
+    assert result.ranks and result.scores and result.sides
+    return Standing(tuple(result.ranks), tuple(result.scores), tuple(result.sides))

@@ -1,0 +1,105 @@
+"""A duel on a server. The bots run here, under names that are registered for this duel alone."""
+
+import asyncio
+import secrets
+from collections.abc import Sequence
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+from typing import Self
+
+import orjson
+from websockets import WebSocketException
+from websockets.asyncio.client import connect
+
+from fogline_client import Client, ClientError, Player
+from fogline_client.player import persist
+from fogline_server.duels.venues import Played, Spectator, Venue
+from fogline_server.matches.lobby import Proposal
+from fogline_server.matches.local import Entrant
+from fogline_server.matches.model import Result
+from fogline_server.matches.series import game_id
+
+#: In seconds, for a match in which only house bots play.
+ASK_IF_OVER_EVERY = 0.1
+
+
+class OnServer(Venue):
+    """Use it in `async with`. `token` and `invite` are for a server that not everyone may join."""
+
+    def __init__(self, url: str, token: str | None, invite: str | None) -> None:
+        self._url, self._token, self._invite = url, token, invite
+        self._stem = f"duel-{secrets.token_hex(4)}"
+        self._cleanup = AsyncExitStack()
+        self._players: dict[str, tuple[Client, Player]] = {}
+        self._registering = asyncio.Lock()
+
+    async def __aenter__(self) -> Self:
+        try:
+            self._arranger = await self._register(self._stem)
+        except BaseException:
+            await self._cleanup.aclose()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._cleanup.aclose()
+
+    async def play(
+        self, proposal: Proposal, entrants: Sequence[Entrant], spectator: Spectator | None
+    ) -> Played:
+        own = {seat: await self._player(e) for seat, e in enumerate(entrants) if e.factory}
+        match = await self._seat(proposal, entrants, own)
+        following = asyncio.create_task(self._follow(match, spectator)) if spectator else None
+        try:
+            await asyncio.gather(*(player.play_match(match) for _, player in own.values()))
+            while not (result := (await persist(self._arranger.match, match))["result"]):  # noqa: ASYNC110
+                await asyncio.sleep(ASK_IF_OVER_EVERY)
+        finally:
+            if following:
+                following.cancel()
+
+        async def replay(game: int | None) -> bytes:
+            wanted = match if game is None else game_id(match, game)
+            return await persist(self._arranger.replay, wanted)
+
+        return Played(match, Result.model_validate(result), replay)
+
+    async def _seat(
+        self, proposal: Proposal, entrants: Sequence[Entrant], own: dict[int, tuple[Client, Player]]
+    ) -> str:
+        terms = proposal.model_dump(mode="json", exclude_unset=True) | {
+            "seats": [own[n][1].name if n in own else e.name for n, e in enumerate(entrants)],
+            "setups": [None if n in own else setup for n, setup in enumerate(proposal.setups)],
+        }
+        lobby = await persist(partial(self._arranger.create_lobby, **terms))
+        for seat, (client, _) in own.items():
+            lobby = await persist(client.join_lobby, lobby["id"], seat, proposal.setups[seat])
+        return str(lobby["match"])
+
+    async def _player(self, entrant: Entrant) -> tuple[Client, Player]:
+        assert entrant.factory is not None
+        async with self._registering:
+            if entrant.name not in self._players:
+                client = await self._register(f"{self._stem}-{len(self._players) + 1}")
+                player = await self._cleanup.enter_async_context(Player(client, entrant.factory))
+                self._players[entrant.name] = client, player
+        return self._players[entrant.name]
+
+    async def _register(self, name: str) -> Client:
+        client = await self._cleanup.enter_async_context(Client(self._url, self._token))
+        await client.register(name, self._invite)
+
+        async def revoke() -> None:
+            with suppress(ClientError):
+                await client.request("DELETE", f"/bots/{name}/token")
+
+        self._cleanup.push_async_callback(revoke)
+        return client
+
+    async def _follow(self, series: str, spectator: Spectator) -> None:
+        """Only the progress bar depends on this, so a lost connection is let go."""
+        with suppress(OSError, WebSocketException):
+            async with connect(self._arranger.socket_url, max_size=None) as socket:
+                await socket.send(orjson.dumps({"type": "watch", "match": series}), text=True)
+                async for frame in socket:
+                    spectator(orjson.loads(frame))

@@ -1,0 +1,97 @@
+"""What pairs of games say of a bot's true score.
+
+A pair's score lies between 0 and 1. Nothing more is assumed of it: the interval and the sequential
+test both compare empirical likelihoods (Owen, 1988).
+"""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import TypeAlias
+
+#: How many pairs had each score.
+Tally: TypeAlias = Mapping[float, float]
+
+CONFIDENCE = 0.95
+#: The most often that the sequential test errs, in either direction.
+ERROR_RATE = 0.05
+#: A sequential test looks first after this many pairs.
+FIRST_LOOK = 32
+
+#: Half a pair lost twice and half a pair won twice stand for what was too rare to be seen.
+_UNSEEN = ((0.0, 0.5), (1.0, 0.5))
+_MOST_DOUBT = NormalDist().inv_cdf((1 + CONFIDENCE) / 2) ** 2 / 2
+_HALVINGS = 30
+
+
+def elo_of(score: float) -> float:
+    if not 0 < score < 1:
+        return math.copysign(math.inf, score - 0.5)
+    return 400 * math.log10(score / (1 - score))
+
+
+def score_of(elo: float) -> float:
+    return float(1 / (1 + 10 ** (-elo / 400)))
+
+
+def mean_score(tally: Tally) -> float:
+    return sum(score * count for score, count in tally.items()) / sum(tally.values())
+
+
+def score_interval(tally: Tally) -> tuple[float, float]:
+    seen = mean_score(tally)
+
+    def excess(score: float) -> float:
+        return _doubt(tally, score) - _MOST_DOUBT
+
+    low = 0.0 if seen == 0 else _root(excess, 0, seen)
+    high = 1.0 if seen == 1 else _root(excess, 1, seen)
+    return low, high
+
+
+@dataclass(frozen=True)
+class SequentialTest:
+    """Wald's test of "no stronger" against "stronger by `margin` Elo"."""
+
+    margin: float
+
+    #: The evidence, either way, at which it stops.
+    bound = math.log((1 - ERROR_RATE) / ERROR_RATE)
+
+    def evidence(self, tally: Tally) -> float:
+        """The log-likelihood ratio, which is positive where it favours "stronger"."""
+        return _doubt(tally, 0.5) - _doubt(tally, score_of(self.margin))
+
+    def finds_stronger(self, tally: Tally) -> bool | None:
+        """None while the answer is not clear."""
+        evidence = self.evidence(tally)
+        return evidence > 0 if abs(evidence) >= self.bound else None
+
+
+def rounds(pairs: int, largest: int, *, sequential: bool) -> Iterator[int]:
+    """The pairs to play between looks. A sequential test looks often while that is cheap."""
+    played = 0
+    while played < pairs:
+        size = min(pairs - played, largest, max(FIRST_LOOK, played // 4) if sequential else pairs)
+        yield size
+        played += size
+
+
+def _doubt(tally: Tally, score: float) -> float:
+    """The log of how much likelier the tally is as it stands than with this true mean score."""
+    gaps = [(value - score, count) for value, count in (*tally.items(), *_UNSEEN)]
+
+    def slope(tilt: float) -> float:
+        return sum(count * gap / (1 + tilt * gap) for gap, count in gaps)
+
+    tilt = _root(slope, -1 / (1 - score), 1 / score)
+    return sum(count * math.log1p(tilt * gap) for gap, count in gaps)
+
+
+def _root(function: Callable[[float], float], positive: float, negative: float) -> float:
+    """Where a function changes sign. It is never asked at the two ends, which may be poles."""
+    for _ in range(_HALVINGS):
+        middle = (positive + negative) / 2
+        positive, negative = (middle, negative) if function(middle) > 0 else (positive, middle)
+    return (positive + negative) / 2

@@ -1,0 +1,48 @@
+"""Where a duel's matches are played."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from fogline_client.wire import Message
+from fogline_server.matches.lobby import Proposal
+from fogline_server.matches.local import Entrant, play_locally
+from fogline_server.matches.model import Result
+from fogline_server.matches.replay import write_replay
+from fogline_server.matches.series import game_transcript
+
+#: Is sent the messages that a spectator of a series gets.
+Spectator: TypeAlias = Callable[[Message], None]
+
+
+class Played(NamedTuple):
+    match_id: str
+    result: Result
+    #: Gives the file of one game of a series, or with None that of a single match.
+    replay: Callable[[int | None], Awaitable[bytes]]
+
+
+class Venue(ABC):
+    @abstractmethod
+    async def play(
+        self, proposal: Proposal, entrants: Sequence[Entrant], spectator: Spectator | None
+    ) -> Played:
+        """`entrants` and the proposal's `setups` are by seat."""
+
+
+class ThisProcess(Venue):
+    def __init__(self, device: str) -> None:
+        self._device = device
+
+    async def play(
+        self, proposal: Proposal, entrants: Sequence[Entrant], spectator: Spectator | None
+    ) -> Played:
+        transcript = await play_locally(proposal, entrants, self._device, spectator)
+
+        def replay(game: int | None) -> bytes:
+            return write_replay(transcript if game is None else game_transcript(*transcript, game))
+
+        match = transcript.match
+        assert match.result is not None
+        return Played(match.id, match.result, lambda game: asyncio.to_thread(replay, game))
