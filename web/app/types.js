@@ -72,6 +72,7 @@
  * @property {number[] | null} sides
  * @property {(string | null)[] | null} forfeits
  * @property {string} reason
+ * @property {number[][]} [games] In a series: for each game, the players' scores.
  */
 
 /** @typedef {{ move_ms: number, bank_ms: number, first_move_ms: number }} Clock */
@@ -84,6 +85,7 @@
  * @property {string[]} players
  * @property {"live" | "finished" | "aborted"} status
  * @property {Result | null} result
+ * @property {number} [games] Set for a series.
  * @property {Record<string, any>} config
  * @property {boolean} rated
  * @property {string} seed_hash
@@ -101,6 +103,7 @@
  * @property {"open" | "started" | "closed"} status
  * @property {(string | null)[]} seats
  * @property {number[]} reserved
+ * @property {number} [games] Set for a series, which only bots can play.
  * @property {Record<string, any>} config
  * @property {Clock} clock
  * @property {Clock} people_clock

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
 import orjson
 from websockets import WebSocketException
@@ -67,7 +67,7 @@ class OnServer(Venue):
     async def _seat(
         self, proposal: Proposal, entrants: Sequence[Entrant], own: dict[int, tuple[Client, Player]]
     ) -> str:
-        terms = proposal.model_dump(mode="json", exclude_unset=True) | {
+        terms: dict[str, Any] = proposal.model_dump(mode="json", exclude_unset=True) | {
             "seats": [own[n][1].name if n in own else e.name for n, e in enumerate(entrants)],
             "setups": [None if n in own else setup for n, setup in enumerate(proposal.setups)],
         }

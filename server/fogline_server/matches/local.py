@@ -63,9 +63,9 @@ async def play_locally(
         host.adopt(match)
         if spectator:
             bus.subscribe("spectator", spectator)
-            bus.publish(
-                match_address(match.id), Request(Watch(match=match.id), Caller(), "spectator")
-            )
+            watch = Request(Watch(match=match.id), Caller(), "spectator")
+            await asyncio.sleep(0)  # for a series, the host starts to listen in a task
+            bus.publish(match_address(match.id), watch)
         end = await ended
     match.result, match.ended_at = Result.model_validate(end.result), end.ended_at
     return Transcript(match, unpack(stored))

@@ -57,9 +57,8 @@ export function standings(match) {
 /**
  * @param {Match} match
  * @param {GameFacts} game
- * @param {() => string} linkHere
  */
-export function aboutMatch(match, game, linkHere) {
+export function matchDetails(match, game) {
   const chosen = match.seed_chosen && el("small", {}, " chosen by the lobby's creator");
   const details = definitions([
     ["Started", dateAndTime(match.created_at)],
@@ -69,6 +68,15 @@ export function aboutMatch(match, game, linkHere) {
     ["Seed", [match.seed ? el("code", {}, match.seed) : "Revealed at the end", chosen]],
     ["Seed hash", el("code", {}, match.seed_hash)],
   ]);
+  return fold("Match details", details);
+}
+
+/**
+ * @param {Match} match
+ * @param {GameFacts} game
+ * @param {() => string} linkHere
+ */
+export function aboutMatch(match, game, linkHere) {
   const download = { class: "button", href: replayUrl(match.id), download: true };
   return [
     match.result &&
@@ -81,7 +89,7 @@ export function aboutMatch(match, game, linkHere) {
           el("a", download, icon("download"), "Download"),
         ),
       ),
-    fold("Match details", details),
+    matchDetails(match, game),
     match.result && fold("Replay keys", keyList(KEYS)),
   ];
 }

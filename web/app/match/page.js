@@ -10,6 +10,7 @@ import { aboutMatch, standings } from "./facts.js";
 import { graphs } from "./graphs.js";
 import { Reel } from "./reel.js";
 import { Seat } from "./seat.js";
+import { showSeries } from "./series.js";
 import { statusCard } from "./status.js";
 import { transport } from "./transport.js";
 import { allViewpoints, viewpointChooser } from "./viewpoints.js";
@@ -29,6 +30,7 @@ const ADDRESS_INTERVAL_MS = 350;
 export async function showMatch(visit, id) {
   const match = await getMatch(id, visit.signal);
   const game = await getGame(match.game, visit.signal);
+  if (match.games) return showSeries(visit, match, game);
   const script = await loadScript(game);
   visit.signal.throwIfAborted();
   await new MatchPage(visit, match, game, script).open(visit.query);

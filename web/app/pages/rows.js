@@ -40,6 +40,9 @@ export function listRow(games, { game, href, title, notes }, aside) {
   );
 }
 
+/** @param {{ games?: number }} terms */
+const seriesNote = ({ games }) => games !== undefined && `series of ${games}`;
+
 /**
  * @param {Match[]} matches
  * @param {GameFacts[]} games
@@ -49,7 +52,7 @@ export function matchRows(matches, games) {
     const ending = outcome(match);
     const when = match.ended_at ?? match.created_at;
     const time = el("time", { datetime: when, title: dateAndTime(when) }, timeAgo(when));
-    const notes = [ending?.verdict, ending?.detail, match.rated && "rated"];
+    const notes = [ending?.verdict, ending?.detail, seriesNote(match), match.rated && "rated"];
     const about = { game: match.game, href: matchLink(match.id), title: lineup(match), notes };
     return listRow(games, about, match.status === "finished" ? time : statusBadge(match));
   });
@@ -67,7 +70,7 @@ export function lobbyRows(lobbies, games) {
     const open = seats.filter((name) => name === null).length;
     const own = seats.indexOf(myName() ?? "");
     const title = seated.length ? some(seated.map(playerName), 2) : "Nobody yet";
-    const notes = [counted(open, "open seat"), lobby.rated && "rated"];
+    const notes = [counted(open, "open seat"), seriesNote(lobby), lobby.rated && "rated"];
     const label = own < 0 ? "Join" : reserved.includes(own) ? "Invited" : "Yours";
     const about = { game: lobby.game, href: lobbyLink(lobby.id), title, notes };
     return listRow(games, about, el("span", { class: "badge inviting" }, label));
