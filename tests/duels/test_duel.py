@@ -30,7 +30,7 @@ class Scripted(Venue):
             forfeits=[None] * len(ranks),
             reason="played_out",
         )
-        return Played(str(len(self.played)), result, None)
+        return Played(str(len(self.played)), result, replay=pytest.fail)
 
 
 def duel_of(pairs, seats=2, **options):
