@@ -4,7 +4,7 @@ Its "seats" are the players. Player p sits in seat (p + i) mod seats of game i, 
 views and actions has a row for each game.
 """
 
-import io
+import struct
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -41,17 +41,22 @@ def seat_in(number: int, player: int, seats: int) -> int:
 
 
 def pack_actions(actions: NDArray[Any]) -> bytes:
-    """The stored form of a player's actions in every game: a .npy file, deflated."""
-    narrow, file = actions.astype(np.int8), io.BytesIO()
-    np.save(file, narrow if np.array_equal(narrow, actions) else actions)
-    # Looking only for runs is three times as fast as the fastest search, and packs these tighter.
+    """The stored form of a player's actions in every game.
+
+    It is the bytes a value, the number of axes, their sizes, and then the values, deflated.
+    """
+    narrow = actions.astype(np.int8)
+    values = narrow if np.array_equal(narrow, actions) else actions.astype("<i8")
+    header = struct.pack(f"<BB{values.ndim}I", values.itemsize, values.ndim, *values.shape)
+    # Looking only for runs of one value is quicker than any search for repeats.
     packer = zlib.compressobj(1, strategy=zlib.Z_RLE)
-    return packer.compress(file.getbuffer()) + packer.flush()
+    return header + packer.compress(values.tobytes()) + packer.flush()
 
 
 def unpack_actions(packed: bytes) -> NDArray[Any]:
-    actions: NDArray[Any] = np.load(io.BytesIO(zlib.decompress(packed)))
-    return actions
+    header = struct.Struct(f"<BB{packed[1]}I")
+    width, _, *shape = header.unpack_from(packed)
+    return np.frombuffer(zlib.decompress(packed[header.size :]), f"<i{width}").reshape(shape)
 
 
 @dataclass(frozen=True, slots=True)
