@@ -58,6 +58,9 @@ def test_clicks_win_a_game_with_every_kind_of_order(page, server):
     unit(page, "A").click()
     give(page, button(page, "Board Tank"))
     expect(unit(page, "A")).to_have_count(0)
+    unit(page, "C").click()
+    button(page, "Release Tank").click(force=True)
+    expect(page.get_by_role("region", name="Status")).to_contain_text("A passenger must be ready")
     give(page, button(page, "End turn"))
 
     page.reload()

@@ -1,13 +1,39 @@
 """Hexwar on a real server, and through the command."""
 
+import asyncio
 import json
 
 import pytest
 
+from fogline_client import Bot
+from fogline_engines.hexwar import Planner
 from tests.engines.hexwar.support import enemy, order, save, scenario
 from tests.harness import ADMIN_TOKEN, ROOT, fogline
 
 
+async def test_two_bots_that_plan_from_their_views_fight_to_the_end(server):
+    class Attacker(Bot):
+        def start(self, match):
+            self.planner = Planner(match.config)
+
+        def observe(self, view):
+            self.planner.observe(view)
+
+        def act(self, turn):
+            agent_id = turn.view["units"][0]["agent_id"]
+            if turn.view["enemies"] and not self.planner.queue(agent_id):
+                self.planner.attack(agent_id, turn.view["enemies"][0]["agent_id"])
+            return self.planner.todo_action(agent_id) or 0
+
+    config = {"scenario": scenario(enemy((5, 2)))}
+    async with server.player(Attacker) as (_, one), server.player(Attacker) as (_, other):
+        match = server.start_match("hexwar", [one.name, other.name], config=config)
+        first, second = await asyncio.gather(one.play_match(match), other.play_match(match))
+    # The first closes in, so the second fires first.
+    assert (first.rank, second.rank, first.result["scores"]) == (2, 1, [8, 10])
+
+
+@pytest.mark.one_site
 async def test_a_waiting_seat_gets_no_message_for_a_move_that_it_cannot_see(server):
     (first, first_token), (second, second_token) = server.register(), server.register()
     async with server.socket(first_token) as mover, server.socket(second_token) as waiter:

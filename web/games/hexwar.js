@@ -5,7 +5,7 @@ import { same } from "./hexwar/hexes.js";
 import { logLines } from "./hexwar/log.js";
 import { battleMap } from "./hexwar/map.js";
 import { Orders } from "./hexwar/orders.js";
-import { forces, terrainTable, unitCard } from "./hexwar/panels.js";
+import { forces, legend, terrainTable, unitCard } from "./hexwar/panels.js";
 import { hasAllies, unitAt } from "./hexwar/world.js";
 
 /** @import { GameScript, Scene, Table } from "../app/types.js" */
@@ -18,10 +18,10 @@ export default {
     "Destroy every enemy unit before the turn limit, or it is a draw.",
     "Each unit acts once a turn: it moves or fires, never both.",
     "A hit takes the weapon's damage, less the target's defense. There are no dice.",
-    "Point at a unit to see its card, and its weapon's range in red.",
-    "You see only what your side's units see. Stealth lets an enemy come closer, and moving into a hidden one stops you short.",
-    "End the turn beside a supplier, such as a truck, to refill. A unit there may also switch weapons.",
-    "Trucks and ships carry units. A released passenger can act at once, but all aboard die with their carrier.",
+    "You see only what your side's units see. Stealth lets an enemy come closer unseen.",
+    "Moving into a hidden enemy stops you one hex short.",
+    "End the turn beside a supplier, such as a truck, to refill. There you may switch weapons.",
+    "Carriers move other units, which can act once released. All aboard die with their carrier.",
   ],
   holdMs,
   caption: (view) => (view.done_reason ? "Over" : `Turn ${view.turn + 1}`),
@@ -129,8 +129,7 @@ function mount(table) {
     const gunner = inspected && !choice && !shown?.carried_by ? shown : undefined;
     setText(readout, tile ? readoutFor(view, tile.hex, tile.terrain, choice) : "");
     map.showAim(tile?.hex ?? null, orders.selected?.pos, choice, gunner);
-    const advice = el("p", { class: "muted" }, "Pick a unit to see its card.");
-    fill(unit, shown ? unitCard(shown, view, names) : advice);
+    fill(unit, shown ? unitCard(shown, view, names) : legend(scene.playing));
   }
 
   function showOrders() {

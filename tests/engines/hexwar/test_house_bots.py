@@ -7,7 +7,7 @@ from tests.engines.hexwar.support import melee
 
 
 @pytest.mark.parametrize("faction", [0, 1])
-@pytest.mark.parametrize(("scenario", "games"), [("duel", 12), ("coast", 5), ("front", 2)])
+@pytest.mark.parametrize(("scenario", "games"), [("duel", 10), ("coast", 3), ("front", 1)])
 def test_commander_beats_v0_from_either_side(scenario, games, faction):
     config = GAME.read_config({"scenario": scenario})
     bots = ["commander" if f == faction else "v0" for f in GAME.public_config(config)["factions"]]

@@ -27,18 +27,19 @@ const button = (key, text, onclick, more) =>
  * @param {(choice?: Choice) => void} preview
  */
 function unitButtons(orders, unit, view, preview) {
-  const boardings = orders.boardings.map((choice) =>
-    button(`board ${choice.des}`, `Board ${unitAt(view, choice.des)?.name}`, () => orders.give(choice), {
-      onpointerenter: () => preview(choice),
-      onpointerleave: () => preview(),
-    }),
-  );
-  const releases = (unit.passengers ?? []).map((id, position) => {
-    const can = orders.choices.some((it) => it.action_type === "RELEASE" && it.target_id === position);
+  const boardings = orders.boardings.map((choice) => {
+    const text = `Board ${unitAt(view, choice.des)?.name}`;
+    const hover = { onpointerenter: () => preview(choice), onpointerleave: () => preview() };
+    return button(`board ${choice.des}`, text, () => orders.give(choice), hover);
+  });
+  const passengers = orders.ready.includes(unit) && !orders.asking ? unit.passengers : [];
+  const releases = (passengers ?? []).map((id, position) => {
     const pressed = orders.releasing === position;
     const toggle = () => orders.release(pressed ? null : position);
-    const text = `Release ${unitCalled(view, id)?.name}`;
-    return can && button(`release ${id}`, text, toggle, { "aria-pressed": pressed });
+    return button(`release ${id}`, `Release ${unitCalled(view, id)?.name}`, toggle, {
+      "aria-pressed": pressed,
+      "aria-disabled": !orders.canRelease(position),
+    });
   });
   const switches = orders.choices
     .filter((choice) => choice.action_type === "SWITCH_WEAPON")
@@ -57,14 +58,14 @@ function unitButtons(orders, unit, view, preview) {
  */
 export function orderBar(orders, view, open, on) {
   const { selected, ready } = orders;
+  const tally = open && el("span", { class: "muted" }, `${counted(ready.length, "unit")} ready`);
+  const chosen = selected && [
+    portrait(selected),
+    el("b", {}, selected.name),
+    ...unitButtons(orders, selected, view, on.preview),
+  ];
   return [
-    el(
-      "div",
-      { class: "unit-orders" },
-      selected
-        ? [portrait(selected), el("b", {}, selected.name), ...unitButtons(orders, selected, view, on.preview)]
-        : open && el("span", { class: "muted" }, `${counted(ready.length, "unit")} ready`),
-    ),
+    el("div", { class: "unit-orders" }, chosen ?? tally),
     button("next", "Next unit", on.next, { "aria-disabled": ready.length === 0 }),
     button("end", "End turn", () => orders.endTurn(), {
       class: classes("button primary", open && ready.length === 0 && "chosen"),

@@ -85,7 +85,7 @@ export function eventMarks(view, before, pieces, speed) {
       under.append(play(wreck, [{ opacity: 1, offset: 0 }], 400, SHOT_MS));
     }
     const blast = svg("circle", { class: "blast", r: 22 });
-    const burst = [{ opacity: 0, scale: 0.2 }, { opacity: 0.9, offset: 0.15 }, { opacity: 0, scale: 1.2 }];
+    const burst = [{ scale: 0.2 }, { opacity: 0.9, offset: 0.15 }, { scale: 1.2 }];
     const text = destroyed ? "Destroyed" : damage ? `−${number(damage)}` : "No damage";
     over.append(
       svg("g", { transform: placed(des) }, play(blast, burst, 400, SHOT_MS)),

@@ -41,20 +41,21 @@ function told(event, name) {
  * @param {string[]} names
  */
 function linesOf(view, before, names) {
-  const name = (/** @type {string | null} */ id) => unitCalled(before, id)?.name ?? "An unseen enemy";
+  const name = (/** @type {string | null} */ id) =>
+    unitCalled(before, id)?.name ?? "An unseen enemy";
   const line = (/** @type {number} */ seat, /** @type {string} */ text, kind = "") =>
     el("li", { class: kind }, seatMark(seat), text);
   const events = freshEvents(view, before).flatMap((event) => {
     const text = told(event, name);
     return text ? [line(event.team_id, text, event.type)] : [];
   });
-  const seen = sightings(view, before).map(({ unit, from, to }) =>
-    line(unit.team_id, `${unit.name} ${from && to ? "moved" : to ? "was spotted" : "is out of sight"}`),
-  );
+  const seen = sightings(view, before).map(({ unit, from, to }) => {
+    const arrival = from ? "moved" : "was spotted";
+    return line(unit.team_id, `${unit.name} ${to ? arrival : "is out of sight"}`);
+  });
   const { turn, to_act } = view;
-  const begins = turn !== before.turn && to_act !== null;
-  const heading = begins ? [el("li", { class: "turn" }, `Turn ${turn + 1} · ${names[to_act]}`)] : [];
-  return [...events, ...seen, ...heading];
+  if (turn === before.turn || to_act === null) return [...events, ...seen];
+  return [...events, ...seen, el("li", { class: "turn" }, `Turn ${turn + 1} · ${names[to_act]}`)];
 }
 
 /**

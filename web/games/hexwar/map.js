@@ -14,7 +14,7 @@ import { fogged, freshEvents, onMap, sightings } from "./world.js";
 /** @import { Orders } from "./orders.js" */
 /** @import { Choice, Config, Unit, View } from "./world.js" */
 
-const SIGHTS = "M0-17a17 17 0 1 0 .01 0zM0-21v7M0 21v-3M-21 0h7M21 0h-7";
+export const SIGHTS = "M0-17a17 17 0 1 0 .01 0zM0-21v7M0 21v-3M-21 0h7M21 0h-7";
 
 /**
  * @param {Config} config
@@ -78,7 +78,7 @@ export function battleMap(config, on, signal) {
     fill(
       sights,
       targets.map(({ des }) =>
-        svg("path", { class: "target", d: SIGHTS, transform: placed(des), "data-hex": String(des) }),
+        svg("path", { class: "target", d: SIGHTS, transform: placed(des), "data-hex": `${des}` }),
       ),
     );
   }
@@ -108,7 +108,8 @@ export function battleMap(config, on, signal) {
       forecast.append(label("harm", choice.des, text));
     } else {
       const [cx, cy] = centre(choice.des);
-      route.append(svg("path", { class: "route", d }), svg("circle", { class: "stop", cx, cy, r: 5 }));
+      const stop = svg("circle", { class: "stop", cx, cy, r: 5 });
+      route.append(svg("path", { class: "route", d }), stop);
     }
   }
 

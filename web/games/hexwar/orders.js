@@ -9,6 +9,7 @@ import { onMap, unitAt, unitCalled } from "./world.js";
 /** @import { Choice, Unit, View } from "./world.js" */
 
 const END_OF_TURN = 0;
+const NO_RELEASE = "A passenger must be ready, and have a free hex beside it that it can enter.";
 
 export class Orders {
   /** @type {Choice[]} The selected unit's legal actions, once the engine has answered. */
@@ -69,6 +70,11 @@ export class Orders {
     return ways.filter((way) => way === ways.findLast((other) => same(other.des, way.des)));
   }
 
+  /** @param {number} position */
+  canRelease(position) {
+    return this.choices.some((it) => it.action_type === "RELEASE" && it.target_id === position);
+  }
+
   /** @param {Hex | null} hex */
   choiceAt(hex) {
     return this.onHexes.find((choice) => same(choice.des, hex));
@@ -114,7 +120,8 @@ export class Orders {
 
   /** @param {number | null} position */
   release(position) {
-    this.releasing = position;
+    if (position === null || this.canRelease(position)) this.releasing = position;
+    else this.#table.refuse(NO_RELEASE);
     this.#onChange();
   }
 

@@ -3,6 +3,8 @@
 import { classes, el, seatMark, svg } from "../../app/dom.js";
 import { counted, number, spelledOut } from "../../app/wording.js";
 import { portrait } from "./counters.js";
+import { outline } from "./hexes.js";
+import { SIGHTS } from "./map.js";
 import { landscape } from "./terrain.js";
 import { hasAllies, unitCalled, unitsOf } from "./world.js";
 
@@ -21,7 +23,8 @@ export function forces(view, config, names, { selected }, select) {
 
   /** @param {Unit} unit */
   function chip(unit) {
-    const label = `${unit.name}, endurance ${number(unit.endurance)}`;
+    const text = `${unit.name}, endurance ${number(unit.endurance)}`;
+    const label = el("span", { class: "visually-hidden" }, text);
     const attributes = {
       class: classes(unit.carried_by && "carried"),
       "data-key": unit.agent_id,
@@ -29,7 +32,7 @@ export function forces(view, config, names, { selected }, select) {
       title: unit.name,
       onclick: () => select(unit),
     };
-    return el("button", attributes, portrait(unit), el("span", { class: "visually-hidden" }, label));
+    return el("button", attributes, portrait(unit), label);
   }
 
   /** @param {number} seat */
@@ -37,7 +40,7 @@ export function forces(view, config, names, { selected }, select) {
     const units = unitsOf(view).filter((unit) => unit.team_id === seat);
     const hostile = view.team_id !== undefined && factions[seat] !== factions[view.team_id];
     const count = hostile ? `${units.length} in sight` : counted(units.length, "unit");
-    const side = hasAllies(config) && `Faction ${factions[seat] + 1}`;
+    const side = hasAllies(config) && `Side ${"ABCDEFGH"[factions[seat]]}`;
     return el(
       "div",
       { class: classes("team", seat === view.to_act && "acting") },
@@ -93,6 +96,7 @@ export function unitCard(unit, view, names) {
   const equipped = switchable_weapons.find((weapon) => weapon.name === current_weapon);
   const stowed = switchable_weapons.filter((weapon) => weapon !== equipped);
   const aboard = passengers.map((id) => unitCalled(view, id)?.name).join(", ");
+  const kind = `${spelledOut(unit.agent_type)} · ${unit.move_type} · ${names[unit.team_id]}`;
   const state = unit.carried_by ? "Aboard" : unit.commenced_action && "Spent";
   const line = (/** @type {string} */ term, /** @type {string} */ text) =>
     el("p", {}, el("b", {}, term), " ", text);
@@ -101,12 +105,7 @@ export function unitCard(unit, view, names) {
       "header",
       {},
       portrait(unit),
-      el(
-        "div",
-        {},
-        el("h2", {}, unit.name),
-        el("small", {}, `${spelledOut(unit.agent_type)} · ${unit.move_type} · ${names[unit.team_id]}`),
-      ),
+      el("div", {}, el("h2", {}, unit.name), el("small", {}, kind)),
       state && el("span", { class: "badge" }, state),
     ),
     el(
@@ -124,11 +123,48 @@ export function unitCard(unit, view, names) {
       stat("Sight", unit.info_level),
       stat("Stealth", unit.stealth_level),
     ),
-    current_weapon === null ? line("Unarmed", "") : line(`${spelledOut(current_weapon)}:`, weaponFacts(unit)),
+    current_weapon === null
+      ? line("Unarmed.", "")
+      : line(`${spelledOut(current_weapon)}:`, weaponFacts(unit)),
     ...stowed.map((weapon) => line(`Stowed ${weapon.name}:`, weaponFacts(weapon))),
     supply && line("Supplies", `${gifts(supply)}.`),
     hangar && line("Carries", `up to ${hangar.capacity}: ${hangar.available_types.join(", ")}.`),
     aboard !== "" && line("Aboard:", `${aboard}.`),
+  ];
+}
+
+/**
+ * One hex, for use among text.
+ * @param {SVGElement[]} layers
+ */
+const swatch = (...layers) =>
+  svg("svg", { class: "swatch", viewBox: "-22 -22 44 44", "aria-hidden": true }, layers);
+
+/**
+ * What the marks on the map mean. It stands in for a unit's card.
+ * @param {boolean} playing
+ */
+export function legend(playing) {
+  const hex = outline([0, 0]);
+  const ground = () => svg("g", { class: "terrain" }, svg("path", { class: "ground", d: hex }));
+  const entry = (/** @type {string} */ kind, /** @type {string} */ text, d = hex) =>
+    el("li", {}, swatch(ground(), svg("path", { class: kind, d })), text);
+  return [
+    el("p", {}, "Point at a unit or pick it to see its card. Its number is its endurance."),
+    el(
+      "ul",
+      { class: "marks" },
+      playing && [
+        entry("ready", "Ready to act"),
+        entry("ready armed", "Can fire"),
+        entry("dots", "Can move here", "M0 0h0"),
+        entry("target", "Target", SIGHTS),
+      ],
+      entry("range", "Weapon range"),
+      entry("fog", "Out of sight"),
+      entry("trail", "Just moved", "M-13 0h27"),
+      entry("struck", "Just hit"),
+    ),
   ];
 }
 
@@ -140,12 +176,8 @@ export function unitCard(unit, view, names) {
 export function terrainTable(present, config) {
   const rows = Object.entries(config.map.costs).filter(([terrain]) => present.has(terrain));
   const moveTypes = [...new Set(rows.flatMap(([, costs]) => Object.keys(costs)))];
-  const swatch = (/** @type {string} */ terrain) =>
-    svg(
-      "svg",
-      { viewBox: "-20 -21 40 42", "aria-hidden": true },
-      landscape(new Map([["0,0", { hex: [0, 0], terrain }]]), config),
-    );
+  const sample = (/** @type {string} */ terrain) =>
+    swatch(landscape(new Map([["0,0", { hex: [0, 0], terrain }]]), config));
   const table = el(
     "table",
     {},
@@ -154,7 +186,7 @@ export function terrainTable(present, config) {
       el(
         "tr",
         {},
-        el("th", { scope: "row" }, swatch(terrain), spelledOut(terrain)),
+        el("th", { scope: "row" }, sample(terrain), spelledOut(terrain)),
         moveTypes.map((type) => el("td", {}, costs[type] || "–")),
       ),
     ),

@@ -73,9 +73,9 @@ export function landscape(tiles, config) {
     neighbours(hex).filter(
       (next, n, all) => paved(next) && (n % 3 > 0 || ![all[n + 1], all[(n + 5) % 6]].some(paved)),
     );
-  const roads = hexesOf("road")
-    .flatMap((hex) => [hex, ...links(hex)].map((next) => through([hex, next])))
-    .join("");
+  const stretch = (/** @type {Hex} */ hex) =>
+    links(hex).map((next) => through([hex, next])).join("") || `M${centre(hex)}m-13 0h26`;
+  const roads = hexesOf("road").map(stretch).join("");
   const others = config.map.terrain_types.filter((terrain) => terrain !== "city");
   return svg(
     "g",

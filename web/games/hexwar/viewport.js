@@ -86,7 +86,8 @@ export function viewport(drawing, hexes, on, signal) {
 
   scroller.onpointerdown = (event) => {
     [dragged, byTouch] = [false, event.pointerType === "touch"];
-    if (byTouch || event.button !== 0 || !drawing.contains(/** @type {Node} */ (event.target))) return;
+    const onScrollbar = event.target === scroller;
+    if (byTouch || onScrollbar || event.button !== 0) return;
     const [x, y] = [scroller.scrollLeft + event.x, scroller.scrollTop + event.y];
     const held = new AbortController();
     /** @param {PointerEvent} now */
@@ -126,7 +127,7 @@ export function viewport(drawing, hexes, on, signal) {
 
     /** @param {Hex} hex */
     reveal(hex) {
-      const [at, to, edge] = [onScreen(hex), middle(), RADIUS * scale];
+      const [at, to, edge] = [onScreen(hex), middle(), 4 * RADIUS * scale];
       const [dx, dy] = [Math.abs(at.x - to.x) + edge, Math.abs(at.y - to.y) + edge];
       if (dx > scroller.clientWidth / 2 || dy > scroller.clientHeight / 2) centreOn(hex);
     },
