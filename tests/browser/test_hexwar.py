@@ -37,7 +37,7 @@ def give(page, control):
 
 
 def fogged(page):
-    return page.locator(".hexwar .fog").get_attribute("d").count("z")
+    return page.locator(".hexwar .scroller .fog").get_attribute("d").count("z")
 
 
 def test_clicks_win_a_game_with_every_kind_of_order(page, server):
