@@ -11,6 +11,7 @@ import numpy as np
 from hosting import ADMIN_TOKEN, cpu_seconds, fresh_server
 
 from fogline_client import Bot, Client, Player
+from fogline_server.cli.tournament_show import progress
 
 STEPS_AN_EPISODE = 505
 REPORT_EVERY_S = 30
@@ -34,13 +35,14 @@ def run_bots(url, tokens):
     asyncio.run(stay_connected())
 
 
-def follow(server, path):
+def follow(server, path, workers):
     """Asks for the standings too, as a page that shows them live would."""
     told_at = time.monotonic()
     while not (contest := server.get(path))["ended_at"]:
+        assert all(worker.is_alive() for worker in workers), "a process of bots has exited"
         server.get(f"{path}/standings")
         if time.monotonic() > told_at + REPORT_EVERY_S:
-            print(f"  {contest['decided']} of {contest['paired']} episodes", flush=True)
+            print(f"  {progress(contest)}", flush=True)
             told_at = time.monotonic()
         time.sleep(2)
 
@@ -52,7 +54,7 @@ def main():
     parser.add_argument("--at-once", type=int, default=4, help="matches for each bot")
     options = parser.parse_args()
     with fresh_server() as server:
-        began = time.monotonic()
+        began, cpu_before = time.monotonic(), cpu_seconds(server.process.popen.pid)
         contest = server.post(
             "/tournaments",
             ADMIN_TOKEN,
@@ -70,9 +72,9 @@ def main():
         ]
         for worker in workers:
             worker.start()
-        follow(server, path)
+        follow(server, path, workers)
         seconds = time.monotonic() - began
-        server_cpu = cpu_seconds(server.process.popen.pid)
+        server_cpu = cpu_seconds(server.process.popen.pid) - cpu_before
         bots_cpu = sum(cpu_seconds(worker.pid) for worker in workers)
         for worker in workers:
             worker.kill()
