@@ -51,7 +51,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bots", type=int, default=60)
     parser.add_argument("--processes", type=int, default=6)
-    parser.add_argument("--at-once", type=int, default=4, help="matches for each bot")
+    parser.add_argument("--at-once", type=int, default=8, help="matches for each bot")
     options = parser.parse_args()
     with fresh_server() as server:
         began, cpu_before = time.monotonic(), cpu_seconds(server.process.popen.pid)
