@@ -33,7 +33,18 @@ def to_msgpack(data: object) -> bytes:
 
 def from_msgpack(packed: bytes) -> Any:
     """Raises ValueError for bytes that are not MessagePack, or hold a malformed array."""
-    return msgpack.unpackb(packed, ext_hook=_unpack_array)
+    room = len(packed) + _MOST_EMPTY_ROWS
+
+    def unpack_array(code: int, data: bytes) -> Any:
+        nonlocal room
+        array = _unpack_array(code, data)
+        # Empty arrays could otherwise claim a billion rows for the price of a few bytes.
+        room -= array.size or math.prod(size or 1 for size in array.shape)
+        if room < 0:
+            raise ValueError("its arrays have too many empty rows")
+        return array
+
+    return msgpack.unpackb(packed, ext_hook=unpack_array)
 
 
 def _pack_array(value: Any) -> Any:
@@ -49,7 +60,7 @@ def _unpack_array(code: int, packed: bytes) -> Any:
     if code != _ARRAY:
         raise ValueError(f"unknown extension type {code}")
     match msgpack.unpackb(packed):
-        case [str(dtype), [*shape], bytes(data)] if _is_sound(dtype, shape, data):
+        case [str(dtype), [*shape], bytes(data)] if _is_sound(dtype, shape):
             try:
                 array = np.frombuffer(data, dtype).reshape(shape)
             except TypeError:
@@ -58,12 +69,10 @@ def _unpack_array(code: int, packed: bytes) -> Any:
     raise ValueError("an array is [dtype, shape, bytes], of booleans or numbers")
 
 
-def _is_sound(dtype: str, shape: list[Any], data: bytes) -> bool:
+def _is_sound(dtype: str, shape: list[Any]) -> bool:
     return (
         len(dtype) == 3
         and dtype[1] in "biuf"
         and len(shape) <= 8
         and all(type(size) is int and size >= 0 for size in shape)
-        # An empty array could otherwise claim a billion rows for the price of a few bytes.
-        and math.prod(size or 1 for size in shape) <= max(len(data), _MOST_EMPTY_ROWS)
     )

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeAlias,
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from fogline_engines.chance import Chance, Seed
-from fogline_engines.errors import BadConfig, explain
+from fogline_engines.errors import BadConfig, explain_invalid
 
 #: A seat, what every seat knows, or everything.
 Viewer: TypeAlias = int | Literal["public", "full"]
@@ -172,7 +172,7 @@ class Game(ABC, Generic[GameConfig]):
         try:
             return self.config_model.model_validate(data)
         except ValidationError as error:
-            raise BadConfig(f"bad {self.name} config: {explain(error.errors())}") from None
+            raise BadConfig(f"bad {self.name} config: {explain_invalid(error)}") from None
 
     def public_config(self, config: GameConfig, seed: Seed | None = None) -> dict[str, Any]:
         """The options that everyone is told. A lobby has no seed yet; a match has."""

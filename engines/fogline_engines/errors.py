@@ -1,10 +1,14 @@
 """What an engine refuses, and how a refusal is worded."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 MOST_FAULTS_NAMED = 3
 LONGEST_FAULT = 200
+MOST_FAULTS_READ = 10_000
 
 
 class EngineError(ValueError):
@@ -25,6 +29,12 @@ class DeviceUnavailable(EngineError):
 
 class IllegalAction(EngineError):
     """An action that the seat may not take now. The state is unchanged."""
+
+
+def explain_invalid(error: "ValidationError") -> str:
+    """For input with lists of any length, whose faults could take a gigabyte to list."""
+    count = error.error_count()
+    return explain(error.errors()) if count <= MOST_FAULTS_READ else f"it has {count:,} faults"
 
 
 def explain(faults: Iterable[Mapping[str, Any]]) -> str:

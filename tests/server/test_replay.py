@@ -100,6 +100,7 @@ def test_a_file_from_before_the_view_gained_a_field_still_verifies(file):
         (gzip.decompress, "gzipped JSON"),
         (lambda file: gzip.compress(b'{"observations": []}'), "not a Fogline replay"),
         (lambda file: gzip.compress(bytes(LARGEST_REPLAY + 1), 1), "more than 64 MiB"),
+        (lambda file: gzip.compress(b"[" + b"[]," * 2**22 + b"0]", 1), "8,388,608 values"),
     ],
 )
 def test_what_is_not_a_replay_is_named(file, damage, complaint):

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from weakref import WeakValueDictionary
 
 from starlette.requests import HTTPConnection
 
@@ -20,6 +21,8 @@ MOST_SOCKETS = 20
 COST_OF_REPLAYING = 20
 #: A message counts once more for each this many bytes.
 BYTES_A_MESSAGE = 16_384
+#: A large body counts as a request for each this many bytes. A 1 MiB map takes a second to check.
+BYTES_A_REQUEST = 2048
 REPLAYS_AT_ONCE = 2
 
 
@@ -35,6 +38,10 @@ class Allowance:
         if not self._free:
             self._limits.requests.spend(self._key, cost / self._heads)
 
+    def body(self, size: int) -> None:
+        if not self._free:
+            self._limits.requests.spend(self._key, size / BYTES_A_REQUEST)
+
     def message(self, cost: float) -> None:
         if not self._free:
             self._limits.messages.spend(self._key, cost / self._heads)
@@ -42,6 +49,13 @@ class Allowance:
     def new_player(self) -> None:
         if not self._free:
             self._limits.new_players.spend(self._address)
+
+    @asynccontextmanager
+    async def turn_to_replay(self) -> AsyncIterator[None]:
+        """A caller's requests queue behind each other, so that its hundred delay others as one."""
+        own_queue = self._limits.queues.setdefault(self._key, asyncio.Lock())
+        async with own_queue, self._limits.replaying:
+            yield
 
     @contextmanager
     def socket(self) -> Iterator[None]:
@@ -66,6 +80,7 @@ class Limits:
         self.sockets: Counter[object] = Counter()
         #: Replaying holds the GIL, so more threads would only slow the live matches.
         self.replaying = asyncio.Semaphore(REPLAYS_AT_ONCE)
+        self.queues: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
     def of(self, caller: Caller, connection: HTTPConnection) -> Allowance:
         return Allowance(self, caller, address_of(connection))

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
-from starlette.requests import HTTPConnection
+from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fogline_engines import EngineError
@@ -39,7 +39,8 @@ def refusal_response(refusal: Refusal) -> Response:
 
 
 def answer_errors(app: FastAPI) -> None:
-    for kind in (Refusal, EngineError, RequestValidationError, HTTPException, Exception):
+    refused = (Refusal, EngineError, RequestValidationError, HTTPException, ClientDisconnect)
+    for kind in (*refused, Exception):
         app.add_exception_handler(kind, _answer)
 
 
@@ -68,6 +69,8 @@ async def _answer(_: HTTPConnection, error: Exception) -> Response:
         error = Refusal("bad_config", str(error))
     elif isinstance(error, RequestValidationError):
         error = Refusal("bad_request", _explain_request(error))
+    elif isinstance(error, ClientDisconnect):
+        error = Refusal("bad_request", "the body was cut short")
     if not isinstance(error, Refusal):
         error = Refusal("server_error", "the server failed; its log has the cause")
     return refusal_response(error)

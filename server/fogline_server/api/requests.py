@@ -10,8 +10,10 @@ from pydantic import BaseModel, ConfigDict
 from starlette.requests import HTTPConnection
 
 from fogline_server.errors import Refusal
+from fogline_server.nesting import DEEPEST, nested_too_deeply
 
-DEEPEST = 64
+#: A body of up to this many bytes counts for nothing more than its request.
+SMALL_BODY = 16_384
 
 
 class Body(BaseModel):
@@ -34,7 +36,12 @@ class _Route(APIRoute):
         async def handle_strictly(request: Request) -> Response:
             if request.method not in ("GET", "HEAD"):
                 check_origin(request)
-            return await handle(_StrictRequest(request.scope, request.receive))
+            request = _StrictRequest(request.scope, request.receive)
+            # FastAPI parses a body before it runs any dependency, which is too late to refuse it.
+            if (size := len(await request.body())) > SMALL_BODY:
+                site = request.app.state.services
+                site.limits.of(await site.identities.identify(request), request).body(size)
+            return await handle(request)
 
         return handle_strictly
 
@@ -48,21 +55,6 @@ def check_origin(connection: HTTPConnection) -> None:
     origin, host = connection.headers.get("origin"), connection.headers.get("host", "")
     if origin is not None and origin.partition("://")[2].lower() != host.lower():
         raise Refusal("forbidden", f"a page from {origin[:80]!r} may not use {host[:80]!r}")
-
-
-def nested_too_deeply(data: object) -> bool:
-    level: Any = (data,)
-    for _ in range(DEEPEST):
-        deeper = []
-        for value in level:
-            if type(value) is dict or type(value) is list:
-                for item in value.values() if type(value) is dict else value:
-                    if type(item) is dict or type(item) is list:
-                        deeper.append(item)
-        if not deeper:
-            return False
-        level = deeper
-    return True
 
 
 def address_of(connection: HTTPConnection) -> str:

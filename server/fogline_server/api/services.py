@@ -101,9 +101,9 @@ Anyone = Annotated[Caller, Depends(_anyone)]
 
 
 async def _replaying(request: Request, site: Site, caller: Anyone) -> AsyncIterator[None]:
-    site.limits.of(caller, request).request(COST_OF_REPLAYING)
-    await request.body()  # or a slow upload would hold the turn
-    async with site.limits.replaying:
+    allowance = site.limits.of(caller, request)
+    allowance.request(COST_OF_REPLAYING)
+    async with allowance.turn_to_replay():
         yield
 
 

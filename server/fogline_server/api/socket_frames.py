@@ -5,9 +5,9 @@ from pydantic import ValidationError
 
 from fogline_client.wire import Message, from_msgpack
 from fogline_engines.errors import explain
-from fogline_server.api.requests import DEEPEST, nested_too_deeply
 from fogline_server.errors import Refusal
 from fogline_server.matches.commands import FOR_LADDERS, FROM_CLIENTS, Command, Seek, Unseek
+from fogline_server.nesting import DEEPEST, nested_too_deeply
 
 _TYPES = FROM_CLIENTS | FOR_LADDERS
 

@@ -26,11 +26,16 @@ from fogline_server.store.database import Database
 log = logging.getLogger("fogline")
 
 UPLOADED = "file-"
+#: What an uploaded replay may unpack to, and the CPU time that playing it again may take.
+LARGEST_UPLOAD, LONGEST_UPLOAD_S = 4 * 2**20, 5
+_ANSWERS_AT_ONCE = 2
 
 
 class Archive:
     def __init__(self, database: Database) -> None:
         self._database = database
+        #: An answer plays its match again, and a flood of them must not take every thread.
+        self._answering = asyncio.Semaphore(_ANSWERS_AT_ONCE)
 
     async def add(self, transcript: Transcript) -> None:
         """Store a match that was played elsewhere."""
@@ -50,8 +55,9 @@ class Archive:
 
     async def open_file(self, file: bytes) -> Match:
         """Verify a replay file, and keep it for a while under an id of its own, in no list."""
+        read = partial(read_replay, largest=LARGEST_UPLOAD, longest_s=LONGEST_UPLOAD_S)
         try:
-            match = (await asyncio.to_thread(read_replay, io.BytesIO(file))).match
+            match = (await asyncio.to_thread(read, io.BytesIO(file))).match
         except BadReplay as fault:
             raise Refusal("bad_request", f"this file cannot be shown: {fault}") from None
         match.id = UPLOADED + new_id()
@@ -93,8 +99,9 @@ class Archive:
         """Answer for a match that is over, as its referee would have. None if it is live."""
         if (await self.summary(request.command.match)).result is None:
             return None
-        transcript = await self.transcript(request.command.match)
-        return await asyncio.to_thread(_answer, transcript, request)
+        async with self._answering:
+            transcript = await self.transcript(request.command.match)
+            return await asyncio.to_thread(_answer, transcript, request)
 
     def _transcript(self, connection: sa.Connection, match_id: str) -> Transcript:
         if row := matches.whole(connection, match_id):

@@ -18,6 +18,7 @@ from fogline_server.matches.model import (
     derived_id,
     house_bot_name,
     new_id,
+    stored_config,
 )
 from fogline_server.matches.series import series_clock
 from fogline_server.store.players import Player
@@ -133,11 +134,13 @@ class Lobby(BaseModel):
                 raise Refusal("bad_config", _FOR_BOTS)
             clock = series_clock(clock, proposal.games)
         chosen_times = proposal.clock.model_dump(exclude_unset=True) if proposal.clock else {}
+        checked_config = config.model_dump(mode="json")
+        stored_config(game, checked_config)
         return cls(
             creator=caller.player,
             game=game.name,
             seats=seats,
-            config=config.model_dump(mode="json"),
+            config=checked_config,
             public_config=game.public_config(config),
             hidden_config_set=config.fixes_hidden_part,
             clock=clock.model_copy(update=chosen_times),
@@ -188,7 +191,7 @@ class Lobby(BaseModel):
 
     def check_setup(self, setup: object) -> Any:
         game = get_game(self.game)
-        return game.check_setup(game.read_config(self.config), setup)
+        return game.check_setup(stored_config(game, self.config), setup)
 
     def take_seats_of(self, other: "Lobby") -> None:
         """Merge in a second request for the same rematch."""
@@ -238,7 +241,7 @@ class Lobby(BaseModel):
         if self.status != "open" or not all(seat.taken for seat in self.seats):
             return None
         game = get_game(self.game)
-        config = game.read_config(self.config)
+        config = stored_config(game, self.config)
         seed = Seed.of(self.seed) if self.seed else Seed.fresh()
         self.status, self.match = "started", new_id()
         return Match(

@@ -4,9 +4,10 @@ import hashlib
 import secrets
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal, TypeAlias
 
+import orjson
 from pydantic import BaseModel, Field
 
 from fogline_engines import Arena, Clock, Config, Game, Seed, State, Viewer, get_game
@@ -38,6 +39,18 @@ def derived_id(purpose: str) -> str:
 def brief_config(config: dict[str, Any]) -> dict[str, Any]:
     """The options that lists show. A map or a card set would swell them."""
     return {name: value for name, value in config.items() if not isinstance(value, dict | list)}
+
+
+def stored_config(game: Game[Any], config: dict[str, Any]) -> Config:
+    """Read options that have been checked before. A large map takes a second, so a reader thread
+    does it first, and the writer and the event loop find it done."""
+    return _read_config(game, orjson.dumps(config))
+
+
+@lru_cache(maxsize=8)
+def _read_config(game: Game[Any], text: bytes) -> Config:
+    config: Config = game.read_config(orjson.loads(text))
+    return config
 
 
 def house_bot_name(player: str) -> str | None:
@@ -138,8 +151,7 @@ class Match(MatchSummary):
 
     @cached_property
     def game_config(self) -> Config:
-        config: Config = self.engine.read_config(self.config)
-        return config
+        return stored_config(self.engine, self.config)
 
     def to_row(self) -> dict[str, Any]:
         return self.model_dump() | {"status": self.status}

@@ -26,6 +26,8 @@ log = logging.getLogger("fogline")
 TIMEOUTS_TO_FORFEIT = 3
 #: How long a recovered match's clocks wait for each player.
 RETURN_WITHIN_MS = 30_000
+#: In bytes of JSON, for each game of a match. Engines check actions on the event loop.
+LARGEST_ACTION = 16_384
 
 
 @dataclass(slots=True)
@@ -146,7 +148,7 @@ class Referee:
         return seat
 
     def _act(self, seat: int, act: Act, now: float) -> None:
-        answers, sent = self._seats[seat].answers, _checksum(act.action)
+        answers, sent = self._seats[seat].answers, _checksum(act.action, self.match.games or 1)
         if act.turn < len(answers):
             if answers[act.turn] == sent:
                 return
@@ -276,10 +278,13 @@ class Referee:
         self._outcome.letters.append((address, message))
 
 
-def _checksum(action: object) -> int:
-    """Also the one place that keeps what is not JSON data, or is nested too deep, from engines."""
+def _checksum(action: object, games: int) -> int:
+    """Also the one place that keeps what is not JSON data, or is too large, from engines."""
     try:
         options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_SORT_KEYS
-        return zlib.crc32(orjson.dumps(action, option=options))
+        text = orjson.dumps(action, option=options)
     except TypeError as error:
         raise Refusal("illegal_action", f"an action must be JSON data: {error}") from None
+    if len(text) > LARGEST_ACTION * games:
+        raise Refusal("illegal_action", f"an action may be {LARGEST_ACTION:,} bytes as JSON")
+    return zlib.crc32(text)

@@ -3,20 +3,23 @@
 import gzip
 import hashlib
 import io
+import math
+import time
 import zlib
-from typing import Any
+from typing import Annotated, Any
 
 import orjson
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, FailFast, ValidationError
 
 from fogline_client.wire import to_json
 from fogline_engines import EngineError, View
-from fogline_engines.errors import explain
+from fogline_engines.errors import explain_invalid
 from fogline_engines.views import plain
 from fogline_server.matches.course import BrokenLog, Course
 from fogline_server.matches.frames import Transcript
 from fogline_server.matches.model import Match
 from fogline_server.matches.records import Claim, Record
+from fogline_server.nesting import DEEPEST, nested_too_deeply
 
 FORMAT = "fogline-replay"
 VERSION = 1
@@ -24,6 +27,8 @@ SUFFIX = ".fogline"
 MEDIA_TYPE = "application/gzip"
 #: In bytes, unpacked.
 LARGEST_REPLAY = 64 * 2**20
+#: A record has a value for each ten bytes. Denser ones would take gigabytes to parse.
+_BYTES_A_VALUE = 8
 
 
 class BadReplay(ValueError):
@@ -32,7 +37,7 @@ class BadReplay(ValueError):
 
 class _Contents(BaseModel):
     match: Match
-    records: list[Record]
+    records: Annotated[list[Record], FailFast()]
     final_view: View
 
 
@@ -51,13 +56,15 @@ def write_replay(transcript: Transcript) -> bytes:
     return gzip.compress(orjson.dumps(document | {"checksum": _checksum(document)}), mtime=0)
 
 
-def read_replay(file: io.BufferedIOBase) -> Transcript:
+def read_replay(
+    file: io.BufferedIOBase, *, largest: int = LARGEST_REPLAY, longest_s: float = math.inf
+) -> Transcript:
     """Read a file, play its moves again, and hold the outcome against what it claims."""
-    contents = _parse(file)
+    contents = _parse(file, largest)
     transcript = Transcript(contents.match, contents.records)
     try:
         _check_terms(contents.match)
-        course = _retraced(transcript)
+        course = _retraced(transcript, longest_s)
     except (EngineError, BrokenLog) as error:
         raise BadReplay(str(error)) from None
     if course.result is None or course.result != contents.match.result:
@@ -73,21 +80,25 @@ def reread_replay(file: io.BufferedIOBase) -> Transcript:
     return Transcript(contents.match, contents.records)
 
 
-def _parse(file: io.BufferedIOBase) -> _Contents:
-    document = _unpack(file)
+def _parse(file: io.BufferedIOBase, largest: int = LARGEST_REPLAY) -> _Contents:
+    document = _unpack(file, largest)
     if document.pop("checksum", None) != _checksum(document):
         raise BadReplay("its checksum is wrong: it was edited or damaged")
+    if nested_too_deeply(document.get("match")):
+        raise BadReplay(f"its terms are nested more than {DEEPEST} deep")
     try:
         return _Contents.model_validate(document)
     except ValidationError as error:
-        raise BadReplay(explain(error.errors())) from None
+        raise BadReplay(explain_invalid(error)) from None
 
 
-def _unpack(file: io.BufferedIOBase) -> dict[str, Any]:
+def _unpack(file: io.BufferedIOBase, largest: int) -> dict[str, Any]:
     try:
-        text = gzip.GzipFile(fileobj=file).read(LARGEST_REPLAY + 1)
-        if len(text) > LARGEST_REPLAY:
-            raise BadReplay(f"it unpacks to more than {LARGEST_REPLAY // 2**20} MiB")
+        text = gzip.GzipFile(fileobj=file).read(largest + 1)
+        if len(text) > largest:
+            raise BadReplay(f"it unpacks to more than {largest // 2**20} MiB")
+        if sum(map(text.count, b",[{")) > (most := largest // _BYTES_A_VALUE):
+            raise BadReplay(f"it holds more than {most:,} values")
         document = orjson.loads(text)
     except (EOFError, zlib.error):
         raise BadReplay("it is cut short or damaged") from None
@@ -118,10 +129,12 @@ def _check_terms(match: Match) -> None:
         match.engine.check_setup(match.game_config, setup)
 
 
-def _retraced(transcript: Transcript) -> Course:
+def _retraced(transcript: Transcript, longest_s: float = math.inf) -> Course:
+    deadline = time.thread_time() + longest_s
     course = Course(transcript.match.start(), len(transcript.match.players))
     for _ in course.retrace(transcript.records):
-        pass
+        if time.thread_time() > deadline:
+            raise BadReplay(f"playing it takes more than {longest_s} s; use `fogline replay view`")
     return course
 
 
