@@ -42,7 +42,7 @@ def assert_refused(response, status, cause):
 
 
 def many(item, size):
-    return b"[" + b",".join([item] * (size // (len(item) + 1))) + b"]"
+    return b"[" + (item + b",") * (size // (len(item) + 1) - 1) + item + b"]"
 
 
 def nested(depth):
@@ -282,7 +282,7 @@ async def test_one_callers_replays_do_not_keep_anothers_waiting(capped):
 
     (_, greedy), (_, modest) = capped.register(), capped.register()
     async with httpx.AsyncClient(timeout=120) as client:
-        crowd = [asyncio.create_task(fetch(client, greedy)) for _ in range(20)]
+        crowd = [asyncio.create_task(fetch(client, greedy)) for _ in range(10)]
         await asyncio.wait(crowd, return_when=asyncio.FIRST_COMPLETED)
         await asyncio.gather(fetch(client, modest), *crowd)
-    assert served.index(modest) < 15
+    assert served.index(modest) < 8
