@@ -1,0 +1,100 @@
+"""Routes, messages, flags and Python names that a release had are still there."""
+
+import copy
+import json
+
+import httpx
+import orjson
+import pytest
+from websockets.asyncio.client import connect
+
+from fogline_server.matches.commands import FROM_CLIENTS, Act, Command
+from tests.contests.support import create
+from tests.harness import bearer
+from tests.stored.interface import breaks, describe
+from tests.stored.messages import FROM_SERVER
+from tests.stored.releases import RELEASES
+
+
+@pytest.fixture
+def openapi(server):
+    return httpx.get(f"{server.url}/openapi.json", timeout=60).json()
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_nothing_is_removed_or_newly_required(openapi, release):
+    assert not breaks(orjson.loads((release / "interface.json").read_bytes()), describe(openapi))
+
+
+def test_a_break_in_the_routes_is_found_and_an_addition_is_none(openapi):
+    then = describe(openapi)
+
+    def after(change):
+        changed = copy.deepcopy(openapi)
+        change(changed["paths"], changed["components"]["schemas"])
+        return breaks(then, describe(changed))
+
+    assert "GET /api/v1/me is gone" in after(lambda paths, _: paths.pop("/api/v1/me"))
+    assert "GET /api/v1/me > 200 > name is gone" in after(
+        lambda _, models: models["Me"]["properties"].pop("name")
+    )
+    assert after(lambda _, models: models["NewBot"]["required"].append("invite")) == [
+        "POST /api/v1/bots > body > invite is newly required"
+    ]
+    assert after(lambda _, models: models["Me"]["required"].remove("name")) == [
+        "GET /api/v1/me > 200 > name may now be left out"
+    ]
+    assert not after(lambda _, models: models["NewBot"]["properties"].update(x={"type": "string"}))
+
+
+def test_a_break_in_the_messages_or_in_python_is_found(openapi, monkeypatch):
+    class Signed(Act):
+        signature: str
+
+    then = describe(openapi)
+    monkeypatch.setitem(FROM_CLIENTS, "act", Signed)
+    monkeypatch.setitem(FROM_CLIENTS, "watch", Command)
+    monkeypatch.delitem(FROM_SERVER, "ack")
+    monkeypatch.setattr("fogline_engines.get_game", lambda rules_version, name: None)
+    assert set(breaks(then, describe(openapi))) >= {
+        "client's act > signature is newly required",
+        "client's watch > viewer is gone",
+        "server's ack > id is gone",
+        "fogline_engines.get_game > name in place 0 is gone",
+        "fogline_engines.get_game > rules_version is newly required",
+    }
+
+
+async def test_the_server_sends_every_message_and_field_as_described(server):
+    name, token = server.register()
+    seen = {}
+    url = f"ws://127.0.0.1:{server.port}/api/v1/ws"
+    async with connect(url, additional_headers=bearer(token)) as socket:
+
+        async def until(kind):
+            while True:
+                message = json.loads(await socket.recv())
+                FROM_SERVER[message["type"]].model_validate(message)
+                seen.setdefault(message["type"], set()).update(message)
+                if message["type"] == kind:
+                    return message
+
+        async def say(kind, answer, **fields):
+            await socket.send(json.dumps({"type": kind, "match": match, "id": 1, **fields}))
+            await until(answer)
+
+        await until("welcome")
+        match = server.start_match("doudizhu", [name, *["house:random"] * 3])
+        await until("turn")
+        await say("ask", "answer", question="hints")
+        await say("act", "error", turn=5, action=None)
+        await say("watch", "view", viewer="public")
+        await say("resign", "end")
+        match = server.start_match("lux", [name, "house:random"], games=2)
+        await until("turn")
+        await say("resign", "ack")
+        create(server, entrants=[name], entry_check="advise", start="manual")
+        turn = await until("turn")
+        match = turn["match"]
+        await say("resign", "tournament")
+    assert seen == {kind: set(model.model_fields) for kind, model in FROM_SERVER.items()}
