@@ -10,6 +10,7 @@ GPU_TESTS = Path(__file__).parent / "gpu"
 BARE_CHECKOUT = find_spec("fogline_server") is None
 
 if not BARE_CHECKOUT:
+    import tests.fuzzing  # noqa: F401 (it registers the long profile)
     from tests.harness import Server
 
 

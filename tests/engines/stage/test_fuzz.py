@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from fogline_engines import BadConfig
@@ -14,8 +14,10 @@ from fogline_engines.stage.card_text import card_text
 from fogline_engines.stage.constants import COLOUR_NAMES, LONGEST_PROGRAM
 from fogline_engines.stage.deck_lists import read_deck
 from tests.engines.stage.support import after_ability, assert_no_card_made_or_lost, play, start
+from tests.fuzzing import FUZZ, effort
 
-seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
+pytestmark = FUZZ
+seeded = effort(150)
 
 STARTER = read_card_set("starter")
 LINES = ["{code} x {n}", "{n} x {code}", "{n}x {name}", "{name} x{n}", "{code};{n}", "{n}\t{code}"]
