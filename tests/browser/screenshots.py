@@ -16,6 +16,8 @@ FOLDER = ROOT / "docs" / "screenshots"
 SEED = "0" * 31 + "5"
 #: The person's turn at which each game is pictured. Any other game's is its first.
 TURNS = {"doudizhu": 3, "hexwar": 14, "lux": 160, "pennies": 9, "stage": 14}
+#: A button to press first, so that the picture shows a choice being made.
+GESTURES = {"doudizhu": "Hint", "hexwar": "Next unit"}
 REPLAY_FRAME = 262
 
 
@@ -47,9 +49,9 @@ def play_into(server, person, facts):
     return match
 
 
-def save(page, path):
+def save(page, path, whole=False):
     page.evaluate("Promise.all([...document.images].map((image) => image.decode()))")
-    picture = Image.open(io.BytesIO(page.screenshot(animations="disabled")))
+    picture = Image.open(io.BytesIO(page.screenshot(animations="disabled", full_page=whole)))
     picture.save(path, quality=85, method=6)
     print(f"{path}: {path.stat().st_size // 1024} KiB")
 
@@ -75,19 +77,22 @@ def take_pictures(server, folder):
             page.context.add_cookies([cookie])
             open_match(page, server, match)
             assert next_turn(page)
+            if facts["name"] in GESTURES:
+                page.get_by_role("button", name=GESTURES[facts["name"]]).click()
+                page.wait_for_timeout(1000)  # the game's advisor answers
             page.locator(".clock b:not(:empty)").wait_for()
             save(page, folder / f"{facts['name']}.webp")
             page.close()
 
-        page = browsers.open({"width": 1280, "height": 900}, color_scheme="dark")
+        page = browsers.open(color_scheme="dark")
         open_match(page, server, shows["lux"], viewer="full", frame=REPLAY_FRAME)
         page.wait_for_load_state("networkidle")
-        save(page, folder / "replay.webp")
+        save(page, folder / "replay.webp", whole=True)
 
         page = browsers.open()
         page.goto(server.url)
         page.get_by_role("region", name="Recent results").get_by_role("listitem").first.wait_for()
-        save(page, folder / "home.webp")
+        save(page, folder / "home.webp", whole=True)
         assert browsers.errors == []
 
 

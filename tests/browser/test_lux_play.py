@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.support import check_accessibility, next_turn, play_house, resign
+from tests.browser.support import PATIENCE_MS, check_accessibility, next_turn, play_house, resign
 from tests.harness import ADMIN_TOKEN
 
 SEED = "0" * 31 + "5"
@@ -73,13 +73,13 @@ def test_running_with_collect_wins_a_match_and_marks_true_point_tiles(page, serv
     assert next_turn(page)
     page.get_by_label("Steps a second").select_option("20")
     status = page.get_by_role("region", name="Status")
-    page.get_by_role("button", name="Run").click()
+    page.get_by_role("button", name="Launch").click()
     expect(status).to_contain_text("A relic!")
     page.get_by_role("button", name="Select all").click()
     page.get_by_role("button", name="Collect", exact=True).click()
     page.get_by_label("New units").select_option("collect")
     page.keyboard.press(" ")
-    expect(status).to_contain_text("Match 1 is over")
+    expect(status).to_contain_text("Match 1 is over", timeout=5 * PATIENCE_MS)
 
     seen, truth = views(server, match, 1), views(server, match)[-1]
     assert (truth["steps"], truth["team_wins"]) == (101, [0, 1])

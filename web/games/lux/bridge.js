@@ -1,6 +1,6 @@
 // Playing Lux: which units are chosen, what they are told, and when the next step is sent.
 
-import { fold, keyList, onKeys, seatClass } from "../../app/dom.js";
+import { el, fold, keyList, onKeys, seatClass } from "../../app/dom.js";
 import { counted } from "../../app/wording.js";
 import { USUAL_PACE, commandConsole } from "./console.js";
 import { Fleet } from "./orders.js";
@@ -36,6 +36,7 @@ export class Bridge {
   #team;
   #board;
   #console;
+  #welcome;
   #dismissed = new AbortController();
   /** @type {Standing} */
   #standing;
@@ -92,6 +93,16 @@ export class Bridge {
     this.element = this.#console.element;
     this.element.classList.add(seatClass(team));
 
+    // Before the first step there is nothing but fog to look at.
+    const launch = () => this.#toggleRunning();
+    this.#welcome = el(
+      "div",
+      { class: "card welcome", hidden: true },
+      el("p", {}, `Your fleet sets out from the ${team ? "bottom right" : "top left"} corner.`),
+      el("button", { class: "button primary large", onclick: launch }, "Launch"),
+    );
+    board.element.append(this.#welcome);
+
     followPointer(board, signal, {
       click: (tile, how) => this.#click(tile, how),
       box: (inside, adding) => this.#choose(this.#idsWhere(inside), adding),
@@ -135,6 +146,7 @@ export class Bridge {
     this.#dismissed.abort();
     this.element.remove();
     this.help.remove();
+    this.#welcome.remove();
     this.#board.mark(null);
     sessionStorage.removeItem(this.#storageKey);
   }
@@ -279,13 +291,14 @@ export class Bridge {
     if (this.#chosen.size > 0) return `${counted(this.#chosen.size, "unit")}: click where to go.`;
     return this.#running || this.#ids.length > 0
       ? "Click a unit, or drag a box."
-      : "Press Run. Your units set out by themselves.";
+      : "Press Run. New units explore by themselves.";
   }
 
   #draw() {
     const [plans, chosen, standing, aim] = [this.#plans, this.#chosen, this.#standing, this.#aim];
     this.#console.update({ plans, chosen, standing, aim, running: this.#running });
     this.#table.prompt(this.#advice());
+    this.#welcome.hidden = this.#running || this.#newest.frame > 0;
     if (this.#scene?.frame !== this.#newest.frame) return this.#board.mark(null);
 
     const range = this.#table.match.config.unit_sap_range;
