@@ -46,7 +46,7 @@ def unit_ids(outlook: Outlook, unit: Unit) -> list[int]:
     ids = [
         move + index - 1
         for index, end in outlook.move_range(unit).indexed
-        if end not in friend_at or not _against_ending_on(outlook, unit, end)
+        if end not in friend_at or friend_at[end].has_room_for(unit)
     ]
     ids += sorted(
         attack + spiral_index(unit.pos, place) - 1
@@ -57,7 +57,7 @@ def unit_ids(outlook: Outlook, unit: Unit) -> list[int]:
     ids += [
         board + direction
         for direction, place in beside
-        if place in friend_at and not _against_boarding(unit, friend_at[place])
+        if place in friend_at and friend_at[place].has_room_for(unit)
     ]
     ids += [
         release + len(DIRECTIONS) * position + direction
