@@ -31,6 +31,8 @@ HOUSE_THREADS = 2
 SERIES_THREADS = 4
 LAST_COMMIT_WITHIN_S = 5
 REMIND_EVERY_MS = 2000
+#: A commit costs as much as several moves, so the busier a host is, the longer a group gathers.
+GATHER_S_A_MATCH, LONGEST_GATHER_S = 0.0001, 0.01
 
 
 class Ownership(Protocol):
@@ -69,6 +71,7 @@ class Host:
         self._series_work: set[asyncio.Task[None]] = set()
         self._stopping = False
         self._moves_uncounted = 0
+        book.before_commit = self._step_ready
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -207,6 +210,7 @@ class Host:
             if self._ownership and now >= next_reminder:
                 next_reminder = now + REMIND_EVERY_MS
                 self._remind(now)
+            self._log.pace = min(len(self._tables) * GATHER_S_A_MATCH, LONGEST_GATHER_S)
             metrics.MOVES.inc(self._moves_uncounted)
             self._moves_uncounted, due = 0, loop.time() + BEAT_MS / 1000
             await asyncio.sleep(BEAT_MS / 1000)
@@ -257,8 +261,6 @@ class Host:
             table.held = []
             self._begin_aside(self._step_series(table))
         elif table.referee.course.ready:
-            if not self._ready:
-                asyncio.get_running_loop().call_soon(self._step_ready)
             self._ready[table] = None
         outcome = table.referee.take_outcome()
         release = partial(self._release, table, outcome)

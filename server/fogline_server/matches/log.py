@@ -41,6 +41,11 @@ class Log:
         self._pending: list[_Entry] = []
         self._writing: asyncio.Task[None] | None = None
         self.failing = False
+        #: Seconds from the start of one commit to the next, at the least.
+        self.pace = 0.0
+        #: The last chance to append to a group.
+        self.before_commit: Callable[[], None] = lambda: None
+        self._last_began = 0.0
 
     def append(
         self, pen: Pen, records: Sequence[Record], result: Result | None, then: Callable[[], None]
@@ -61,6 +66,9 @@ class Log:
 
     async def _write(self) -> None:
         while self._pending:
+            await asyncio.sleep(self._last_began + self.pace - time.monotonic())
+            self._last_began = time.monotonic()
+            self.before_commit()
             entries, self._pending = self._pending, []
             refused = await self._insist(entries)
             for pen, _, _, then in entries:

@@ -10,6 +10,9 @@ import sqlalchemy as sa
 
 from fogline_server.errors import CannotStart
 
+# A commit touches a page for each live match, so rarer checkpoints copy each far fewer times.
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "wal_autocheckpoint=4000")
+
 
 @contextmanager
 def opened(url: sa.URL, connections: int) -> Iterator[sa.Engine]:
@@ -33,7 +36,7 @@ def opened(url: sa.URL, connections: int) -> Iterator[sa.Engine]:
 def _configure(connection: Any, _: object) -> None:
     # Python's driver begins no transaction for a read or a schema change, so we begin them.
     connection.isolation_level = None
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
 
 
