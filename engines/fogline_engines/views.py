@@ -9,7 +9,13 @@ def same(first: Any, second: Any) -> bool:
     if isinstance(first, np.ndarray) or isinstance(second, np.ndarray):
         return np.array_equal(first, second)
     if isinstance(first, dict) and isinstance(second, dict):
-        return first.keys() == second.keys() and all(same(first[k], second[k]) for k in first)
+        if first.keys() != second.keys():
+            return False
+        # A changed counter settles it for far less than comparing arrays would.
+        for key, value in first.items():
+            if type(value) is int and type(second[key]) is int and value != second[key]:
+                return False
+        return all(same(first[key], second[key]) for key in first)
     try:
         return bool(first == second)
     except ValueError:  # lists that hold arrays

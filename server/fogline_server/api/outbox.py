@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 
 from fastapi import WebSocket, WebSocketDisconnect
@@ -17,8 +18,14 @@ _TRY_AGAIN_LATER = 1013
 
 
 class Outbox:
-    def __init__(self, socket: WebSocket, *, binary: bool) -> None:
-        self._socket, self._binary = socket, binary
+    def __init__(
+        self,
+        socket: WebSocket,
+        *,
+        binary: bool,
+        send_now: Callable[[bytes, bool], bool] = lambda *_: False,
+    ) -> None:
+        self._socket, self._binary, self._send_now = socket, binary, send_now
         self._frames: deque[bytes] = deque()
         self._size = 0
         self._closing: tuple[int, str] | None = None
@@ -38,6 +45,8 @@ class Outbox:
         if self._closing:
             return
         frame = to_msgpack(message) if self._binary else to_json(message)
+        if self._idle is not None and self._send_now(frame, self._binary):
+            return
         self._frames.append(frame)
         self._size += len(frame)
         if self._size > LARGEST_BACKLOG:

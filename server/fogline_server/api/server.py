@@ -14,6 +14,7 @@ from fogline_client.wire import LARGEST_MESSAGE
 from fogline_server.api.app import create_app
 from fogline_server.api.outbox import SEND_WITHIN
 from fogline_server.api.services import Services, run_services
+from fogline_server.api.socket_protocol import SocketProtocol
 from fogline_server.errors import CannotStart
 from fogline_server.settings import Settings
 from fogline_server.store.database import Database
@@ -57,6 +58,7 @@ def serve(
     config = uvicorn.Config(
         "",  # the application is made inside the event loop
         lifespan="off",
+        ws=SocketProtocol,
         ws_max_size=LARGEST_MESSAGE,
         ws_per_message_deflate=False,  # it triples the cost of sending a view
         timeout_graceful_shutdown=_LET_REQUESTS_FINISH_S,

@@ -2,7 +2,9 @@
 
 import asyncio
 import time
+from collections.abc import Mapping
 from contextlib import ExitStack, suppress
+from typing import Any
 
 from fastapi import WebSocket
 
@@ -13,10 +15,11 @@ from fogline_server.api.outbox import Outbox
 from fogline_server.api.people import session_address
 from fogline_server.api.services import Services
 from fogline_server.api.socket_frames import command_in, decode
+from fogline_server.api.socket_protocol import SHORTCUT, SocketProtocol
 from fogline_server.contests.seeking import Seeking
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import player_address
-from fogline_server.matches.commands import Ask, Command, Seek, Unseek, Watch, error_message
+from fogline_server.matches.commands import Act, Ask, Command, Seek, Unseek, Watch, error_message
 from fogline_server.matches.model import Caller
 
 #: News of a revocation can be lost between nodes, and a cookie can expire.
@@ -36,7 +39,8 @@ class SocketSession:
     def __init__(self, socket: WebSocket, site: Services, caller: Caller, *, binary: bool) -> None:
         self._socket, self._site, self._caller, self._binary = socket, site, caller, binary
         self._allowance = site.limits.of(caller, socket)
-        self._outbox = Outbox(socket, binary=binary)
+        self._protocol: SocketProtocol = socket.scope["extensions"].pop(SHORTCUT)["protocol"]
+        self._outbox = Outbox(socket, binary=binary, send_now=self._protocol.send_now)
         self._line = site.hosting.line_type(site.bus, site.archive, caller, self._tell)
         self._seeking = Seeking(site.database, site.bus, caller.player)
         #: Mail that came before `welcome` could be sent.
@@ -114,7 +118,7 @@ class SocketSession:
             await self._welcome()
         except Refusal:  # the database is away, and the client will try again
             return
-        while (event := await self._socket.receive())["type"] == "websocket.receive":
+        while (event := await self._receive())["type"] == "websocket.receive":
             frame = event.get("bytes") or event.get("text") or ""
             if self._outbox.closing:
                 continue
@@ -133,6 +137,25 @@ class SocketSession:
                 if command is None:
                     with suppress(Refusal):
                         await self._pay_for(frame, None)
+
+    async def _receive(self) -> Mapping[str, Any]:
+        """The shortcut is open only while we wait here, so that messages keep their order."""
+        self._protocol.take = self._take_awaited_act
+        try:
+            return await self._socket.receive()
+        finally:
+            self._protocol.take = None
+
+    def _take_awaited_act(self, frame: bytes) -> bool:
+        if len(frame) > BYTES_A_MESSAGE or self._outbox.closing:
+            return False
+        try:
+            command = command_in(decode(frame, binary=self._binary))
+        except Refusal:
+            return False
+        return (
+            type(command) is Act and self._line.was_asked_for(command) and self._line.offer(command)
+        )
 
     async def _pay_for(self, frame: str | bytes, command: object) -> None:
         bulk = 1 + len(frame) // BYTES_A_MESSAGE

@@ -14,7 +14,7 @@ from fogline_engines import Viewer
 from fogline_server.errors import Refusal
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import Bus, match_address
-from fogline_server.matches.commands import Command, Request, Sync, Unwatch, Watch
+from fogline_server.matches.commands import Act, Command, Request, Sync, Unwatch, Watch
 from fogline_server.matches.line import Line
 from fogline_server.matches.model import Caller
 
@@ -53,6 +53,10 @@ class RelayedLine(Line):
             self._followed.setdefault(message["match"], _Followed(heard_at=0))
         elif kind not in ("start", "turn", "view", "end") or self._is_news(message):
             super().receive(message)
+
+    def offer(self, act: Act) -> bool:
+        self._publish(self._new_request(act))
+        return True
 
     async def send(self, command: Command) -> None:
         if len(self._unreceipted) >= MOST_UNANSWERED:

@@ -52,6 +52,10 @@ class Line:
             return True
         return False
 
+    def offer(self, act: Act) -> bool:
+        """Send an answer to a `turn` without waiting. False if it needs `send` after all."""
+        return self._bus.publish(match_address(act.match), Request(act, self._caller, self.address))
+
     async def send(self, command: Command) -> None:
         request = Request(command, self._caller, self.address)
         while not self._bus.publish(match_address(command.match), request):
