@@ -1,6 +1,7 @@
 """Messages as bytes: JSON, or MessagePack with arrays as raw bytes."""
 
 import math
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import msgpack
@@ -19,6 +20,8 @@ FINAL_ERRORS = {"replaced": 4001, "revoked": 4002}
 VERSION_RULE = "a version is up to 40 letters and digits, with . + - _ or spaces after the first"
 
 _ARRAY = 1
+_ARRAY_RULE = "an array is [dtype, shape, bytes], with a dtype of booleans or numbers"
+_KINDS_OF_ARRAY_KEPT = 256
 _MOST_EMPTY_ROWS = 65_536
 
 
@@ -27,7 +30,7 @@ def to_json(data: object) -> bytes:
 
 
 def to_msgpack(data: object) -> bytes:
-    packed: bytes = msgpack.packb(data, default=_pack_array)
+    packed: bytes = msgpack.packb(data, default=_pack_array, buf_size=8192)
     return packed
 
 
@@ -49,30 +52,37 @@ def from_msgpack(packed: bytes) -> Any:
 
 def _pack_array(value: Any) -> Any:
     if isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "biuf":
-        parts = [value.dtype.str, value.shape, value.tobytes()]
-        return msgpack.ExtType(_ARRAY, msgpack.packb(parts))
+        data = b"".join((_head(value.dtype, value.shape), np.ascontiguousarray(value).data))
+        return msgpack.ExtType._make((_ARRAY, data))
     if hasattr(value, "tolist"):  # NumPy scalars, and PyTorch's and JAX's arrays
         return value.tolist()
     raise TypeError(f"cannot send {type(value).__name__} {repr(value)[:40]}")
 
 
+@lru_cache(_KINDS_OF_ARRAY_KEPT)
+def _head(dtype: np.dtype[Any], shape: tuple[int, ...]) -> bytes:
+    """All of a packed `[dtype, shape, bytes]` that comes before the values."""
+    size = dtype.itemsize * math.prod(shape)
+    packed: bytes = msgpack.packb([dtype.str, shape, bytes(size)])
+    return packed[: len(packed) - size]
+
+
 def _unpack_array(code: int, packed: bytes) -> Any:
     if code != _ARRAY:
         raise ValueError(f"unknown extension type {code}")
-    match msgpack.unpackb(packed):
-        case [str(dtype), [*shape], bytes(data)] if _is_sound(dtype, shape):
-            try:
-                array = np.frombuffer(data, dtype).reshape(shape)
-            except TypeError:
-                raise ValueError(f"unknown dtype {dtype}") from None
-            return array.astype(array.dtype.newbyteorder("="))  # a copy, which may be written to
-    raise ValueError("an array is [dtype, shape, bytes], of booleans or numbers")
+    try:
+        name, shape, data = msgpack.unpackb(packed, use_list=False)
+        sent, native = _dtypes(name, *shape)
+        return np.frombuffer(data, sent).reshape(shape).astype(native)  # a copy, to be written to
+    except TypeError:
+        raise ValueError(_ARRAY_RULE) from None
 
 
-def _is_sound(dtype: str, shape: list[Any]) -> bool:
-    return (
-        len(dtype) == 3
-        and dtype[1] in "biuf"
-        and len(shape) <= 8
-        and all(type(size) is int and size >= 0 for size in shape)
-    )
+@lru_cache(_KINDS_OF_ARRAY_KEPT, typed=True)
+def _dtypes(name: object, *shape: object) -> tuple[np.dtype[Any], np.dtype[Any]]:
+    """Of a sound array: as it was sent, and in this machine's byte order."""
+    numeric = type(name) is str and len(name) == 3 and name[1] in "biuf"
+    if not numeric or len(shape) > 8 or not all(type(n) is int and n >= 0 for n in shape):
+        raise ValueError(_ARRAY_RULE)
+    sent = np.dtype(str(name))
+    return sent, sent.newbyteorder("=")
