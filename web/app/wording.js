@@ -89,7 +89,7 @@ export function outcome(match) {
   const first = [...ranks.keys()].filter((seat) => ranks[seat] === 1);
   const winners = first.map((seat) => match.players[seat]);
   const names = first.length === 1 ? seatNames(match)[first[0]] : some(grouped(winners), 2);
-  const detail = how || (scores.length === 2 ? scores.map(number).join(" : ") : "");
+  const detail = how || (scores.length === 2 ? scores.map(number).join("\u00a0:\u00a0") : "");
   if (first.length === 0) return { verdict: "No winner", detail };
   if (first.every((seat) => sides[seat] === sides[first[0]])) {
     return { verdict: `${names} won`, detail };
