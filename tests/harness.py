@@ -99,7 +99,7 @@ class Server:
 
     def await_ready(self):
         try:
-            self.url = self.process.wait_for(r"serving at (\S+)\n")
+            self.url = self.process.wait_for(r'serving at (\S+?)["\n]')
         except BaseException:
             self.kill()
             raise

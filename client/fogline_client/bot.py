@@ -78,7 +78,8 @@ class Ending:
     view: dict[str, Any]
     #: `ranks`, `scores`, `sides` and `forfeits` by seat, and `reason`.
     result: dict[str, Any]
-    seed: str
+    #: None while a contest keeps the match sealed.
+    seed: str | None
 
     @property
     def rank(self) -> int | None:

@@ -5,6 +5,8 @@ import hmac
 import sqlalchemy as sa
 from starlette.requests import HTTPConnection
 
+from fogline_server.api.rates import Rate
+from fogline_server.api.requests import address_of
 from fogline_server.credentials import checked_name, hashed, new_token
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus, player_address
@@ -16,12 +18,15 @@ from fogline_server.store.players import Player
 
 COOKIE = "fogline_session"
 MOST_BOTS_OWNED = 50
+#: Tokens that the server makes are longer. A shorter one is an organizer's choice, or a guess.
+UNGUESSABLE_LENGTH = 32
 
 
 class Identities:
     def __init__(self, database: Database, bus: Bus, settings: Settings) -> None:
         self._database, self._bus, self._settings = database, bus, settings
         self._admin_hash = ""
+        self._guesses = Rate("wrong tokens", burst=100, per_second=1)
 
     async def settle_admin_token(self) -> str | None:
         """Returns the token if it had to be made, since it can never be shown again."""
@@ -34,7 +39,7 @@ class Identities:
 
     async def identify(self, connection: HTTPConnection) -> Caller:
         if (authorization := connection.headers.get("authorization")) is not None:
-            return await self._bearer(authorization)
+            return await self._bearer(authorization, address_of(connection))
         # Browsers send a host's cookies to all of its ports, so an unknown one is no error.
         if cookie := connection.cookies.get(COOKIE):
             session = hashed(cookie)
@@ -42,11 +47,14 @@ class Identities:
                 return Caller(person, session=session)
         return Caller()
 
-    async def _bearer(self, authorization: str) -> Caller:
+    async def _bearer(self, authorization: str, address: str) -> Caller:
         scheme, _, token = authorization.partition(" ")
         if scheme.lower() != "bearer" or not token.strip():
             raise Refusal("unauthorized", "send the token as 'Authorization: Bearer TOKEN'")
+        if len(token.strip()) < UNGUESSABLE_LENGTH:
+            self._guesses.spend(address)
         if hmac.compare_digest(hashed(token), self._admin_hash):
+            self._guesses.forgive(address)
             return Caller(organizer=True)
         if player := await self._database.read(players.holding, hashed(token)):
             return Caller(player)

@@ -172,7 +172,7 @@ def _public(match: MatchSummary, caller: Caller) -> PublicMatch:
             "status": match.status,
             "config": match.public_config,
             "seed_hash": Seed.of(match.seed).sha256,
-            "seed": match.seed if match.result else None,
+            "seed": match.revealed_seed,
             "viewers": match.viewers_for(caller),
         }
     )

@@ -15,7 +15,7 @@ from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus
 from fogline_server.matches.model import Caller
 from fogline_server.store import players, sessions
-from fogline_server.store.database import Database
+from fogline_server.store.database import Database, take_turns
 
 Value = TypeVar("Value")
 
@@ -53,9 +53,14 @@ class People:
         player = await self._database.read(players.named, typed)
         if player is None or player.kind != "account":  # who exists is public
             raise Refusal("unauthorized", f"there is no account {typed[:64]!r}")
-        await self._check_password(player.name, password, address)
+        checked = await self._check_password(player.name, password, address)
         cookie = new_token()
-        await self._database.write(sessions.add, hashed(cookie), player.name)
+
+        def begin(connection: sa.Connection) -> None:
+            _check_unchanged(connection, player.name, checked)
+            sessions.add(connection, hashed(cookie), player.name)
+
+        await self._database.write(begin)
         return player.name, cookie
 
     async def sign_out(self, caller: Caller) -> None:
@@ -73,29 +78,39 @@ class People:
         if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
             span = f"{SHORTEST_PASSWORD} to {LONGEST_PASSWORD}"
             raise Refusal("bad_request", f"a password has {span} characters")
-        await self._check_password(name, current or "", address)
+        checked = await self._check_password(name, current or "", address)
         new_hash = await self._slowly(self._passwords.hash, _as_typed_anywhere(password))
 
         def change(connection: sa.Connection) -> list[str]:
+            _check_unchanged(connection, name, checked)
             players.set_password_hash(connection, name, new_hash)
             return sessions.remove_others(connection, name, session)
 
         for ended in await self._database.write(change):
             self._bus.publish(session_address(ended), _SIGNED_OUT)
 
-    async def _check_password(self, name: str, password: str, address: str) -> None:
+    async def _check_password(self, name: str, password: str, address: str) -> str | None:
+        """Returns the hash that it matched. A guest has none."""
         stored = await self._database.read(players.password_hash, name)
         if stored is None:
-            return
+            return None
         self._tries_from_one_place.spend((name, address))
         self._tries.spend(name)
         if not await self._slowly(self._passwords.verify, _as_typed_anywhere(password), stored):
             raise Refusal("unauthorized", "the password is wrong")
         self._tries_from_one_place.forgive((name, address))
+        return stored
 
     async def _slowly(self, work: Callable[..., Value], *arguments: str) -> Value:
         async with self._hashing:
             return await asyncio.to_thread(work, *arguments)
+
+
+def _check_unchanged(connection: sa.Connection, name: str, checked: str | None) -> None:
+    """Hashing is slow, and whoever knew the old password must not get in behind a change."""
+    take_turns(connection, f"password/{name}")
+    if players.password_hash(connection, name) != checked:
+        raise Refusal("unauthorized", "the password has just been changed")
 
 
 def _as_typed_anywhere(password: str) -> str:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from fogline_server.api.match_routes import LARGEST_NUMBER
 from fogline_server.api.requests import Body, new_router
-from fogline_server.api.services import Known, Organizer, Services, Site
+from fogline_server.api.services import Anyone, Known, Organizer, Services, Site
 from fogline_server.contests import export, orders
 from fogline_server.contests.enrolment import Admission, checked_setup
 from fogline_server.contests.ledger import Summary
@@ -80,9 +80,9 @@ class Pairings(BaseModel):
 
 
 @router.post("", status_code=201)
-async def create_tournament(new: NewTournament, site: Site, _: Organizer) -> Admitted:
+async def create_tournament(new: NewTournament, site: Site, caller: Organizer) -> Admitted:
     terms = Terms.model_validate(new.model_dump(exclude={"entrants"}))
-    return await _admitted(site, *await site.tournaments.create(terms, new.lines()))
+    return await _admitted(site, caller, *await site.tournaments.create(terms, new.lines()))
 
 
 @router.get("")
@@ -97,8 +97,8 @@ async def list_tournaments(
 
 
 @router.get("/{tournament}")
-async def get_tournament(tournament: str, site: Site) -> PublicContest:
-    return await site.tournaments.public(tournament)
+async def get_tournament(tournament: str, site: Site, caller: Anyone) -> PublicContest:
+    return await site.tournaments.public(tournament, caller)
 
 
 @router.get("/{tournament}/standings")
@@ -136,8 +136,12 @@ async def export_csv(
 
 
 @router.post("/{tournament}/entrants", status_code=201)
-async def add_entrants(tournament: str, new: NewEntrants, site: Site, _: Organizer) -> Admitted:
-    return await _admitted(site, tournament, await site.tournaments.enrol(tournament, new.lines()))
+async def add_entrants(
+    tournament: str, new: NewEntrants, site: Site, caller: Organizer
+) -> Admitted:
+    return await _admitted(
+        site, caller, tournament, await site.tournaments.enrol(tournament, new.lines())
+    )
 
 
 @router.post(
@@ -145,21 +149,26 @@ async def add_entrants(tournament: str, new: NewEntrants, site: Site, _: Organiz
     status_code=201,
     openapi_extra={"requestBody": {"required": True, "content": {"text/csv": {}}}},
 )
-async def add_roster(tournament: str, request: Request, site: Site, _: Organizer) -> Admitted:
+async def add_roster(tournament: str, request: Request, site: Site, caller: Organizer) -> Admitted:
     lines = await asyncio.to_thread(read_roster, await request.body())
     for line in lines:
         if line.setup is not None or (line.bot and not line.is_house):
             raise line.refusal(
                 "only `fogline tournament run` can read a bot or a setup from a file"
             )
-    return await _admitted(site, tournament, await site.tournaments.enrol(tournament, lines))
+    return await _admitted(
+        site, caller, tournament, await site.tournaments.enrol(tournament, lines)
+    )
 
 
 @router.post("/{tournament}/{order}")
 async def direct_tournament(
-    tournament: str, order: Literal["start", "pause", "resume", "cancel"], site: Site, _: Organizer
+    tournament: str,
+    order: Literal["start", "pause", "resume", "cancel"],
+    site: Site,
+    caller: Organizer,
 ) -> PublicContest:
-    return await _changed(site, tournament, _ORDERS[order])
+    return await _changed(site, caller, tournament, _ORDERS[order])
 
 
 @router.post("/{tournament}/entrants/{name}/{order}")
@@ -174,7 +183,9 @@ async def direct_entrant(
         raise Refusal("forbidden", "only the organizer may reinstate an entrant")
     await _check_own(site, caller, (await site.tournaments.get(tournament)).entrant(name))
     carry_out = _ENTRANTS_ORDERS[order]
-    return await _changed(site, tournament, lambda draft: carry_out(draft, draft.entrant(name)))
+    return await _changed(
+        site, caller, tournament, lambda draft: carry_out(draft, draft.entrant(name))
+    )
 
 
 @router.put("/{tournament}/entrants/{name}/setup")
@@ -184,15 +195,17 @@ async def bring_setup(
     contest = await site.tournaments.get(tournament)
     await _check_own(site, caller, contest.entrant(name))
     setup = await asyncio.to_thread(checked_setup, contest.terms, brought.setup)
-    return await _changed(site, tournament, lambda d: orders.bring(d, d.entrant(name), setup))
+    return await _changed(
+        site, caller, tournament, lambda d: orders.bring(d, d.entrant(name), setup)
+    )
 
 
 @router.post("/{tournament}/pairings/{number}/{order}")
 async def direct_pairing(
-    tournament: str, number: int, order: Literal["replay", "void"], site: Site, _: Organizer
+    tournament: str, number: int, order: Literal["replay", "void"], site: Site, caller: Organizer
 ) -> PublicContest:
     carry_out = orders.replay if order == "replay" else orders.void
-    return await _changed(site, tournament, lambda draft: carry_out(draft, number))
+    return await _changed(site, caller, tournament, lambda draft: carry_out(draft, number))
 
 
 async def _check_own(site: Services, caller: Caller, entrant: Entrant) -> None:
@@ -204,11 +217,15 @@ async def _check_own(site: Services, caller: Caller, entrant: Entrant) -> None:
 
 
 async def _changed(
-    site: Services, tournament: str, order: Callable[[Contest], None]
+    site: Services, caller: Caller, tournament: str, order: Callable[[Contest], None]
 ) -> PublicContest:
     await site.tournaments.change(tournament, order)
-    return await site.tournaments.public(tournament)
+    return await site.tournaments.public(tournament, caller)
 
 
-async def _admitted(site: Services, tournament: str, admissions: Sequence[Admission]) -> Admitted:
-    return Admitted(**vars(await site.tournaments.public(tournament)), admissions=list(admissions))
+async def _admitted(
+    site: Services, caller: Caller, tournament: str, admissions: Sequence[Admission]
+) -> Admitted:
+    return Admitted(
+        **vars(await site.tournaments.public(tournament, caller)), admissions=list(admissions)
+    )

@@ -37,6 +37,7 @@ def show_log(form: str = "text") -> None:
         names = {"levelname": "level", "name": "logger"}
         formatter = OrjsonFormatter([*names, "message"], rename_fields=names, timestamp="time")
         logging.root.handlers[0].setFormatter(formatter)
+        logging.captureWarnings(True)
     logging.getLogger("fogline").setLevel(logging.INFO)
     # A line for each match is for a machine to read. People have the web page.
     logging.getLogger("fogline.matches").setLevel("INFO" if form == "json" else "WARNING")

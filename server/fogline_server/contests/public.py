@@ -1,6 +1,7 @@
 """A contest as anyone may see it: without setups or hidden options."""
 
 from collections.abc import Container
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -9,9 +10,19 @@ from pydantic import BaseModel
 from fogline_engines import get_game
 from fogline_server.contests import entry, formats, ledger
 from fogline_server.contests.formats.swiss import promised_rounds
-from fogline_server.contests.model import Cause, Check, Contest, Kind, Pairing, PairingStatus
+from fogline_server.contests.model import (
+    ACTIVE,
+    Cause,
+    Check,
+    Contest,
+    Kind,
+    Pairing,
+    PairingStatus,
+)
 from fogline_server.contests.standings import MEANINGS
-from fogline_server.matches.model import brief_config
+from fogline_server.matches.model import Caller, brief_config
+
+_SEALED_VERDICT = "Until the contest ends, only the bot and the organizer are told why."
 
 
 class PublicEntrant(BaseModel):
@@ -58,9 +69,11 @@ class PublicPairing(BaseModel):
     aborted: list[str]
 
 
-def public_contest(contest: Contest, present: Container[str]) -> PublicContest:
+def public_contest(contest: Contest, present: Container[str], reader: Caller) -> PublicContest:
     terms, game = contest.terms, get_game(contest.terms.game)
-    config = brief_config(game.public_config(game.read_config(terms.config)))
+    options = game.read_config(terms.config)
+    config = brief_config(game.public_config(options))
+    sealed = terms.sealed and contest.head.status in ACTIVE and not reader.organizer
     seeds = {number: seed for seed, number in enumerate(contest.head.seeds, 1)}
     entrants = []
     for entrant in contest.entrants:
@@ -71,6 +84,11 @@ def public_contest(contest: Contest, present: Container[str]) -> PublicContest:
             problem = entry.bar(terms, entrant) or "left out"
         else:
             problem = None if connected or contest.head.ended_at else "not connected"
+        check, has_secrets = entrant.check, entrant.setup is not None or options.fixes_hidden_part
+        # A verdict quotes the game's refusal, which may speak of a card or a hidden unit.
+        withheld = sealed and has_secrets and reader.player != entrant.player
+        if withheld and check and check.status == "failed":
+            check = replace(check, message=_SEALED_VERDICT)
         entrants.append(
             PublicEntrant(
                 name=entrant.name,
@@ -78,7 +96,7 @@ def public_contest(contest: Contest, present: Container[str]) -> PublicContest:
                 kind=entrant.kind,
                 connected=connected,
                 checked_in=entrant.checked_in,
-                check=entrant.check,
+                check=check,
                 has_setup=entrant.setup is not None,
                 withdrawn=entrant.withdrawn,
                 seed=seeds.get(entrant.number),

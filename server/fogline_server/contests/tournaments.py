@@ -21,6 +21,7 @@ from fogline_server.contests.standings import Standings, standings
 from fogline_server.contests.terms import Terms
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus, player_address
+from fogline_server.matches.model import Caller
 from fogline_server.store import tournaments
 from fogline_server.store.database import Database
 
@@ -50,9 +51,10 @@ class Tournaments:
     async def get(self, tournament: str) -> Contest:
         return (await self._recall(tournament)).contest
 
-    async def public(self, tournament: str) -> PublicContest:
+    async def public(self, tournament: str, reader: Caller) -> PublicContest:
         contest = await self.get(tournament)
-        return await asyncio.to_thread(public_contest, contest, await connected(self._bus, contest))
+        present = await connected(self._bus, contest)
+        return await asyncio.to_thread(public_contest, contest, present, reader)
 
     async def page(
         self, statuses: Collection[str], before: int | None, limit: int

@@ -68,7 +68,7 @@ class Audience:
 
     def end(self, viewer: Viewer) -> Message:
         assert self._course.result is not None
-        ending = {"result": self._course.result.model_dump(), "seed": self._match.seed}
+        ending = {"result": self._course.result.model_dump(), "seed": self._match.revealed_seed}
         return self._frame("end", viewer) | ending
 
     def _frame(self, kind: str, viewer: Viewer) -> Message:
@@ -86,5 +86,6 @@ class Audience:
 
 def viewless_end(match: Match, result: Result) -> Message:
     """The `end` of a match whose engine cannot be run, or that is too long to play again for it."""
-    ending = {"frame": 0, "view": {}, "result": result.model_dump(), "seed": match.seed}
+    seed = match.model_copy(update={"result": result}).revealed_seed
+    ending = {"frame": 0, "view": {}, "result": result.model_dump(), "seed": seed}
     return {"type": "end", "match": match.id, **ending}

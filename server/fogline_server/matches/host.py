@@ -184,7 +184,7 @@ class Host:
         referee, now = table.referee, self._time.now()
         # What was due before this request happens first, so that it happens so in the log too.
         if referee.deadline <= now:
-            self._run(table, referee.expire)
+            self._expire(table)
         if table.held is not None:
             table.held.append(request)
             return
@@ -205,8 +205,7 @@ class Host:
             # While the database fails, a player who lost the connection cannot get back in.
             now = self._time.beat(frozen=self._log.failing)
             for table in [table for table in self._tables if table.referee.deadline <= now]:
-                metrics.TIMEOUTS.inc(len(table.referee.late(now)))
-                self._run(table, table.referee.expire)
+                self._expire(table)
             if self._ownership and now >= next_reminder:
                 next_reminder = now + REMIND_EVERY_MS
                 self._remind(now)
@@ -215,6 +214,10 @@ class Host:
             self._moves_uncounted, due = 0, loop.time() + BEAT_MS / 1000
             await asyncio.sleep(BEAT_MS / 1000)
             metrics.LOOP_LAG_SECONDS.observe(max(loop.time() - due, 0))
+
+    def _expire(self, table: _Table) -> None:
+        metrics.TIMEOUTS.inc(len(table.referee.late(self._time.now())))
+        self._run(table, table.referee.expire)
 
     def _remind(self, now: float) -> None:
         """A node that missed all of a match's messages would not know to ask for them."""

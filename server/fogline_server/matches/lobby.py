@@ -79,6 +79,8 @@ class PublicLobby(BaseModel):
 
 
 class Lobby(BaseModel):
+    model_config = ConfigDict(hide_input_in_errors=True)  # or a log could get the seed
+
     id: str = Field(default_factory=new_id)
     created_at: datetime = Field(default_factory=lambda: datetime.now(UTC))
     status: LobbyStatus = "open"

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal, TypeAlias
 
 import orjson
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from fogline_engines import Arena, Clock, Config, Game, Seed, State, Viewer, get_game
 from fogline_engines.series import SeriesState
@@ -94,6 +94,8 @@ class Result(BaseModel):
 class MatchSummary(BaseModel):
     """What lists show of a match, and its seed, which they show once it is over."""
 
+    model_config = ConfigDict(hide_input_in_errors=True)  # or a log could get the seed
+
     id: str
     game: str
     rules_version: int
@@ -115,6 +117,11 @@ class MatchSummary(BaseModel):
     @property
     def status(self) -> Status:
         return self.result.status if self.result else "live"
+
+    @property
+    def revealed_seed(self) -> str | None:
+        """With the cards that were seen, the seed of a sealed match would tell of the others."""
+        return self.seed if self.result and not self.sealed_by else None
 
     def seat_of(self, caller: Caller) -> int | None:
         return self.players.index(caller.player) if caller.player in self.players else None

@@ -96,7 +96,8 @@ def open_database(url: sa.URL, *, shared: bool = False) -> Iterator[Database]:
             raise CannotStart(f"the database is from a newer Fogline: {error}") from None
         except (OSError, sa.exc.SQLAlchemyError) as error:
             cause = getattr(error, "orig", error)
-            raise CannotStart(f"cannot open the database {url}: {cause}") from None
+            shown = url.difference_update_query(["password", "sslpassword"])
+            raise CannotStart(f"cannot open the database {shown}: {cause}") from None
         readers, writer = ThreadPoolExecutor(READERS, "reader"), ThreadPoolExecutor(1, "writer")
         yield Database(engine, stack.enter_context(readers), stack.enter_context(writer))
 

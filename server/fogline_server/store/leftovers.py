@@ -4,6 +4,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
+from fogline_server.store.contest_tables import entrants
 from fogline_server.store.sessions import LIFETIME
 from fogline_server.store.tables import lobbies, metadata, participants, players, sessions
 
@@ -22,8 +23,13 @@ def remove_expired_sessions(connection: sa.Connection, now: datetime) -> None:
 
 
 def remove_idle_guests(connection: sa.Connection, before: datetime) -> None:
-    """Guests who never played, made a bot or entered anything. Their names come free."""
-    mentions = [participants.c.player] + [
+    """Guests who never played, made a bot or entered anything. Their names come free.
+
+    Whoever took the name of one who is waiting to play would get the seat, and its deck.
+    """
+    open_lobbies = connection.scalars(sa.select(lobbies.c.document).filter_by(status="open"))
+    waiting = {seat["player"] for lobby in open_lobbies for seat in lobby["seats"]}
+    mentions = [participants.c.player, entrants.c.player] + [
         key.parent
         for table in metadata.tables.values()
         for key in table.foreign_keys
@@ -35,6 +41,6 @@ def remove_idle_guests(connection: sa.Connection, before: datetime) -> None:
         guests.c.created_at < before,
         *(~sa.exists().where(column == guests.c.name) for column in mentions),
     )
-    names = list(connection.scalars(idle.limit(_AT_ONCE)))
+    names = set(connection.scalars(idle.limit(_AT_ONCE))) - waiting
     connection.execute(sessions.delete().where(sessions.c.player.in_(names)))
     connection.execute(players.delete().where(players.c.name.in_(names)))
