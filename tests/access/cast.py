@@ -1,5 +1,6 @@
 """Every kind of caller, around one bot and what belongs to it. Each thing is made on first use."""
 
+import time
 from functools import cached_property
 
 from tests.harness import ADMIN_TOKEN
@@ -82,7 +83,7 @@ class Cast:
         """The contest, with its one pairing waiting for entrants who are not connected."""
         self.server.post(f"/tournaments/{self.cup}/start", ADMIN_TOKEN)
         while not self.server.get(f"/tournaments/{self.cup}/pairings")["pairings"]:
-            pass
+            time.sleep(0.02)
         return self.cup
 
     @cached_property

@@ -85,7 +85,7 @@ class Day:
 
     async def misplay(self, socket):
         seats, no_time = ["bot", "house:random"], {"first_move_ms": 1, "bank_ms": 0}
-        self.server.start_match("pennies", seats, config={"rounds": 1}, clock=no_time)
+        self.server.start_match("pennies", ["bot", "ada"], config={"rounds": 1}, clock=no_time)
         await socket.skip_to("end")
         unlucky = {"rounds": faulty_server.UNLUCKY_ROUNDS}
         match = self.server.start_match("pennies", seats, config=unlucky)
@@ -165,7 +165,7 @@ def test_the_metrics_are_those_of_the_manual_and_all_move(day):
     assert after.keys() == set(re.findall(r"`(fogline_\w+)`", manual))
     assert [name for name in after if after[name] <= before.get(name, 0)] == []
     counted = ("live_matches", "connections", "ended_matches_total", "timeouts_total")
-    assert [after[f"fogline_{name}"] for name in counted] == [1, 1, 2, 1]
+    assert [after[f"fogline_{name}"] for name in counted] == [1, 1, 2, 2]
 
 
 def test_a_failed_start_is_json_too_and_keeps_the_databases_password(tmp_path):

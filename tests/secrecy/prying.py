@@ -6,13 +6,13 @@ from itertools import product
 from fogline_server.matches.commands import FROM_CLIENTS
 from tests.secrecy.in_process import FAR_OFF_TURN
 
-JUNK = (True, -1, 0.5, 2**40, "", [[[]]], {"no such field": 1})
+JUNK = (True, -1, 0.5, 2**40, "?", [[[]]], {"no such field": 1})
 #: These would cost the caller its token, so they come last.
 _FAREWELLS = "/api/v1/bots/"
 
 
 def messages(match, seats, turn, guesses, questions):
-    """None of these is a move. `turn` is the latest that the sender was told, if any."""
+    """None is a move, and the last leaves the sender watching. `turn` is the sender's latest."""
     number, legal = turn.get("turn", 0), turn.get("legal", [])
     beside = {action + offset for action in legal[:: 1 + len(legal) // 6] for offset in (-1, 1)}
     illegal = (*JUNK, *sorted(beside - set(legal)), *guesses)
@@ -26,7 +26,8 @@ def messages(match, seats, turn, guesses, questions):
         "watch": [{"viewer": viewer} for viewer in (*range(seats + 1), "full", "public", None)],
         "resign": [],  # it ends the match, and then there are no secrets
     }
-    return [(kind, {"match": match, **fields}) for kind in FROM_CLIENTS for fields in tries[kind]]
+    assert tries.keys() == FROM_CLIENTS.keys()
+    return [(kind, {"match": match, **fields}) for kind in tries for fields in tries[kind]]
 
 
 def requests(openapi, values, *, writing):

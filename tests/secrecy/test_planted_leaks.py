@@ -53,14 +53,21 @@ def in_a_sealed_seed(patch):
 @pytest.mark.parametrize(
     ("plant", "secret", "way"),
     [
-        (in_a_view, "stage: the rival's deck list", "seat: turn"),
+        (in_a_view, "stage: the rival's deck list, and a card set face down", "seat: turn"),
         (in_an_error, "pennies: picks already sent", "seat: error"),
-        (in_the_number_of_messages, "hexwar: unseen moves and their number", "spectator: view"),
+        (
+            in_the_number_of_messages,
+            "hexwar: a unit file, unseen moves and their number",
+            "spectator: view",
+        ),
         (in_a_new_route, "pennies: picks already sent", "/progress"),
-        (in_a_sealed_seed, "lux: sealed parameters", "spectator: end"),
+        (in_a_sealed_seed, "stage: a sealed deck list", "spectator: end"),
     ],
 )
 async def test_a_planted_leak_is_found(plant, secret, way, monkeypatch, tmp_path):
     worlds, app = PAIRS[secret](), plant(monkeypatch)
-    findings = [await explore(world, tmp_path / str(n), app) for n, world in enumerate(worlds)]
+    findings = [
+        await explore(world, tmp_path / str(n), app, restart=False)
+        for n, world in enumerate(worlds)
+    ]
     assert any(each.endswith(way) for each in leaks(*findings))

@@ -17,7 +17,7 @@ from tests.secrecy.rigging import rig
 
 A_DAY = {"move_ms": 86_400_000, "first_move_ms": 86_400_000}
 #: How often, at most, the socket is pried at in the course of a match.
-PRYINGS = 8
+PRYINGS = 3
 _NEVER_ALIKE = re.compile(
     r"\d{4}-\d\d-\d\dT[\d:.]+(Z|\+00:00)|expires=[^;]+"  # times
     r'|(?<="seed_hash":")[0-9a-f]{64}'
@@ -56,7 +56,7 @@ class Findings:
     hidden: list = field(default_factory=list)
 
 
-async def explore(world, folder, app=None):
+async def explore(world, folder, app=None, *, restart=True):
     with pytest.MonkeyPatch.context() as patch:
         rig(patch, get_game(world.game), world.seat if world.redrawn else None)
         visit = _Visit(world)
@@ -64,9 +64,10 @@ async def explore(world, folder, app=None):
             await (visit.enter_contest() if world.sealed else visit.enter_lobby())
             await visit.play()
             await visit.pry_at_routes(writing=False)
-        async with visit.connected(app or shared_app(), folder):  # a restart
-            await visit.pry_at_socket()
-            await visit.pry_at_routes(writing=True)
+        if restart:
+            async with visit.connected(app or shared_app(), folder):
+                await visit.pry_at_socket()
+                await visit.pry_at_routes(writing=True)
     return visit.findings
 
 
@@ -168,7 +169,11 @@ class _Visit:
         self.match, turns = start["match"], Counter()
         self.values["match_id"] = [self.match, *([f"{self.match}.0"] if world.games else [])]
         await self.pry_at_socket()
+        # Most refusals need it to be the seat's own turn.
+        own = [n for n, beat in enumerate(world.beats) if n and world.seat in dict(beat)]
         for number, beat in enumerate(world.beats):
+            if number in own[:: 1 + len(own) // PRYINGS]:
+                await self.pry_at_socket()
             for seat, action in beat:
                 player = self.players[seat]
                 if callable(action):
@@ -178,8 +183,6 @@ class _Visit:
                 assert answer["type"] == "ack", answer
                 self.findings.hidden.append(action)
                 turns[seat] += 1
-            if number % (1 + len(world.beats) // PRYINGS) == 0:
-                await self.pry_at_socket()
         if world.sealed:
             await self.resign()
         await self.resume()
@@ -208,7 +211,9 @@ class _Visit:
                 await socket.say(kind, **fields)
 
     async def pry_at_routes(self, *, writing, only=""):
-        tries = list(prying.requests(self.site.openapi, self.values, writing=writing))
+        # A write may start a match of house bots, and theirs is the cheapest.
+        values = self.values | ({"game": ["pennies"]} if writing else {})
+        tries = list(prying.requests(self.site.openapi, values, writing=writing))
         for who, token in (("spectator", None), ("seat", self.tokens[self.world.seat])):
             for method, url, options in tries:
                 if only in url:

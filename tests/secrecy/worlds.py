@@ -8,7 +8,6 @@ from fogline_engines.stage.moves import PASS, SET_LIVE
 from tests.secrecy.rigging import house_play
 from tests.secrecy.twins import World
 
-STAY = [[0, 0, 0]] * 16
 END_TURN = {"action_type": "END_OF_TURN"}
 
 LUX = World("lux", guesses=([[5, 40_000, 0]] * 16,))
@@ -46,29 +45,35 @@ def either(world, **pairs):
     return [replace(world, **{name: pair[n] for name, pair in pairs.items()}) for n in (0, 1)]
 
 
-def lux_parameters(world):
-    first = {"unit_sap_dropoff_factor": 0.25, "unit_energy_void_factor": 0.125}
-    second = {"unit_sap_dropoff_factor": 1.0, "unit_energy_void_factor": 0.375}
-    return either(world, config=(first, second))
+LUX_PARAMETERS = (
+    {"unit_sap_dropoff_factor": 0.25, "unit_energy_void_factor": 0.125},
+    {"unit_sap_dropoff_factor": 1.0, "unit_energy_void_factor": 0.375},
+)
+STAGE_DECKS = ({0: "Chorus", 1: "Rivals"}, {0: "Chorus", 1: "Chorus"})
+#: After a round in the open, seat 1 has picked differently, and seat 2 has picked or has not.
+PENNIES_PICKS = [[[(0, 0), (1, 1), (2, 1)], sent] for sent in ([(1, 0), (2, 0)], [(1, 1)])]
 
 
-def lux_moves(world, for_every_game=lambda orders: orders):
+def lux_moves(games=None):
     """Seat 1 goes one way or another in the fog, and in one world has sent its next orders."""
 
+    def orders(direction):
+        fleet = [[direction, 0, 0]] * 16
+        return [fleet] * games if games else fleet
+
     def beats(directions):
-        stay, orders = for_every_game(STAY), [for_every_game([[d, 0, 0]] * 16) for d in directions]
-        return [beat for each in orders for beat in ([(1, each)], [(0, stay)])]
+        return [beat for each in directions for beat in ([(1, orders(each))], [(0, orders(0))])]
 
-    return either(world, beats=(beats([1, 4, 1, 4])[:-1], [*beats([0, 1, 3]), []]))
+    return beats([1, 4, 1, 4])[:-1], [*beats([0, 1, 3]), []]
 
 
-def hexwar_units(world):
+def hexwar_unit_files():
     """In the second, one enemy is missing and another is stronger."""
     first = built_in("duel").data
     second = copy.deepcopy(first)
     second["units"] = [unit for unit in second["units"] if unit["agent_id"] != "b5"]
     next(unit for unit in second["units"] if unit["agent_id"] == "b3")["defense"] += 1
-    return either(world, config=({"scenario": first}, {"scenario": second}))
+    return {"scenario": first}, {"scenario": second}
 
 
 def hexwar_moves():
@@ -81,29 +86,14 @@ def hexwar_moves():
     def beats(first, second):
         return [[(0, END_TURN)], first, [(1, END_TURN)], [(0, END_TURN)], second]
 
-    return either(HEXWAR, beats=(beats(unseen[:3], unseen[3:]), beats([], [])))
+    return beats(unseen[:3], unseen[3:]), beats([], [])
 
 
-def stage_decks(world):
-    return either(world, setups=({0: "Chorus", 1: "Rivals"}, {0: "Chorus", 1: "Chorus"}))
-
-
-def stage_face_down():
+def stage_moves():
     def setting(which):
         return lambda turn: [action for action in turn["legal"] if action >= SET_LIVE][which]
 
-    return either(STAGE, beats=[[[(0, PASS)], [(1, setting(which))]] for which in (0, -1)])
-
-
-def pennies_picks(world, heads=0, tails=1):
-    """After a round in the open, seat 1 has picked differently, and seat 2 has or has not."""
-    round_one = [(0, heads), (1, tails), (2, tails)]
-    first, second = [(1, heads), (2, heads)], [(1, tails)]
-    return either(world, beats=([round_one, first], [round_one, second]))
-
-
-def _three(action):
-    return [action] * 3
+    return [[[(0, PASS)], [(1, setting(which))]] for which in (0, -1)]
 
 
 PAIRS = {
@@ -112,20 +102,24 @@ PAIRS = {
         DOUDIZHU, "random", 12, config={"bidding": True}
     ),
     "hexwar: where the enemy is": lambda: redrawn(HEXWAR, "random", 60),
-    "hexwar: a unit file": lambda: hexwar_units(replace(HEXWAR, beats=[[(0, END_TURN)]])),
-    "hexwar: unseen moves and their number": hexwar_moves,
-    "hexwar: a sealed unit file": lambda: hexwar_units(replace(HEXWAR, sealed=True)),
-    "lux: the map": lambda: redrawn(LUX, "greedy", 30, seat=1),
-    "lux: hidden parameters": lambda: lux_parameters(replace(LUX, beats=[[(0, STAY), (1, STAY)]])),
-    "lux: unseen moves, and one already sent": lambda: lux_moves(LUX),
-    "lux: sealed parameters": lambda: lux_parameters(replace(LUX, sealed=True)),
-    "lux series: hidden parameters": lambda: lux_parameters(replace(LUX, games=3)),
-    "lux series: unseen moves, and one already sent": lambda: lux_moves(
-        replace(LUX, games=3), _three
+    "hexwar: a unit file, unseen moves and their number": lambda: either(
+        HEXWAR, config=hexwar_unit_files(), beats=hexwar_moves()
     ),
-    "pennies: picks already sent": lambda: pennies_picks(PENNIES),
+    "hexwar: a sealed unit file": lambda: either(
+        replace(HEXWAR, sealed=True), config=hexwar_unit_files()
+    ),
+    "lux: the map": lambda: redrawn(LUX, "greedy", 30, seat=1),
+    "lux: parameters, unseen moves, and one already sent": lambda: either(
+        LUX, config=LUX_PARAMETERS, beats=lux_moves()
+    ),
+    "lux: sealed parameters": lambda: either(replace(LUX, sealed=True), config=LUX_PARAMETERS),
+    "lux series: parameters, unseen moves, and one already sent": lambda: either(
+        replace(LUX, games=3), config=LUX_PARAMETERS, beats=lux_moves(games=3)
+    ),
+    "pennies: picks already sent": lambda: either(PENNIES, beats=PENNIES_PICKS),
     "stage: hands and decks": lambda: redrawn(STAGE, "heuristic", 60, seat=1),
-    "stage: the rival's deck list": lambda: stage_decks(replace(STAGE, beats=[[(0, PASS)]])),
-    "stage: a card set face down": stage_face_down,
-    "stage: a sealed deck list": lambda: stage_decks(replace(STAGE, sealed=True)),
+    "stage: the rival's deck list, and a card set face down": lambda: either(
+        STAGE, setups=STAGE_DECKS, beats=stage_moves()
+    ),
+    "stage: a sealed deck list": lambda: either(replace(STAGE, sealed=True), setups=STAGE_DECKS),
 }
