@@ -10,7 +10,8 @@ from fogline_server.api.rates import Rate
 from fogline_server.matches import model
 from fogline_server.matches.model import Match
 
-DEAL = Seed.of(7)
+#: One on which Stage's second seat holds a card that it can set, with either deck.
+DEAL = Seed.of(0)
 
 
 def rig(patch, game, redraw_for):

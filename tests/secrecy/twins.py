@@ -66,7 +66,8 @@ async def explore(world, folder, app=None, *, restart=True):
             await visit.pry_at_routes(writing=False)
         if restart:
             async with visit.connected(app or shared_app(), folder):
-                await visit.pry_at_socket()
+                await visit.players[world.seat].catch_up(visit.match)
+                await visit.spectator.say("watch", match=visit.match)
                 await visit.pry_at_routes(writing=True)
     return visit.findings
 
@@ -214,7 +215,8 @@ class _Visit:
         # A write may start a match of house bots, and theirs is the cheapest.
         values = self.values | ({"game": ["pennies"]} if writing else {})
         tries = list(prying.requests(self.site.openapi, values, writing=writing))
-        for who, token in (("spectator", None), ("seat", self.tokens[self.world.seat])):
+        callers = [("spectator", None), ("seat", self.tokens[self.world.seat])]
+        for who, token in callers[writing:]:  # there is no write that only a spectator may make
             for method, url, options in tries:
                 if only in url:
                     response = await self.site.request(method, url, token, **options)
