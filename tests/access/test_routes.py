@@ -15,6 +15,7 @@ TABLE = read_table("""
 GET    //healthz                                         200  200  200  200  200  200  200
 GET    //metrics                                         401  403  403  403  403  403  200
 GET    /games                                            200  200  200  200  200  200  200
+POST   /games/lux/preview nothing                        200  200  200  200  200  200  200
 
 POST   /bots name                                        201  201  201  201  201  201  201
 GET    /bots                                             401  200  200  200  200  200  403
@@ -88,6 +89,7 @@ POST   /tournaments/{voided}/pairings/0/replay           401  403  403  403  403
 """)
 
 BODIES = {
+    "nothing": lambda _: {},
     "name": lambda cast: {"name": cast.new_name},
     "short_password": lambda _: {"password": "short"},
     "as_a_guest": lambda cast: {"name": cast["owner"], "password": ""},
