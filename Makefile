@@ -1,6 +1,7 @@
 # Each target first installs what it needs into .venv. Only Python 3.11 or later must be there.
 PYTHON ?= python3
 EXTRAS ?= dev
+TOOLS := .venv/.extras-$(EXTRAS)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 # An editable install holds copies of these, so it is renewed when one changes.
@@ -11,23 +12,23 @@ ASSETS := $(shell find web migrations -not -name '*.pyc' -not -name __pycache__)
 serve: .venv/.assets
 	$(BIN)/fogline serve $(ARGS)
 
-test: .venv/.dev .venv/.assets node_modules
+test: $(TOOLS) .venv/.assets node_modules
 	$(BIN)/fogline compile
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
 
-lint: .venv/.dev node_modules
+lint: $(TOOLS) node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npm run check
 
-format: .venv/.dev
+format: $(TOOLS)
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
 # Pins what pyproject.toml has gained. ARGS=--upgrade moves every pin to the newest version.
-constraints: .venv/.dev
+constraints: $(TOOLS)
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--no-annotate --no-header --quiet --output-file constraints.txt $(ARGS)
 
@@ -39,7 +40,7 @@ $(BIN)/python:
 	$(PIP) install --quiet --constraint constraints.txt --editable .
 	touch $@ .venv/.assets
 
-.venv/.dev: .venv/.server
+$(TOOLS): .venv/.server
 	$(PIP) install --quiet --constraint constraints.txt --editable '.[$(EXTRAS)]'
 	touch $@
 

@@ -119,6 +119,8 @@ services:
     image: caddy:2-alpine
     restart: unless-stopped
     ports: *published
+    environment:
+      TRUSTED_PROXIES: ${TRUSTED_PROXIES:-127.0.0.1}
     volumes: ["./docker/Caddyfile:/etc/caddy/Caddyfile:ro"]
     depends_on:
       node: *healthy

@@ -71,3 +71,17 @@ async def test_a_flood_is_refused_and_makes_no_other_bot_time_out(own_server):
         await flood
         await trial.verify(own_server)
     assert answers["socket", "bad_message"] and answers["route", 429]
+
+
+async def test_a_live_match_does_not_wait_behind_answers_about_finished_ones(server):
+    name, token = server.register()
+    finished = server.start_match("lux", ["house:random"] * 2)
+    await asyncio.to_thread(server.wait_until_over, finished)
+    async with server.socket(token) as socket:
+        live = server.start_match("pennies", [name, server.register()[0]])
+        await socket.skip_to("turn")
+        for number in range(10):
+            await socket.send("watch", match=finished, id=number)
+        await socket.send("act", match=live, turn=0, action=1, id="live")
+        acknowledged = [(await socket.skip_to("ack"))["id"] for _ in range(11)]
+    assert acknowledged[-1] == 9 and "live" in acknowledged

@@ -8,7 +8,7 @@ import pytest
 from fogline_engines import Arena, Clock
 from fogline_server.matches import log as log_module
 from fogline_server.matches.bus import Bus, match_address, player_address
-from fogline_server.matches.commands import Act, Request, Resign
+from fogline_server.matches.commands import Act, Request, Resign, Watch
 from fogline_server.matches.frames import Transcript, frames
 from fogline_server.matches.host import HOUSE_THREADS, Host
 from fogline_server.matches.log import Log
@@ -21,10 +21,10 @@ from tests.server.toy import BREAK_THE_ENGINE, BREAK_THE_VIEW, SHOUT, TOY, Toy, 
 class Rig:
     def __init__(self):
         self.bus, self.commits, self.ends, self.broken = Bus(), [], {}, False
-        self.claimed_by_others = set()
+        self.claimed_by_others, self.turns_players_away = set(), False
         self.disk_is_free = asyncio.Event()
         self.disk_is_free.set()
-        self.host = Host(self.bus, Log(self.commit))
+        self.host = Host(self.bus, Log(self.commit, lambda: self.turns_players_away))
         self.mail = []
         for player in "ab":
             self.bus.subscribe(player_address(player), self.mail.append)
@@ -186,3 +186,27 @@ async def test_a_match_that_another_has_claimed_is_dropped_unshown_and_alone(rig
         ("view", "kept"),
     ]
     assert not rig.act("b", 0, SHOUT, "claimed")
+
+
+async def test_clocks_stand_while_the_database_turns_players_away(rig):
+    rig.turns_players_away = True
+    rig.open(first_move_ms=100, bank_ms=0)
+    await asyncio.sleep(0.3)
+    assert rig.records() == []
+    rig.turns_players_away = False
+    await rig.until("turn", 2)
+    assert rig.records()[0].by == "timeout"
+
+
+async def test_repeats_from_another_node_do_not_pile_up_in_an_outage(rig, monkeypatch):
+    monkeypatch.setattr(log_module, "RETRY_EVERY_S", 0.005)
+    rig.open()
+    rig.broken = True
+    rig.act("a", 0, SHOUT)
+    await asyncio.sleep(0.05)
+    repeated = Request(Watch(match="m"), Caller("b"), player_address("b"), receipt=7)
+    for _ in range(100):
+        rig.bus.publish(match_address("m"), repeated)
+    rig.broken = False
+    await rig.until("ack", 2)
+    assert sum("receipt" in message for message in rig.mail) == 1

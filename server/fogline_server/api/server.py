@@ -62,6 +62,8 @@ def serve(
         ws_max_size=LARGEST_MESSAGE,
         ws_per_message_deflate=False,  # it triples the cost of sending a view
         timeout_graceful_shutdown=_LET_REQUESTS_FINISH_S,
+        # Longer than clients and proxies keep an idle connection, or a request crosses its close.
+        timeout_keep_alive=130,
         log_config=None,
         log_level="warning",
         access_log=False,

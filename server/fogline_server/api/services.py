@@ -47,7 +47,8 @@ class Services:
 @asynccontextmanager
 async def run_services(database: Database, settings: Settings) -> AsyncIterator[Services]:
     archive = Archive(database)
-    hosting = _hosting(settings, archive, Log(partial(stored_log.commit, database)))
+    book = Log(partial(stored_log.commit, database), database.lately_failed)
+    hosting = _hosting(settings, archive, book)
     bus = hosting.bus
     identities, lobbies = Identities(database, bus, settings), Lobbies(database, bus)
 

@@ -19,13 +19,23 @@ from fogline_server.api.socket_protocol import SHORTCUT, SocketProtocol
 from fogline_server.contests.seeking import Seeking
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import player_address
-from fogline_server.matches.commands import Act, Ask, Command, Seek, Unseek, Watch, error_message
+from fogline_server.matches.commands import (
+    Act,
+    Ask,
+    Command,
+    Seek,
+    Unseek,
+    Unwatch,
+    Watch,
+    error_message,
+)
 from fogline_server.matches.model import Caller
 
 #: News of a revocation can be lost between nodes, and a cookie can expire.
 CHECK_IDENTITY_EVERY_S = 60
 #: A client that is over its rate is read this slowly, which leaves the loop to the others.
 PAUSE_WHEN_LIMITED_S = 0.01
+MOST_ERRANDS = 100
 
 _REPLACED = {"type": "error", "code": "replaced", "message": "this bot connected from elsewhere"}
 _REVOKED = {
@@ -43,6 +53,9 @@ class SocketSession:
         self._outbox = Outbox(socket, binary=binary, send_now=self._protocol.send_now)
         self._line = site.hosting.line_type(site.bus, site.archive, caller, self._tell)
         self._seeking = Seeking(site.database, site.bus, caller.player)
+        #: Commands for matches that we don't follow. One that is over is played again to answer,
+        #: and the live ones must not wait for that.
+        self._errands: asyncio.Queue[Command] = asyncio.Queue(MOST_ERRANDS)
         #: Mail that came before `welcome` could be sent.
         self._held: list[Message] | None = []
 
@@ -61,7 +74,7 @@ class SocketSession:
                 bus.subscribe(address, self._deliver)
                 cleanup.callback(bus.unsubscribe, address, self._deliver)
             works = (self._read(), self._outbox.drain_until_closed(), self._keep_watch())
-            tasks = [asyncio.create_task(work) for work in works]
+            tasks = [asyncio.create_task(work) for work in (*works, self._run_errands())]
             for task in tasks:
                 cleanup.callback(task.cancel)
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -173,5 +186,17 @@ class SocketSession:
             self._tell(await asyncio.to_thread(advise, command, *told))
         elif isinstance(command, Seek | Unseek):
             await self._seeking.handle(command, self._deliver)
-        else:
+        elif command.match in self._line.started:
             await self._line.send(command)
+            if isinstance(command, Unwatch):
+                self._line.forget_if_unseated(command.match)
+        else:
+            await self._errands.put(command)
+
+    async def _run_errands(self) -> None:
+        while True:
+            command = await self._errands.get()
+            try:
+                await self._line.send(command)
+            except Refusal as refusal:
+                self._tell(error_message(refusal, vars(command)))

@@ -123,30 +123,35 @@ class Node(Hosting, Ownership):
             self._on_duty.cancel()
 
     async def _take_jobs(self, duties: Duties) -> None:
+        interrupted = False
         while self._capacity:
             load = len(self._queue.held.keys() - {DUTIES}) / self._capacity
-            await asyncio.sleep(LONGEST_PAUSE_S * min(load, 1))
+            if load >= 1 or not interrupted:  # where one match lost its host, more are waiting
+                await asyncio.sleep(LONGEST_PAUSE_S * min(load, 1))
+            interrupted = False
             if load >= 1 or (job := await self._queue.take()) is None:
                 continue
             if job == DUTIES:
                 self._on_duty = self._start(self._do(duties))
             else:
-                await self._take_match(job)
+                interrupted = await self._take_match(job)
 
-    async def _take_match(self, match_id: str) -> None:
+    async def _take_match(self, match_id: str) -> bool:
+        """Says whether it was already under way."""
         try:
             match, records = await self._archive.transcript(match_id)
         except Exception as error:
             if isinstance(error, Refusal) and error.code == "unknown_match":
                 self._queue.finish(match_id)
-                return
+                return False
             log.error("match %s cannot be read now, and goes back: %s", match_id, error)
             self._queue.forget(match_id)
-        else:
-            if match.result:
-                self._queue.finish(match_id)
-            elif match_id in self._queue.held:
-                self._host.adopt(match, records or None)
+            return False
+        if match.result:
+            self._queue.finish(match_id)
+        elif match_id in self._queue.held:
+            self._host.adopt(match, records or None)
+        return bool(records)
 
     async def _keep_duties_queued(self) -> None:
         while True:

@@ -71,6 +71,7 @@ class Host:
         self._series_work: set[asyncio.Task[None]] = set()
         self._stopping = False
         self._moves_uncounted = 0
+        self._answers_held_up: set[tuple[str, int]] = set()
         book.before_commit = self._step_ready
 
     @asynccontextmanager
@@ -181,6 +182,11 @@ class Host:
             self._ownership.check()
         if self._stopping or table.pen.lost:
             return
+        if self._log.failing and request.receipt is not None:
+            # Another node repeats it until it is answered, and every answer waits in the log.
+            if (request.reply_to, request.receipt) in self._answers_held_up:
+                return
+            self._answers_held_up.add((request.reply_to, request.receipt))
         referee, now = table.referee, self._time.now()
         # What was due before this request happens first, so that it happens so in the log too.
         if referee.deadline <= now:
@@ -203,7 +209,9 @@ class Host:
             if self._ownership:
                 self._ownership.check()
             # While the database fails, a player who lost the connection cannot get back in.
-            now = self._time.beat(frozen=self._log.failing)
+            now = self._time.beat(frozen=self._log.store_is_down)
+            if not self._log.failing:
+                self._answers_held_up.clear()
             for table in [table for table in self._tables if table.referee.deadline <= now]:
                 self._expire(table)
             if self._ownership and now >= next_reminder:

@@ -52,6 +52,11 @@ class Line:
             return True
         return False
 
+    def forget_if_unseated(self, match: str) -> None:
+        """A spectator who has left will be told no `end`."""
+        if match in self.started and self.started[match]["seat"] is None:
+            del self.started[match]
+
     def offer(self, act: Act) -> bool:
         """Send an answer to a `turn` without waiting. False if it needs `send` after all."""
         return self._bus.publish(match_address(act.match), Request(act, self._caller, self.address))

@@ -36,8 +36,8 @@ _Entry: TypeAlias = tuple[Pen, list[RecordRow], EndRow | None, Callable[[], None
 
 
 class Log:
-    def __init__(self, commit: Commit) -> None:
-        self._commit = commit
+    def __init__(self, commit: Commit, lately_failed: Callable[[], bool] = lambda: False) -> None:
+        self._commit, self._lately_failed = commit, lately_failed
         self._pending: list[_Entry] = []
         self._writing: asyncio.Task[None] | None = None
         self.failing = False
@@ -46,6 +46,11 @@ class Log:
         #: The last chance to append to a group.
         self.before_commit: Callable[[], None] = lambda: None
         self._last_began = 0.0
+
+    @property
+    def store_is_down(self) -> bool:
+        """It may be, although no move is waiting to be stored."""
+        return self.failing or self._lately_failed()
 
     def append(
         self, pen: Pen, records: Sequence[Record], result: Result | None, then: Callable[[], None]

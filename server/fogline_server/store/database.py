@@ -1,6 +1,8 @@
 """The database, with one thread for all writes so that the event loop never waits on a disk."""
 
 import asyncio
+import math
+import time
 import time
 import zlib
 from collections.abc import Callable, Iterator
@@ -21,6 +23,8 @@ Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
 READERS = 8
+#: Longer than a client that was turned away waits before it tries again.
+OUTAGE_ASSUMED_S = 3
 RETRY_EVERY_S = 0.5
 
 
@@ -29,6 +33,10 @@ class Database:
         self, engine: sa.Engine, readers: ThreadPoolExecutor, writer: ThreadPoolExecutor
     ) -> None:
         self._engine, self._readers, self._writer = engine, readers, writer
+        self._failed_at = -math.inf
+
+    def lately_failed(self) -> bool:
+        return time.monotonic() - self._failed_at < OUTAGE_ASSUMED_S
 
     async def read(
         self,
@@ -66,6 +74,7 @@ class Database:
         except sa.exc.DataError as error:  # such as a NUL, which PostgreSQL takes in no text
             raise Refusal("bad_request", "this holds a value that cannot be stored") from error
         except (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError) as error:
+            self._failed_at = time.monotonic()
             raise Refusal("unavailable", "the database is failing; try again soon") from error.orig
 
 
