@@ -13,6 +13,7 @@ serve: .venv/.assets
 	$(BIN)/fogline serve $(ARGS)
 
 test: $(TOOLS) .venv/.assets node_modules
+	$(BIN)/python -m compileall -q engines client server
 	$(BIN)/fogline compile
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
 

@@ -3,7 +3,6 @@
 import asyncio
 import math
 import time
-import time
 import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
