@@ -8,7 +8,7 @@ from collections import Counter
 
 import numpy as np
 
-from fogline_server.duels.statistics import SequentialTest, rounds, score_interval, score_of
+from fogline_server.duels.statistics import SequentialTest, is_plausible, rounds, score_of
 
 PAIR_SCORES = (0, 0.25, 0.5, 0.75, 1)
 MARGIN, BATCH, MOST_PAIRS = 20, 512, 10_000
@@ -29,8 +29,8 @@ def played(random, odds, pairs):
 
 
 def covers(tally, elo):
-    low, high = score_interval(tally)
-    return low <= score_of(elo) <= high
+    """The interval is the plausible scores, and asking about one spares finding its ends."""
+    return is_plausible(tally, score_of(elo))
 
 
 def coverage(random, odds, elo, pairs, trials):
@@ -48,7 +48,7 @@ def sequential_duel(random, odds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=2000, help="duels for each figure")
+    parser.add_argument("--trials", type=int, default=10_000, help="duels for each figure")
     trials, random, sizes = parser.parse_args().trials, np.random.default_rng(0), (20, 100, 1000)
     print(f"How often the 95% interval holds the true Elo, in {trials:,} duels each\n")
     print("| Game | True Elo |", *(f"{games:,} games |" for games in sizes))

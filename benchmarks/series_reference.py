@@ -26,16 +26,16 @@ def timed(episode):
 
 
 def main(episodes):
+    environment = LuxAIS3GymEnv(numpy_output=True)
     config = EpisodeConfig(
         players=[KIT, KIT],
-        env_cls=lambda: RecordEpisode(LuxAIS3GymEnv(numpy_output=True), save_on_close=False),
+        env_cls=lambda: RecordEpisode(environment, save_on_close=False),
         env_cfg={},
         verbosity=0,
         render=False,
     )
-    episode = Episode(config)
-    timed(episode)
-    walls, cpus = zip(*(timed(episode) for _ in range(episodes)), strict=True)
+    timed(Episode(config))
+    walls, cpus = zip(*(timed(Episode(config)) for _ in range(episodes)), strict=True)
     print(json.dumps({"wall": statistics.median(walls), "cpu": statistics.median(cpus)}))
 
 

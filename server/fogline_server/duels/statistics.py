@@ -7,6 +7,7 @@ test both compare empirical likelihoods (Owen, 1988).
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from statistics import NormalDist
 from typing import TypeAlias
 
@@ -39,14 +40,15 @@ def mean_score(tally: Tally) -> float:
     return sum(score * count for score, count in tally.items()) / sum(tally.values())
 
 
+def is_plausible(tally: Tally, score: float) -> bool:
+    return _doubt(tally, score) <= _MOST_DOUBT
+
+
 def score_interval(tally: Tally) -> tuple[float, float]:
-    seen = mean_score(tally)
-
-    def excess(score: float) -> float:
-        return _doubt(tally, score) - _MOST_DOUBT
-
-    low = 0.0 if seen == 0 else _root(excess, 0, seen)
-    high = 1.0 if seen == 1 else _root(excess, 1, seen)
+    """The true scores that are plausible."""
+    seen, plausible = mean_score(tally), partial(is_plausible, tally)
+    low = 0.0 if seen == 0 else _border(plausible, seen, 0)
+    high = 1.0 if seen == 1 else _border(plausible, seen, 1)
     return low, high
 
 
@@ -82,16 +84,16 @@ def _doubt(tally: Tally, score: float) -> float:
     """The log of how much likelier the tally is as it stands than with this true mean score."""
     gaps = [(value - score, count) for value, count in (*tally.items(), *_UNSEEN)]
 
-    def slope(tilt: float) -> float:
-        return sum(count * gap / (1 + tilt * gap) for gap, count in gaps)
+    def is_rising(tilt: float) -> bool:
+        return sum([count * gap / (1 + tilt * gap) for gap, count in gaps]) > 0
 
-    tilt = _root(slope, -1 / (1 - score), 1 / score)
+    tilt = _border(is_rising, -1 / (1 - score), 1 / score)
     return sum(count * math.log1p(tilt * gap) for gap, count in gaps)
 
 
-def _root(function: Callable[[float], float], positive: float, negative: float) -> float:
-    """Where a function changes sign. It is never asked at the two ends, which may be poles."""
+def _border(holds: Callable[[float], bool], inside: float, outside: float) -> float:
+    """Where something stops holding. It is never asked at the two ends, which may be poles."""
     for _ in range(_HALVINGS):
-        middle = (positive + negative) / 2
-        positive, negative = (middle, negative) if function(middle) > 0 else (positive, middle)
-    return (positive + negative) / 2
+        middle = (inside + outside) / 2
+        inside, outside = (middle, outside) if holds(middle) else (inside, middle)
+    return (inside + outside) / 2
