@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
+import numpy as np
 import orjson
 
 from fogline_client.wire import Message
@@ -280,6 +281,8 @@ class Referee:
 
 def _checksum(action: object, games: int) -> int:
     """Also the one place that keeps what is not JSON data, or is too large, from engines."""
+    if games > 1 and isinstance(action, np.ndarray) and action.nbytes <= LARGEST_ACTION * games:
+        return zlib.crc32(action.tobytes())  # writing it as JSON would cost as much as playing it
     try:
         options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_SORT_KEYS
         text = orjson.dumps(action, option=options)
