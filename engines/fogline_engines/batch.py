@@ -1,7 +1,7 @@
 """Many games of one kind that step together: what is common to every game's batch."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, NoReturn, TypeAlias
 
@@ -269,10 +269,10 @@ class LockstepBatch(Batch):
     def house_moves(self, name: str, seat: Seats) -> NDArray[Any]:
         """What a house bot would play now in that seat of every game."""
 
-    def _of_seat(self, array: Array, seat: Seats) -> NDArray[Any]:
-        """A copy of one seat's part of each row of an array whose axes begin (game, seat)."""
+    def _part_of(self, seat: Seats) -> Callable[[Array], NDArray[Any]]:
+        """What copies that seat's part out of an array whose axes begin (game, seat)."""
         places = self.device.put(np.arange(self.n) * self.seats + self._seat_of_each(seat))
-        return self.device.get(array.reshape(-1, *array.shape[2:]).take(places, axis=0))
+        return lambda array: self.device.get(array.reshape(-1, *array.shape[2:]).take(places, 0))
 
     def _seat_of_each(self, seat: Seats) -> NDArray[np.int64]:
         self._require_start()

@@ -85,7 +85,8 @@ class LuxBatch(LockstepBatch):
         return {each.name: each.shown(v) for each, v in zip(PARAMETERS, columns, strict=True)}
 
     def seat_views(self, seat: Seats) -> dict[str, Any]:
-        return official({name: self._of_seat(self.obs[name], seat) for name in SIGHT_FIELDS})
+        own = self._part_of(seat)
+        return official({name: own(self.obs[name]) for name in SIGHT_FIELDS})
 
     def public_configs(self) -> list[dict[str, Any]]:
         self._require_start()
@@ -94,14 +95,14 @@ class LuxBatch(LockstepBatch):
         return [constant | dict(zip(TOLD, values, strict=True)) for values in told]
 
     def check(self, seat: Seats, actions: object) -> NDArray[np.int16]:
-        units = self._of_seat(self.obs["units_mask"], seat)
+        units = self._part_of(seat)(self.obs["units_mask"])
         return read_actions(actions, units[np.arange(self.n), seat])
 
     def house_moves(self, name: str, seat: Seats) -> NDArray[np.int16]:
         seats = self._seat_of_each(seat)
         for team in np.unique(seats).tolist():
             self._let_choose(name, team, self.device.put(np.flatnonzero(seats == team)))
-        return self._of_seat(self._house_orders, seats)
+        return self._part_of(seats)(self._house_orders)
 
     def _reset(self, rows: Array) -> None:
         self._start(rows)
