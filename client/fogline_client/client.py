@@ -30,6 +30,8 @@ class Client:
             self._http = httpx.AsyncClient(base_url=self.server + API_PREFIX, timeout=30)
         except httpx.InvalidURL as error:
             raise Unreachable(f"{server!r} is not a server's address: {error}") from None
+        if not 0 <= (self._http.base_url.port or 0) < 2**16:
+            raise Unreachable(f"{server!r} is not a server's address: a port is 0 to 65535")
 
     async def __aenter__(self) -> Self:
         return self

@@ -2,11 +2,14 @@
 
 import json
 import shutil
+from contextlib import chdir
 
 import pytest
+from typer.testing import CliRunner
 
+from fogline_server.cli import app
 from fogline_server.matches.replay import read_replay
-from tests.harness import ROOT, fogline
+from tests.harness import ROOT
 
 pytestmark = pytest.mark.one_site
 
@@ -20,9 +23,15 @@ class Zeros(Bot):
 """
 
 
+def fogline(*arguments, cwd):
+    """In this process, which spares loading the kernels for each run."""
+    with chdir(cwd):
+        return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
 def duel(*arguments, cwd):
     run = fogline("duel", *arguments, "--json", "--seed", 1, cwd=cwd)
-    assert run.returncode == 0, run.stderr
+    assert run.exit_code == 0, run.stderr
     return json.loads(run.stdout)
 
 
@@ -66,8 +75,12 @@ def test_a_kit_duels(tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [(["--games", 7], "must be even"), (["--seats", 1], "takes 2 to 64 seats, not 1")],
+    [
+        (["--games", 7], "must be even"),
+        (["--seats", 1], "takes 2 to 64 seats, not 1"),
+        (["--server", "127.0.0.1:99999"], "a port is"),
+    ],
 )
 def test_bad_terms_are_named(arguments, cause, tmp_path):
     run = fogline("duel", "pennies", "house:random", "house:random", *arguments, cwd=tmp_path)
-    assert run.returncode == 1 and cause in run.stderr
+    assert run.exit_code == 1 and cause in run.stderr

@@ -72,6 +72,7 @@ def freeze_seat_zero(document):
         (lambda d: d["match"].update(rules_version=77), "rules version 77"),
         (lambda d: d["match"]["players"].append("c"), "2 seats, not 3"),
         (lambda d: d["match"]["setups"].pop(), "one setup and one clock"),
+        (lambda d: d["match"].update(games=2**20), "claims to be a series"),
         (lambda d: d.update(version=2), "format is version 2"),
     ],
 )
