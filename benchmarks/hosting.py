@@ -27,11 +27,11 @@ def cpu_seconds(pid):
 
 
 @contextmanager
-def fresh_server(**settings):
+def fresh_server(kind=Server, **settings):
     """Its data lies beside the checkout, since the temporary folder may be in memory."""
     with (
         tempfile.TemporaryDirectory(dir=Path(__file__).parent, prefix=".data-") as folder,
-        Server(Path(folder), **settings) as server,
+        kind(Path(folder), **settings) as server,
     ):
         yield server
 

@@ -7,6 +7,7 @@ import argparse
 import asyncio
 from contextlib import ExitStack
 
+from forked_server import ForkedServer
 from hosting import fresh_server
 
 from tests.faults.kills import kill_rounds
@@ -21,7 +22,7 @@ def main():
     options = parser.parse_args()
     with ExitStack() as stack:
         url = stack.enter_context(Postgres()).new_database() if options.postgres else ""
-        server = stack.enter_context(fresh_server(database_url=url))
+        server = stack.enter_context(fresh_server(ForkedServer, database_url=url))
         moves = asyncio.run(kill_rounds(server, options.rounds, options.seed))
     print(f"{options.rounds} kills; all {moves:,} acknowledged moves are stored as they were sent.")
     print("Every view shown agrees with the record, and no clock ran out.")

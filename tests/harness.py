@@ -82,7 +82,7 @@ class Process:
 class Server:
     """`fogline serve`. After `stop` or `kill`, `start` brings it back on the same port and data."""
 
-    fogline = FOGLINE
+    fogline, process_type = FOGLINE, Process
 
     def __init__(self, folder, **settings):
         self.folder = folder
@@ -94,7 +94,8 @@ class Server:
 
     def launch(self):
         command = [*self.fogline, "serve", "--port", self.port]
-        self.process = Process(command, self.folder / f"{next(_numbers)}.log", **self.settings)
+        log = self.folder / f"{next(_numbers)}.log"
+        self.process = self.process_type(command, log, **self.settings)
         return self
 
     def await_ready(self):

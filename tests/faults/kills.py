@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 
 from tests.witness import hearing
 
@@ -10,7 +11,7 @@ MATCHES_AT_ONCE = 12
 
 async def kill_rounds(server, rounds, seed):
     """Returns how many acknowledged moves were found in the record, which is all of them."""
-    chance = random.Random(seed)
+    chance, took_to_start = random.Random(seed), 0
     async with hearing(server) as trial:
         for _ in range(rounds):
             while len(trial.live) < MATCHES_AT_ONCE:
@@ -20,9 +21,11 @@ async def kill_rounds(server, rounds, seed):
             server.kill()
             assert "Traceback" not in server.process.output, server.process.output
             server.launch()
-            if chance.random() < 0.1:  # and sometimes while it starts or recovers
-                await asyncio.sleep(chance.uniform(0, 4))
+            if took_to_start and chance.random() < 0.1:  # and sometimes while it starts or recovers
+                await asyncio.sleep(chance.uniform(0, 1) * took_to_start)
                 server.kill()
                 server.launch()
+            launched_at = time.monotonic()
             await asyncio.to_thread(server.await_ready)
+            took_to_start = time.monotonic() - launched_at
         return await trial.verify(server)
