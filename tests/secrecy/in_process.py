@@ -13,6 +13,7 @@ from fogline_client.wire import MSGPACK_SUBPROTOCOL, from_msgpack, to_json
 from fogline_server.api.app import create_app
 from fogline_server.api.server import listen
 from fogline_server.api.services import run_services
+from fogline_server.api.socket_protocol import SocketProtocol
 from fogline_server.settings import Settings
 from fogline_server.store.database import open_database
 from tests.harness import ADMIN_TOKEN, bearer
@@ -30,7 +31,8 @@ async def serving(app, folder):
     settings = Settings(data_dir=folder, database_url=None, admin_token=ADMIN_TOKEN)
     with open_database(settings.database) as database, listen("127.0.0.1", 0) as listener:
         async with run_services(database, settings) as app.state.services:
-            server = uvicorn.Server(uvicorn.Config(app, lifespan="off", log_config=None))
+            config = uvicorn.Config(app, lifespan="off", ws=SocketProtocol, log_config=None)
+            server = uvicorn.Server(config)
             running = asyncio.create_task(server.serve([listener]))
             try:
                 yield Site(app, listener.getsockname()[1])
