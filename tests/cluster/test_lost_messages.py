@@ -51,6 +51,8 @@ async def attend(bus, archive, name):
         bus.subscribe(address, line.receive)
     if name is None:
         await line.send(Watch(match="m"))
+    elif name == "a":  # it connects just as the match begins
+        await line.rejoin("m")
     while not told or told[-1]["type"] != "end":
         await asyncio.sleep(0.002)
         await line.tick()

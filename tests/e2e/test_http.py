@@ -39,7 +39,7 @@ def test_pages_outside_the_api_load_nothing_from_elsewhere(server, path):
     assert "https://" not in response.text
 
 
-@pytest.mark.parametrize("name", ["Zoë", "李雷", "अनुष्का", "team 7.b-2_x"])
+@pytest.mark.parametrize("name", ["Noëlle", "李雷", "अनुष्का", "team 7.b-2_x"])
 def test_a_name_may_be_in_any_script_and_is_taken_in_any_case(server, name):
     bot = server.post("/bots", name=f" {name} ")
     assert server.get("/me", bot["token"]) == {"name": name, "organizer": False}

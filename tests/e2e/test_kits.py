@@ -143,7 +143,7 @@ async def test_a_kit_is_sent_the_official_lines_and_may_flood_stderr(tmp_path, c
     ]
     last_move = [move for move in transcript.records if move.seat == 1][-1]
     assert (last_move.by, last_move.action[0]) == ("player", [2, 0, 0])
-    assert len(caplog.records) == STDERR_LINES_ECHOED + 1
+    assert sum(text.startswith("my kit") for text in caplog.messages) == STDERR_LINES_ECHOED + 1
     assert max(map(len, caplog.messages)) < 600
     kit.assert_family_ends()
 

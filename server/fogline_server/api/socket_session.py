@@ -26,7 +26,6 @@ from fogline_server.matches.commands import (
     Seek,
     Unseek,
     Unwatch,
-    Watch,
     error_message,
 )
 from fogline_server.matches.model import Caller
@@ -123,8 +122,7 @@ class SocketSession:
         for message in ({"type": "welcome", "player": player, "matches": live}, *held):
             self._deliver(message)
         for match_id in live:
-            if match_id not in self._line.latest:
-                await self._line.send(Watch(match=match_id))
+            await self._line.rejoin(match_id)
 
     async def _read(self) -> None:
         try:

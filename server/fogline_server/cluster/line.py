@@ -77,6 +77,11 @@ class RelayedLine(Line):
             self._stop_watching(command.match)
         self._publish(request)
 
+    async def rejoin(self, match: str) -> None:
+        await super().rejoin(match)
+        if match in self._followed:  # its host may be beginning it just now, and tell us twice
+            self._followed[match].owed.clear()
+
     async def tick(self) -> None:
         now, overdue = time.monotonic(), []
         for request, sent_at in self._unreceipted.values():

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from fogline_client.wire import Message
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import Bus, match_address
-from fogline_server.matches.commands import Act, Command, Request
+from fogline_server.matches.commands import Act, Command, Request, Watch
 from fogline_server.matches.model import Caller
 
 
@@ -67,6 +67,11 @@ class Line:
             if await self._answered_from_archive(request):
                 return
             await asyncio.sleep(0.05)  # it is stored, and a host is about to take it on
+
+    async def rejoin(self, match: str) -> None:
+        """Take up one of the caller's live matches on a new connection."""
+        if match not in self.latest:
+            await self.send(Watch(match=match))
 
     async def tick(self) -> None:
         """Make up for whatever was lost."""
