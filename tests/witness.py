@@ -103,7 +103,8 @@ class Hearing:
         for match in self.matches:
             file = server.request("GET", f"/matches/{match}/replay").raise_for_status().content
             transcript = read_replay(io.BytesIO(file))
-            assert all(type(r) is Move and r.by == "player" for r in transcript.records), "charged"
+            charged = [r for r in transcript.records if type(r) is not Move or r.by != "player"]
+            assert not charged, charged
             for seat, witness in enumerate(self.witnesses):
                 stored = dict(enumerate(r.action for r in transcript.records if r.seat == seat))
                 assert witness.acknowledged[match].items() <= stored.items(), "a move was lost"

@@ -1,7 +1,9 @@
 """Serving the application on a port."""
 
 import asyncio
+import ctypes
 import gc
+import platform
 import signal
 import socket
 import sys
@@ -20,6 +22,7 @@ from fogline_server.settings import Settings
 from fogline_server.store.database import Database
 
 _LET_REQUESTS_FINISH_S = 3
+_M_ARENA_MAX = -8
 
 
 class _Server(uvicorn.Server):
@@ -76,6 +79,7 @@ def serve(
             on_ready(address, services)
             await _Server(config, services).serve([listener])
 
+    _share_one_heap()
     # uvicorn raises the signal again once it has stopped, and moves may still need storing then.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
@@ -83,6 +87,12 @@ def serve(
         asyncio.Runner(loop_factory=config.get_loop_factory()) as loop,
     ):
         loop.run(run())
+
+
+def _share_one_heap() -> None:
+    """glibc would give each thread its own, and each keeps the most that it ever held."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _tune_the_interpreter() -> None:
