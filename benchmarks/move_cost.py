@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import uvloop
 from hosting import cpu_seconds, fresh_server, microseconds_a_move
 
@@ -57,14 +58,26 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=100, help="at once")
     parser.add_argument("--waves", type=int, default=10, help="how many times Pennies is played")
+    parser.add_argument("--rounds", type=int, default=5, help="in which the servers take turns")
     options = parser.parse_args()
-    peer = peer_microseconds(options.matches, options.waves)
-    print(f"{options.matches} two-seat matches at once; server CPU for each move")
-    print(f"boardgame.io, Pennies, in memory  {peer:6.0f} µs")
-    for game, waves in (("pennies", options.waves), ("lux", 1)):
-        own = own_microseconds(game, options.matches, waves)
+    matches, waves = options.matches, options.waves
+    peer, pennies, lux = np.transpose(
+        [
+            (
+                peer_microseconds(matches, waves),
+                own_microseconds("pennies", matches, waves),
+                own_microseconds("lux", matches, 1),
+            )
+            for _ in range(options.rounds)
+        ]
+    )
+    print(f"{matches} two-seat matches at once; server CPU for each move, as the rounds' median")
+    print(f"boardgame.io, Pennies, in memory  {np.median(peer):4.0f} µs")
+    for game, own in (("Pennies", pennies), ("Lux", lux)):
+        least, ratio, most = np.percentile(own / peer, [0, 50, 100])
         print(
-            f"{f'Fogline, {game.title()}, stored':33} {own:6.0f} µs  {own / peer:.2f} of the peer"
+            f"{f'Fogline, {game}, stored':33} {np.median(own):4.0f} µs"
+            f"  {ratio:.2f} of the peer ({least:.2f} to {most:.2f})"
         )
 
 

@@ -32,7 +32,7 @@ SERIES_THREADS = 4
 LAST_COMMIT_WITHIN_S = 5
 REMIND_EVERY_MS = 2000
 #: A commit costs as much as several moves, so the busier a host is, the longer a group gathers.
-GATHER_S_A_MATCH, LONGEST_GATHER_S = 0.0001, 0.01
+GATHER_S_A_MATCH, LONGEST_GATHER_S = 0.0002, 0.02
 
 
 class Ownership(Protocol):

@@ -10,8 +10,15 @@ import sqlalchemy as sa
 
 from fogline_server.errors import CannotStart
 
-# A commit touches a page for each live match, so rarer checkpoints copy each far fewer times.
-_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "wal_autocheckpoint=4000")
+_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    # A commit touches a page for each live match, so rarer checkpoints copy each far fewer times.
+    "wal_autocheckpoint=4000",
+    # Or an insert of many rows would keep its undo log in a temporary file.
+    "temp_store=MEMORY",
+)
 
 
 @contextmanager
