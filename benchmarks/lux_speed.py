@@ -28,6 +28,8 @@ PINS = (
 EPISODE_STEPS = 505
 SECONDS = 2
 USUAL_SIZE = 1024
+#: In which one thread and two take turns.
+ROUNDS = 5
 
 
 def peer_python():
@@ -119,12 +121,22 @@ def other_uses():
         ]:
             speed = rate(make_batch("lux", n), house_play(name), with_play=with_play)
             print(f"| {label} | {speed:,.0f} |", flush=True)
-    one, two = (
-        rate(make_batch("lux", n, threads=threads), random_play(n), time.perf_counter)
-        for threads in (1, 2)
-    )
-    print(f"| One thread, by the wall clock | {one:,.0f} |")
-    print(f"| Two threads, by the wall clock | {two:,.0f} ({two / one:.2f} times one) |")
+
+
+def two_threads():
+    print("\n| Games | One thread, steps/s | Two threads, steps/s | Ratio | Its range |")
+    print("|--:|--:|--:|--:|--:|")
+    for n in (USUAL_SIZE, 4096):
+        batches, play = [make_batch("lux", n, threads=count) for count in (1, 2)], random_play(n)
+        one, two = np.transpose(
+            [[rate(batch, play, time.perf_counter) for batch in batches] for _ in range(ROUNDS)]
+        )
+        least, ratio, most = np.percentile(two / one, [0, 50, 100])
+        print(
+            f"| {n:,} | {np.median(one):,.0f} | {np.median(two):,.0f} | {ratio:.2f} "
+            f"| {least:.2f} to {most:.2f} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
@@ -133,3 +145,4 @@ if __name__ == "__main__":
     if sizes := parser.parse_args().sizes:
         compare(sizes)
     other_uses()
+    two_threads()

@@ -14,6 +14,7 @@ from numpy.typing import DTypeLike, NDArray
 from fogline_engines.errors import BadConfig
 from fogline_engines.kernel import Kernel
 from fogline_engines.prefetch import CACHE_LINE
+from fogline_engines.sharing import ALONE, divide
 
 #: A NumPy array on the CPU, and a CuPy array on a GPU.
 Array: TypeAlias = Any
@@ -83,6 +84,7 @@ class Cpu(Device):
 
     def __init__(self, threads: int = 1) -> None:
         self._threads = threads
+        self._latest_launch = self.zeros((1,), np.int64)
         self._pool: tuple[int, ThreadPoolExecutor] | None = None
 
     def zeros(self, shape: tuple[int, ...], dtype: DTypeLike) -> Array:
@@ -107,27 +109,29 @@ class Cpu(Device):
 
         form = kernel, map_arguments(arguments, _record_type, _array_type, type)
         loop: Any = None
+        latest = self._latest_launch
 
         def launch(rows: Array) -> None:
             assert rows.dtype == np.int64 and rows.flags.c_contiguous
             nonlocal loop
-            loop = loop or _compiled(form, rows, scratches[0], given)
-            shares = min(self._threads, len(rows) // _FEWEST_ROWS_A_THREAD)
-            if shares <= 1:
-                loop(rows, scratches[0], given)
+            loop = loop or _compiled(form, rows, scratches[0], given, latest, ALONE, 0)
+            threads = min(self._threads, len(rows) // _FEWEST_ROWS_A_THREAD)
+            if threads <= 1:
+                loop(rows, scratches[0], given, latest, ALONE, 0)
                 return
-            # This thread starts first, so it takes more rows, and then seldom sleeps on the others.
-            size, pool = (len(rows) - _FEWEST_ROWS_A_THREAD) // shares, self._workers()
+            parts = divide(len(rows), threads, latest[0] + 1)
+            pool, all_done = self._workers(), False
             others = [
-                pool.submit(loop, rows[share * size :][:size], scratches[share], given)
-                for share in range(shares - 1)
+                pool.submit(loop, rows, scratches[thread], given, latest, parts, thread)
+                for thread in range(1, threads)
             ]
             try:
-                loop(rows[len(others) * size :], scratches[-1], given)
+                all_done = loop(rows, scratches[0], given, latest, parts, 0)
             finally:
-                wait(others)
-            for other in others:
-                other.result()
+                if not all_done:
+                    wait(others)
+                    for other in others:
+                        other.result()
 
         return launch
 

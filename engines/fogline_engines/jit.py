@@ -24,7 +24,7 @@ short = cast(Callable[[Any], int], np.int16)
 
 _SHARED_RULES = [
     Path(__file__).with_name(f"{name}.py")
-    for name in ("jit", "kernel", "prefetch", "seeding", "threefry")
+    for name in ("jit", "kernel", "prefetch", "seeding", "sharing", "threefry")
 ]
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from fogline_engines.jit import compile_for_cpu, rule, wide
+from fogline_engines.sharing import begin, claim, finish_and_claim, linger
 
 #: What the last phase of a lane kernel returns.
 DONE = -1
@@ -27,17 +28,30 @@ class Kernel:
 
     @cached_property
     def on_cpu(self) -> Any:
-        # Without Numba's runtime no reference is counted, which threads would contend over.
-        return compile_for_cpu(self._cpu_loop(), self.body, _nrt=False)
+        """Runs one thread's share of `rows`. In thread 0 it says whether all are then done."""
+        play = rule(self._cpu_row())
 
-    def _cpu_loop(self) -> Callable[..., None]:
+        def loop(
+            rows: Any, scratch: Any, arguments: Any, latest_launch: Any, parts: Any, thread: int
+        ) -> bool:
+            begin(parts, thread, latest_launch)
+            part, first, stop = claim(parts, thread, len(rows))
+            while first < stop:
+                for index in range(first, stop):
+                    play(rows, index, scratch, arguments)
+                part, first, stop = finish_and_claim(parts, thread, part, stop - first)
+            return linger(parts, thread, latest_launch)
+
+        # Without Numba's runtime no reference is counted, which threads would contend over.
+        return compile_for_cpu(loop, self.body, _nrt=False)
+
+    def _cpu_row(self) -> Callable[..., None]:
         body = self.body
 
-        def loop(rows: Any, scratch: Any, arguments: Any) -> None:
-            for row in rows:
-                body(row, *arguments)
+        def play(rows: Any, index: int, scratch: Any, arguments: Any) -> None:
+            body(rows[index], *arguments)
 
-        return loop
+        return play
 
 
 @rule
@@ -67,16 +81,15 @@ class LaneKernel(Kernel):
         if scratch is not None:
             self.scratch = scratch
 
-    def _cpu_loop(self) -> Callable[..., None]:
+    def _cpu_row(self) -> Callable[..., None]:
         body, look_ahead = self.body, self._look_ahead
 
-        def loop(rows: Any, scratch: Any, arguments: Any) -> None:
-            for index in range(len(rows)):
-                phase = wide(0)
-                while phase != DONE:
-                    # The row is read anew for each phase. If it were read once, the compiler would
-                    # work out every phase's addresses first, those of rare phases too.
-                    look_ahead(phase, rows[min(index + 1, len(rows) - 1)], arguments)
-                    phase = body(phase, rows[index], 0, 1, scratch[0], arguments)
+        def play(rows: Any, index: int, scratch: Any, arguments: Any) -> None:
+            phase = wide(0)
+            while phase != DONE:
+                # The row is read anew for each phase. If it were read once, the compiler would
+                # work out every phase's addresses first, those of rare phases too.
+                look_ahead(phase, rows[min(index + 1, len(rows) - 1)], arguments)
+                phase = body(phase, rows[index], 0, 1, scratch[0], arguments)
 
-        return loop
+        return play
