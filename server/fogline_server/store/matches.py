@@ -96,7 +96,8 @@ def page(
     if status:
         query = query.where(matches.c.status == status)
     if before is not None:
-        query = query.where(number < before)
+        # PostgreSQL does not carry a bound across a join, and would walk down to it.
+        query = query.where(number < before, matches.c.number < before)
     return connection.execute(query.order_by(number.desc()).limit(limit)).mappings().all()
 
 
