@@ -10,8 +10,8 @@ from fogline_engines import Seed, make_batch
 from fogline_engines.doudizhu import GAME, Env
 from tests.engines.doudizhu import obvious
 
-#: The original Python environment's moves per CPU-second, by encoding. They were recorded earlier,
-#: on the same kind of machine as the figures in the docs, and are not measured here.
+#: The original Python environment's moves per CPU-second, by encoding. They were recorded on
+#: another machine, and are not measured here.
 RECORDED = {None: 3290, "general": 1450}
 TABLES = 256
 

@@ -4,7 +4,7 @@ import math
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -85,7 +85,7 @@ class Cpu(Device):
     def __init__(self, threads: int = 1) -> None:
         self._threads = threads
         self._latest_launch = self.zeros((1,), np.int64)
-        self._pool: tuple[int, ThreadPoolExecutor] | None = None
+        self._crew: _Crew | None = None
 
     def zeros(self, shape: tuple[int, ...], dtype: DTypeLike) -> Array:
         size = math.prod(shape) * np.dtype(dtype).itemsize
@@ -120,10 +120,11 @@ class Cpu(Device):
                 loop(rows, scratches[0], given, latest, ALONE, 0)
                 return
             parts = divide(len(rows), threads, latest[0] + 1)
-            pool, all_done = self._workers(), False
+            crew, all_done = self._own_crew(), False
             others = [
-                pool.submit(loop, rows, scratches[thread], given, latest, parts, thread)
+                crew.give(thread, loop, rows, scratches[thread], given, latest, parts, thread)
                 for thread in range(1, threads)
+                if not crew.is_behind(thread)
             ]
             try:
                 all_done = loop(rows, scratches[0], given, latest, parts, 0)
@@ -135,11 +136,28 @@ class Cpu(Device):
 
         return launch
 
-    def _workers(self) -> ThreadPoolExecutor:
-        # A forked child inherits the pool but not its threads.
-        if self._pool is None or self._pool[0] != os.getpid():
-            self._pool = os.getpid(), ThreadPoolExecutor(self._threads - 1, "fogline-batch")
-        return self._pool[1]
+    def _own_crew(self) -> "_Crew":
+        # A forked child inherits the crew but not its threads.
+        if self._crew is None or self._crew.pid != os.getpid():
+            self._crew = _Crew(self._threads - 1)
+        return self._crew
+
+
+class _Crew:
+    """The threads that help the caller's. Work never piles up for one that gets no core."""
+
+    def __init__(self, size: int) -> None:
+        self.pid = os.getpid()
+        self._pool = ThreadPoolExecutor(size, "fogline-batch")
+        self._last_given: dict[int, Future[Any]] = {}
+
+    def is_behind(self, thread: int) -> bool:
+        job = self._last_given.get(thread)
+        return job is not None and not (job.running() or job.done())
+
+    def give(self, thread: int, work: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        self._last_given[thread] = job = self._pool.submit(work, *arguments)
+        return job
 
 
 def _record_type(records: Records) -> Any:

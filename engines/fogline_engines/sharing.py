@@ -18,9 +18,9 @@ from fogline_engines.prefetch import CACHE_LINE
 _HANDFUL = 16
 #: Waking a thread costs as much as dozens of rows, so one that waits first spins, for 0.1 ms or so.
 _LOOKS_BEFORE_SLEEP = 250_000
-#: The columns of a part, which has a cache line to itself.
+#: The columns of a part, which is padded so that no two parts share a cache line.
 _NEXT, _STOP, _UNFINISHED, _LAUNCH = range(4)
-_PART_WIDTH = CACHE_LINE // 8
+_PART_WIDTH = 2 * CACHE_LINE // 8
 
 #: The parts of a launch that one thread runs by itself.
 ALONE = np.zeros((0, _PART_WIDTH), np.int64)

@@ -17,6 +17,7 @@ from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import Bus, player_address
 from fogline_server.matches.commands import Act, Watch
 from fogline_server.matches.host import Host
+from fogline_server.matches.line import Line
 from fogline_server.matches.log import Log
 from fogline_server.matches.model import Caller
 from fogline_server.matches.records import Move
@@ -90,6 +91,20 @@ async def test_everyone_is_told_each_turn_once_and_the_end(seed, tmp_path, monke
         assert [move.action for move in moves if move.seat == seat] == [0, 1] * (ROUNDS // 2)
     frames = [message["frame"] for message in spectator[1:]]
     assert frames == sorted(set(frames)) and frames[-1] == ROUNDS
+
+
+@pytest.mark.parametrize("line_type", [Line, RelayedLine])
+async def test_connecting_as_a_match_begins_repeats_nothing_until_asked(line_type, tmp_path):
+    bus, mail = Bus(), asyncio.Queue()
+    async with hosting(bus, tmp_path) as archive, asyncio.timeout(60):
+        line = line_type(bus, archive, Caller("a"), mail.put_nowait)
+        for address in (line.address, player_address("a")):
+            bus.subscribe(address, line.receive)
+        await line.rejoin("m")
+        await line.send(Act(match="m", turn=0, action=0, id=1))
+        assert [(await mail.get())["type"] for _ in range(3)] == ["start", "turn", "ack"]
+        await line.send(Watch(match="m"))
+        assert [(await mail.get())["type"] for _ in range(2)] == ["start", "view"]
 
 
 def test_a_message_past_the_payload_limit_arrives_whole_or_not_at_all():

@@ -1,3 +1,5 @@
+from concurrent.futures import Future, ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -39,3 +41,18 @@ def test_a_fault_in_any_thread_is_raised_and_the_next_launch_is_whole(failing):
     work[:] = visits[:] = 0
     launch(np.arange(1000))
     assert (visits == 1).all()
+
+
+def test_threads_that_never_get_a_core_hold_nobody_up_and_are_given_no_more(monkeypatch):
+    given = []
+
+    def never_begin(*job):
+        given.append(job)
+        return Future()
+
+    monkeypatch.setattr(ThreadPoolExecutor, "submit", never_begin)
+    launch, visits, _ = bound(200, 3)
+    for _ in range(50):
+        launch(np.arange(200))
+    assert (visits == 50).all()
+    assert len(given) == 2

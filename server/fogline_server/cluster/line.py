@@ -78,9 +78,10 @@ class RelayedLine(Line):
         self._publish(request)
 
     async def rejoin(self, match: str) -> None:
-        await super().rejoin(match)
-        if match in self._followed:  # its host may be beginning it just now, and tell us twice
-            self._followed[match].owed.clear()
+        if match not in self.latest:
+            await self.send(Watch(match=match))
+            if match in self._followed:
+                self._followed[match].owed.clear()
 
     async def tick(self) -> None:
         now, overdue = time.monotonic(), []

@@ -27,6 +27,8 @@ class Line:
         #: The latest `turn` or `view` of each in which the caller has a seat.
         self.latest: dict[str, Message] = {}
         self._unanswered: dict[str, int] = {}
+        #: Matches that we asked about for ourselves, so that the client expects no repeat.
+        self._rejoined: set[str] = set()
 
     def receive(self, message: Message) -> None:
         kind = message["type"]
@@ -35,14 +37,20 @@ class Line:
             if (start := self.started.get(match)) is None:
                 return  # it was on its way when we connected, and will come again after `start`
             if message["viewer"] == start["seat"]:
+                told = self.latest.get(match)
+                if match in self._rejoined and told and told["frame"] == message["frame"]:
+                    return
                 self.latest[match] = message
             if kind == "turn":
                 self._unanswered[match] = message["turn"]
         elif kind == "start":
+            if message["match"] in self._rejoined and message["match"] in self.started:
+                return
             self.started[message["match"]] = message
         elif kind == "end":
             for known in (self.started, self.latest, self._unanswered):
                 known.pop(message["match"], None)
+            self._rejoined.discard(message["match"])
         self._tell(message)
 
     def was_asked_for(self, command: object) -> bool:
@@ -62,6 +70,11 @@ class Line:
         return self._bus.publish(match_address(act.match), Request(act, self._caller, self.address))
 
     async def send(self, command: Command) -> None:
+        if isinstance(command, Watch):
+            self._rejoined.discard(command.match)
+        await self._send(command)
+
+    async def _send(self, command: Command) -> None:
         request = Request(command, self._caller, self.address)
         while not self._bus.publish(match_address(command.match), request):
             if await self._answered_from_archive(request):
@@ -69,9 +82,13 @@ class Line:
             await asyncio.sleep(0.05)  # it is stored, and a host is about to take it on
 
     async def rejoin(self, match: str) -> None:
-        """Take up one of the caller's live matches on a new connection."""
+        """Take up one of the caller's live matches on a new connection.
+
+        Its host may be beginning it just now, and then tells us twice.
+        """
         if match not in self.latest:
-            await self.send(Watch(match=match))
+            self._rejoined.add(match)
+            await self._send(Watch(match=match))
 
     async def tick(self) -> None:
         """Make up for whatever was lost."""
