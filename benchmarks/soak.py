@@ -45,6 +45,12 @@ async def visit(server, organizer, game):
         await client.create_lobby(game["name"])
 
 
+def own_megabytes(process):
+    """Without the libraries' mapped files, which the system drops and reloads as it likes."""
+    memory = process.memory_info()
+    return (memory.rss - getattr(memory, "shared", 0)) / 1e6
+
+
 async def soak(server, minutes):
     process, games, played = (
         psutil.Process(server.process.popen.pid),
@@ -62,7 +68,7 @@ async def soak(server, minutes):
         visits = asyncio.gather(*(keep_visiting() for _ in range(VISITORS_AT_ONCE)))
         while not visits.done():
             await asyncio.wait([visits], timeout=10)
-            samples.append(((time.monotonic() - began) / 60, process.memory_info().rss / 1e6))
+            samples.append(((time.monotonic() - began) / 60, own_megabytes(process)))
             if len(samples) % 18 == 0:
                 print(f"{samples[-1][0]:4.0f} min  {samples[-1][1]:6.1f} MB", flush=True)
         await visits
