@@ -18,6 +18,8 @@ from tests.harness import bearer
 
 #: A bot that is charged for an outage of two seconds runs out of time.
 TIGHT_CLOCK = {"move_ms": 1900, "bank_ms": 0, "first_move_ms": 20_000}
+#: With a full queue the library stops reading, and a `send` then waits 10 s to see a close.
+_OPTIONS = {"open_timeout": 5, "max_queue": None}
 
 
 class Witness:
@@ -35,7 +37,7 @@ class Witness:
             for port in self.ports:
                 url, headers = f"ws://127.0.0.1:{port}/api/v1/ws", bearer(self._token)
                 with suppress(OSError, ConnectionClosed, InvalidHandshake):
-                    async with connect(url, additional_headers=headers, open_timeout=5) as socket:
+                    async with connect(url, additional_headers=headers, **_OPTIONS) as socket:
                         async for text in socket:
                             await self._hear(socket, json.loads(text))
                 await asyncio.sleep(0.05)
