@@ -9,7 +9,7 @@ from fogline_server.api.services import run_services
 from fogline_server.errors import Refusal
 from fogline_server.matches import hosting
 from fogline_server.matches.bus import player_address
-from fogline_server.matches.lobby import Proposal
+from fogline_server.matches.lobby import Lobby, Proposal
 from fogline_server.matches.model import Caller
 from fogline_server.matches.records import Move, to_rows
 from fogline_server.matches.tidying import tidy
@@ -47,6 +47,15 @@ async def test_an_abandoned_lobby_is_closed_and_then_forgotten(site):
     await tidy_after(site, days=8)
     with pytest.raises(Refusal, match="no lobby"):
         await site.lobbies.get(lobby.id)
+
+
+async def test_lobbies_that_are_not_due_are_not_even_read(site, monkeypatch):
+    await site.lobbies.create(Proposal(game="pennies"), await bot(site, "ada"))
+    await site.lobbies.create(Proposal(game="pennies"), Caller(organizer=True))
+    read = []
+    monkeypatch.setattr(Lobby, "model_validate", read.append)
+    await tidy_after(site, hours=23)
+    assert read == []
 
 
 async def test_a_quick_seat_is_kept_only_for_a_player_who_is_there(site):

@@ -35,15 +35,15 @@ async def keep_tidy(database: Database, all_lobbies: Lobbies, bus: Bus) -> None:
 
 
 async def tidy(database: Database, all_lobbies: Lobbies, bus: Bus, now: datetime) -> None:
-    for document in await database.read(lobbies.open_since, now - QUICK_SEAT_KEPT):
+    for document in await database.read(lobbies.quick_since, now - QUICK_SEAT_KEPT):
         lobby = Lobby.model_validate(document)
         absent = [name for name in lobby.players if not await bus.anyone_at(player_address(name))]
         with suppress(Refusal):  # it has started meanwhile
-            if lobby.quick:
-                for name in absent:
-                    await all_lobbies.leave(lobby.id, _ORGANIZER, name)
-            elif lobby.creator and lobby.created_at < now - OPEN_LOBBY_KEPT:
-                await all_lobbies.close(lobby.id, _ORGANIZER)
+            for name in absent:
+                await all_lobbies.leave(lobby.id, _ORGANIZER, name)
+    for lobby_id in await database.read(lobbies.ids_abandoned_since, now - OPEN_LOBBY_KEPT):
+        with suppress(Refusal):
+            await all_lobbies.close(lobby_id, _ORGANIZER)
     await database.write(leftovers.remove_spent_lobbies, now - SPENT_LOBBY_KEPT)
     await database.write(leftovers.remove_expired_sessions, now)
     await database.write(leftovers.remove_idle_guests, now - IDLE_GUEST_KEPT)
