@@ -4,7 +4,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.support import PHONE, check_accessibility
-from tests.contests.support import create, finished, names
+from tests.contests.support import create, eventually, finished, names
 from tests.harness import ADMIN_TOKEN
 
 
@@ -85,6 +85,7 @@ def test_a_bracket_leads_to_each_game(page, server):
 def test_a_leaderboard_leads_to_a_rating_history_and_its_replays(own_server, page):
     entrants = ["house:idle", "house:heuristic"]
     finished(own_server, create(own_server, game="stage", config={}, entrants=entrants, games=2))
+    eventually(lambda: own_server.get("/ladders/stage")["behind"] == 0)
     page.goto(f"{own_server.url}/#/ladders")
     best = page.get_by_role("region", name="Leaderboard").get_by_role("row").nth(1)
     expect(best).to_contain_text(re.compile("Heuristic bot.*2–0–0"))

@@ -249,9 +249,11 @@ async def test_a_flood_of_messages_is_refused_but_not_the_move_that_was_asked_fo
         for _ in range(200):  # each counts as 21, since it could be of a match to play again
             await flooder.send("watch", match="none")
         await flooder.send("act", match=match, turn=0, action=1, id=1)
-        codes = Counter([(await flooder.expect("error"))["code"] for _ in range(200)])
-        await flooder.skip_to("ack")
-    assert codes.keys() == {"unknown_match", "rate_limited"}
+        codes = Counter()
+        while codes.total() < 201:  # the move may overtake those that are still being looked up
+            if (answer := await flooder.receive())["type"] in ("error", "ack"):
+                codes[answer.get("code", "ack")] += 1
+    assert codes.keys() == {"unknown_match", "rate_limited", "ack"}
     assert codes["unknown_match"] >= 1000 // 21
 
 
