@@ -1,15 +1,16 @@
 """How rules written in plain Python become kernels."""
 
-import hashlib
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numba import njit
 from numba.extending import overload
+
+from fogline_engines.fingerprint import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -21,11 +22,6 @@ Record: TypeAlias = Any
 wide = cast(Callable[[Any], int], np.int64)
 #: Cut a result that fits back to 16 bits, of which a vector holds four times as many.
 short = cast(Callable[[Any], int], np.int16)
-
-_SHARED_RULES = [
-    Path(__file__).with_name(f"{name}.py")
-    for name in ("jit", "kernel", "prefetch", "seeding", "sharing", "threefry")
-]
 
 
 def rule(function: Function) -> Function:
@@ -47,19 +43,26 @@ def cpu_kernel(function: Function) -> Function:
     return compile_for_cpu(function, function)
 
 
+def subroutine(function: Function) -> Function:
+    """A rule too big to inline at every call. Kernels and Python call it; it may not allocate."""
+    return compile_for_cpu(function, function, _nrt=False)
+
+
 def compile_for_cpu(function: Function, named_after: Callable[..., Any], **extra: Any) -> Function:
-    # Numba's cache notices edits to the kernel's own file only, and would run stale rules from
-    # the files beside it. It files code under the qualified name, so the name carries their hash.
-    rules = _hash_of_rules(Path(inspect.getfile(named_after)).parent)
-    function.__qualname__ = f"{named_after.__name__}_{rules}"
-    options = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy", **extra}
-    try:
-        return cast(Function, njit(cache=True, **options)(function))
-    except RuntimeError:  # no folder to cache in is writable
-        return cast(Function, njit(**options)(function))
+    dispatcher = njit(nogil=True, no_cfunc_wrapper=True, error_model="numpy", **extra)(function)
+    compile_signature = dispatcher.compile
 
+    @cache
+    def enable_caching() -> None:
+        # Numba caches code under its qualified name. `rule` is here for this file's options.
+        function.__qualname__ = f"{named_after.__name__}_{fingerprint(function, rule)}"
+        with suppress(RuntimeError):  # no folder to cache in is writable
+            dispatcher.enable_caching()
 
-@cache
-def _hash_of_rules(folder: Path) -> str:
-    sources = [*_SHARED_RULES, *sorted(folder.glob("*.py"))]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+    def compile_or_load(signature: Any) -> Any:
+        # Not sooner: a kernel may use names that its module defines further down.
+        enable_caching()
+        return compile_signature(signature)
+
+    dispatcher.compile = compile_or_load
+    return cast(Function, dispatcher)

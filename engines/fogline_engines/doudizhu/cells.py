@@ -10,9 +10,8 @@ from fogline_engines.doudizhu import table as rules
 from fogline_engines.doudizhu.cards import BIG_JOKER, SMALL_JOKER, Cards, count
 from fogline_engines.doudizhu.layouts import FULL, NOWHERE
 from fogline_engines.doudizhu.moves import CARDS
-from fogline_engines.doudizhu.subroutine import subroutine
 from fogline_engines.doudizhu.table import DOWN, HUGE, LARGE, SHOWS_BOTTOM, SHOWS_HAND, SMALL, Ids
-from fogline_engines.jit import Record, rule, wide
+from fogline_engines.jit import Record, rule, subroutine, wide
 from fogline_engines.threefry import WORD, Key, threefry
 
 Cells: TypeAlias = NDArray[Any]

@@ -5,8 +5,7 @@ from numpy.typing import NDArray
 
 from fogline_engines.doudizhu.cards import RANKS, SMALL_JOKER, TWO, Cards, count, holds
 from fogline_engines.doudizhu.moves import MOVES, Move
-from fogline_engines.doudizhu.subroutine import subroutine
-from fogline_engines.jit import rule, wide
+from fogline_engines.jit import rule, subroutine, wide
 
 #: The burden of a move that needs a lead to itself and will not win the next one. A move that
 #: tends to win the lead weighs less, or less than nothing.

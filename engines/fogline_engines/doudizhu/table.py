@@ -17,8 +17,7 @@ from fogline_engines.doudizhu.moves import (
     beats,
     is_bomb,
 )
-from fogline_engines.doudizhu.subroutine import subroutine
-from fogline_engines.jit import Record, rule, wide
+from fogline_engines.jit import Record, rule, subroutine, wide
 from fogline_engines.threefry import WORD, Key, below, threefry
 
 Tables: TypeAlias = NDArray[np.void]

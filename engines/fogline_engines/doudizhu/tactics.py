@@ -4,9 +4,8 @@ from fogline_engines.doudizhu import table as rules
 from fogline_engines.doudizhu.cards import Cards, size
 from fogline_engines.doudizhu.moves import CARDS, KEY, PASS, SIZE, is_bomb
 from fogline_engines.doudizhu.splitting import BURDEN, TURN, burden_of
-from fogline_engines.doudizhu.subroutine import subroutine
 from fogline_engines.doudizhu.table import NO_TURN, SEATS
-from fogline_engines.jit import Record, rule, wide
+from fogline_engines.jit import Record, rule, subroutine, wide
 
 #: A seat with this many cards may go out on its next lead or two.
 _NEARLY_OUT = 7
