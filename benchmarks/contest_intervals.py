@@ -5,7 +5,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from tests.contests.strength_simulation import coverage
+from tests.server.contests.tournament.strength_simulation import coverage
 
 SPREADS_ELO = (100, 200, 400)
 CASES = [

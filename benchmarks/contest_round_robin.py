@@ -11,7 +11,7 @@ import numpy as np
 from hosting import ADMIN_TOKEN, cpu_seconds, fresh_server
 
 from fogline_client import Bot, Client, Player
-from fogline_server.cli.tournament_show import progress
+from fogline_server.cli.tournament.show import progress
 
 STEPS_AN_EPISODE = 505
 REPORT_EVERY_S = 30

@@ -7,9 +7,9 @@ from types import SimpleNamespace
 
 import hosting  # noqa: F401 (it puts the checkout on the path)
 
-import fogline_server.api.server  # noqa: F401
+import fogline_server.serving  # noqa: F401
 from fogline_engines import all_games
-from fogline_engines.selfplay import warm_up
+from fogline_engines.core.selfplay import warm_up
 from fogline_server.cli import app
 from tests.harness import Process, Server, environment
 
@@ -18,7 +18,7 @@ for game in all_games():
 
 os.environ["PYTHONPATH"] = str(Path(__file__).parent)
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload([__name__, "tests.faults.kills", "tests.services"])
+_FORKS.set_forkserver_preload([__name__, "tests.guarantees.faults.kills", "tests.services"])
 
 
 def _serve(arguments, log, settings):

@@ -10,8 +10,8 @@ from typing import Any
 
 from fogline_engines import Chance, Seed
 from fogline_engines.hexwar import GAME, HexwarEnv
-from fogline_engines.hexwar.scenario_files import built_in
-from fogline_engines.tensors import Ids, id_mask
+from fogline_engines.hexwar.formats.scenario_files import built_in
+from fogline_engines.training.tensors import Ids, id_mask
 
 SIDE = 30
 

@@ -7,9 +7,9 @@ import argparse
 from collections import Counter
 
 from fogline_engines import Seed
+from fogline_engines.core.selfplay import play_out
 from fogline_engines.hexwar import GAME
-from fogline_engines.hexwar.scenario_files import TURN_LIMITS
-from fogline_engines.selfplay import play_out
+from fogline_engines.hexwar.formats.scenario_files import TURN_LIMITS
 
 
 def tally(scenario: str, faction: int, games: int) -> Counter[str]:

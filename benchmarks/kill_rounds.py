@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from forked_server import ForkedServer
 from hosting import fresh_server
 
-from tests.faults.kills import kill_rounds
+from tests.guarantees.faults.kills import kill_rounds
 from tests.services import Postgres
 
 

@@ -16,9 +16,10 @@ import httpx
 import sqlalchemy as sa
 from hosting import fresh_server
 
-from fogline_server.contests.ratings import Change, Rating
+from fogline_server.contests.ladder.ratings import Change, Rating
 from fogline_server.settings import Settings
-from fogline_server.store import contest_tables, tables
+from fogline_server.store import tables
+from fogline_server.store.contests import tables as contest_tables
 from tests.services import Postgres
 
 BOTS = [f"bot{number}" for number in range(10_000)]

@@ -7,8 +7,8 @@ import argparse
 from typing import Any
 
 from fogline_engines import BadConfig, make_batch
-from fogline_engines.stage.card_sets import read_card_set
-from fogline_engines.stage.files import load_cards
+from fogline_engines.stage.formats.card_sets import read_card_set
+from fogline_engines.stage.formats.files import load_cards
 
 
 def share_of_seat_0(games: int, **options: Any) -> str:

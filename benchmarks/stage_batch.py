@@ -13,10 +13,11 @@ from collections.abc import Callable
 from typing import Any
 
 from fogline_engines import DeviceUnavailable, make_batch
-from fogline_engines.device import Cpu, Launch, Records, map_arguments
-from fogline_engines.kernel import Kernel
-from fogline_engines.stage.bots import BOT_NAMES
-from fogline_engines.stage.observations import LAYOUTS
+from fogline_engines.kernels.cpu import Cpu
+from fogline_engines.kernels.device import Launch, Records, map_arguments
+from fogline_engines.kernels.kernel import Kernel
+from fogline_engines.stage.bots.choices import BOT_NAMES
+from fogline_engines.stage.training.observations import LAYOUTS
 
 REPEATS = 5
 #: Games start in step with each other, and take about this long to spread over all rounds.

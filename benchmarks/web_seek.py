@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from tests.browser.support import Browsers, chromium, open_match
 from tests.harness import Server
+from tests.web.support import Browsers, chromium, open_match
 
 SEEKS = 40
 REFRESH_MS = 1000 / 60

@@ -73,9 +73,9 @@ def own_server(request, tmp_path):
 
 
 def pytest_generate_tests(metafunc):
-    """Tests of the server run on each kind of site, unless they are marked `one_site`."""
+    """Tests marked `every_site` run on each kind of site, unless also marked `one_site`."""
     node = metafunc.definition
-    if node.path.parent.name != "e2e" or node.get_closest_marker("one_site"):
+    if not node.get_closest_marker("every_site") or node.get_closest_marker("one_site"):
         return
     if "server" in metafunc.fixturenames:
         metafunc.parametrize("server", ["sqlite", "postgres", "cluster"], indirect=True)

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from fogline_engines.batch import Batch, Batched, LockstepBatch, Snapshot, Step
-from fogline_engines.chance import Chance, Seed
+from fogline_engines.core.chance import Chance, Seed
+from fogline_engines.core.lazy import on_first_use
+from fogline_engines.core.registry import all_games, game_names, get_game
 from fogline_engines.errors import (
     BadConfig,
     DeviceUnavailable,
@@ -11,11 +12,11 @@ from fogline_engines.errors import (
     IllegalAction,
     UnknownGame,
 )
-from fogline_engines.lazy import on_first_use
-from fogline_engines.registry import all_games, game_names, get_game, make_batch
+from fogline_engines.training.batch import Batch, Batched, LockstepBatch, Snapshot, Step
+from fogline_engines.training.factory import make_batch
 
 if TYPE_CHECKING:
-    from fogline_engines.contract import (
+    from fogline_engines.core.contract import (
         Action,
         Arena,
         Clock,
@@ -62,4 +63,4 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:
-    __getattr__ = on_first_use("fogline_engines.contract", *__all__)
+    __getattr__ = on_first_use("fogline_engines.core.contract", *__all__)

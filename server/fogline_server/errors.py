@@ -30,3 +30,7 @@ class Refusal(Exception):
 
 class CannotStart(Exception):
     """Something that the operator must mend before the server can run."""
+
+
+class BadBot(Exception):
+    """What was named as a bot is none. The message says why."""

@@ -18,9 +18,11 @@ import numpy as np
 import pytest
 
 from fogline_engines import DeviceUnavailable
-from fogline_engines.device import Cpu, Records, map_arguments, open_device
-from fogline_engines.jit import compile_for_cpu
-from fogline_engines.kernel import DONE, LANES, LaneKernel
+from fogline_engines.kernels.cpu import Cpu
+from fogline_engines.kernels.device import Records, map_arguments
+from fogline_engines.kernels.jit import compile_for_cpu
+from fogline_engines.kernels.kernel import DONE, LANES, LaneKernel
+from fogline_engines.kernels.selection import open_device
 
 ROOT = Path(__file__).parents[2]
 
@@ -80,7 +82,7 @@ def compile_for_sm_90(use):
     Gives `{name: (ptx, cubin, registers, local_bytes)}`, with those as attributes.
     """
     needs_cuda_compiler()
-    from fogline_engines import gpu
+    from fogline_engines.kernels import gpu
 
     # isort: split
     from cuda.bindings import nvjitlink

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from fogline_engines import Seed, make_batch
-from fogline_engines.device import open_device
+from fogline_engines.core.views import same
+from fogline_engines.kernels.selection import open_device
 from fogline_engines.lux import phases
-from fogline_engines.lux.parameters import Settings
 from fogline_engines.lux.rows import Rows
+from fogline_engines.lux.rules.parameters import Settings
 from fogline_engines.lux.views import full_view, seat_view
-from fogline_engines.views import same
 from tests.engines.lux import traces
 from tests.gpu.support import (
     ShuffledLanes,

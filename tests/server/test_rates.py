@@ -1,7 +1,7 @@
 import pytest
 
-from fogline_server.api.rates import Rate
 from fogline_server.errors import Refusal
+from fogline_server.rates import Rate
 
 
 def test_a_burst_is_spent_and_comes_back_with_time():

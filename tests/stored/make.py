@@ -13,10 +13,10 @@ import httpx
 import orjson
 
 from fogline_engines import all_games
-from fogline_engines.contract import LONGEST_MS
-from fogline_engines.series import has_series
-from tests.contests.support import create, eventually, finished
+from fogline_engines.core.contract import LONGEST_MS
+from fogline_engines.training.series import has_series
 from tests.harness import ADMIN_TOKEN, Server
+from tests.server.contests.tournament.support import create, eventually, finished
 from tests.stored.interface import describe
 from tests.stored.releases import HERE, PASSWORD, frame_digests
 

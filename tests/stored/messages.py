@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, create_model
 
 from fogline_engines import Clock, Viewer
 from fogline_server.errors import Code
-from fogline_server.matches.lobby import PublicLobby
+from fogline_server.matches.lobbies.lobby import PublicLobby
 from fogline_server.matches.model import Result
 
 

@@ -9,8 +9,8 @@ import pytest
 from websockets.asyncio.client import connect
 
 from fogline_server.matches.commands import FROM_CLIENTS, Act, Command
-from tests.contests.support import create
 from tests.harness import bearer
+from tests.server.contests.tournament.support import create
 from tests.stored.interface import breaks, describe
 from tests.stored.messages import FROM_SERVER
 from tests.stored.releases import RELEASES

@@ -12,9 +12,9 @@ import orjson
 import pytest
 
 from fogline_engines import all_games
-from fogline_server.matches.replay import read_replay
-from tests.contests.support import finished, order
+from fogline_server.matches.replays.file import read_replay
 from tests.harness import ADMIN_TOKEN, Person, Server
+from tests.server.contests.tournament.support import finished, order
 from tests.stored.make import play
 from tests.stored.releases import HERE, PASSWORD, RELEASES, frame_digests, missing_from
 

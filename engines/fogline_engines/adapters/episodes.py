@@ -4,13 +4,13 @@ import operator
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fogline_engines.chance import Chance, Seed
-from fogline_engines.contract import Action, Game, Viewer
+from fogline_engines.core.chance import Chance, Seed
+from fogline_engines.core.contract import Action, Game, Viewer
+from fogline_engines.core.registry import get_game
+from fogline_engines.core.views import same
 from fogline_engines.errors import BadConfig, IllegalAction
-from fogline_engines.pictures import Painter, Picture, Pictures, open_painter
-from fogline_engines.registry import get_game
-from fogline_engines.tensors import Ids, Tensors, id_mask
-from fogline_engines.views import same
+from fogline_engines.rendering.pictures import Painter, Picture, Pictures, open_painter
+from fogline_engines.training.tensors import Ids, Tensors, id_mask
 
 
 class Episodes:

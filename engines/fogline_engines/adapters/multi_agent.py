@@ -8,9 +8,9 @@ from gymnasium import Space
 
 from fogline_engines.adapters import spaces
 from fogline_engines.adapters.episodes import Episodes
-from fogline_engines.contract import Game
+from fogline_engines.core.contract import Game
 from fogline_engines.errors import IllegalAction
-from fogline_engines.pictures import Picture
+from fogline_engines.rendering.pictures import Picture
 
 
 class _Agents:

@@ -7,10 +7,10 @@ import gymnasium
 
 from fogline_engines.adapters import spaces
 from fogline_engines.adapters.episodes import Episodes
-from fogline_engines.batch import whole_number
-from fogline_engines.contract import Game, HouseBot
+from fogline_engines.core.contract import Game, HouseBot
+from fogline_engines.core.selfplay import seat_house_bot
 from fogline_engines.errors import BadConfig, IllegalAction
-from fogline_engines.selfplay import seat_house_bot
+from fogline_engines.training.batch import whole_number
 
 _MOST_GAMES_WITHOUT_A_TURN = 100
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from fogline_engines.tensors import Encoder, Ids, Numbers, Space
+from fogline_engines.training.tensors import Encoder, Ids, Numbers, Space
 
 
 def action_space(encoder: Encoder[Any]) -> spaces.Space[Any]:

@@ -12,11 +12,11 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from fogline_engines.adapters.single_agent import GymEnv
-from fogline_engines.batch import MOST_GAMES, MOST_THREADS, whole_number
-from fogline_engines.chance import Seed
-from fogline_engines.contract import Game
+from fogline_engines.core.chance import Seed
+from fogline_engines.core.contract import Game
 from fogline_engines.errors import BadConfig, IllegalAction
-from fogline_engines.seat_batch import SeatBatch, Seating
+from fogline_engines.training.batch import MOST_GAMES, MOST_THREADS, whole_number
+from fogline_engines.training.seat_batch import SeatBatch, Seating
 
 
 def make_vector_env(

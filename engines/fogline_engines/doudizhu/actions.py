@@ -7,9 +7,9 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from pydantic import Field
 
-from fogline_engines.doudizhu import table as rules
-from fogline_engines.doudizhu.auction import HIGHEST_BID, NO_BID, Auction
-from fogline_engines.doudizhu.cards import (
+from fogline_engines.doudizhu.rules import play as rules
+from fogline_engines.doudizhu.rules.auction import HIGHEST_BID, NO_BID, Auction
+from fogline_engines.doudizhu.rules.cards import (
     CODES,
     COPIES,
     LETTERS,
@@ -18,10 +18,10 @@ from fogline_engines.doudizhu.cards import (
     to_text,
     without,
 )
-from fogline_engines.doudizhu.moves import ID_OF_CARDS, MOVES, PASS, Move
-from fogline_engines.doudizhu.single import Table
+from fogline_engines.doudizhu.rules.moves import ID_OF_CARDS, MOVES, PASS, Move
+from fogline_engines.doudizhu.table import Table
 from fogline_engines.errors import IllegalAction
-from fogline_engines.jit import Record
+from fogline_engines.kernels.jit import Record
 
 #: The ids of a bid of 0 (a pass, as in card play), 1, 2 and 3. They follow the moves'.
 BID_IDS = (PASS, *range(len(MOVES), len(MOVES) + HIGHEST_BID))

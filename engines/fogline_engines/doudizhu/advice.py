@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from fogline_engines.contract import View
+from fogline_engines.core.contract import View
 from fogline_engines.doudizhu.actions import check_move, read_cards, read_id
-from fogline_engines.doudizhu.cards import LETTERS, to_text, without
-from fogline_engines.doudizhu.greedy import ranked
-from fogline_engines.doudizhu.moves import MOVES, PASS
+from fogline_engines.doudizhu.bots.greedy import ranked
+from fogline_engines.doudizhu.rules.cards import LETTERS, to_text, without
+from fogline_engines.doudizhu.rules.moves import MOVES, PASS
 from fogline_engines.doudizhu.views import describe, known_table
 from fogline_engines.errors import EngineError, IllegalAction
 

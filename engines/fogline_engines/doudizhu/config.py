@@ -4,8 +4,8 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from fogline_engines.contract import Config
-from fogline_engines.doudizhu.table import HIGHEST_LEVEL, SHOWS_BOTTOM, SHOWS_HAND
+from fogline_engines.core.contract import Config
+from fogline_engines.doudizhu.rules.play import HIGHEST_LEVEL, SHOWS_BOTTOM, SHOWS_HAND
 
 _HANDS = (
     "The landlord's hand",

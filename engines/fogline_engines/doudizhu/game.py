@@ -4,20 +4,20 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
-from fogline_engines.batch import Batched
-from fogline_engines.chance import Seed
-from fogline_engines.contract import Game, RandomBot, SeatRange, State, View
+from fogline_engines.core.chance import Seed
+from fogline_engines.core.contract import Game, RandomBot, SeatRange, State, View
+from fogline_engines.core.interfaces import Advisor
 from fogline_engines.doudizhu import advice
 from fogline_engines.doudizhu.actions import ActionModel
-from fogline_engines.doudizhu.batch import DouDizhuBatch
+from fogline_engines.doudizhu.bots.greedy import GreedyBot
 from fogline_engines.doudizhu.config import DouDizhuConfig
-from fogline_engines.doudizhu.greedy import GreedyBot
+from fogline_engines.doudizhu.rules.play import SEATS
 from fogline_engines.doudizhu.state import DouDizhuState
-from fogline_engines.doudizhu.table import SEATS
-from fogline_engines.doudizhu.tensors import SeatEncoder, TensorOptions
-from fogline_engines.extras import Advisor
-from fogline_engines.pictures import Painter, Pictures
-from fogline_engines.tensors import Tensors
+from fogline_engines.doudizhu.training.batch import DouDizhuBatch
+from fogline_engines.doudizhu.training.encoder import SeatEncoder, TensorOptions
+from fogline_engines.rendering.pictures import Painter, Pictures
+from fogline_engines.training.batch import Batched
+from fogline_engines.training.tensors import Tensors
 
 
 class DouDizhu(Game[DouDizhuConfig], Advisor, Batched, Tensors, Pictures):

@@ -1,10 +1,10 @@
 """The table as four rows: each seat's name, its latest turn, and its hand."""
 
-from fogline_engines.canvas import FAINT_TEXT, TEXT, Canvas, viewer_caption
-from fogline_engines.contract import View
+from fogline_engines.core.contract import View
 from fogline_engines.doudizhu.actions import bid_text
-from fogline_engines.doudizhu.table import BOTTOM, DEALT, SEATS
-from fogline_engines.pictures import Painter, Picture
+from fogline_engines.doudizhu.rules.play import BOTTOM, DEALT, SEATS
+from fogline_engines.rendering.canvas import FAINT_TEXT, TEXT, Canvas, viewer_caption
+from fogline_engines.rendering.pictures import Painter, Picture
 
 _MARGIN, _HEADER, _ROW, _NAMES = 16, 52, 96, 150
 _CARD_WIDTH, _CARD_HEIGHT, _PITCH = 20, 34, 22

@@ -1,11 +1,11 @@
 """For tests: dealing again the cards that one seat cannot see."""
 
-from fogline_engines.chance import Chance
-from fogline_engines.doudizhu import table as rules
-from fogline_engines.doudizhu.cards import pooled, ranks_of, size
-from fogline_engines.doudizhu.table import BOTTOM, NOBODY, SEATS
+from fogline_engines.core.chance import Chance
+from fogline_engines.doudizhu.rules import play as rules
+from fogline_engines.doudizhu.rules.cards import pooled, ranks_of, size
+from fogline_engines.doudizhu.rules.play import BOTTOM, NOBODY, SEATS
 from fogline_engines.doudizhu.views import sees_bottom, sees_hand
-from fogline_engines.jit import Record
+from fogline_engines.kernels.jit import Record
 
 
 def redraw(table: Record, viewer: int, chance: Chance) -> None:

@@ -3,17 +3,17 @@
 import copy
 from collections.abc import Mapping
 
-from fogline_engines.chance import Chance, Seed
-from fogline_engines.contract import Standing, State, View, Viewer
-from fogline_engines.doudizhu import scoring
-from fogline_engines.doudizhu import table as rules
+from fogline_engines.core.chance import Chance, Seed
+from fogline_engines.core.contract import Standing, State, View, Viewer
 from fogline_engines.doudizhu.actions import BID_IDS, check_bid, check_move
-from fogline_engines.doudizhu.auction import Auction
 from fogline_engines.doudizhu.config import DouDizhuConfig
-from fogline_engines.doudizhu.moves import MOVES, PASS
 from fogline_engines.doudizhu.redraw import redraw
-from fogline_engines.doudizhu.single import Table
-from fogline_engines.doudizhu.table import LANDLORD, NO_TURN, NOBODY, SEATS, UNLIMITED
+from fogline_engines.doudizhu.rules import play as rules
+from fogline_engines.doudizhu.rules import scoring
+from fogline_engines.doudizhu.rules.auction import Auction
+from fogline_engines.doudizhu.rules.moves import MOVES, PASS
+from fogline_engines.doudizhu.rules.play import LANDLORD, NO_TURN, NOBODY, SEATS, UNLIMITED
+from fogline_engines.doudizhu.table import Table
 from fogline_engines.doudizhu.views import describe, level_in_force, private_part
 from fogline_engines.errors import IllegalAction
 

@@ -3,14 +3,14 @@
 from functools import cache
 from typing import Any
 
-from fogline_engines.contract import View, Viewer
-from fogline_engines.doudizhu import table as rules
+from fogline_engines.core.contract import View, Viewer
 from fogline_engines.doudizhu.actions import name_of
-from fogline_engines.doudizhu.cards import from_text, to_text
-from fogline_engines.doudizhu.moves import MOVES, id_of_text
-from fogline_engines.doudizhu.single import Table
-from fogline_engines.doudizhu.table import NOBODY, SHOWS_BOTTOM, SHOWS_HAND, UNLIMITED
-from fogline_engines.jit import Record
+from fogline_engines.doudizhu.rules import play as rules
+from fogline_engines.doudizhu.rules.cards import from_text, to_text
+from fogline_engines.doudizhu.rules.moves import MOVES, id_of_text
+from fogline_engines.doudizhu.rules.play import NOBODY, SHOWS_BOTTOM, SHOWS_HAND, UNLIMITED
+from fogline_engines.doudizhu.table import Table
+from fogline_engines.kernels.jit import Record
 
 
 def sees_hand(table: Record, viewer: Viewer, seat: int) -> bool:

@@ -1,13 +1,11 @@
 """Hexwar, a hex wargame with fog and no dice, after `YesCmdrEnv` in yes_cmdr."""
 
-from fogline_engines.hexwar.briefing import format_agents, format_battlefield
-from fogline_engines.hexwar.commands import NoPlan, Plan
-from fogline_engines.hexwar.env import HexwarEnv
-from fogline_engines.hexwar.game import Hexwar
-from fogline_engines.hexwar.hexes import distance
-from fogline_engines.hexwar.planner import Planner
-
-GAME = Hexwar()
+from fogline_engines.hexwar.bots.commands import NoPlan, Plan
+from fogline_engines.hexwar.bots.planner import Planner
+from fogline_engines.hexwar.formats.briefing import format_agents, format_battlefield
+from fogline_engines.hexwar.game import GAME
+from fogline_engines.hexwar.rules.hexes import distance
+from fogline_engines.hexwar.training.env import HexwarEnv
 
 __all__ = [
     "GAME",

@@ -3,9 +3,9 @@
 from typing import Any
 
 from fogline_engines.errors import EngineError
-from fogline_engines.hexwar.actions import ActionType
-from fogline_engines.hexwar.legality import id_to_order, legal_ids
-from fogline_engines.hexwar.outlook import Outlook
+from fogline_engines.hexwar.rules.actions import ActionType
+from fogline_engines.hexwar.rules.legality import id_to_order, legal_ids
+from fogline_engines.hexwar.rules.outlook import Outlook
 
 
 def choices(outlook: Outlook, question: object) -> list[dict[str, Any]]:

@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from fogline_engines.contract import Config
+from fogline_engines.core.contract import Config
 from fogline_engines.errors import BadConfig
-from fogline_engines.hexwar.battle import check_team
-from fogline_engines.hexwar.scenario import PARTS, UNIT_FILE, Scenario, read_scenario
-from fogline_engines.hexwar.scenario_files import built_in
+from fogline_engines.hexwar.formats.scenario import PARTS, UNIT_FILE, Scenario, read_scenario
+from fogline_engines.hexwar.formats.scenario_files import built_in
+from fogline_engines.hexwar.rules.battle import check_team
 
 MOST_TURNS = 100_000
 

@@ -7,67 +7,24 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from fogline_engines.chance import Chance, Seed
-from fogline_engines.contract import Game, RandomBot, SeatRange, Standing, State, View, Viewer
-from fogline_engines.errors import BadConfig, IllegalAction
-from fogline_engines.extras import Advisor, OptionFiles
-from fogline_engines.hexwar.action_ids import END_OF_TURN_ID
-from fogline_engines.hexwar.actions import Order
+from fogline_engines.core.chance import Seed
+from fogline_engines.core.contract import Game, RandomBot, SeatRange, State, View
+from fogline_engines.core.interfaces import Advisor, OptionFiles
+from fogline_engines.errors import BadConfig
 from fogline_engines.hexwar.advice import choices
-from fogline_engines.hexwar.battle import Battle
-from fogline_engines.hexwar.commander import Commander
+from fogline_engines.hexwar.bots.commander import Commander
+from fogline_engines.hexwar.bots.v0 import V0Bot
 from fogline_engines.hexwar.config import HexwarConfig
-from fogline_engines.hexwar.entries import MOST_TEAMS
-from fogline_engines.hexwar.legality import checked_id, legal_ids
-from fogline_engines.hexwar.outlook import Outlook
-from fogline_engines.hexwar.planes import HexwarEncoder
-from fogline_engines.hexwar.redraw import redraw
-from fogline_engines.hexwar.scenario_files import load_scenario
-from fogline_engines.hexwar.v0_bot import V0Bot
+from fogline_engines.hexwar.formats.entries import MOST_TEAMS
+from fogline_engines.hexwar.formats.scenario_files import load_scenario
+from fogline_engines.hexwar.rules.actions import Order
+from fogline_engines.hexwar.rules.battle import Battle
+from fogline_engines.hexwar.rules.outlook import Outlook
+from fogline_engines.hexwar.state import HexwarState
+from fogline_engines.hexwar.training.encoder import HexwarEncoder
 from fogline_engines.hexwar.views import Views, public_facts
-from fogline_engines.pictures import Painter, Pictures
-from fogline_engines.tensors import Tensors
-
-
-class HexwarState(State):
-    def __init__(self, battle: Battle, views: Views) -> None:
-        self._battle = battle
-        self._views = views
-
-    @property
-    def to_act(self) -> tuple[int, ...]:
-        return () if self._battle.done_reason else (self._battle.team,)
-
-    def view(self, viewer: Viewer) -> View:
-        return self._views.view(viewer)
-
-    def legal(self, seat: int) -> Sequence[int]:
-        return legal_ids(self._battle.outlook(seat))
-
-    def check(self, seat: int, action: object) -> int:
-        return checked_id(self._battle.outlook(seat), action)
-
-    def default_action(self, seat: int) -> int:
-        return END_OF_TURN_ID
-
-    def apply(self, actions: Mapping[int, int]) -> None:
-        if tuple(actions) != self.to_act or not actions:
-            raise IllegalAction("only the team that is to act has an action")
-        self._battle.play(actions[self._battle.team])
-        self._views.look()
-
-    def standing(self) -> Standing:
-        """The factions that still have units share first place. A score is the damage dealt."""
-        battle = self._battle
-        sides = tuple(faction for _, faction in sorted(battle.factions.items()))
-        living = battle.living_factions
-        behind = 1 + sum(side in living for side in sides)
-        ranks = tuple(1 if side in living else behind for side in sides)
-        return Standing(ranks, tuple(battle.accum_reward), sides)
-
-    def redraw_hidden(self, seat: int, chance: Chance) -> State:
-        other = redraw(self._battle, self._battle.factions[seat], chance)
-        return HexwarState(other, self._views.of_another(other))
+from fogline_engines.rendering.pictures import Painter, Pictures
+from fogline_engines.training.tensors import Tensors
 
 
 class Hexwar(Game[HexwarConfig], OptionFiles, Advisor, Tensors, Pictures):
@@ -127,3 +84,6 @@ class Hexwar(Game[HexwarConfig], OptionFiles, Advisor, Tensors, Pictures):
         from fogline_engines.hexwar.painter import HexwarPainter
 
         return HexwarPainter
+
+
+GAME = Hexwar()

@@ -7,12 +7,12 @@ from typing import Any
 
 from PIL import Image, ImageColor, ImageDraw
 
-from fogline_engines.canvas import BACKGROUND, FAINT_TEXT, TEXT, Canvas, viewer_caption
-from fogline_engines.contract import View, Viewer
-from fogline_engines.hexwar.board import Board
-from fogline_engines.hexwar.hexes import nearby
-from fogline_engines.hexwar.units import Card
-from fogline_engines.pictures import Painter, Picture
+from fogline_engines.core.contract import View, Viewer
+from fogline_engines.hexwar.rules.board import Board
+from fogline_engines.hexwar.rules.hexes import nearby
+from fogline_engines.hexwar.rules.units import Card
+from fogline_engines.rendering.canvas import BACKGROUND, FAINT_TEXT, TEXT, Canvas, viewer_caption
+from fogline_engines.rendering.pictures import Painter, Picture
 
 PICTURES_OF_AN_ATTACK = 4
 

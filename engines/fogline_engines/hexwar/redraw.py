@@ -3,11 +3,11 @@
 import copy
 from dataclasses import replace
 
-from fogline_engines.chance import Chance
-from fogline_engines.hexwar.battle import Battle
-from fogline_engines.hexwar.forces import Forces
-from fogline_engines.hexwar.hexes import distance
-from fogline_engines.hexwar.units import Unit, tidy
+from fogline_engines.core.chance import Chance
+from fogline_engines.hexwar.rules.battle import Battle
+from fogline_engines.hexwar.rules.forces import Forces
+from fogline_engines.hexwar.rules.hexes import distance
+from fogline_engines.hexwar.rules.units import Unit, tidy
 
 _TRIES_TO_HIDE = 20
 

@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from fogline_engines.contract import View, Viewer
-from fogline_engines.hexwar.battle import Battle, Event
-from fogline_engines.hexwar.scenario import Scenario
-from fogline_engines.hexwar.units import Card
+from fogline_engines.core.contract import View, Viewer
+from fogline_engines.hexwar.formats.scenario import Scenario
+from fogline_engines.hexwar.rules.battle import Battle, Event
+from fogline_engines.hexwar.rules.units import Card
 
 
 def public_facts(scenario: Scenario, turn_limit: int | None, fog: bool) -> dict[str, Any]:

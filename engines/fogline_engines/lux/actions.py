@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fogline_engines.errors import IllegalAction
-from fogline_engines.jit import cpu_kernel
-from fogline_engines.lux.board import SAP, SLOTS, STAY
-from fogline_engines.lux.records import ORDERS_SHAPE
+from fogline_engines.kernels.jit import cpu_kernel
+from fogline_engines.lux.rules.board import SAP, SLOTS, STAY
+from fogline_engines.lux.rules.records import ORDERS_SHAPE
 
 LEAST, MOST = -(2**15), 2**15 - 1
 _COLUMNS = ("kind", "dx", "dy")

@@ -4,10 +4,10 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from fogline_engines.contract import Config
+from fogline_engines.core.contract import Config
 from fogline_engines.lux.actions import LEAST, MOST
-from fogline_engines.lux.board import SLOTS
-from fogline_engines.lux.parameters import PARAMETERS, Settings
+from fogline_engines.lux.rules.board import SLOTS
+from fogline_engines.lux.rules.parameters import PARAMETERS, Settings
 
 _BY_NAME = {each.name: each for each in PARAMETERS}
 

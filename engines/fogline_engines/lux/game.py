@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from types import MappingProxyType
 from typing import Any
 
-from fogline_engines.batch import Batched
-from fogline_engines.chance import Seed
-from fogline_engines.contract import Arena, Game, SeatRange, State
-from fogline_engines.device import open_device
-from fogline_engines.lux.batch import LuxBatch
-from fogline_engines.lux.board import TEAMS
+from fogline_engines.core.chance import Seed
+from fogline_engines.core.contract import Arena, Game, SeatRange, State
+from fogline_engines.kernels.selection import open_device
+from fogline_engines.lux.bots.hosted import GreedyLuxBot, RandomLuxBot
 from fogline_engines.lux.config import ActionModel, LuxConfig
-from fogline_engines.lux.encoder import LuxEncoder, LuxOptions, LuxSeatBatch
-from fogline_engines.lux.export import LuxExports
-from fogline_engines.lux.house import GreedyLuxBot, RandomLuxBot
-from fogline_engines.lux.kits import LuxKits
-from fogline_engines.lux.parameters import TOLD, TOLD_CONSTANTS
+from fogline_engines.lux.formats.export import LuxExports
+from fogline_engines.lux.formats.kits import LuxKits
 from fogline_engines.lux.rows import Rows
+from fogline_engines.lux.rules.board import TEAMS
+from fogline_engines.lux.rules.parameters import TOLD, TOLD_CONSTANTS
 from fogline_engines.lux.state import LuxArena, LuxState
-from fogline_engines.pictures import Painter, Pictures
-from fogline_engines.seat_batch import SeatBatch, Seating
-from fogline_engines.tensors import Tensors
+from fogline_engines.lux.training.batch import LuxBatch
+from fogline_engines.lux.training.encoder import LuxEncoder, LuxOptions, LuxSeatBatch
+from fogline_engines.rendering.pictures import Painter, Pictures
+from fogline_engines.training.batch import Batched
+from fogline_engines.training.seat_batch import SeatBatch, Seating
+from fogline_engines.training.tensors import Tensors
 
 
 class Lux(Game[LuxConfig], Batched, Tensors, Pictures, LuxKits, LuxExports):

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw
 
-from fogline_engines.canvas import BACKGROUND, FAINT_TEXT, TEXT, Canvas, viewer_caption
-from fogline_engines.contract import View
-from fogline_engines.lux.board import (
+from fogline_engines.core.contract import View
+from fogline_engines.lux.rules.board import (
     ASTEROID,
     EMPTY,
     EPISODE_STEPS,
@@ -21,7 +20,8 @@ from fogline_engines.lux.board import (
     TEAMS,
     UNSEEN,
 )
-from fogline_engines.pictures import Painter, Picture
+from fogline_engines.rendering.canvas import BACKGROUND, FAINT_TEXT, TEXT, Canvas, viewer_caption
+from fogline_engines.rendering.pictures import Painter, Picture
 
 _TILE = 24
 _BOARD = SIZE * _TILE

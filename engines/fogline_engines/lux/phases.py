@@ -9,16 +9,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fogline_engines.device import Array, Device, Launch
-from fogline_engines.jit import Record, rule, wide
-from fogline_engines.kernel import DONE, LaneKernel
-from fogline_engines.lux import draws, ledger, noise, reset, units, vision, world
-from fogline_engines.lux.board import CELLS, TEAMS, UNITS
-from fogline_engines.lux.ledger import Ledger
-from fogline_engines.lux.records import SCRATCH, STEP_BYTES
-from fogline_engines.lux.sights import Sight, sight_of
-from fogline_engines.lux.tables import field_of_nodes
-from fogline_engines.prefetch import CACHE_LINE, prefetch
+from fogline_engines.kernels.device import Array, Device, Launch
+from fogline_engines.kernels.jit import Record, rule, wide
+from fogline_engines.kernels.kernel import DONE, LaneKernel
+from fogline_engines.kernels.prefetch import CACHE_LINE, prefetch
+from fogline_engines.lux.rules import draws, noise, reset, units, vision, world
+from fogline_engines.lux.rules.board import CELLS, TEAMS, UNITS
+from fogline_engines.lux.rules.observations import Sight, sight_of
+from fogline_engines.lux.rules.records import SCRATCH, STEP_BYTES
+from fogline_engines.lux.rules.tables import field_of_nodes
+from fogline_engines.lux.training import episode_results as ledger
+from fogline_engines.lux.training.episode_results import EpisodeResults
 
 Program = tuple[int, ...]
 
@@ -53,7 +54,7 @@ class Memory(NamedTuple):
     actions: Array
     sights: Sight
     powers: Array
-    ledger: Ledger
+    ledger: EpisodeResults
     tables: Any
 
 

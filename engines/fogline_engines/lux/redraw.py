@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from fogline_engines.chance import Chance
-from fogline_engines.jit import Record
+from fogline_engines.core.chance import Chance
+from fogline_engines.kernels.jit import Record
 from fogline_engines.lux import phases
-from fogline_engines.lux.board import (
+from fogline_engines.lux.rows import Rows
+from fogline_engines.lux.rules.board import (
     CELLS,
     EDGE,
     MAX_ENERGY,
@@ -17,11 +18,10 @@ from fogline_engines.lux.board import (
     UNITS,
     cell_at,
 )
-from fogline_engines.lux.parameters import TOLD, Settings
-from fogline_engines.lux.rows import Rows
-from fogline_engines.lux.tables import AXIS_PLACE_COUNT, AXIS_PLACES, energy_fields
+from fogline_engines.lux.rules.parameters import TOLD, Settings
+from fogline_engines.lux.rules.tables import AXIS_PLACE_COUNT, AXIS_PLACES, energy_fields
+from fogline_engines.lux.rules.world import reveal_relics
 from fogline_engines.lux.views import parameters_of
-from fogline_engines.lux.world import reveal_relics
 
 _ONLY_ROW = np.zeros(1, dtype=np.int64)
 

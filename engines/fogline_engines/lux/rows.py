@@ -5,16 +5,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fogline_engines.chance import Seed
-from fogline_engines.device import Array, Cpu, Device, Launch, Records
+from fogline_engines.core.chance import Seed
+from fogline_engines.kernels.cpu import Cpu
+from fogline_engines.kernels.device import Array, Device, Launch, Records
 from fogline_engines.lux import phases
-from fogline_engines.lux.board import SIZE, TEAMS
-from fogline_engines.lux.ledger import new_ledger
-from fogline_engines.lux.parameters import Settings
-from fogline_engines.lux.records import GAME, ORDERS_SHAPE
-from fogline_engines.lux.sights import blank_sights, for_kernels
-from fogline_engines.lux.tables import tables_on
-from fogline_engines.seeding import SEED_CHAIN
+from fogline_engines.lux.rules.board import SIZE, TEAMS
+from fogline_engines.lux.rules.observations import blank_sights, for_kernels
+from fogline_engines.lux.rules.parameters import Settings
+from fogline_engines.lux.rules.records import GAME, ORDERS_SHAPE
+from fogline_engines.lux.rules.tables import tables_on
+from fogline_engines.lux.training.episode_results import new_ledger
+from fogline_engines.training.seeding import SEED_CHAIN
 
 _HOST = Cpu()
 

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fogline_engines.chance import Chance, Seed
-from fogline_engines.contract import Action, Arena, Game, Standing, State, View, Viewer
-from fogline_engines.device import Device
+from fogline_engines.core.chance import Chance, Seed
+from fogline_engines.core.contract import Action, Arena, Game, Standing, State, View, Viewer
 from fogline_engines.errors import IllegalAction
+from fogline_engines.kernels.device import Device
 from fogline_engines.lux import phases
 from fogline_engines.lux.actions import read_action
-from fogline_engines.lux.board import EPISODE_STEPS, TEAMS
 from fogline_engines.lux.config import LuxConfig
-from fogline_engines.lux.records import ORDERS_SHAPE
 from fogline_engines.lux.redraw import redraw
 from fogline_engines.lux.rows import Rows
+from fogline_engines.lux.rules.board import EPISODE_STEPS, TEAMS
+from fogline_engines.lux.rules.records import ORDERS_SHAPE
 from fogline_engines.lux.views import full_view, public_view, seat_view
 
 _SEATS = tuple(range(TEAMS))

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fogline_engines.lux.board import (
+from fogline_engines.lux.rows import Rows
+from fogline_engines.lux.rules.board import (
     MATCH_STEPS,
     PATTERN,
     RELICS,
@@ -16,14 +17,13 @@ from fogline_engines.lux.board import (
     TEAMS,
     UNSEEN,
 )
-from fogline_engines.lux.parameters import PARAMETERS
-from fogline_engines.lux.rows import Rows
-from fogline_engines.lux.sights import official
-from fogline_engines.lux.tables import energy_fields
-from fogline_engines.lux.world import is_live
+from fogline_engines.lux.rules.observations import official
+from fogline_engines.lux.rules.parameters import PARAMETERS
+from fogline_engines.lux.rules.tables import energy_fields
+from fogline_engines.lux.rules.world import is_live
 
 if TYPE_CHECKING:
-    from fogline_engines.contract import View
+    from fogline_engines.core.contract import View
 
 
 def seat_view(rows: Rows, row: int, seat: int) -> View:

@@ -1,5 +1,5 @@
 """Pennies, the majority game, after `NPlayerMatchingPennies` in thrust-rl."""
 
-from fogline_engines.lazy import on_first_use
+from fogline_engines.core.lazy import on_first_use
 
 __getattr__ = on_first_use("fogline_engines.pennies.game", "GAME")

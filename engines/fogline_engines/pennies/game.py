@@ -1,91 +1,25 @@
 """Pennies behind the game contract."""
 
-import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from types import MappingProxyType
 from typing import Any, Literal
 
-import numpy as np
-from pydantic import Field
-
-from fogline_engines.batch import Batched
-from fogline_engines.chance import Chance, Seed
-from fogline_engines.contract import (
-    Config,
+from fogline_engines.core.chance import Seed
+from fogline_engines.core.contract import (
     Game,
     RandomBot,
     SeatRange,
-    Standing,
     State,
-    View,
-    Viewer,
 )
-from fogline_engines.errors import IllegalAction
-from fogline_engines.pennies.batch import PenniesBatch
-from fogline_engines.pennies.encoder import PenniesEncoder, PenniesSeatBatch
-from fogline_engines.pennies.rules import MOST_ROUNDS, PICKS, ROUNDS, SEATS, observation, reward
-from fogline_engines.pictures import Painter, Pictures
-from fogline_engines.seat_batch import SeatBatch, Seating
-from fogline_engines.tensors import Tensors
-
-
-class PenniesConfig(Config):
-    rounds: int = Field(
-        default=ROUNDS, ge=1, le=MOST_ROUNDS, description="How many rounds are played."
-    )
-
-
-class PenniesState(State):
-    def __init__(self, rounds: int, seats: int) -> None:
-        self._rounds = rounds
-        self._seats = tuple(range(seats))
-        self._totals = [0] * seats
-        self._picks: list[list[int]] = []
-        self._rewards: list[list[int]] = []
-
-    @property
-    def to_act(self) -> tuple[int, ...]:
-        return self._seats if len(self._picks) < self._rounds else ()
-
-    def view(self, viewer: Viewer) -> View:
-        # A pick reaches the state only when its round resolves, so nothing here is secret.
-        view: View = {
-            "round": len(self._picks),
-            "rounds": self._rounds,
-            "totals": self._totals.copy(),
-            "picks": self._picks.copy(),
-            "rewards": self._rewards.copy(),
-        }
-        if isinstance(viewer, int):
-            view["observation"] = observation(viewer, len(self._seats))
-        return view
-
-    def legal(self, seat: int) -> Sequence[int]:
-        return PICKS
-
-    def check(self, seat: int, action: object) -> int:
-        if (type(action) is int or isinstance(action, np.integer)) and action in PICKS:
-            return int(action)
-        raise IllegalAction(f"a pick is the integer 0 or 1, not {repr(action)[:40]}")
-
-    def default_action(self, seat: int) -> int:
-        return 0
-
-    def apply(self, actions: Mapping[int, int]) -> None:
-        if tuple(sorted(actions)) != self.to_act or not actions:
-            raise IllegalAction(f"{len(self.to_act)} seats are to pick, but {len(actions)} did")
-        picks = [actions[seat] for seat in self._seats]
-        ones = sum(picks)
-        rewards = [reward(pick, ones, len(picks)) for pick in picks]
-        self._picks.append(picks)
-        self._rewards.append(rewards)
-        self._totals = [total + gain for total, gain in zip(self._totals, rewards, strict=True)]
-
-    def standing(self) -> Standing:
-        return Standing.by_score(self._totals)
-
-    def redraw_hidden(self, seat: int, chance: Chance) -> State:
-        return copy.deepcopy(self)
+from fogline_engines.pennies.config import PenniesConfig
+from fogline_engines.pennies.rules.rounds import SEATS
+from fogline_engines.pennies.state import PenniesState
+from fogline_engines.pennies.training.batch import PenniesBatch
+from fogline_engines.pennies.training.encoder import PenniesEncoder, PenniesSeatBatch
+from fogline_engines.rendering.pictures import Painter, Pictures
+from fogline_engines.training.batch import Batched
+from fogline_engines.training.seat_batch import SeatBatch, Seating
+from fogline_engines.training.tensors import Tensors
 
 
 class Pennies(Game[PenniesConfig], Batched, Tensors, Pictures):

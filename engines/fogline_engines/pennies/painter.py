@@ -1,8 +1,8 @@
 """Pennies as a table: a row for each seat, and a coin for each of the latest rounds."""
 
-from fogline_engines.canvas import BACKGROUND, FAINT_TEXT, TEXT, Canvas, viewer_caption
-from fogline_engines.contract import View
-from fogline_engines.pictures import Painter, Picture
+from fogline_engines.core.contract import View
+from fogline_engines.rendering.canvas import BACKGROUND, FAINT_TEXT, TEXT, Canvas, viewer_caption
+from fogline_engines.rendering.pictures import Painter, Picture
 
 _ROUNDS_SHOWN = 16
 _CELL, _MARGIN, _HEADER, _NAMES, _TOTALS = 28, 16, 64, 150, 60

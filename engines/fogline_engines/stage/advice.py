@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from fogline_engines.contract import View
+from fogline_engines.core.contract import View
 from fogline_engines.errors import EngineError
-from fogline_engines.stage import moves, performance
-from fogline_engines.stage.constants import LIVE, SLOTS
 from fogline_engines.stage.mirror import mirror_book, mirror_game, mirror_seat
 from fogline_engines.stage.refusals import refusal
+from fogline_engines.stage.rules import moves, performance
+from fogline_engines.stage.rules.constants import LIVE, SLOTS
 
 
 def advise(config: Mapping[str, Any], seat: int, view: View, question: object) -> dict[str, Any]:

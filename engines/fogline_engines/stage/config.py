@@ -5,15 +5,15 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from fogline_engines.contract import Config
-from fogline_engines.stage.card_sets import BUILT_IN
-from fogline_engines.stage.constants import NOBODY
-from fogline_engines.stage.terms import (
+from fogline_engines.core.contract import Config
+from fogline_engines.stage.formats.card_sets import BUILT_IN
+from fogline_engines.stage.rules.constants import NOBODY
+from fogline_engines.stage.ruleset import (
     DEFAULT_CARDS,
     LONGEST_TURN_LIMIT,
     TURN_LIMIT,
-    Terms,
-    read_terms,
+    Ruleset,
+    read_ruleset,
 )
 
 
@@ -51,8 +51,8 @@ class StageConfig(Config):
     )
 
     @cached_property
-    def terms(self) -> Terms:
-        return read_terms(**{name: getattr(self, name) for name in type(self).model_fields})
+    def terms(self) -> Ruleset:
+        return read_ruleset(**{name: getattr(self, name) for name in type(self).model_fields})
 
     @model_validator(mode="after")
     def _playable(self) -> Self:

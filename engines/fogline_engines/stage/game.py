@@ -8,19 +8,21 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from fogline_engines.batch import Batched
-from fogline_engines.chance import Seed
-from fogline_engines.contract import Game, SeatRange, State, View
+from fogline_engines.core.chance import Seed
+from fogline_engines.core.contract import Game, SeatRange, State, View
+from fogline_engines.core.interfaces import Advisor, OptionFiles, SetupFiles
 from fogline_engines.errors import BadConfig
-from fogline_engines.extras import Advisor, OptionFiles, SetupFiles
-from fogline_engines.stage import advice, files, house
-from fogline_engines.stage.batch import StageBatch
+from fogline_engines.stage import advice
+from fogline_engines.stage.bots import hosted
 from fogline_engines.stage.config import StageConfig
-from fogline_engines.stage.constants import SEATS
-from fogline_engines.stage.encoder import StageEncoder, StageOptions
-from fogline_engines.stage.moves import ACTIONS
+from fogline_engines.stage.formats import files
+from fogline_engines.stage.rules.constants import SEATS
+from fogline_engines.stage.rules.moves import ACTIONS
 from fogline_engines.stage.state import StageState
-from fogline_engines.tensors import Tensors
+from fogline_engines.stage.training.batch import StageBatch
+from fogline_engines.stage.training.encoder import StageEncoder, StageOptions
+from fogline_engines.training.batch import Batched
+from fogline_engines.training.tensors import Tensors
 
 
 class Stage(Game[StageConfig], Batched, Tensors, OptionFiles, SetupFiles, Advisor):
@@ -33,10 +35,10 @@ class Stage(Game[StageConfig], Batched, Tensors, OptionFiles, SetupFiles, Adviso
     action_model = Annotated[int, Field(ge=0, lt=ACTIONS)]
     house_bots = MappingProxyType(
         {
-            "idle": house.Idle,
-            "random": house.Random,
-            "heuristic": house.Heuristic,
-            "greedy": house.Greedy,
+            "idle": hosted.Idle,
+            "random": hosted.Random,
+            "heuristic": hosted.Heuristic,
+            "greedy": hosted.Greedy,
         }
     )
     sample_configs = ({}, {"pool": True, "turn_limit": 30, "force_start_order": 1})

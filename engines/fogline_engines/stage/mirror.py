@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from fogline_engines.contract import View
-from fogline_engines.jit import Record
-from fogline_engines.stage.cards import read_card
-from fogline_engines.stage.constants import COLOUR_NAMES
-from fogline_engines.stage.records import GAME, SEAT
-from fogline_engines.stage.terms import book_of
+from fogline_engines.core.contract import View
+from fogline_engines.kernels.jit import Record
+from fogline_engines.stage.formats.cards import read_card
+from fogline_engines.stage.rules.constants import COLOUR_NAMES
+from fogline_engines.stage.rules.records import GAME, SEAT
+from fogline_engines.stage.ruleset import book_of
 from fogline_engines.stage.views import COUNTS, MARKS
 
 

@@ -1,16 +1,16 @@
 """For tests: drawing anew all that one seat cannot see."""
 
-from fogline_engines.chance import Chance
-from fogline_engines.jit import Record
-from fogline_engines.stage import events, moves
-from fogline_engines.stage.constants import EMPTY
-from fogline_engines.stage.records import EVENT_WIDTH
-from fogline_engines.stage.terms import Terms
+from fogline_engines.core.chance import Chance
+from fogline_engines.kernels.jit import Record
+from fogline_engines.stage.rules import events, moves
+from fogline_engines.stage.rules.constants import EMPTY
+from fogline_engines.stage.rules.records import EVENT_WIDTH
+from fogline_engines.stage.ruleset import Ruleset
 from fogline_engines.stage.views import FACE_DOWN, zone
 
 
 def redraw(
-    game: Record, seats: Record, log: Record, terms: Terms, seat: int, chance: Chance
+    game: Record, seats: Record, log: Record, terms: Ruleset, seat: int, chance: Chance
 ) -> None:
     me, foe, cards = seats[seat], seats[1 - seat], terms.cards
     game["key"] = chance.seed().key

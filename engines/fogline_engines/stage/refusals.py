@@ -1,8 +1,8 @@
 """Why an action id is not legal, in words."""
 
-from fogline_engines.jit import Record
-from fogline_engines.stage import moves
-from fogline_engines.stage.constants import MOST_LIVES
+from fogline_engines.kernels.jit import Record
+from fogline_engines.stage.rules import moves
+from fogline_engines.stage.rules.constants import MOST_LIVES
 
 _REASONS = {
     moves.NO_SUCH_ACTION: "no action has this id",

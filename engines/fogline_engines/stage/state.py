@@ -6,17 +6,17 @@ from typing import Any, Self
 
 import numpy as np
 
-from fogline_engines.chance import Chance, Seed
-from fogline_engines.contract import Standing, State, View, Viewer
+from fogline_engines.core.chance import Chance, Seed
+from fogline_engines.core.contract import Standing, State, View, Viewer
 from fogline_engines.errors import IllegalAction
-from fogline_engines.jit import Record, cpu_kernel
-from fogline_engines.stage import moves, play
-from fogline_engines.stage.constants import NOBODY, SEATS
-from fogline_engines.stage.fields import quote
-from fogline_engines.stage.records import GAME, LOG, SEAT
+from fogline_engines.kernels.jit import Record, cpu_kernel
+from fogline_engines.stage.formats.fields import quote
 from fogline_engines.stage.redraw import redraw
 from fogline_engines.stage.refusals import refusal
-from fogline_engines.stage.terms import Terms
+from fogline_engines.stage.rules import moves, play
+from fogline_engines.stage.rules.constants import NOBODY, SEATS
+from fogline_engines.stage.rules.records import GAME, LOG, SEAT
+from fogline_engines.stage.ruleset import Ruleset
 from fogline_engines.stage.views import view_of
 
 
@@ -32,7 +32,7 @@ def act_on_cpu(games: Record, seats: Record, books: Record, logs: Record, action
 
 
 class StageState(State):
-    def __init__(self, terms: Terms, seed: Seed, setups: Sequence[Any]) -> None:
+    def __init__(self, terms: Ruleset, seed: Seed, setups: Sequence[Any]) -> None:
         self._terms = terms
         self._games, self._seats, self._logs = (
             np.zeros(1, GAME),

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from fogline_engines.contract import View, Viewer
-from fogline_engines.jit import Record
-from fogline_engines.stage import events
-from fogline_engines.stage.constants import COLOUR_NAMES, EMPTY, NOBODY
-from fogline_engines.stage.records import EVENT_WIDTH
+from fogline_engines.core.contract import View, Viewer
+from fogline_engines.kernels.jit import Record
+from fogline_engines.stage.rules import events
+from fogline_engines.stage.rules.constants import COLOUR_NAMES, EMPTY, NOBODY
+from fogline_engines.stage.rules.records import EVENT_WIDTH
 
 #: The fields of a seat's record that everyone is shown as they are.
 COUNTS = (

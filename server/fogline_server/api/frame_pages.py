@@ -8,7 +8,7 @@ from cachetools import TTLCache
 
 from fogline_client.wire import to_json, to_msgpack
 from fogline_engines import Viewer
-from fogline_server.matches.frames import Frame, Transcript, frames
+from fogline_server.matches.replays.frames import Frame, Transcript, frames
 
 #: A page of frames ends with the one that takes it past this many bytes.
 LARGEST_PAGE = 8 * 2**20

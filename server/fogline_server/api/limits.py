@@ -9,10 +9,10 @@ from weakref import WeakValueDictionary
 from starlette.requests import HTTPConnection
 
 from fogline_server import metrics
-from fogline_server.api.rates import Rate
-from fogline_server.api.requests import address_of
+from fogline_server.accounts.identities import address_of
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import Caller
+from fogline_server.rates import Rate
 
 #: Callers with no identity are told apart by address, which a whole class may share.
 CALLERS_AT_ONE_ADDRESS = 25

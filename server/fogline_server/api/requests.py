@@ -55,7 +55,3 @@ def check_origin(connection: HTTPConnection) -> None:
     origin, host = connection.headers.get("origin"), connection.headers.get("host", "")
     if origin is not None and origin.partition("://")[2].lower() != host.lower():
         raise Refusal("forbidden", f"a page from {origin[:80]!r} may not use {host[:80]!r}")
-
-
-def address_of(connection: HTTPConnection) -> str:
-    return connection.client.host if connection.client else ""

@@ -1,30 +1,23 @@
 """The running parts of a server, and how a route gets at them."""
 
-import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from functools import partial
 from typing import Annotated
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
 
-from fogline_server.api.identity import Identities
+from fogline_server.accounts.identities import Identities
+from fogline_server.accounts.people import People
 from fogline_server.api.limits import COST_OF_REPLAYING, Limits
-from fogline_server.api.people import People
-from fogline_server.contests.background import run_contests
-from fogline_server.contests.tournaments import Tournaments
-from fogline_server.errors import CannotStart, Refusal
+from fogline_server.contests.tournament.service import Tournaments
+from fogline_server.errors import Refusal
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import Bus
-from fogline_server.matches.hosting import Hosting, LoneHosting
-from fogline_server.matches.lobbies import Lobbies
-from fogline_server.matches.log import Log
+from fogline_server.matches.hosting.interface import Hosting
+from fogline_server.matches.lobbies.service import Lobbies
 from fogline_server.matches.model import Caller
-from fogline_server.matches.tidying import keep_tidy
 from fogline_server.settings import Settings
-from fogline_server.store import log as stored_log
 from fogline_server.store.database import Database
 
 
@@ -42,44 +35,6 @@ class Services:
     archive: Archive
     #: The organizer's token, on the one start that made it.
     new_admin_token: str | None
-
-
-@asynccontextmanager
-async def run_services(database: Database, settings: Settings) -> AsyncIterator[Services]:
-    archive = Archive(database)
-    book = Log(partial(stored_log.commit, database), database.lately_failed)
-    hosting = _hosting(settings, archive, book)
-    bus = hosting.bus
-    identities, lobbies = Identities(database, bus, settings), Lobbies(database, bus)
-
-    async def duties() -> None:
-        await asyncio.gather(run_contests(database, bus), keep_tidy(database, lobbies, bus))
-
-    async with hosting.running(duties):
-        yield Services(
-            settings=settings,
-            database=database,
-            limits=Limits(),
-            hosting=hosting,
-            bus=bus,
-            identities=identities,
-            people=People(database, bus),
-            lobbies=lobbies,
-            tournaments=Tournaments(database, bus),
-            archive=archive,
-            new_admin_token=await identities.settle_admin_token(),
-        )
-
-
-def _hosting(settings: Settings, archive: Archive, book: Log) -> Hosting:
-    if settings.nats_url is None:
-        return LoneHosting(archive, book, settings.device)
-    try:
-        from fogline_server.cluster.node import Node
-    except ImportError:
-        raise CannotStart("a cluster needs the extra: pip install '.[cluster]'") from None
-    url = settings.nats_url.get_secret_value()
-    return Node(url, settings.capacity, archive, book, settings.device)
 
 
 async def _services(request: Request) -> Services:

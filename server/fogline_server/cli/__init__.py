@@ -1,10 +1,23 @@
 """The `fogline` command. Each part imports what it needs when it runs, so that help is quick."""
 
+from typing import Any
+
 import typer
+from typer.core import TyperGroup
 
 from fogline_server.cli import bot, duel, play, replay, serve, tournament
+from fogline_server.cli.output import failing_on
+from fogline_server.errors import BadBot
+
+
+class _Commands(TyperGroup):
+    def invoke(self, context: Any) -> Any:
+        with failing_on(BadBot):
+            return super().invoke(context)
+
 
 app = typer.Typer(
+    cls=_Commands,
     help="A server and fast engines for games with hidden information.",
     no_args_is_help=True,
     add_completion=False,

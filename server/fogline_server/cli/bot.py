@@ -11,10 +11,10 @@ import typer
 from fogline_client import Client, ClientError, Ending, Player
 from fogline_client.client import DEFAULT_SERVER
 from fogline_client.wire import Message
-from fogline_server.cli.loading import load_bot
 from fogline_server.cli.options import BOT_HELP, GameOptions, game_config, game_setup
 from fogline_server.cli.output import fail, failing_on, say, show_log, show_result
-from fogline_server.cli.tournament_entrant import play_through, report_for
+from fogline_server.cli.tournament.entrant import play_through, report_for
+from fogline_server.runners.loading import load_bot
 
 
 def bot(

@@ -14,10 +14,11 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from fogline_client import ClientError
-from fogline_server.cli.loading import HOUSE, KIT, bot_label, load_bot
 from fogline_server.cli.options import BOT_HELP, GameOptions, game_config, game_seed, game_setup
-from fogline_server.cli.output import fail, failing_on, printable, say, show_log
+from fogline_server.cli.output import fail, failing_on, say, show_log
 from fogline_server.errors import Refusal
+from fogline_server.runners.loading import HOUSE, KIT, bot_label, load_bot
+from fogline_server.text import printable
 
 if TYPE_CHECKING:
     from fogline_server.duels.duel import Duel, Duellist
@@ -66,13 +67,13 @@ def duel(
 ) -> None:
     """Find out whether bot A is stronger than bot B, and by how much."""
     from fogline_engines import EngineError, Seed, get_game
-    from fogline_engines.device import open_device
-    from fogline_engines.series import MOST_GAMES, has_series
+    from fogline_engines.kernels.selection import open_device
+    from fogline_engines.training.series import MOST_GAMES, has_series
     from fogline_server.duels.duel import Duel, Spoiled
     from fogline_server.duels.report import in_words, report
     from fogline_server.duels.statistics import SequentialTest
-    from fogline_server.matches.lobby import Proposal
-    from fogline_server.matches.local import NO_CLOCK
+    from fogline_server.matches.hosting.local import NO_CLOCK
+    from fogline_server.matches.lobbies.lobby import Proposal
 
     games = games or (GAMES_WITH_SPRT if sprt else GAMES)
     if games % 2:
@@ -147,7 +148,7 @@ async def _fight(
     """Gives the replays that were saved, and whether the duel ran to its end."""
     from fogline_server.duels.remote import OnServer
     from fogline_server.duels.venues import ThisProcess, Venue
-    from fogline_server.matches.replay import SUFFIX
+    from fogline_server.matches.replays.file import SUFFIX
 
     async with AsyncExitStack() as stack:
         venue: Venue = ThisProcess(device)

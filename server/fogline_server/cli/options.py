@@ -46,7 +46,7 @@ def game_seed(typed: str) -> "Seed":
 def game_setup(game: str, value: str) -> Any:
     """What a seat brings: the contents of a file if there is one, and else the value as typed."""
     from fogline_engines import EngineError, get_game
-    from fogline_engines.extras import SetupFiles
+    from fogline_engines.core.interfaces import SetupFiles
 
     path = Path(value.removeprefix("@")).expanduser()
     if not (value.startswith("@") or path.suffix or path.is_file()):
@@ -60,7 +60,7 @@ def game_setup(game: str, value: str) -> Any:
 
 def _option_from(game: str, name: str, path: str) -> Any:
     from fogline_engines import EngineError, get_game
-    from fogline_engines.extras import OptionFiles
+    from fogline_engines.core.interfaces import OptionFiles
 
     with failing_on(EngineError, OSError):
         engine = get_game(game)

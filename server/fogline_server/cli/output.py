@@ -12,6 +12,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from fogline_server.text import printable
+
 
 def say(text: str) -> None:
     print(text, flush=True)
@@ -53,7 +55,3 @@ def show_result(players: Sequence[str], result: Mapping[str, Any]) -> None:
         forfeit = {None: "", "timeout": "out of time"}.get(result["forfeits"][seat], "resigned")
         table.add_row(*(Text(printable(str(cell))) for cell in cells), forfeit)
     Console().print(table)
-
-
-def printable(text: str) -> str:
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)

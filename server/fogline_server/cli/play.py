@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
-from fogline_server.cli.loading import HOUSE, bot_label, load_bot
 from fogline_server.cli.options import BOT_HELP, GameOptions, game_config, game_seed, game_setup
 from fogline_server.cli.output import fail, failing_on, say, show_log, show_result
 from fogline_server.errors import Refusal
+from fogline_server.runners.loading import HOUSE, bot_label, load_bot
 
 
 def play(
@@ -31,9 +31,9 @@ def play(
 ) -> None:
     """Play one match here, with no server, and save its replay."""
     from fogline_engines import EngineError
-    from fogline_server.matches.lobby import Proposal
-    from fogline_server.matches.local import NO_CLOCK, Entrant, play_locally
-    from fogline_server.matches.replay import SUFFIX, write_replay
+    from fogline_server.matches.hosting.local import NO_CLOCK, Entrant, play_locally
+    from fogline_server.matches.lobbies.lobby import Proposal
+    from fogline_server.matches.replays.file import SUFFIX, write_replay
 
     folder = out.parent if out else Path()
     if not os.access(folder, os.W_OK):

@@ -23,7 +23,7 @@ def serve(
     from sqlalchemy.exc import ArgumentError
 
     from fogline_engines.errors import EngineError, explain
-    from fogline_server.api import server
+    from fogline_server import serving
     from fogline_server.settings import Settings
     from fogline_server.store.database import open_database
 
@@ -39,12 +39,12 @@ def serve(
     as_json = settings.log_format == "json"  # then no line may be anything else
     try:
         with (
-            server.listen(host, port) as listener,
+            serving.listen(host, port) as listener,
             open_database(url, shared=settings.nats_url is not None) as db,
         ):
             log.info("preparing the games; the first start compiles them")
             _warm_up(settings.device)
-            server.serve(listener, db, settings, partial(_announce, log.info if as_json else say))
+            serving.serve(listener, db, settings, partial(_announce, log.info if as_json else say))
     except (CannotStart, EngineError) as error:
         if not as_json:
             fail(error)
@@ -55,7 +55,7 @@ def serve(
 def compile_games() -> None:
     """Compile every game's kernels now, so that the first start is as quick as later ones."""
     from fogline_engines import EngineError, all_games
-    from fogline_engines.series import warm_up_series
+    from fogline_engines.training.series import warm_up_series
 
     with failing_on(EngineError):
         _warm_up("cpu")
@@ -66,8 +66,8 @@ def compile_games() -> None:
 
 def _warm_up(device: str) -> None:
     from fogline_engines import all_games
-    from fogline_engines.device import open_device
-    from fogline_engines.selfplay import warm_up
+    from fogline_engines.core.selfplay import warm_up
+    from fogline_engines.kernels.selection import open_device
 
     open_device(device)  # a missing GPU is reported before minutes of compiling
     for game in all_games():

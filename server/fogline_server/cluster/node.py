@@ -10,14 +10,14 @@ from nats.aio.client import Client
 from nats.errors import Error
 
 from fogline_server.cluster.bus import NatsBus
-from fogline_server.cluster.line import RelayedLine
+from fogline_server.cluster.connection import RelayedConnection
 from fogline_server.cluster.queue import WorkQueue
 from fogline_server.errors import CannotStart, Refusal
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import NEW_MATCHES
-from fogline_server.matches.host import Host, Ownership
-from fogline_server.matches.hosting import SWEEP_EVERY_S, Duties, Hosting, keep_sweeping
-from fogline_server.matches.log import Log
+from fogline_server.matches.hosting.host import Host, Ownership
+from fogline_server.matches.hosting.interface import SWEEP_EVERY_S, Duties, Hosting, keep_sweeping
+from fogline_server.matches.hosting.log import Log
 from fogline_server.matches.model import Match
 
 log = logging.getLogger("fogline")
@@ -30,7 +30,7 @@ _CONNECT_WITHIN_S = 10
 
 
 class Node(Hosting, Ownership):
-    line_type = RelayedLine
+    connection_type = RelayedConnection
     bus: NatsBus
 
     def __init__(self, url: str, capacity: int, archive: Archive, book: Log, device: str) -> None:

@@ -11,11 +11,11 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
 
-from fogline_server.contests.director import Director
-from fogline_server.contests.ledger import TOURNAMENT_NEWS
-from fogline_server.contests.matchmaker import pair_seekers
-from fogline_server.contests.rater import rate_finished
-from fogline_server.contests.seeking import LADDER_NEWS
+from fogline_server.contests.ladder.matchmaker import pair_seekers
+from fogline_server.contests.ladder.queue import LADDER_NEWS
+from fogline_server.contests.ladder.rater import rate_finished
+from fogline_server.contests.tournament.repository import TOURNAMENT_NEWS
+from fogline_server.contests.tournament.scheduler_loop import SchedulerLoop
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import ENDED_MATCHES, Bus
 from fogline_server.store.database import Database
@@ -29,7 +29,7 @@ REST_S = 0.05
 
 
 async def run_contests(database: Database, bus: Bus) -> None:
-    director = Director(database, bus)
+    director = SchedulerLoop(database, bus)
     contest_news = {TOURNAMENT_NEWS: lambda _: True, ENDED_MATCHES: director.awaits}
     ladder_news = {LADDER_NEWS: lambda _: True}
     async with asyncio.TaskGroup() as group:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from fogline_server.matches.bus import NEW_MATCHES, Bus
-from fogline_server.matches.lobby import Lobby, Proposal
+from fogline_server.matches.lobbies.lobby import Lobby, Proposal
 from fogline_server.matches.model import Caller, Match
 from fogline_server.store.database import Database
 

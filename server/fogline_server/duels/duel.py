@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 from fogline_client.seat import BotFactory
 from fogline_client.wire import Message
 from fogline_engines import Seed, Standing
-from fogline_engines.series import game_seed
+from fogline_engines.training.series import game_seed
 from fogline_server.duels.statistics import SequentialTest, rounds
 from fogline_server.duels.venues import Played, Spectator, Venue
-from fogline_server.matches.lobby import Proposal
-from fogline_server.matches.local import Entrant
+from fogline_server.matches.hosting.local import Entrant
+from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.model import Result
-from fogline_server.matches.series import game_id
+from fogline_server.matches.series.games import game_id
 
 #: The pairs in a round of single matches.
 SINGLE_PAIRS_A_ROUND = 16

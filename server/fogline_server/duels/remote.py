@@ -14,10 +14,10 @@ from websockets.asyncio.client import connect
 from fogline_client import Client, ClientError, Player
 from fogline_client.player import persist
 from fogline_server.duels.venues import Played, Spectator, Venue
-from fogline_server.matches.lobby import Proposal
-from fogline_server.matches.local import Entrant
+from fogline_server.matches.hosting.local import Entrant
+from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.model import Result
-from fogline_server.matches.series import game_id
+from fogline_server.matches.series.games import game_id
 
 #: In seconds, for a match in which only house bots play.
 ASK_IF_OVER_EVERY = 0.1

@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from fogline_client.wire import Message
-from fogline_server.matches.lobby import Proposal
-from fogline_server.matches.local import Entrant, play_locally
+from fogline_server.matches.hosting.local import Entrant, play_locally
+from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.model import Result
-from fogline_server.matches.replay import write_replay
-from fogline_server.matches.series import game_transcript
+from fogline_server.matches.replays.file import write_replay
+from fogline_server.matches.series.games import game_transcript
 
 #: Is sent the messages that a spectator of a series gets.
 Spectator: TypeAlias = Callable[[Message], None]

@@ -10,15 +10,15 @@ import sqlalchemy as sa
 
 from fogline_client.wire import Message
 from fogline_server.errors import Refusal
-from fogline_server.matches.audience import viewless_end
 from fogline_server.matches.commands import Request, Unwatch, Watch
-from fogline_server.matches.frames import Transcript
-from fogline_server.matches.long_log import LongLog
 from fogline_server.matches.model import Match, MatchSummary, Status, new_id, unknown_match
-from fogline_server.matches.records import to_rows, unpack
-from fogline_server.matches.referee import Referee
-from fogline_server.matches.replay import BadReplay, read_replay, reread_replay
-from fogline_server.matches.series import game_terms, game_transcript, read_game_id
+from fogline_server.matches.referee.audience import viewless_end
+from fogline_server.matches.referee.records import to_rows, unpack
+from fogline_server.matches.referee.referee import Referee
+from fogline_server.matches.replays.file import BadReplay, read_replay, reread_replay
+from fogline_server.matches.replays.frames import Transcript
+from fogline_server.matches.series.games import game_terms, game_transcript, read_game_id
+from fogline_server.matches.series.streamed_log import LongLog
 from fogline_server.store import log as stored_log
 from fogline_server.store import matches, players, uploads
 from fogline_server.store.database import Database

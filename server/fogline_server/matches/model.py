@@ -11,7 +11,7 @@ import orjson
 from pydantic import BaseModel, ConfigDict, Field
 
 from fogline_engines import Arena, Clock, Config, Game, Seed, State, Viewer, get_game
-from fogline_engines.series import SeriesState
+from fogline_engines.training.series import SeriesState
 from fogline_server.errors import Refusal
 from fogline_server.store.players import Player
 

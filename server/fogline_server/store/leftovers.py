@@ -4,7 +4,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from fogline_server.store.contest_tables import entrants
+from fogline_server.store.contests.tables import entrants
 from fogline_server.store.sessions import LIFETIME
 from fogline_server.store.tables import lobbies, metadata, participants, players, sessions
 

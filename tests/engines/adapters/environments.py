@@ -3,7 +3,7 @@
 import pytest
 
 from fogline_engines import all_games
-from fogline_engines.tensors import Tensors
+from fogline_engines.training.tensors import Tensors
 
 every_environment = pytest.mark.parametrize(
     ("game", "settings"),

@@ -9,8 +9,8 @@ from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 from fogline_engines import BadConfig, IllegalAction, Seed, get_game
 from fogline_engines.adapters import GymEnv, make_vector_env
-from fogline_engines.pictures import Pictures
-from fogline_engines.selfplay import play_out, seat_house_bot
+from fogline_engines.core.selfplay import play_out, seat_house_bot
+from fogline_engines.rendering.pictures import Pictures
 from tests.engines.adapters.environments import every_environment, sampled
 
 # Gymnasium's advice on style, such as that boxes had best run from -1 to 1.

@@ -14,7 +14,7 @@ from fogline_engines import (
     State,
 )
 from fogline_engines.adapters import AECEnv, GymEnv, ParallelEnv, make_vector_env
-from fogline_engines.tensors import Encoder, Ids, Numbers, Tensors
+from fogline_engines.training.tensors import Encoder, Ids, Numbers, Tensors
 
 
 class HeapConfig(Config):

@@ -4,7 +4,7 @@ import pytest
 
 from fogline_engines import IllegalAction, Seed
 from fogline_engines.doudizhu import GAME, MOVES
-from fogline_engines.doudizhu.cards import from_text
+from fogline_engines.doudizhu.rules.cards import from_text
 
 
 def start(seed=0, **config):

@@ -3,8 +3,8 @@
 import pytest
 
 from fogline_engines import Chance, EngineError, Seed
+from fogline_engines.core.selfplay import play_out
 from fogline_engines.doudizhu import GAME, MOVES
-from fogline_engines.selfplay import play_out
 from tests.engines.doudizhu.support import play, stacked, start
 
 LONG = "3456789TJQKA"

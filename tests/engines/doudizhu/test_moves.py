@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fogline_engines.doudizhu import MOVES
-from fogline_engines.doudizhu.cards import from_text, holds, to_text, without
-from fogline_engines.doudizhu.table import NO_FAULT, fault
+from fogline_engines.doudizhu.rules.cards import from_text, holds, to_text, without
+from fogline_engines.doudizhu.rules.play import NO_FAULT, fault
 from tests.engines.doudizhu import obvious
 from tests.engines.doudizhu.support import legal_cards, play, stacked
 

@@ -8,10 +8,10 @@ import pytest
 
 from fogline_engines import BadConfig, EngineError, IllegalAction, make_batch
 from fogline_engines.adapters import AECEnv
+from fogline_engines.core.views import same
 from fogline_engines.doudizhu import ENCODINGS, Encoder, Env
-from fogline_engines.doudizhu.greedy import ranked
-from fogline_engines.doudizhu.table import POSITIONS
-from fogline_engines.views import same
+from fogline_engines.doudizhu.bots.greedy import ranked
+from fogline_engines.doudizhu.rules.play import POSITIONS
 from tests.engines.doudizhu.support import play, start
 
 ARRAYS = ("x_no_action", "z", "x_batch", "z_batch")

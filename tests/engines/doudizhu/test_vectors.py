@@ -10,9 +10,9 @@ import pytest
 from fogline_engines import IllegalAction
 from fogline_engines.doudizhu import ENCODINGS, MOVES, Encoder, Env
 from fogline_engines.doudizhu.actions import read_id
-from fogline_engines.doudizhu.moves import id_of_text
-from fogline_engines.doudizhu.single import Table
-from fogline_engines.doudizhu.table import POSITIONS
+from fogline_engines.doudizhu.rules.moves import id_of_text
+from fogline_engines.doudizhu.rules.play import POSITIONS
+from fogline_engines.doudizhu.table import Table
 from tests.engines.doudizhu.support import play, stack, stacked
 from tests.vectors import each_vector
 

@@ -3,7 +3,7 @@
 import pytest
 
 from fogline_engines.hexwar import NoPlan
-from fogline_engines.hexwar.hexes import spiral_index
+from fogline_engines.hexwar.rules.hexes import spiral_index
 from tests.engines.hexwar.support import (
     carrier,
     enemy,

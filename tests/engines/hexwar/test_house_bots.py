@@ -1,8 +1,8 @@
 import pytest
 
 from fogline_engines import Seed
+from fogline_engines.core.selfplay import play_out
 from fogline_engines.hexwar import GAME
-from fogline_engines.selfplay import play_out
 from tests.engines.hexwar.support import melee
 
 

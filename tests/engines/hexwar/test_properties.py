@@ -6,11 +6,11 @@ from contextlib import suppress
 import pytest
 
 from fogline_engines import Chance, IllegalAction, Seed
+from fogline_engines.core.views import plain
 from fogline_engines.hexwar import GAME, HexwarEnv, NoPlan, Planner, distance, format_battlefield
-from fogline_engines.hexwar.legality import legal_ids
-from fogline_engines.hexwar.outlook import Outlook
-from fogline_engines.pictures import open_painter
-from fogline_engines.views import plain
+from fogline_engines.hexwar.rules.legality import legal_ids
+from fogline_engines.hexwar.rules.outlook import Outlook
+from fogline_engines.rendering.pictures import open_painter
 from tests.engines.hexwar.support import hosted, melee
 
 SEEDS = range(6)

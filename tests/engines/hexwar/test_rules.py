@@ -2,7 +2,7 @@ import pytest
 
 from fogline_engines import IllegalAction
 from fogline_engines.hexwar import GAME
-from fogline_engines.hexwar.hexes import DIRECTIONS, distance, spiral_hex, spiral_index
+from fogline_engines.hexwar.rules.hexes import DIRECTIONS, distance, spiral_hex, spiral_index
 from tests.engines.hexwar.support import (
     GUN,
     carrier,

@@ -4,8 +4,8 @@ import pytest
 
 from fogline_engines import BadConfig
 from fogline_engines.hexwar import GAME, HexwarEnv
-from fogline_engines.hexwar.scenario import read_scenario
-from fogline_engines.hexwar.scenario_files import load_scenario
+from fogline_engines.hexwar.formats.scenario import read_scenario
+from fogline_engines.hexwar.formats.scenario_files import load_scenario
 from tests.engines.hexwar.support import GUN, carrier, enemy, own, save, scenario, tank
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 
 from fogline_engines import Seed, make_batch
+from fogline_engines.core.selfplay import joint_actions, seat_house_bot
 from fogline_engines.lux import GAME
 from fogline_engines.lux.rows import Rows
-from fogline_engines.selfplay import joint_actions, seat_house_bot
 
 RULE_SETS = ("final", "launch")
 

@@ -1,4 +1,4 @@
-"""What is particular to Lux's batch. tests/engines/test_batches.py has what all batches share."""
+"""What is particular to Lux's batch. The training tests have what all batches share."""
 
 import re
 
@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from fogline_engines import BadConfig, IllegalAction, Seed, make_batch
+from fogline_engines.core.views import same
 from fogline_engines.lux import GAME
-from fogline_engines.views import same
 from tests.engines.lux.support import play_batch, start
 from tests.gpu.support import assert_same_bytes, on_host
 

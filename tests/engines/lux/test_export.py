@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from fogline_engines import Seed
-from fogline_engines.extras import Showing
+from fogline_engines.core.interfaces import Showing
 from fogline_engines.lux import GAME
 from fogline_engines.lux.state import LuxState
 from tests.engines.lux.traces import load_chance, load_first_state, open_trace

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from fogline_engines import Chance, Seed, get_game
-from fogline_engines.views import plain
+from fogline_engines.core.views import plain
 
 #: For rules version 1: the rule set, the seed and the start of the episode's SHA-256.
 GOLDEN = [

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from fogline_engines import Seed, make_batch
-from fogline_engines.lux.beliefs import CERTAIN
-from fogline_engines.seeding import house_bot_key
-from fogline_engines.selfplay import joint_actions
-from fogline_engines.views import plain, same
+from fogline_engines.core.selfplay import joint_actions
+from fogline_engines.core.views import plain, same
+from fogline_engines.lux.bots.beliefs import CERTAIN
+from fogline_engines.training.seeding import house_bot_key
 from tests.engines.lux.support import RULE_SETS, play_batch, seat_bot, start
 
 

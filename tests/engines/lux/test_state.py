@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from fogline_engines import BadConfig, Chance, IllegalAction, Seed
+from fogline_engines.core.views import same
 from fogline_engines.lux import GAME
-from fogline_engines.views import same
 from tests.engines.lux.support import RULE_SETS, played, start
 
 PUBLIC = {"team_points": "int32 2", "team_wins": "int32 2", "steps": "int", "match_steps": "int"}

@@ -3,7 +3,7 @@ import hashlib
 import numpy as np
 import pytest
 
-from fogline_engines.lux import noise, tables
+from fogline_engines.lux.rules import noise, tables
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from fogline_engines.lux import draws, phases
-from fogline_engines.lux.records import SCRATCH
+from fogline_engines.lux import phases
+from fogline_engines.lux.rules import draws
+from fogline_engines.lux.rules.records import SCRATCH
 from fogline_engines.lux.state import LuxState
 from tests.engines.lux.traces import (
     ROW,

@@ -3,13 +3,13 @@
 import numpy as np
 
 from fogline_engines import Seed
-from fogline_engines.device import open_device
+from fogline_engines.kernels.selection import open_device
 from fogline_engines.lux import phases
-from fogline_engines.lux.parameters import PARAMETERS, Settings
 from fogline_engines.lux.rows import Rows
-from fogline_engines.lux.tables import field_of_nodes
+from fogline_engines.lux.rules.parameters import PARAMETERS, Settings
+from fogline_engines.lux.rules.tables import field_of_nodes
+from fogline_engines.lux.rules.world import reveal_relics
 from fogline_engines.lux.views import full_view, seat_view
-from fogline_engines.lux.world import reveal_relics
 
 ROW = np.zeros(1, dtype=np.int64)
 SHARED_KEYS = ("team_points", "team_wins", "steps", "match_steps")

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from fogline_engines import Chance, IllegalAction, Seed, get_game, stage
-from fogline_engines.stage import moves
+from fogline_engines.stage.rules import moves
 
 GAME = get_game("stage", 1)
-STARTER_FILE = Path(stage.__file__).parent / "sets" / "starter.json"
+STARTER_FILE = Path(stage.__file__).parent / "formats" / "sets" / "starter.json"
 PASS = 0
 #: The id of the member that `starter_with` adds.
 TESTER = 50

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from fogline_engines import BadConfig, make_batch
-from fogline_engines.selfplay import seat_house_bot
-from fogline_engines.stage.constants import COLOUR_NAMES
+from fogline_engines.core.selfplay import seat_house_bot
+from fogline_engines.stage.rules.constants import COLOUR_NAMES
 from tests.engines.stage.support import GAME, PASS, encoder, play, starter_with
 from tests.gpu.support import assert_same_bytes, assert_same_games, on_host
 

@@ -1,7 +1,7 @@
 import pytest
 
 from fogline_engines import Seed
-from fogline_engines.selfplay import play_out, seat_house_bot
+from fogline_engines.core.selfplay import play_out, seat_house_bot
 from tests.engines.stage.support import GAME, PASS, arranged, play
 
 CONFIG = GAME.read_config({})

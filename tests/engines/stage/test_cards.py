@@ -7,9 +7,9 @@ import re
 import pytest
 
 from fogline_engines import BadConfig, make_batch
-from fogline_engines.stage.abilities import CONDITIONS, EFFECTS, read_ability
-from fogline_engines.stage.card_sets import read_card_set
-from fogline_engines.stage.card_text import card_text
+from fogline_engines.stage.formats.abilities import CONDITIONS, EFFECTS, read_ability
+from fogline_engines.stage.formats.card_sets import read_card_set
+from fogline_engines.stage.formats.card_text import card_text
 from tests.engines.stage.support import GAME, seat, start, starter, starter_with
 
 DECKS = ("Classic", "Chorus", "Rivals")

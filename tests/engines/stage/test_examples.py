@@ -2,7 +2,7 @@
 
 import pytest
 
-from fogline_engines.stage.card_sets import read_card_set
+from fogline_engines.stage.formats.card_sets import read_card_set
 from tests.engines.stage.support import (
     PASS,
     after_ability,

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fogline_engines import BadConfig
-from fogline_engines.stage import opcodes
-from fogline_engines.stage.abilities import CONDITIONS, EFFECTS, read_ability
-from fogline_engines.stage.card_sets import read_card_set
-from fogline_engines.stage.card_text import card_text
-from fogline_engines.stage.constants import COLOUR_NAMES, LONGEST_PROGRAM
-from fogline_engines.stage.deck_lists import read_deck
+from fogline_engines.stage.formats.abilities import CONDITIONS, EFFECTS, read_ability
+from fogline_engines.stage.formats.card_sets import read_card_set
+from fogline_engines.stage.formats.card_text import card_text
+from fogline_engines.stage.formats.deck_lists import read_deck
+from fogline_engines.stage.rules import opcodes
+from fogline_engines.stage.rules.constants import COLOUR_NAMES, LONGEST_PROGRAM
 from tests.engines.stage.support import after_ability, assert_no_card_made_or_lost, play, start
 from tests.fuzzing import FUZZ, effort
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fogline_engines.stage import moves, play, records
-from fogline_engines.stage.abilities import read_ability
+from fogline_engines.stage.formats.abilities import read_ability
+from fogline_engines.stage.rules import moves, play, records
 from tests.engines.stage.support import (
     after_ability,
     assert_no_card_made_or_lost,

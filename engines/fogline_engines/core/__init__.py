@@ -1,0 +1,1 @@
+"""The game contract, its optional interfaces, chance, and finding games by name."""

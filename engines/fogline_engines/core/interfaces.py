@@ -1,0 +1,79 @@
+"""What a game may offer beyond the contract. It does so by inheriting from these."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fogline_engines.core.chance import Seed
+from fogline_engines.core.contract import Action, View
+
+
+class OptionFiles(ABC):
+    """Options that people keep in files. Only a command reads these, never a server."""
+
+    @abstractmethod
+    def load_option(self, name: str, path: Path) -> Any:
+        """The option's value, as JSON data. Raises BadConfig, naming the file and the place."""
+
+
+class SetupFiles(ABC):
+    """Setups that people keep in files. Only a command reads these, never a server."""
+
+    @abstractmethod
+    def load_setup(self, path: Path) -> Any:
+        """What a seat sends as its setup. Raises BadConfig, naming the file and the place."""
+
+
+class Advisor(ABC):
+    """Answers a page's questions, such as a route or a hint, so that no page repeats a rule."""
+
+    @abstractmethod
+    def advise(
+        self,
+        config: Mapping[str, Any],
+        seat: int,
+        view: View,
+        legal: Sequence[int] | None,
+        question: object,
+    ) -> Any:
+        """Answer, as JSON data, from what the seat was sent with its current turn.
+
+        The question may be anything. Raises EngineError with the cause if it has no answer.
+        """
+
+
+class StarterKits(ABC):
+    """The game's own world has programs that read one line of JSON and answer with another."""
+
+    @abstractmethod
+    def kit_request(
+        self, config: Mapping[str, Any], seat: int, view: View, bank_ms: int
+    ) -> dict[str, Any]:
+        """What a program is sent for one of its seat's views."""
+
+    @abstractmethod
+    def kit_action(self, seat: int, view: View, reply: object) -> Action:
+        """The action in its reply, which may be any JSON. Raises IllegalAction with the cause."""
+
+
+class Showing(NamedTuple):
+    """A match that is over, as the `full` viewer sees it."""
+
+    #: The public part.
+    config: Mapping[str, Any]
+    players: Sequence[str]
+    seed: Seed
+    #: The opening, then one for each step.
+    full_views: Iterable[View]
+
+
+class ExportFormat(NamedTuple):
+    suffix: str
+    write: Callable[[Showing], bytes]
+
+
+class Exports:
+    """Replay formats that other tools read."""
+
+    export_formats: Mapping[str, ExportFormat]

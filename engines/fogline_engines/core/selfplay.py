@@ -1,0 +1,57 @@
+"""House bots playing each other on a bare state, with no referee or clock."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from fogline_engines.core.chance import Chance, Seed
+from fogline_engines.core.contract import Action, Config, Game, HouseBot, Standing, State, View
+from fogline_engines.core.views import same
+
+
+def seat_house_bot(game: Game[Any], name: str, config: Config, seed: Seed, seat: int) -> HouseBot:
+    """A house bot for one seat. Its draws have a key of their own, so they betray no game draw."""
+    chance = Chance(seed.derive("house bots"), stream=seat)
+    return game.house_bot(name)(game.public_config(config, seed), seat, chance)
+
+
+def joint_actions(state: State, bots: Sequence[HouseBot]) -> Iterator[dict[int, Action]]:
+    """The bots' checked actions for each step. The caller applies them before asking for more."""
+    seen: list[View | None] = [None] * len(bots)
+    while to_act := state.to_act:
+        actions = {}
+        for seat, bot in enumerate(bots):
+            view = state.view(seat)
+            if seat in to_act or not same(view, seen[seat]):
+                bot.observe(view)
+            seen[seat] = view
+            if seat in to_act:
+                actions[seat] = state.check(seat, bot.act(view, state.legal(seat)))
+        yield actions
+
+
+def play_out(game: Game[Any], config: Config, seed: Seed, bot_names: Sequence[str]) -> Standing:
+    """Play one whole game between the named house bots."""
+    state = game.start(config, seed, [None] * len(bot_names))
+    bots = [seat_house_bot(game, name, config, seed, seat) for seat, name in enumerate(bot_names)]
+    for actions in joint_actions(state, bots):
+        state.apply(actions)
+    return state.standing()
+
+
+def warm_up(game: Game[Any], device: str = "cpu") -> None:
+    """Compile what a hosted game and its house bots will call, before any clock depends on it."""
+    config, seed = game.config_model(), Seed.of(0)
+    setups = [None] * game.seat_range(config).default
+    arena = game.arena(device)
+    for name in game.house_bots:
+        hosted, alone = arena.start(config, seed, setups), game.start(config, seed, setups)
+        bots = [seat_house_bot(game, name, config, seed, seat) for seat in range(len(setups))]
+        # Bots may have nothing to think about until a game is under way.
+        for _, actions in zip(range(8), joint_actions(hosted, bots), strict=False):
+            for fault in arena.apply([(hosted, actions)]).values():
+                raise fault
+            alone.apply(actions)
+        for state in (hosted, alone):
+            state.view("public")
+            state.view("full")
+        arena.release(hosted)

@@ -1,0 +1,1 @@
+"""Dou Dizhu for training."""

@@ -1,0 +1,1 @@
+"""Hexwar's house bots."""

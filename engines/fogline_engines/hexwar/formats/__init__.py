@@ -1,0 +1,1 @@
+"""Hexwar in files that people or other programs read and write."""

@@ -1,0 +1,53 @@
+"""Scenarios as folders of files: the user's own, and the built-in ones."""
+
+import json
+from dataclasses import replace
+from functools import cache
+from os import PathLike
+from pathlib import Path
+
+from fogline_engines.errors import BadConfig
+from fogline_engines.hexwar.formats.scenario import PARTS, TERRAIN_FILE, Scenario, read_scenario
+
+BUILT_IN_FOLDER = Path(__file__).parent / "scenarios"
+#: The built-in scenarios, with their limits in team turns. Stored replays depend on both.
+TURN_LIMITS = {"duel": 60, "coast": 80, "front": 160}
+#: In bytes.
+LARGEST_FILE = 8 * 2**20
+
+
+def load_scenario(folder: str | PathLike[str]) -> Scenario:
+    """Read MapInfo.json, AgentsInfo.json and, if it is there, Terrain.json."""
+    try:
+        paths = {path.name.lower(): path for path in sorted(Path(folder).iterdir())}
+    except OSError as error:
+        raise BadConfig(f"{folder}: a scenario is a folder of files: {error.strerror}") from None
+    data = {}
+    for part, name in PARTS.items():
+        if name.lower() in paths:
+            data[part] = _read_json(paths[name.lower()])
+        elif name != TERRAIN_FILE:
+            raise BadConfig(f"{folder} has no {name}")
+    return read_scenario(data)
+
+
+@cache
+def built_in(name: str) -> Scenario:
+    if name not in TURN_LIMITS:
+        known = ", ".join(TURN_LIMITS)
+        raise BadConfig(f"no built-in scenario is called {name[:40]!r}; there are {known}")
+    return replace(load_scenario(BUILT_IN_FOLDER / name), turn_limit=TURN_LIMITS[name])
+
+
+def _read_json(path: Path) -> object:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise BadConfig(f"is larger than the limit of {LARGEST_FILE // 2**20} MiB")
+        return json.loads(path.read_bytes())
+    except UnicodeDecodeError:
+        raise BadConfig(f"{path.name}: is not Unicode text; save it as UTF-8") from None
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise BadConfig(f"{path.name}, {where}: not valid JSON: {error.msg}") from None
+    except (OSError, ValueError, RecursionError) as error:
+        raise BadConfig(f"{path.name}: {error}") from None

@@ -1,0 +1,53 @@
+"""A hosted battle."""
+
+from collections.abc import Mapping, Sequence
+
+from fogline_engines.core.chance import Chance
+from fogline_engines.core.contract import Standing, State, View, Viewer
+from fogline_engines.errors import IllegalAction
+from fogline_engines.hexwar.redraw import redraw
+from fogline_engines.hexwar.rules.action_ids import END_OF_TURN_ID
+from fogline_engines.hexwar.rules.battle import Battle
+from fogline_engines.hexwar.rules.legality import checked_id, legal_ids
+from fogline_engines.hexwar.views import Views
+
+
+class HexwarState(State):
+    def __init__(self, battle: Battle, views: Views) -> None:
+        self._battle = battle
+        self._views = views
+
+    @property
+    def to_act(self) -> tuple[int, ...]:
+        return () if self._battle.done_reason else (self._battle.team,)
+
+    def view(self, viewer: Viewer) -> View:
+        return self._views.view(viewer)
+
+    def legal(self, seat: int) -> Sequence[int]:
+        return legal_ids(self._battle.outlook(seat))
+
+    def check(self, seat: int, action: object) -> int:
+        return checked_id(self._battle.outlook(seat), action)
+
+    def default_action(self, seat: int) -> int:
+        return END_OF_TURN_ID
+
+    def apply(self, actions: Mapping[int, int]) -> None:
+        if tuple(actions) != self.to_act or not actions:
+            raise IllegalAction("only the team that is to act has an action")
+        self._battle.play(actions[self._battle.team])
+        self._views.look()
+
+    def standing(self) -> Standing:
+        """The factions that still have units share first place. A score is the damage dealt."""
+        battle = self._battle
+        sides = tuple(faction for _, faction in sorted(battle.factions.items()))
+        living = battle.living_factions
+        behind = 1 + sum(side in living for side in sides)
+        ranks = tuple(1 if side in living else behind for side in sides)
+        return Standing(ranks, tuple(battle.accum_reward), sides)
+
+    def redraw_hidden(self, seat: int, chance: Chance) -> State:
+        other = redraw(self._battle, self._battle.factions[seat], chance)
+        return HexwarState(other, self._views.of_another(other))

@@ -1,0 +1,1 @@
+"""Hexwar for training."""

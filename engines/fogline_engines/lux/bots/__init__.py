@@ -1,0 +1,1 @@
+"""Lux's house bots."""

@@ -1,0 +1,1 @@
+"""Lux in files that people or other programs read and write."""

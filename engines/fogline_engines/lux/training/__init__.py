@@ -1,0 +1,1 @@
+"""Lux for training."""

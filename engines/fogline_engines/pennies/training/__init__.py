@@ -1,0 +1,1 @@
+"""Pennies for training."""

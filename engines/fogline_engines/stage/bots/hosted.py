@@ -1,0 +1,38 @@
+"""The house bots for one hosted seat. They make the batch's choices, from a view."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from fogline_engines.core.chance import Chance
+from fogline_engines.core.contract import HouseBot, View
+from fogline_engines.stage.bots import choices as bots
+from fogline_engines.stage.mirror import mirror_book, mirror_game, mirror_seat
+
+
+class StageBot(HouseBot):
+    bot: ClassVar[int]
+
+    def __init__(self, config: Mapping[str, Any], seat: int, chance: Chance) -> None:
+        super().__init__(config, seat, chance)
+        self._book = mirror_book(config)
+
+    def act(self, view: View, legal: Sequence[int] | None) -> int:
+        assert legal is not None
+        game, me = mirror_game(view, legal), mirror_seat(view, self.seat)
+        return int(bots.choose(self.bot, game, me, self._book, self.chance.word()))
+
+
+class Idle(StageBot):
+    bot = bots.IDLE
+
+
+class Random(StageBot):
+    bot = bots.RANDOM
+
+
+class Heuristic(StageBot):
+    bot = bots.HEURISTIC
+
+
+class Greedy(StageBot):
+    bot = bots.GREEDY

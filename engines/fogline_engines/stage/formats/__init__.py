@@ -1,0 +1,1 @@
+"""Stage in files that people or other programs read and write."""

@@ -1,0 +1,161 @@
+"""Stage for training: the learner in seat 0 against a house bot, or both seats for self-play."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fogline_engines.errors import BadConfig
+from fogline_engines.kernels.device import Array, Launch, Records
+from fogline_engines.stage.bots.choices import BOT_NAMES
+from fogline_engines.stage.formats.fields import quote, read_list
+from fogline_engines.stage.rules.constants import NOBODY, SEATS
+from fogline_engines.stage.rules.moves import ACTIONS
+from fogline_engines.stage.rules.records import BOOK, GAME, SEAT
+from fogline_engines.stage.ruleset import read_ruleset
+from fogline_engines.stage.training import kernels
+from fogline_engines.stage.training.observations import LAYOUTS
+from fogline_engines.stage.training.rewards import Weights
+from fogline_engines.training.batch import Batch, Step, whole_number
+
+_TERMS = ("cards", "pool", "pool_members", "pool_lives", "turn_limit", "force_start_order")
+_WEIGHTS = tuple(vars(Weights()))
+_LONGEST_STEP_LIMIT = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class StageStep(Step):
+    #: (n, 2000) bool: the ids that are legal now.
+    masks: Array
+    #: (n,) int8: the seat that `obs` and `masks` are for, or -1 in a game that waits for a reset.
+    to_act: Array
+    #: (n,) bool: `done` by `turn_limit` or `step_limit`, with nobody at three points.
+    truncated: Array
+    #: (n,) bool: the id was not legal, so the game did not move.
+    illegal: Array
+    #: The sum of the game's rewards, and (n,) the number of its steps, this one included.
+    returns: Array
+    lengths: Array
+
+
+class StageBatch(Batch):
+    """Actions are (n,), for the seat that is to act.
+
+    With `opponent=None`, `rewards`, `returns` and `final_obs` gain an axis for the two seats.
+    """
+
+    house_bots = BOT_NAMES
+    seats = SEATS
+
+    def __init__(
+        self,
+        *args: Any,
+        opponent: str | int | None = "heuristic",
+        layout: str = "standard",
+        decks: Sequence[object] = (None, None),
+        step_limit: int = 1000,
+        **options: Any,
+    ) -> None:
+        terms = read_ruleset(**{name: options.pop(name) for name in _TERMS if name in options})
+        weights = Weights(**{name: options.pop(name) for name in _WEIGHTS if name in options})
+        if not isinstance(layout, str) or layout not in LAYOUTS:
+            raise BadConfig(f"layout must be one of {', '.join(LAYOUTS)}, not {quote(layout)}")
+        if len(read_list(decks, "decks", SEATS)) != SEATS:
+            raise BadConfig("decks must hold a deck, or None, for each of the two seats")
+        deck_lists = [terms.deck_list(deck) for deck in decks]
+        bot = _read_opponent(opponent)
+        step_limit = whole_number("step_limit", step_limit, 1, _LONGEST_STEP_LIMIT)
+        super().__init__(*args, **options)
+
+        books = Records(self.device, 1, BOOK)
+        books.write(terms.book)
+        self._games = kernels.Games(
+            self._chains,
+            self._records("episodes", kernels.EPISODE),
+            self._records("games", GAME),
+            self._seat_records("firsts", deck_lists[0]),
+            self._seat_records("seconds", deck_lists[1]),
+            books,
+        )
+        self._actions = self._array("actions", np.int32)
+        results = self._make_results(LAYOUTS[layout], learners=SEATS if bot == NOBODY else 1)
+        rewards = self.device.put(weights.table())
+        settings = kernels.Settings(bot, step_limit, self.auto_reset, rewards)
+        self._start, self._play = (
+            self.device.bind(kernels.advance, self._games, self._actions, results, settings, start)
+            for start in (True, False)
+        )
+        self._suggested = self.device.zeros((self.n,), np.int32)
+        self._suggest: dict[tuple[str, int | None], Launch] = {}
+        self._options = hashlib.sha256(terms.book.tobytes()).digest(), deck_lists, layout, bot
+
+    def _seat_records(self, name: str, deck_list: list[int]) -> Records:
+        records, seat = self._records(name, SEAT), np.zeros(1, SEAT)
+        seat["deck_list"] = deck_list
+        records.write(seat)
+        return records
+
+    def _make_results(self, width: int, learners: int) -> kernels.Results:
+        results = kernels.Results(
+            obs=self._array("obs", np.float32, width),
+            masks=self._array("masks", np.bool_, ACTIONS),
+            to_act=self._array("to_act", np.int8),
+            rewards=self._array("rewards", np.float32, learners),
+            done=self._array("done", np.bool_),
+            truncated=self._array("truncated", np.bool_),
+            illegal=self._array("illegal", np.bool_),
+            final_obs=self._array("final_obs", np.float32, learners, width),
+            scores=self._array("scores", np.int32, SEATS),
+            returns=self._array("returns", np.float32, learners),
+            lengths=self._array("lengths", np.int32),
+        )
+        shown = results._asdict()
+        for name in ("rewards", "returns", "final_obs"):
+            shown[name] = shown[name][:, 0] if learners == 1 else shown[name]
+        if self.device.name == "cpu":
+            # A step writes only what can change, so a caller's writing would never be undone.
+            for name in ("obs", "masks", "final_obs", "returns"):
+                shown[name] = shown[name].view()
+                shown[name].flags.writeable = False
+        self._result = StageStep(**shown)
+        self.obs, self.masks, self.to_act = shown["obs"], shown["masks"], shown["to_act"]
+        return results
+
+    def observe(self, seat: int) -> Array:
+        """A new array of one seat's observations, whether or not that seat is to act."""
+        self._require_start()
+        obs = self.device.zeros(self.obs.shape, np.float32)
+        self.device.bind(kernels.look, self._games, self._seat(seat), obs)(self._every_row)
+        return obs
+
+    def _reset(self, rows: Array) -> None:
+        self._start(rows)
+
+    def _step(self) -> StageStep:
+        self._play(self._every_row)
+        return self._result
+
+    def _house_actions(self, name: str, seat: int | None) -> Array:
+        if (name, seat) not in self._suggest:
+            who = BOT_NAMES.index(name), NOBODY if seat is None else seat
+            launch = self.device.bind(kernels.suggest, self._games, *who, self._suggested)
+            self._suggest[name, seat] = launch
+        self._suggest[name, seat](self._every_row)
+        return self._suggested.copy()
+
+    def _kind(self) -> tuple[Any, ...]:
+        return *super()._kind(), *self._options
+
+
+def _read_opponent(opponent: object) -> int:
+    if opponent is None:
+        return NOBODY
+    for number, name in enumerate(BOT_NAMES):
+        if (type(opponent), opponent) in ((str, name), (int, number)):
+            return number
+    raise BadConfig(f"opponent must be {', '.join(BOT_NAMES)} or None, not {quote(opponent)}")
+
+
+BATCH = StageBatch

@@ -1,0 +1,222 @@
+"""The checks that every game must pass. Each raises AssertionError, saying what is wrong.
+
+for check in CHECKS:
+    for case in cases(game):
+        check(case)
+"""
+
+import copy
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+
+from fogline_engines.core.chance import Chance, Seed
+from fogline_engines.core.contract import Action, Config, Game, State, Viewer
+from fogline_engines.core.selfplay import joint_actions, seat_house_bot
+from fogline_engines.core.views import plain, same
+from fogline_engines.errors import IllegalAction
+
+LONGEST_GAME = 200_000
+#: Costly checks look at every one of the first steps, and then at one step in this many.
+STRIDE = 23
+#: What no game takes for an action.
+JUNK: tuple[object, ...] = (
+    True,
+    -1,
+    0.5,
+    1.0,
+    float("nan"),
+    2**70,
+    "\0",
+    b"\xff",
+    [[[]]],
+    [0.5],
+    {"no such field": 1},
+)
+
+
+@dataclass(frozen=True)
+class Case:
+    """One game to be played and checked."""
+
+    game: Game[Any]
+    config: Config
+    seats: int
+    seed: Seed
+
+    @property
+    def viewers(self) -> list[Viewer]:
+        return [*range(self.seats), "public", "full"]
+
+    def start(self) -> State:
+        return self.game.start(self.config, self.seed, [None] * self.seats)
+
+    def walk(self, bot: str = "random") -> Iterator[tuple[State, dict[int, Action]]]:
+        """Each state of a game between house bots, with the actions about to be applied to it."""
+        state = self.start()
+        bots = [
+            seat_house_bot(self.game, bot, self.config, self.seed, seat)
+            for seat in range(self.seats)
+        ]
+        for step, actions in enumerate(joint_actions(state, bots)):
+            assert step < LONGEST_GAME, f"a game of {bot} bots does not end"
+            yield state, actions
+            state.apply(actions)
+
+    def sample(self) -> Iterator[tuple[State, dict[int, Action]]]:
+        for step, moment in enumerate(self.walk()):
+            if step < STRIDE or step % STRIDE == 0:
+                yield moment
+
+
+def cases(game: Game[Any], seed: int = 0) -> list[Case]:
+    """Each of the game's sample configs, at the least, default and most seats that it allows."""
+    configs = [game.read_config(data) for data in game.sample_configs]
+    return [
+        Case(game, config, seats, Seed.of(seed).derive(f"{number}/{seats}"))
+        for number, config in enumerate(configs)
+        for seats in sorted(set(game.seat_range(config)))
+    ]
+
+
+def check_facts(case: Case) -> None:
+    game, config = case.game, case.config
+    assert "random" in game.house_bots, "every game has a random house bot"
+    assert game.action_schema(), "the action model has no schema"
+    assert game.read_config(config.model_dump(mode="json")) == config, "a config changes in storage"
+    assert not config.hidden_fields & game.public_config(config).keys(), "a lobby shows too much"
+
+
+def check_determinism(case: Case) -> None:
+    """The stored actions give the same game again, alone and as one of several in an arena."""
+    setups = [None] * case.seats
+    arena = case.game.arena()
+    neighbour = arena.start(case.config, case.seed.derive("neighbour"), setups)
+    hosted, alone = arena.start(case.config, case.seed, setups), case.start()
+    for state, actions in case.walk():
+        _assert_same_views(case, state, alone, hosted)
+        stored = {seat: alone.check(seat, plain(action)) for seat, action in actions.items()}
+        assert same(stored, actions), "an action changes in storage"
+        alone.apply(stored)
+        steps = [(hosted, stored)]
+        if neighbour.to_act:
+            steps.insert(0, (neighbour, _default_actions(neighbour)))
+        assert not arena.apply(steps), "the arena reports a fault"
+    _assert_same_views(case, state, alone, hosted)
+    assert state.standing() == alone.standing() == hosted.standing(), "results differ"
+
+
+def check_views_are_snapshots(case: Case) -> None:
+    earlier: list[tuple[Any, Any]] = []
+    for state, _ in case.sample():
+        assert all(same(view, kept) for view, kept in earlier), "a step changed an earlier view"
+        views = [state.view(viewer) for viewer in case.viewers]
+        sent = orjson.loads(orjson.dumps(views, option=orjson.OPT_SERIALIZE_NUMPY))
+        assert sent == plain(views), "a view changes on its way through JSON"
+        earlier = [(view, copy.deepcopy(view)) for view in views]
+
+
+def check_legal_moves_agree_with_validation(case: Case) -> None:
+    chance = Chance(case.seed.derive("probes"))
+    for state, actions in case.sample():
+        before = state.view("full")
+        for seat in actions:
+            for junk in JUNK:
+                assert _refusal(state, seat, junk), f"{junk!r} is accepted as an action"
+            legal = state.legal(seat)
+            if legal is None:
+                continue
+            assert list(legal) == sorted(set(legal)), "legal ids must ascend without repeats"
+            for action_id in _probe_ids(state, seat, chance):
+                refusal = _refusal(state, seat, action_id)
+                assert (refusal is None) == (action_id in legal), f"id {action_id}: {refusal}"
+        assert same(before, state.view("full")), "checking an action changed the state"
+
+
+def check_default_action_is_legal(case: Case) -> None:
+    for state, actions in case.walk():
+        for seat in actions:
+            default = state.default_action(seat)
+            assert _refusal(state, seat, default) is None, "the default action is refused"
+            assert same(state.check(seat, default), default), "the default is not in stored form"
+
+
+def check_games_end(case: Case) -> None:
+    """Games end, with every house bot and with nobody at the table, in a coherent result."""
+    ended = [list(case.walk(bot))[-1][0] for bot in case.game.house_bots]
+    deserted = case.start()
+    for _ in range(LONGEST_GAME):
+        if not deserted.to_act:
+            break
+        deserted.apply(_default_actions(deserted))
+    for state in (*ended, deserted):
+        assert state.to_act == (), "a game of default actions does not end"
+        standing = state.standing()
+        assert len(standing.ranks) == len(standing.scores) == len(standing.sides) == case.seats
+        assert min(standing.ranks) == 1, "nobody ranks first"
+        ranked_sides = set(zip(standing.sides, standing.ranks, strict=True))
+        assert len(ranked_sides) == len(set(standing.sides)), "allies must share a rank"
+
+
+def check_hidden_state_stays_hidden(case: Case) -> None:
+    """Redrawing what a seat cannot see changes nothing that the seat, or the public, is told."""
+    chance = Chance(case.seed.derive("redraws"))
+    redrew_something = False
+    for state, actions in case.sample():
+        seat = chance.below(case.seats)
+        before = state.view("full")
+        other = state.redraw_hidden(seat, chance)
+        assert same(before, state.view("full")), "redrawing changed the original"
+        redrew_something |= not same(before, other.view("full"))
+        assert same(state.view(seat), other.view(seat)), f"seat {seat}'s view leaks"
+        assert same(state.view("public"), other.view("public")), "the public view leaks"
+        assert (seat in state.to_act) == (seat in other.to_act), "the turn order leaks"
+        if seat not in actions:
+            continue
+        assert same(state.legal(seat), other.legal(seat)), "the legal moves leak"
+        assert same(state.default_action(seat), other.default_action(seat)), "the default leaks"
+        for probe in (plain(actions[seat]), *JUNK, *_probe_ids(state, seat, chance)):
+            refusal = _refusal(state, seat, probe)
+            assert refusal == _refusal(other, seat, probe), f"the refusal of {probe!r} leaks"
+            assert refusal or same(state.check(seat, probe), other.check(seat, probe))
+    assert redrew_something == case.game.has_hidden_state, "redraw_hidden redraws nothing"
+
+
+CHECKS: tuple[Callable[[Case], None], ...] = (
+    check_facts,
+    check_determinism,
+    check_views_are_snapshots,
+    check_legal_moves_agree_with_validation,
+    check_default_action_is_legal,
+    check_games_end,
+    check_hidden_state_stays_hidden,
+)
+
+
+def _assert_same_views(case: Case, state: State, *others: State) -> None:
+    for viewer in case.viewers:
+        view = state.view(viewer)
+        assert all(same(view, other.view(viewer)) for other in others), f"{viewer}'s views differ"
+
+
+def _default_actions(state: State) -> dict[int, Action]:
+    return {seat: state.default_action(seat) for seat in state.to_act}
+
+
+def _refusal(state: State, seat: int, action: object) -> str | None:
+    try:
+        state.check(seat, action)
+    except IllegalAction as refusal:
+        return str(refusal)
+    return None
+
+
+def _probe_ids(state: State, seat: int, chance: Chance) -> list[int]:
+    """Some legal ids, their neighbours, and ids from all over the range."""
+    legal = state.legal(seat)
+    if legal is None:
+        return []
+    near = [int(chance.choice(legal)) + offset for _ in range(8) for offset in (-1, 0, 1)]
+    return near + [chance.below(2 * int(legal[-1]) + 64) for _ in range(16)]

@@ -1,0 +1,1 @@
+"""Batches, series and encoders: many games at once, as arrays."""

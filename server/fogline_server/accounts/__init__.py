@@ -1,0 +1,1 @@
+"""Players, and the tokens, passwords and sessions that identify them."""

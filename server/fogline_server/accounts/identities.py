@@ -1,0 +1,115 @@
+"""Who is calling, and bots' registration and tokens."""
+
+import hmac
+
+import sqlalchemy as sa
+from starlette.requests import HTTPConnection
+
+from fogline_server.accounts.credentials import checked_name, hashed, new_token
+from fogline_server.errors import Refusal
+from fogline_server.matches.bus import Bus, player_address
+from fogline_server.matches.model import Caller
+from fogline_server.rates import Rate
+from fogline_server.settings import Settings
+from fogline_server.store import players, sessions
+from fogline_server.store.database import Database
+from fogline_server.store.players import Player
+
+COOKIE = "fogline_session"
+MOST_BOTS_OWNED = 50
+#: Tokens that the server makes are longer. A shorter one is an organizer's choice, or a guess.
+UNGUESSABLE_LENGTH = 32
+
+
+def address_of(connection: HTTPConnection) -> str:
+    return connection.client.host if connection.client else ""
+
+
+class Identities:
+    def __init__(self, database: Database, bus: Bus, settings: Settings) -> None:
+        self._database, self._bus, self._settings = database, bus, settings
+        self._admin_hash = ""
+        self._guesses = Rate("wrong tokens", burst=100, per_second=1)
+
+    async def settle_admin_token(self) -> str | None:
+        """Returns the token if it had to be made, since it can never be shown again."""
+        if self._settings.admin_token:
+            self._admin_hash = hashed(self._settings.admin_token.get_secret_value())
+            return None
+        token = new_token()
+        self._admin_hash = await self._database.write(players.settle_secret, "admin", hashed(token))
+        return token if self._admin_hash == hashed(token) else None
+
+    async def identify(self, connection: HTTPConnection) -> Caller:
+        if (authorization := connection.headers.get("authorization")) is not None:
+            return await self._bearer(authorization, address_of(connection))
+        # Browsers send a host's cookies to all of its ports, so an unknown one is no error.
+        if cookie := connection.cookies.get(COOKIE):
+            session = hashed(cookie)
+            if person := await self._database.read(sessions.player_of, session):
+                return Caller(person, session=session)
+        return Caller()
+
+    async def _bearer(self, authorization: str, address: str) -> Caller:
+        scheme, _, token = authorization.partition(" ")
+        if scheme.lower() != "bearer" or not token.strip():
+            raise Refusal("unauthorized", "send the token as 'Authorization: Bearer TOKEN'")
+        if len(token.strip()) < UNGUESSABLE_LENGTH:
+            self._guesses.spend(address)
+        if hmac.compare_digest(hashed(token), self._admin_hash):
+            self._guesses.forgive(address)
+            return Caller(organizer=True)
+        if player := await self._database.read(players.holding, hashed(token)):
+            return Caller(player)
+        raise Refusal("unauthorized", "this token is unknown, or was revoked")
+
+    async def player(self, name: str) -> Player:
+        if player := await self._database.read(players.named, name):
+            return player
+        raise Refusal("not_found", f"there is no player {name[:64]!r}")
+
+    async def bots_of(self, person: str) -> list[Player]:
+        return await self._database.read(players.owned_by, person)
+
+    def check_admission(self, invite: str | None) -> None:
+        registration, code = self._settings.registration, self._settings.invite_code
+        if registration == "closed":
+            raise Refusal("forbidden", "registration is closed; ask the organizer for a token")
+        if registration == "invite" and code is not None:
+            expected = hashed(code.get_secret_value())
+            if not hmac.compare_digest(hashed(invite or ""), expected):
+                raise Refusal("forbidden", "registration needs the organizer's invite code")
+
+    async def register(self, name: str, invite: str | None, caller: Caller) -> tuple[str, str]:
+        """Create a bot, and return its name and token."""
+        owner = caller.player if caller.is_person else None
+        already_invited = owner is not None and self._settings.registration == "invite"
+        if not (caller.organizer or already_invited):
+            self.check_admission(invite)
+        name, token = checked_name(name), new_token()
+
+        def add(connection: sa.Connection) -> None:
+            if owner and len(players.owned_by(connection, owner)) >= MOST_BOTS_OWNED:
+                raise Refusal("conflict", f"one person may own {MOST_BOTS_OWNED} bots")
+            players.add(connection, name, hashed(token), owner=owner)
+
+        await self._database.write(add)
+        return name, token
+
+    async def renew_token(self, name: str, caller: Caller) -> tuple[str, str]:
+        token = new_token()
+        return await self._set_token_hash(name, hashed(token), caller), token
+
+    async def revoke_token(self, name: str, caller: Caller) -> None:
+        await self._set_token_hash(name, None, caller)
+
+    async def _set_token_hash(self, name: str, token_hash: str | None, caller: Caller) -> str:
+        bot = await self.player(name)
+        if bot.is_person:
+            raise Refusal("not_found", f"{bot.name} is a person, and has no token")
+        if not caller.speaks_for(bot):
+            raise Refusal("forbidden", "only the bot, its owner or the organizer may do this")
+        await self._database.write(players.set_token_hash, bot.name, token_hash)
+        notice = {"type": "error", "code": "revoked", "message": "this bot's token was revoked"}
+        self._bus.publish(player_address(bot.name), notice)
+        return bot.name

@@ -1,0 +1,64 @@
+"""The routes, the socket and the web client, as one application."""
+
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import APIRouter, FastAPI, Response
+from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.responses import PlainTextResponse
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from fogline_client.wire import API_PREFIX, LARGEST_MESSAGE
+from fogline_server.api.refusals import Error, answer_errors, limit_bodies
+from fogline_server.api.routes import bots, games, ladders, lobbies, matches, people, tournaments
+from fogline_server.api.services import COUNTED, Organizer, Services
+from fogline_server.api.socket import handshake
+from fogline_server.assets import WEB
+
+_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",  # or an upgrade would leave browsers with a mix of old and new
+}
+
+
+class _WebClient(StaticFiles):
+    def file_response(self, *arguments: Any, **options: Any) -> Response:
+        response = super().file_response(*arguments, **options)
+        response.headers.update(_PAGE_HEADERS)
+        return response
+
+
+def create_app(services: Services) -> FastAPI:
+    app = FastAPIOffline(title="Fogline", version=version("fogline"), redoc_url=None)
+    app.state.services = services
+    # Pages of frames shrink many times over, even at the fastest level.
+    app.add_middleware(GZipMiddleware, minimum_size=16_384, compresslevel=1)
+    limit_bodies(app, LARGEST_MESSAGE)
+    answer_errors(app)
+    api = APIRouter(prefix=API_PREFIX, responses={"4XX": {"model": Error}})
+    for module in (
+        games,
+        bots,
+        people,
+        lobbies,
+        matches,
+        ladders,
+        tournaments,
+    ):
+        api.include_router(module.router, dependencies=[COUNTED])
+    api.include_router(handshake.router)
+    app.include_router(api)
+
+    @app.get("/healthz", tags=["server"])
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    @app.get("/metrics", tags=["server"], response_class=PlainTextResponse)
+    def metrics(_: Organizer) -> Response:
+        return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+    app.router.default = _WebClient(directory=WEB, html=True)
+    return app

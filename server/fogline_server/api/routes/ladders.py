@@ -1,0 +1,58 @@
+from typing import Annotated
+
+from fastapi import Query
+
+from fogline_engines import game_names
+from fogline_server.api.requests import new_router
+from fogline_server.api.routes.matches import LARGEST_NUMBER
+from fogline_server.api.services import Organizer, Site
+from fogline_server.contests.ladder import leaderboard
+from fogline_server.contests.ladder.leaderboard import Career, Ladder, MatchRatings
+from fogline_server.store.contests import ratings
+
+router = new_router("ladders")
+
+LEADERS = 3
+
+
+@router.get("/ladders")
+async def list_ladders(site: Site) -> list[Ladder]:
+    return await site.database.read(
+        lambda connection: [
+            leaderboard.ladder(connection, game, 0, LEADERS) for game in game_names()
+        ]
+    )
+
+
+@router.get("/ladders/{game}")
+async def get_ladder(
+    game: str,
+    site: Site,
+    offset: Annotated[int, Query(ge=0, le=LARGEST_NUMBER)] = 0,
+    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+) -> Ladder:
+    return await site.database.read(leaderboard.ladder, game, offset, limit)
+
+
+@router.get("/ladders/{game}/players/{name}")
+async def get_rating_history(
+    game: str,
+    name: str,
+    site: Site,
+    before: Annotated[int | None, Query(ge=0, le=LARGEST_NUMBER)] = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 200,
+) -> Career:
+    return await site.database.read(leaderboard.career, game, name, before, limit)
+
+
+@router.post("/ladders/{game}/recompute", status_code=202)
+async def recompute_ratings(game: str, site: Site, _: Organizer) -> Ladder:
+    leaderboard.check_game(game)
+    await site.database.write(ratings.forget, game)
+    return await site.database.read(leaderboard.ladder, game, 0, LEADERS)
+
+
+@router.get("/matches/{match_id}/ratings")
+async def get_match_ratings(match_id: str, site: Site) -> MatchRatings:
+    match = await site.archive.summary(match_id)
+    return await site.database.read(leaderboard.match_ratings, match.id, match.players)

@@ -1,0 +1,1 @@
+"""The WebSocket: its handshake, its messages and its send queue."""

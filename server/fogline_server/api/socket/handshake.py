@@ -1,0 +1,34 @@
+"""The WebSocket's handshake."""
+
+from contextlib import ExitStack
+
+from fastapi import APIRouter, WebSocket
+
+from fogline_client.wire import MSGPACK_SUBPROTOCOL
+from fogline_server.api.refusals import refusal_response
+from fogline_server.api.requests import check_origin
+from fogline_server.api.services import Services
+from fogline_server.api.socket.session import SocketSession
+from fogline_server.contests.ladder.queue import declare_version
+from fogline_server.errors import Refusal
+
+router = APIRouter()
+
+
+@router.websocket("/ws")
+async def connect(socket: WebSocket) -> None:
+    site: Services = socket.app.state.services
+    with ExitStack() as counted:
+        try:
+            check_origin(socket)
+            caller = await site.identities.identify(socket)
+            allowance = site.limits.of(caller, socket)
+            allowance.request()
+            counted.enter_context(allowance.socket())
+            await declare_version(site.database, caller, socket.query_params.get("version", ""))
+        except Refusal as refusal:
+            await socket.send_denial_response(refusal_response(refusal))
+            return
+        binary = MSGPACK_SUBPROTOCOL in socket.scope["subprotocols"]
+        await socket.accept(MSGPACK_SUBPROTOCOL if binary else None)
+        await SocketSession(socket, site, caller, binary=binary).run()

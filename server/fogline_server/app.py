@@ -1,0 +1,60 @@
+"""Wires the server's parts together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+from fogline_server.accounts.identities import Identities
+from fogline_server.accounts.people import People
+from fogline_server.api.limits import Limits
+from fogline_server.api.services import Services
+from fogline_server.contests.background import run_contests
+from fogline_server.contests.tournament.service import Tournaments
+from fogline_server.errors import CannotStart
+from fogline_server.matches.archive import Archive
+from fogline_server.matches.hosting.interface import Hosting, LoneHosting
+from fogline_server.matches.hosting.log import Log
+from fogline_server.matches.lobbies.cleanup import keep_tidy
+from fogline_server.matches.lobbies.service import Lobbies
+from fogline_server.settings import Settings
+from fogline_server.store import log as stored_log
+from fogline_server.store.database import Database
+
+
+@asynccontextmanager
+async def run_services(database: Database, settings: Settings) -> AsyncIterator[Services]:
+    archive = Archive(database)
+    log = Log(partial(stored_log.commit, database), database.lately_failed)
+    hosting = _hosting(settings, archive, log)
+    bus = hosting.bus
+    identities, lobbies = Identities(database, bus, settings), Lobbies(database, bus)
+
+    async def duties() -> None:
+        await asyncio.gather(run_contests(database, bus), keep_tidy(database, lobbies, bus))
+
+    async with hosting.running(duties):
+        yield Services(
+            settings=settings,
+            database=database,
+            limits=Limits(),
+            hosting=hosting,
+            bus=bus,
+            identities=identities,
+            people=People(database, bus),
+            lobbies=lobbies,
+            tournaments=Tournaments(database, bus),
+            archive=archive,
+            new_admin_token=await identities.settle_admin_token(),
+        )
+
+
+def _hosting(settings: Settings, archive: Archive, log: Log) -> Hosting:
+    if settings.nats_url is None:
+        return LoneHosting(archive, log, settings.device)
+    try:
+        from fogline_server.cluster.node import Node
+    except ImportError:
+        raise CannotStart("a cluster needs the extra: pip install '.[cluster]'") from None
+    url = settings.nats_url.get_secret_value()
+    return Node(url, settings.capacity, archive, log, settings.device)

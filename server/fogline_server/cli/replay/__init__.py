@@ -1,0 +1,89 @@
+import asyncio
+import shlex
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fogline_client import Client, ClientError
+from fogline_client.client import DEFAULT_SERVER
+from fogline_server.cli.output import failing_on, say, show_result
+from fogline_server.cli.replay.argument import File, read
+from fogline_server.cli.replay.convert import export, video
+from fogline_server.errors import CannotStart
+
+app = typer.Typer(help="Work with replay files.", no_args_is_help=True)
+
+
+@app.command()
+def fetch(
+    match: Annotated[
+        str, typer.Argument(metavar="MATCH", help="Its id, or SERIES.N for game N of a series.")
+    ],
+    server: Annotated[str, typer.Option(metavar="URL")] = DEFAULT_SERVER,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", dir_okay=False, help="Default: MATCH.fogline, here."),
+    ] = None,
+) -> None:
+    """Save the replay of a match from a server."""
+    from fogline_server.matches.replays.file import SUFFIX
+
+    async def download() -> bytes:
+        async with Client(server) as client:
+            return await client.replay(match.strip())
+
+    path = out or Path(match.strip() + SUFFIX)
+    with failing_on(ClientError, OSError):
+        path.write_bytes(asyncio.run(download()))
+    say(f"Saved. To watch it: fogline replay view {shlex.quote(str(path))}")
+
+
+@app.command()
+def verify(file: File) -> None:
+    """Play a replay's moves again, and check that they lead to its result."""
+    from fogline_engines import Seed
+
+    match, records = read(file)
+    assert match.result is not None
+    show_result(match.players, match.result.model_dump())
+    say(f"Verified: {len(records)} records of {match.game} lead to this result.")
+    say(f"Seed hash: {Seed.of(match.seed).sha256}")
+
+
+@app.command()
+def view(
+    file: File,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Watch a replay in the browser."""
+    from fogline_server import serving
+    from fogline_server.matches.archive import Archive
+    from fogline_server.matches.model import new_id
+    from fogline_server.settings import Settings
+    from fogline_server.store.database import open_database
+
+    transcript = read(file)
+    if not (transcript.match.id.isascii() and transcript.match.id.isalnum()):
+        transcript.match.id = new_id()  # it goes into an address and a header
+
+    def announce(address: str, _: object) -> None:
+        page = f"{address}/#/matches/{transcript.match.id}"
+        say(f"Showing the replay at {page} (Ctrl-C stops)")
+        if browser:
+            threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
+
+    # The viewer is an ordinary server that nobody can sign in to, holding this one match.
+    with failing_on(CannotStart), tempfile.TemporaryDirectory() as folder:
+        settings = Settings.model_construct(data_dir=Path(folder), registration="closed")
+        with serving.listen("127.0.0.1", port) as listener, open_database(settings.database) as db:
+            asyncio.run(Archive(db).add(transcript))
+            serving.serve(listener, db, settings, announce)
+
+
+app.command()(export)
+app.command()(video)

@@ -1,0 +1,159 @@
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import Awaitable, Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import orjson
+import typer
+
+from fogline_client import Client, ClientError
+from fogline_client.client import DEFAULT_SERVER
+from fogline_server.cli.output import fail, failing_on, say
+from fogline_server.cli.tournament import show
+
+app = typer.Typer(
+    help="Run contests, as the organizer whose token is in FOGLINE_ADMIN_TOKEN.",
+    no_args_is_help=True,
+)
+
+Server = Annotated[str, typer.Option(metavar="URL")]
+Id = Annotated[str, typer.Argument(metavar="ID")]
+Latest = Annotated[str | None, typer.Argument(metavar="[ID]", help="Default: the newest.")]
+
+
+class Table(StrEnum):
+    standings = "standings"
+    results = "results"
+
+
+@app.command()
+def run(
+    file: Annotated[Path, typer.Argument(metavar="CONTEST.TOML")],
+    server: Server = DEFAULT_SERVER,
+    tokens: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A new CSV file for the entrants' tokens.")
+    ] = None,
+    logs: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="For the local bots' output.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Check the files and show what would be created.")
+    ] = False,
+) -> None:
+    """Create a contest, or carry on with it, and show its progress and then its standings."""
+    from fogline_server.cli.tournament.file import read_contest
+    from fogline_server.cli.tournament.run import Run
+
+    contest = read_contest(file)
+    if dry_run:
+        _say_json(contest.request())
+        return
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    _with_client(server, lambda client: Run(client, contest, logs).to_the_end(tokens))
+
+
+@app.command()
+def status(
+    tournament: Latest = None,
+    server: Server = DEFAULT_SERVER,
+    as_json: Annotated[bool, typer.Option("--json")] = False,
+) -> None:
+    """Show how far a contest is, whom it waits for, and its standings."""
+
+    async def look(client: Client) -> None:
+        contest = await client.tournament(tournament or await _newest(client))
+        table = await client.standings(contest["id"])
+        if as_json:
+            _say_json(contest | {key: table[key] for key in ("standings", "bracket")})
+            return
+        say(f"{contest['id']}: {show.headline(contest)}")
+        for line in (show.progress(contest), *show.failed_checks(contest).values()):
+            say(line)
+        if table["standings"]:
+            show.show_standings(contest, table)
+
+    _with_client(server, look, organizer=False)
+
+
+@app.command()
+def export(
+    tournament: Latest = None,
+    server: Server = DEFAULT_SERVER,
+    table: Table = Table.standings,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="Default: the standard output.")
+    ] = None,
+) -> None:
+    """Write the standings, or every match's result, as CSV."""
+
+    async def fetch(client: Client) -> None:
+        contents = await client.export_tournament(tournament or await _newest(client), table.value)
+        with failing_on(OSError):
+            (out.write_bytes if out else sys.stdout.buffer.write)(contents)
+
+    _with_client(server, fetch, organizer=False)
+
+
+def _add_order(order: str, explanation: str) -> None:
+    @app.command(order, help=explanation)
+    def command(tournament: Id, server: Server = DEFAULT_SERVER) -> None:
+        _give(server, tournament, order)
+
+
+def _add_entrants_order(order: str, explanation: str) -> None:
+    @app.command(order, help=explanation)
+    def command(tournament: Id, name: str, server: Server = DEFAULT_SERVER) -> None:
+        _give(server, tournament, "entrants", name, order)
+
+
+def _add_pairings_order(order: str, explanation: str) -> None:
+    @app.command(order, help=explanation)
+    def command(tournament: Id, pairing: int, server: Server = DEFAULT_SERVER) -> None:
+        _give(server, tournament, "pairings", str(pairing), order)
+
+
+_add_order("start", "Start now, without waiting for anyone.")
+_add_order("pause", "Start no more matches. Those under way play on.")
+_add_order("resume", "Go on after a pause.")
+_add_order("cancel", "End a contest where it stands.")
+_add_entrants_order("withdraw", "Take an entrant out. Its results so far stand.")
+_add_entrants_order("reinstate", "Undo a withdrawal, for the matches still to come.")
+_add_pairings_order("replay", "Play a pairing that was aborted, voided or forfeited unplayed.")
+_add_pairings_order("void", "Give up a pairing that was aborted or is waiting. Nobody scores.")
+
+
+def _give(server: str, tournament: str, *order: str) -> None:
+    async def give(client: Client) -> None:
+        say(show.progress(await client.direct_tournament(tournament, *order)))
+
+    _with_client(server, give)
+
+
+def _with_client(
+    server: str, work: Callable[[Client], Awaitable[None]], *, organizer: bool = True
+) -> None:
+    token = os.environ.get("FOGLINE_ADMIN_TOKEN") if organizer else None
+    if organizer and not token:
+        fail("set FOGLINE_ADMIN_TOKEN to the organizer's token")
+
+    async def session() -> None:
+        async with Client(server, token) as client:
+            await work(client)
+
+    with failing_on(ClientError):
+        asyncio.run(session())
+
+
+async def _newest(client: Client) -> str:
+    found = (await client.request("GET", "/tournaments?limit=1"))["tournaments"]
+    if not found:
+        fail(f"{client.server} has no contest yet")
+    return str(found[0]["id"])
+
+
+def _say_json(data: object) -> None:
+    say(orjson.dumps(data, option=orjson.OPT_INDENT_2).decode())

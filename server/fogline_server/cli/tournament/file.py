@@ -1,0 +1,122 @@
+"""From contest.toml and the files that it names to the request that creates the contest."""
+
+import tomllib
+from contextlib import chdir
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from fogline_engines import EngineError
+from fogline_engines.errors import explain
+from fogline_server.cli.options import game_config, game_setup
+from fogline_server.cli.output import fail
+from fogline_server.contests.tournament.roster import (
+    LARGEST_ROSTER,
+    RosterEntry,
+    check_distinct,
+    read_roster,
+    typed_line,
+)
+from fogline_server.contests.tournament.settings import TournamentSettings
+from fogline_server.errors import Refusal
+from fogline_server.runners.loading import bot_path
+
+
+class _Entrant(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, str_strip_whitespace=True)
+
+    name: str = ""
+    kind: str = ""
+    bot: str = ""
+    setup: Any = None
+
+
+class _Contents(TournamentSettings):
+    roster: str | None = None
+    entrants: list[_Entrant] = []  # noqa: RUF012
+
+
+@dataclass(frozen=True)
+class ContestFile:
+    #: Where the paths in it start from.
+    folder: Path
+    terms: TournamentSettings
+    lines: list[RosterEntry]
+
+    @property
+    def local_bots(self) -> dict[str, str]:
+        return {line.name: line.bot for line in self.lines if line.bot and not line.is_house}
+
+    def request(self) -> dict[str, Any]:
+        entrants = []
+        with chdir(self.folder):
+            for line in self.lines:
+                setup = line.setup
+                if isinstance(setup, str):
+                    setup = game_setup(self.terms.game, setup)
+                entrants.append(
+                    {"name": line.name, "kind": line.kind, "bot": line.bot, "setup": setup}
+                )
+        return self.terms.model_dump(mode="json") | {"entrants": entrants}
+
+
+def read_contest(file: Path) -> ContestFile:
+    folder = file.absolute().parent
+    try:
+        written = tomllib.loads(_read(file).decode("utf-8-sig"))
+        if "start" in written:
+            written["start"] = _zoned(written["start"])
+        contents = _Contents.model_validate({"name": file.stem, **written})
+        with chdir(folder):
+            for name, value in contents.config.items():
+                if isinstance(value, str) and value.startswith("@"):
+                    contents.config |= game_config(contents.game, [f"{name}={value}"])
+        terms = TournamentSettings(**contents.model_dump(exclude={"roster", "entrants"})).settled()
+        listed = [
+            typed_line(f"entrant {number}", each.name, each.kind, each.bot, each.setup)
+            for number, each in enumerate(contents.entrants, 1)
+        ]
+        lines = [*(_roster(folder, contents.roster) if contents.roster else ()), *listed]
+        check_distinct(lines)
+        for line in lines:
+            _check_bot(line, folder)
+    except UnicodeDecodeError:
+        fail(f"{file}: save it as UTF-8")
+    except ValidationError as error:
+        fail(f"{file}: {explain(error.errors())}")
+    except (tomllib.TOMLDecodeError, Refusal, EngineError) as error:
+        fail(f"{file}: {error}")
+    return ContestFile(folder, terms, lines)
+
+
+def _read(file: Path) -> bytes:
+    try:
+        with file.open("rb") as opened:
+            contents = opened.read(LARGEST_ROSTER + 1)
+    except OSError as error:
+        fail(f"cannot read {file}: {error.strerror}")
+    if len(contents) > LARGEST_ROSTER:
+        fail(f"{file} is larger than {LARGEST_ROSTER // 2**20} MiB")
+    return contents
+
+
+def _zoned(start: object) -> object:
+    """A time with no zone is this machine's, and one with no date is today's."""
+    if isinstance(start, time):
+        start = datetime.combine(date.today(), start)
+    return start.astimezone() if isinstance(start, datetime) else start
+
+
+def _roster(folder: Path, name: str) -> list[RosterEntry]:
+    try:
+        return read_roster(_read(folder / Path(name).expanduser()))
+    except Refusal as refusal:
+        fail(f"{name}: {refusal}")
+
+
+def _check_bot(line: RosterEntry, folder: Path) -> None:
+    if line.bot and not line.is_house and not (folder / bot_path(line.bot)).exists():
+        raise line.refusal(f"there is no file {folder / bot_path(line.bot)}")

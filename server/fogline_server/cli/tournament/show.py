@@ -1,0 +1,111 @@
+"""A contest's progress and standings, in a terminal."""
+
+from collections import defaultdict
+from datetime import datetime
+
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from fogline_client.wire import Message
+from fogline_server.cli.output import say
+from fogline_server.text import printable
+
+_NAMES_SHOWN = 8
+_HEADINGS = {"head_to_head": "H2H", "sonneborn_berger": "S-B"}
+
+
+def headline(contest: Message) -> str:
+    kind = contest["format"].replace("_", " ")
+    return printable(
+        f"{contest['name']} ({contest['game']}, {kind}, {contest['entered']} entrants)"
+    )
+
+
+def progress(contest: Message) -> str:
+    """Where it stands, and whom it waits for."""
+    if contest["status"] == "scheduled":
+        parts = [_awaited(contest)]
+    else:
+        count = f"{contest['decided']} of {contest['paired']}"
+        parts = [f"{contest['status'].capitalize()}: {count} matches decided"]
+        if contest["ended_at"] is None:
+            parts[0] += (
+                f", {contest['playing']} under way, round {contest['round']} of {contest['rounds']}"
+            )
+    by_problem = defaultdict(list)
+    for entrant in contest["entrants"]:
+        if entrant["problem"]:
+            by_problem[entrant["problem"]].append(entrant["name"])
+    for problem, names in by_problem.items():
+        more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
+        parts.append(f"{problem.capitalize()}: {', '.join(names[:_NAMES_SHOWN])}{more}")
+    if contest["held"]:
+        parts.append(f"Aborted too often, to replay or void: pairing {str(contest['held'])[1:-1]}")
+    return ". ".join(parts) + "."
+
+
+def _awaited(contest: Message) -> str:
+    seats = contest["terms"]["seats"]
+    if sum(not entrant["withdrawn"] for entrant in contest["entrants"]) < seats:
+        return f"Needs at least {seats} entrants"
+    if contest["start"] == "when_ready":
+        return "Starts when everyone is ready"
+    if contest["start"] == "manual":
+        return f"Starts on `fogline tournament start {contest['id']}`"
+    return f"Starts at {datetime.fromisoformat(contest['start']).astimezone():%Y-%m-%d %H:%M:%S %Z}"
+
+
+def failed_checks(contest: Message) -> dict[str, str]:
+    """By the check's match."""
+    return {
+        check["match"]: printable(f"{entrant['name']} failed the entry check. {check['message']}")
+        for entrant in contest["entrants"]
+        if (check := entrant["check"]) and check["status"] == "failed"
+    }
+
+
+def show_admissions(admissions: list[Message]) -> None:
+    width = max(len(each["name"]) for each in admissions)
+    for each in admissions:
+        secret = each["token"] or f"password {each['password']}"
+        say(f"  {each['name']:{width}}  {secret}")
+
+
+def show_standings(contest: Message, table: Message) -> None:
+    terms = [_HEADINGS.get(term, term.capitalize()) for term in table["ranking"]]
+    numbers = [Column(h, justify="right") for h in (*terms, "W-D-L", "Elo", "95%", "Ranks")]
+    shown = Table(
+        Column("#", justify="right"), "Name", *numbers, "Forfeits", box=None, pad_edge=False
+    )
+    for row in table["standings"]:
+        cells = [row["rank"], row["name"], *(f"{round(v, 2):g}" for v in row["terms"].values())]
+        cells.append(f"{row['wins']}-{row['draws']}-{row['losses']}")
+        cells += _strength(row["strength"])
+        cells.append(
+            ", ".join(f"{n} {why}" for why, n in row["causes"].items() if why != "played_out")
+        )
+        shown.add_row(*(Text(str(cell)) for cell in cells))
+    console = Console()
+    if not console.is_terminal:
+        console.width = 200  # a log or a pipe should get whole rows
+    console.print(shown)
+    say(f"Ordered by {', then '.join(_term(term) for term in table['ranking'])}.")
+    say("Elo is against the field's mean. 95% is its interval, and Ranks the likely true places.")
+
+
+def _term(term: str) -> str:
+    words = "Sonneborn-Berger" if term == "sonneborn_berger" else term.replace("_", " ")
+    return f"{words} ({_HEADINGS[term]})" if term in _HEADINGS else words
+
+
+def _strength(strength: Message | None) -> list[str]:
+    if strength is None:
+        return [""] * 3
+    best, worst = strength["best_rank"], strength["worst_rank"]
+    margin = (strength["high"] - strength["low"]) / 2
+    return [
+        f"{strength['elo']:+.0f}",
+        f"±{margin:.0f}",
+        f"{best}-{worst}" if best < worst else str(best),
+    ]

@@ -1,0 +1,1 @@
+"""Ladders: a queue of players for each game, and their ratings."""

@@ -1,0 +1,84 @@
+"""Turns the stored seeks into matches."""
+
+import asyncio
+import secrets
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any, TypeAlias
+
+import sqlalchemy as sa
+
+from fogline_engines import get_game
+from fogline_server.contests.ladder.grouping import Seeker, tables
+from fogline_server.contests.ladder.ratings import FIRST_MU
+from fogline_server.contests.seating import Sitter, new_match, store_and_host
+from fogline_server.matches.bus import Bus
+from fogline_server.matches.model import Match
+from fogline_server.store import matches
+from fogline_server.store.contests import ratings, seeks
+from fogline_server.store.database import Database
+
+Seek: TypeAlias = Mapping[Any, Any]
+
+
+async def pair_seekers(database: Database, bus: Bus) -> None:
+    for game, (idle, seeking) in (await database.read(_idle_by_game)).items():
+        present = await asyncio.gather(*(bus.anyone_at(seek["address"]) for seek in idle))
+        waiting = {}
+        for seek, is_there in zip(idle, present, strict=True):
+            if is_there:
+                waiting[seek["player"]] = seek
+            else:
+                await database.write(seeks.remove, game, seek["player"], seek["address"])
+        engine = get_game(game)
+        seats = engine.seat_range(engine.config_model())
+        seekers = [_seeker(seek) for seek in waiting.values()]
+        for table in await asyncio.to_thread(list, tables(seekers, seats, seeking)):
+            await _seat(database, bus, game, [waiting[seeker.name] for seeker in table])
+
+
+def _idle_by_game(connection: sa.Connection) -> dict[str, tuple[list[Seek], int]]:
+    by_game: dict[str, list[Seek]] = defaultdict(list)
+    for seek in seeks.everyone(connection):
+        by_game[seek["game"]].append(seek)
+    busy = seeks.playing(connection) if by_game else set()
+    return {
+        game: ([seek for seek in found if (game, seek["player"]) not in busy], len(found))
+        for game, found in by_game.items()
+    }
+
+
+def _seeker(seek: Seek) -> Seeker:
+    free_since = max(seek["ended_at"] or seek["since"], seek["since"])
+    return Seeker(
+        name=seek["player"],
+        owner=seek["owner"] or seek["player"],
+        mu=seek["rating"]["mu"] if seek["rating"] else FIRST_MU,
+        waited_s=max((datetime.now(UTC) - free_since).total_seconds(), 0),
+        last_opponents=frozenset(seek["last_table"] or ()),
+    )
+
+
+async def _seat(database: Database, bus: Bus, game: str, table: Sequence[Seek]) -> None:
+    seated = secrets.SystemRandom().sample(table, len(table))
+    names = [seek["player"] for seek in seated]
+    made: list[Match] = []
+
+    def store(connection: sa.Connection) -> bool:
+        stored = seeks.locked(connection, game, names)
+        for seek in seated:
+            now = stored.get(seek["player"])
+            if now is None or any(now[key] != seek[key] for key in ("since", "last_match")):
+                return False  # it has left, or another matchmaker was quicker
+        sitters = [
+            Sitter(s["player"], s["kind"] != "bot", stored[s["player"]]["setup"]) for s in seated
+        ]
+        match = new_match(game, sitters, rated=True)
+        matches.add(connection, match.to_row())
+        ratings.enter(connection, match.id, game, names, "ladder")
+        seeks.paired(connection, game, names, match.id)
+        made.append(match)
+        return True
+
+    await store_and_host(database, bus, made, store)

@@ -1,0 +1,184 @@
+"""Ladder ratings as a function of the results so far, with no I/O."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+
+from openskill.models import PlackettLuce
+from pydantic import BaseModel, computed_field
+
+from fogline_server.contests.scoring import Verdict, points, verdict
+from fogline_server.matches.lobbies.lobby import PEOPLE_CLOCK
+from fogline_server.matches.model import Match, Result, house_bot_name
+from fogline_server.store.contests.ratings import Arranger
+
+FIRST_MU, FIRST_SIGMA = 25.0, 25 / 3
+#: Added to the uncertainty before each match, so that a rating never sets.
+DRIFT = 25 / 300
+#: A new version starts from the last one's strength, and at least this unsure of it.
+NEW_VERSION_SIGMA = FIRST_SIGMA / 2
+PROVISIONAL_MATCHES = 10
+RECENT_KEPT = 30
+#: Of matches against opponents of its own choosing, a player has this many counted...
+FIRST_CHOSEN = 3
+#: ...and one more for this many others.
+MATCHES_PER_CHOSEN = 20
+
+_MODEL = PlackettLuce(mu=FIRST_MU, sigma=FIRST_SIGMA, tau=0.0)
+
+
+class Rating(BaseModel):
+    """Of one version of one player."""
+
+    player: str
+    version: str = ""
+    current: bool = True
+    mu: float = FIRST_MU
+    sigma: float = FIRST_SIGMA
+    matches: int = 0
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    #: The matches in which the players chose each other.
+    chosen: int = 0
+    recent: list[float] = []
+    last_played: datetime | None = None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def rating(self) -> float:
+        """What the strength is almost surely above, so that a lucky start tops no ladder."""
+        return self.mu - 3 * self.sigma
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def provisional(self) -> bool:
+        return self.matches < PROVISIONAL_MATCHES
+
+
+class Change(BaseModel):
+    sequence: int
+    match: str
+    at: datetime | None
+    player: str
+    version: str
+    verdict: Verdict
+    mu: float
+    sigma: float
+    rating: float
+    change: float
+
+
+class RatedMatch(Match):
+    sequence: int
+    arranged_by: Arranger
+    versions: list[str]
+    objection: str | None = None
+
+
+class Book:
+    """Some players' ratings in one game, to which matches are applied in order."""
+
+    def __init__(self, ratings: Iterable[Rating], owners: Mapping[str, str | None]) -> None:
+        self._owners = owners
+        self._versions: dict[str, dict[str, Rating]] = defaultdict(dict)
+        for rating in ratings:
+            self._versions[rating.player][rating.version] = rating
+        self.changed: dict[tuple[str, str], Rating] = {}
+
+    def objection(self, match: RatedMatch) -> str | None:
+        """Why a match must move no rating, if there is a reason."""
+        if match.status == "aborted":
+            return "the match was aborted"
+        if match.arranged_by != "players":
+            return None
+        if any(map(house_bot_name, match.players)):
+            return "a house bot played"
+        if len({self._owners.get(name) or name for name in match.players}) < len(match.players):
+            return "two of the players have one owner"
+        if not _on_usual_terms(match):
+            return "the options, the clock or the number of seats are not the game's usual ones"
+        for name in match.players:
+            chosen = sum(each.chosen for each in self._versions[name].values())
+            others = sum(each.matches for each in self._versions[name].values()) - chosen
+            if chosen >= FIRST_CHOSEN + others // MATCHES_PER_CHOSEN:
+                return f"{name} has had its share of rated matches against chosen opponents"
+        return None
+
+    def apply(self, match: RatedMatch) -> list[Change]:
+        assert match.result is not None
+        seated = [self._seat(*each) for each in zip(match.players, match.versions, strict=True)]
+        changes = []
+        outcomes = zip(seated, updated(seated, match.result), points(match.result), strict=True)
+        for rating, (mu, sigma), earned in outcomes:
+            if match.players.count(rating.player) > 1:
+                continue  # a house bot in several seats shows nothing of its own strength
+            before = rating.rating
+            rating.mu, rating.sigma = mu, sigma
+            _tally(rating, verdict(earned), match)
+            facts = {"sequence": match.sequence, "match": match.id, "at": match.ended_at}
+            moved = {"verdict": verdict(earned), "change": rating.rating - before}
+            changes.append(Change.model_validate(rating.model_dump() | facts | moved))
+            self._make_current(rating)
+        return changes
+
+    def _seat(self, player: str, version: str) -> Rating:
+        known = self._versions[player]
+        if version in known:
+            return known[version]
+        fresh = Rating(player=player, version=version)
+        for last in known.values():
+            if last.current:
+                fresh.mu, fresh.sigma = last.mu, max(last.sigma, NEW_VERSION_SIGMA)
+        return fresh
+
+    def _make_current(self, rating: Rating) -> None:
+        known = self._versions[rating.player]
+        known[rating.version] = rating
+        for each in known.values():
+            if each.current or each is rating:
+                each.current = each is rating
+                self.changed[each.player, each.version] = each
+
+
+def updated(seated: Sequence[Rating], result: Result) -> list[tuple[float, float]]:
+    """Each seat's `mu` and `sigma` after a match."""
+    teams = defaultdict(list)
+    for seat, side_and_rank in enumerate(zip(result.sides or (), result.ranks or (), strict=True)):
+        teams[side_and_rank].append(seat)
+    # openskill adds up a team, which would make one against three hopeless. Scaled, it averages.
+    before = [
+        [
+            _MODEL.rating(seated[s].mu / len(team), math.hypot(seated[s].sigma, DRIFT) / len(team))
+            for s in team
+        ]
+        for team in teams.values()
+    ]
+    after = _MODEL.rate(before, [float(rank) for _, rank in teams]) if len(teams) > 1 else before
+    by_seat = {
+        seat: (member.mu * len(team), member.sigma * len(team))
+        for team, members in zip(teams.values(), after, strict=True)
+        for seat, member in zip(team, members, strict=True)
+    }
+    return [by_seat[seat] for seat in range(len(seated))]
+
+
+def _tally(rating: Rating, outcome: Verdict, match: RatedMatch) -> None:
+    rating.matches += 1
+    rating.wins += outcome == "win"
+    rating.draws += outcome == "draw"
+    rating.losses += outcome == "loss"
+    rating.chosen += match.arranged_by == "players"
+    rating.recent = [*rating.recent, round(rating.rating, 2)][-RECENT_KEPT:]
+    rating.last_played = match.ended_at
+
+
+def _on_usual_terms(match: Match) -> bool:
+    game = match.engine
+    usual = game.config_model()
+    return (
+        match.config == usual.model_dump(mode="json")
+        and len(match.players) == game.seat_range(usual).default
+        and all(clock in (game.clock, PEOPLE_CLOCK) for clock in match.clocks)
+    )

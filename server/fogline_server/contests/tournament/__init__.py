@@ -1,0 +1,1 @@
+"""Tournaments: entrants, pairings, scheduling and standings."""

@@ -1,0 +1,136 @@
+"""A contest as anyone may see it: without setups or hidden options."""
+
+from collections.abc import Container
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel
+
+from fogline_engines import get_game
+from fogline_server.contests.tournament import entry, formats, repository
+from fogline_server.contests.tournament.formats.swiss import promised_rounds
+from fogline_server.contests.tournament.model import (
+    ACTIVE,
+    Cause,
+    Check,
+    Contest,
+    Kind,
+    Pairing,
+    PairingStatus,
+)
+from fogline_server.contests.tournament.standings import MEANINGS
+from fogline_server.matches.model import Caller, brief_config
+
+_SEALED_VERDICT = "Until the contest ends, only the bot and the organizer are told why."
+
+
+class PublicEntrant(BaseModel):
+    name: str
+    player: str
+    kind: Kind
+    connected: bool
+    checked_in: bool
+    check: Check | None
+    has_setup: bool
+    withdrawn: bool
+    #: None before the start, and for one who was left out.
+    seed: int | None
+    #: What keeps it from playing, or what kept it out.
+    problem: str | None
+
+
+class PublicContest(repository.Summary):
+    terms: dict[str, Any]
+    rules: str
+    #: What the standings are ordered by, first things first, and what each means.
+    ranking: dict[str, str]
+    check_in_opens: datetime | None
+    round: int
+    rounds: int | None
+    #: The pairings that were aborted too often, and wait for the organizer.
+    held: list[int]
+    entrants: list[PublicEntrant]
+
+
+class PublicPairing(BaseModel):
+    number: int
+    round: int
+    table: int
+    leg: int
+    seats: list[str]
+    status: PairingStatus
+    match: str | None
+    points: list[float] | None
+    scores: list[float] | None
+    sides: list[int] | None
+    causes: list[Cause | None]
+    versions: list[str]
+    aborted: list[str]
+
+
+def public_contest(contest: Contest, present: Container[str], reader: Caller) -> PublicContest:
+    terms, game = contest.terms, get_game(contest.terms.game)
+    options = game.read_config(terms.config)
+    config = brief_config(game.public_config(options))
+    sealed = terms.sealed and contest.head.status in ACTIVE and not reader.organizer
+    seeds = {number: seed for seed, number in enumerate(contest.head.seeds, 1)}
+    entrants = []
+    for entrant in contest.entrants:
+        connected = entrant.kind == "house" or entrant.player in present
+        if contest.head.status == "scheduled":
+            problem = entry.holdup(terms, entrant, present)
+        elif entrant.withdrawn or entrant.number not in seeds:
+            problem = entry.bar(terms, entrant) or "left out"
+        else:
+            problem = None if connected or contest.head.ended_at else "not connected"
+        check, has_secrets = entrant.check, entrant.setup is not None or options.fixes_hidden_part
+        # A verdict quotes the game's refusal, which may speak of a card or a hidden unit.
+        withheld = sealed and has_secrets and reader.player != entrant.player
+        if withheld and check and check.status == "failed":
+            check = replace(check, message=_SEALED_VERDICT)
+        entrants.append(
+            PublicEntrant(
+                name=entrant.name,
+                player=entrant.player,
+                kind=entrant.kind,
+                connected=connected,
+                checked_in=entrant.checked_in,
+                check=check,
+                has_setup=entrant.setup is not None,
+                withdrawn=entrant.withdrawn,
+                seed=seeds.get(entrant.number),
+                problem=problem,
+            )
+        )
+    last = max((pairing.round for pairing in contest.pairings), default=0)
+    by_size = terms.format in ("swiss", "knockout") and seeds
+    return PublicContest(
+        **vars(repository.summary(contest)),
+        terms=terms.model_dump(mode="json", exclude={"config"}) | {"config": config},
+        rules=formats.rules(contest),
+        ranking={term: MEANINGS[term] for term in terms.ranking},
+        check_in_opens=entry.check_in_opens(terms),
+        round=min((pairing.round for pairing in contest.pairings if pairing.is_open), default=last),
+        rounds=promised_rounds(terms.rounds, len(seeds)) if by_size else last or terms.rounds,
+        held=[pairing.number for pairing in contest.pairings if pairing.status == "aborted"],
+        entrants=entrants,
+    )
+
+
+def public_pairing(contest: Contest, pairing: Pairing) -> PublicPairing:
+    return PublicPairing(
+        number=pairing.number,
+        round=pairing.round,
+        table=pairing.table,
+        leg=pairing.leg,
+        seats=[contest.entrants[number].name for number in pairing.seats],
+        status=pairing.status,
+        match=pairing.match,
+        points=pairing.points,
+        scores=pairing.scores if pairing.result else None,
+        sides=pairing.result.sides if pairing.result else None,
+        causes=pairing.causes,
+        versions=list(pairing.versions),
+        aborted=list(pairing.aborted),
+    )

@@ -1,0 +1,194 @@
+"""The table of a contest: points, then each tie-break in its stated order."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from pydantic import BaseModel
+
+from fogline_server.contests.scoring import verdict
+from fogline_server.contests.tournament import strength
+from fogline_server.contests.tournament.formats.knockout import bracket
+from fogline_server.contests.tournament.model import Cause, Contest, Status
+from fogline_server.contests.tournament.strength import Strength
+
+MEANINGS = {
+    "points": "A match is worth the share of the other sides that you beat, a tie counting half: "
+    "1 for a win, ½ for a draw, and 0 for a loss or a forfeit.",
+    "stage": "The round reached. The champion's is one beyond the final.",
+    "head_to_head": "Points from the games among those still tied, if all of them have met.",
+    "buchholz": "The sum of the opponents' points, a bye counting as your own.",
+    "sonneborn_berger": "The sum of the opponents' points, each times your points against them; "
+    "a bye counts as your own.",
+    "wins": "Matches won, byes aside. Among more than two sides, a place in the upper half.",
+    "score": "The sum of the game's own scores.",
+}
+
+
+class Row(BaseModel):
+    rank: int
+    name: str
+    seed: int
+    withdrawn: bool
+    versions: list[str]
+    points: float
+    #: The value of each of the contest's `ranking`, in that order.
+    terms: dict[str, float]
+    #: The term that puts it below the row above.
+    decided_by: str | None
+    played: int
+    wins: int
+    draws: int
+    losses: int
+    byes: int
+    causes: dict[Cause, int]
+    strength: Strength | None
+
+
+class PublicSeries(BaseModel):
+    entrants: list[str | None]
+    points: list[float]
+    pairings: list[int]
+    winner: str | None
+    decided_by: str | None
+
+
+class Standings(BaseModel):
+    status: Status
+    revision: int
+    ranking: list[str]
+    standings: list[Row]
+    bracket: list[list[PublicSeries]] | None
+
+
+@dataclass
+class _Tally:
+    points: float = 0
+    score: float = 0
+    byes: int = 0
+    stage: int = 0
+    verdicts: Counter[str] = field(default_factory=Counter)
+    causes: Counter[Cause] = field(default_factory=Counter)
+    versions: dict[str, None] = field(default_factory=dict)
+    #: In games for two: each opponent, oneself for a bye, and the points won.
+    games: list[tuple[int, float]] = field(default_factory=list)
+
+
+def standings(contest: Contest) -> Standings:
+    tallies, ranking = _tallies(contest), contest.terms.ranking
+    terms: dict[int, dict[str, float]] = {number: {} for number in contest.head.seeds}
+    tied = [contest.head.seeds]
+    for term in ranking:
+        for group in tied:
+            for number in group:
+                terms[number][term] = round(_value(term, number, group, tallies), 6)
+        tied = [part for group in tied for part in _split(group, terms, term)]
+    strengths = strength.estimate(len(contest.entrants), contest.terms.table_size, _played(contest))
+    rows: list[Row] = []
+    for group in tied:
+        rank = len(rows) + 1
+        for number in group:
+            entrant, tally, own = contest.entrants[number], tallies[number], terms[number]
+            differing = (term for term in ranking if rows and rows[-1].terms[term] != own[term])
+            rows.append(
+                Row(
+                    rank=rank,
+                    name=entrant.name,
+                    seed=contest.head.seeds.index(number) + 1,
+                    withdrawn=entrant.withdrawn,
+                    versions=[version for version in tally.versions if version],
+                    points=round(tally.points, 6),
+                    terms=own,
+                    decided_by=next(differing, None),
+                    played=tally.verdicts.total(),
+                    wins=tally.verdicts["win"],
+                    draws=tally.verdicts["draw"],
+                    losses=tally.verdicts["loss"],
+                    byes=tally.byes,
+                    causes=tally.causes,
+                    strength=strengths[number],
+                )
+            )
+    return Standings(
+        status=contest.head.status,
+        revision=contest.head.revision,
+        ranking=ranking,
+        standings=rows,
+        bracket=_public_bracket(contest) if contest.terms.format == "knockout" else None,
+    )
+
+
+def _tallies(contest: Contest) -> dict[int, _Tally]:
+    tallies: dict[int, _Tally] = defaultdict(_Tally)
+    for pairing in contest.pairings:
+        if (points := pairing.points) is None:
+            continue
+        seats = zip(pairing.seats, points, pairing.scores, pairing.causes, strict=True)
+        for seat, (number, earned, score, cause) in enumerate(seats):
+            tally = tallies[number]
+            tally.points += earned
+            tally.score += score
+            tally.games.append((pairing.seats[-1 - seat], earned))
+            tally.versions |= dict.fromkeys(pairing.versions[seat : seat + 1])
+            if pairing.status == "bye":
+                tally.byes += pairing.leg == 0
+            else:
+                tally.verdicts[verdict(earned)] += 1
+            if cause:
+                tally.causes[cause] += 1
+    for stage in bracket(contest) if contest.terms.format == "knockout" else ():
+        for series in stage:
+            for reached in series.entrants:
+                if reached is not None:
+                    tallies[reached].stage = series.round + (reached == series.winner)
+    return tallies
+
+
+def _value(term: str, number: int, tied: Sequence[int], tallies: dict[int, _Tally]) -> float:
+    own = tallies[number]
+    match term:
+        case "head_to_head":
+            rivals = set(tied)
+            all_met = all(rivals - {each} <= dict(tallies[each].games).keys() for each in tied)
+            return all_met * sum(won for other, won in own.games if other in rivals - {number})
+        case "buchholz":
+            return sum(tallies[other].points for other, _ in own.games)
+        case "sonneborn_berger":
+            return sum(won * tallies[other].points for other, won in own.games)
+        case "wins":
+            return own.verdicts["win"]
+    return float(getattr(own, term))
+
+
+def _split(group: list[int], terms: dict[int, dict[str, float]], term: str) -> Iterator[list[int]]:
+    def value(number: int) -> float:
+        return -terms[number][term]
+
+    return (list(part) for _, part in groupby(sorted(group, key=value), value))
+
+
+def _played(contest: Contest) -> Iterator[strength.Played]:
+    for pairing in contest.pairings:
+        if pairing.result:
+            seats = zip(pairing.seats, pairing.missing, strict=True)
+            yield [None if gone else number for number, gone in seats], pairing.result
+
+
+def _public_bracket(contest: Contest) -> list[list[PublicSeries]]:
+    def name(number: int | None) -> str | None:
+        return None if number is None else contest.entrants[number].name
+
+    return [
+        [
+            PublicSeries(
+                entrants=[name(number) for number in series.entrants],
+                points=[series.total(number) for number in series.entrants],
+                pairings=[game.number for game in series.games],
+                winner=name(series.winner),
+                decided_by=series.decided_by,
+            )
+            for series in stage
+        ]
+        for stage in bracket(contest)
+    ]

@@ -1,0 +1,1 @@
+"""Running referees: their log, their clocks, and the connections to them."""

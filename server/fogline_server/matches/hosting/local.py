@@ -1,0 +1,98 @@
+"""One match in this process, under the server's own referee, with no sockets or database."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from fogline_client import Match as SeatedMatch
+from fogline_client.seat import BotFactory, Seat
+from fogline_client.wire import Message, from_msgpack, to_msgpack
+from fogline_engines import Clock
+from fogline_engines.core.contract import LONGEST_MS
+from fogline_engines.core.selfplay import warm_up
+from fogline_server.matches.bus import Bus, Handler, match_address, player_address
+from fogline_server.matches.commands import FROM_CLIENTS, Request, Watch
+from fogline_server.matches.hosting.host import Host
+from fogline_server.matches.hosting.log import Log
+from fogline_server.matches.lobbies.lobby import Lobby, Proposal
+from fogline_server.matches.model import Caller, Result
+from fogline_server.matches.referee.records import unpack
+from fogline_server.matches.replays.frames import Transcript
+from fogline_server.store.matches import EndRow, RecordRow
+
+NO_CLOCK = Clock(move_ms=LONGEST_MS, first_move_ms=LONGEST_MS)
+
+_warm_up_once = cache(warm_up)
+
+
+class Entrant(NamedTuple):
+    name: str
+    #: None for a house bot, which the host seats by its name.
+    factory: BotFactory | None
+
+
+async def play_locally(
+    proposal: Proposal,
+    entrants: Sequence[Entrant],
+    device: str = "cpu",
+    spectator: Handler | None = None,
+) -> Transcript:
+    """Play the proposed match between `entrants`, whose names must differ unless they are house."""
+    seats = [entrant.name for entrant in entrants]
+    lobby = Lobby.propose(proposal.model_copy(update={"seats": seats}), Caller(organizer=True))
+    match = lobby.start_if_full()
+    assert match is not None
+    if not match.games:  # a series compiles what it needs while no clock runs
+        _warm_up_once(match.engine, device)
+    stored: list[bytes] = []
+    ended: asyncio.Future[EndRow] = asyncio.get_running_loop().create_future()
+
+    async def commit(rows: Sequence[RecordRow], ends: Sequence[EndRow]) -> set[str]:
+        stored.extend(row.data for row in rows)
+        if ends:
+            ended.set_result(ends[0])
+        return set()
+
+    bus = Bus()
+    host = Host(bus, Log(commit), device)
+    async with host.running(), asyncio.TaskGroup() as bots:
+        for name, factory in entrants:
+            if factory:
+                _LocalPlayer(name, factory, bus, bots)
+        host.adopt(match)
+        if spectator:
+            bus.subscribe("spectator", spectator)
+            watch = Request(Watch(match=match.id), Caller(), "spectator")
+            await asyncio.sleep(0)  # for a series, the host starts to listen in a task
+            bus.publish(match_address(match.id), watch)
+        end = await ended
+    match.result, match.ended_at = Result.model_validate(end.result), end.ended_at
+    return Transcript(match, unpack(stored))
+
+
+class _LocalPlayer:
+    """Messages go through the wire format, so a bot meets just what it would over a socket."""
+
+    def __init__(self, name: str, factory: BotFactory, bus: Bus, tasks: asyncio.TaskGroup) -> None:
+        self._name, self._factory, self._bus, self._tasks = name, factory, bus, tasks
+        self._seat: Seat | None = None
+        bus.subscribe(player_address(name), self._receive)
+
+    def _receive(self, original: Message) -> None:
+        message = from_msgpack(to_msgpack(original))
+        if message["type"] == "start":
+            self._seat = Seat(message, self._factory, self._send, _nothing_is_missed)
+            self._tasks.create_task(self._seat.play())
+        elif self._seat:
+            self._seat.receive(message)
+
+    def _send(self, packed: bytes) -> None:
+        message = from_msgpack(packed)
+        command = FROM_CLIENTS[message["type"]].model_validate(message)
+        request = Request(command, Caller(self._name), player_address(self._name))
+        self._bus.publish(match_address(command.match), request)
+
+
+async def _nothing_is_missed(match: SeatedMatch, first: int, stop: int) -> list[dict[str, Any]]:
+    raise AssertionError("a local bot is sent every view")

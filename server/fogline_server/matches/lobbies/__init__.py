@@ -1,0 +1,1 @@
+"""Lobbies, where players gather until a match can start."""

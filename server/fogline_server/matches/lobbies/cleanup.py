@@ -1,0 +1,49 @@
+"""Clearing away what was abandoned: lobbies, seats in them, guests and sessions."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from fogline_server.errors import Refusal
+from fogline_server.matches.bus import Bus, player_address
+from fogline_server.matches.lobbies.lobby import Lobby
+from fogline_server.matches.lobbies.service import Lobbies
+from fogline_server.matches.model import Caller
+from fogline_server.store import leftovers, lobbies
+from fogline_server.store.database import Database
+
+log = logging.getLogger("fogline")
+
+TIDY_EVERY_S = 60
+#: Whoever comes next would otherwise be paired with nobody.
+QUICK_SEAT_KEPT = timedelta(minutes=1)
+OPEN_LOBBY_KEPT = timedelta(days=1)
+SPENT_LOBBY_KEPT = timedelta(days=7)
+IDLE_GUEST_KEPT = timedelta(days=30)
+
+_ORGANIZER = Caller(organizer=True)
+
+
+async def keep_tidy(database: Database, all_lobbies: Lobbies, bus: Bus) -> None:
+    while True:
+        await asyncio.sleep(TIDY_EVERY_S)
+        try:
+            await tidy(database, all_lobbies, bus, datetime.now(UTC))
+        except Exception as error:
+            log.error("could not clear away abandoned lobbies and guests: %s", error)
+
+
+async def tidy(database: Database, all_lobbies: Lobbies, bus: Bus, now: datetime) -> None:
+    for document in await database.read(lobbies.quick_since, now - QUICK_SEAT_KEPT):
+        lobby = Lobby.model_validate(document)
+        absent = [name for name in lobby.players if not await bus.anyone_at(player_address(name))]
+        with suppress(Refusal):  # it has started meanwhile
+            for name in absent:
+                await all_lobbies.leave(lobby.id, _ORGANIZER, name)
+    for lobby_id in await database.read(lobbies.ids_abandoned_since, now - OPEN_LOBBY_KEPT):
+        with suppress(Refusal):
+            await all_lobbies.close(lobby_id, _ORGANIZER)
+    await database.write(leftovers.remove_spent_lobbies, now - SPENT_LOBBY_KEPT)
+    await database.write(leftovers.remove_expired_sessions, now)
+    await database.write(leftovers.remove_idle_guests, now - IDLE_GUEST_KEPT)

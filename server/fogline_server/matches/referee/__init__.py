@@ -1,0 +1,1 @@
+"""One match as a state machine, with no I/O."""

@@ -1,0 +1,91 @@
+"""Who is shown which view of a match, and the messages that show it."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from fogline_client.wire import Message
+from fogline_engines import Seed, Viewer
+from fogline_engines.training.series import SeriesState
+from fogline_server.matches.bus import seat_address
+from fogline_server.matches.model import Match, Result
+from fogline_server.matches.referee.progress import MatchProgress, Viewpoint
+
+Letter: TypeAlias = tuple[str, Message]
+
+
+class Audience:
+    def __init__(self, match: Match, course: MatchProgress) -> None:
+        self._match, self._course = match, course
+        self.seats = [seat_address(match, seat) for seat in range(len(match.players))]
+        #: Spectators' addresses, and their viewpoints.
+        self.watchers: dict[str, Viewer] = {}
+        # These are followed with nobody looking too, since their frames must be counted.
+        viewers: list[Viewer] = [*range(len(match.players)), "public"]
+        self._viewpoints = {viewer: Viewpoint(course, viewer) for viewer in viewers}
+
+    def look(self) -> set[Viewer]:
+        """After a step: the viewers who have a new frame."""
+        return {viewer for viewer, point in self._viewpoints.items() if point.look(self._course)}
+
+    def everyone(self) -> Iterator[tuple[str, Viewer]]:
+        yield from ((address, seat) for seat, address in enumerate(self.seats))
+        yield from self.watchers.items()
+
+    def start(self, seat: int | None) -> Message:
+        match = self._match
+        return {
+            "type": "start",
+            "match": match.id,
+            "game": match.game,
+            "rules_version": match.rules_version,
+            "seat": seat,
+            "players": match.players,
+            "config": match.public_config,
+            "clock": None if seat is None else match.clocks[seat].model_dump(),
+            "seed_hash": Seed.of(match.seed).sha256,
+            "seed_chosen": match.seed_chosen,
+            **self._about_series(seat),
+        }
+
+    def _about_series(self, seat: int | None) -> Message:
+        series = self._course.state
+        if not isinstance(series, SeriesState):
+            return {}
+        if seat is None:
+            return {"games": self._match.games}
+        return {"games": self._match.games, "seats": series.seats[seat], "configs": series.configs}
+
+    def turn(self, seat: int, turn: int, time_left: tuple[int, int]) -> Message:
+        message = self._frame("turn", seat)
+        message["turn"] = turn
+        message["move_ms"], message["bank_ms"] = time_left
+        if (legal := self._course.state.legal(seat)) is not None:
+            message["legal"] = list(map(int, legal))
+        return message
+
+    def view(self, viewer: Viewer) -> Message:
+        return self._frame("view", viewer)
+
+    def end(self, viewer: Viewer) -> Message:
+        assert self._course.result is not None
+        ending = {"result": self._course.result.model_dump(), "seed": self._match.revealed_seed}
+        return self._frame("end", viewer) | ending
+
+    def _frame(self, kind: str, viewer: Viewer) -> Message:
+        if viewer not in self._viewpoints:
+            self._viewpoints[viewer] = Viewpoint(self._course, viewer)
+        point = self._viewpoints[viewer]
+        return {
+            "type": kind,
+            "match": self._match.id,
+            "viewer": viewer,
+            "frame": point.frame,
+            "view": point.view,
+        }
+
+
+def viewless_end(match: Match, result: Result) -> Message:
+    """The `end` of a match whose engine cannot be run, or that is too long to play again for it."""
+    seed = match.model_copy(update={"result": result}).revealed_seed
+    ending = {"frame": 0, "view": {}, "result": result.model_dump(), "seed": seed}
+    return {"type": "end", "match": match.id, **ending}

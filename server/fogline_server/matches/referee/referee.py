@@ -1,0 +1,293 @@
+"""The referee of one match: requests and the time go in, records and messages come out.
+
+It does no I/O and reads no clock, so races, time-outs and restarts are tested without waiting.
+"""
+
+import logging
+import math
+import zlib
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+import orjson
+
+from fogline_client.wire import Message
+from fogline_engines import Action, IllegalAction, State, Viewer
+from fogline_server.errors import Refusal
+from fogline_server.matches.commands import Act, Begin, Fail, Request, Resign, Sync, Watch
+from fogline_server.matches.model import Match, Result
+from fogline_server.matches.referee.audience import Audience, Letter
+from fogline_server.matches.referee.clocks import SeatClock
+from fogline_server.matches.referee.progress import MatchProgress
+from fogline_server.matches.referee.records import Abort, Forfeit, Move, Record
+
+log = logging.getLogger("fogline")
+
+TIMEOUTS_TO_FORFEIT = 3
+#: How long a recovered match's clocks wait for each player.
+RETURN_WITHIN_MS = 30_000
+#: In bytes of JSON, for each game of a match. Engines check actions on the event loop.
+LARGEST_ACTION = 16_384
+
+
+@dataclass(slots=True)
+class Outcome:
+    """What the referee wants done. No letter may be sent before the records are stored."""
+
+    records: list[Record] = field(default_factory=list)
+    letters: list[Letter] = field(default_factory=list)
+    #: The step whose clocks start when the letters go out.
+    starts_clocks: int | None = None
+    #: Set in the one outcome that ends the match.
+    result: Result | None = None
+
+
+@dataclass(slots=True)
+class _Seat:
+    clock: SeatClock
+    #: For each turn so far, the checksum of what the player sent, if anything.
+    answers: list[int | None] = field(default_factory=list)
+    timeouts_in_a_row: int = 0
+
+
+class Referee:
+    def __init__(self, match: Match, state: State, records: Iterable[Record] = ()) -> None:
+        self.match = match
+        self.course = MatchProgress(state, len(match.players))
+        self.audience = Audience(match, self.course)
+        #: When `expire` next has something to do.
+        self.deadline = math.inf
+        self._seats = [_Seat(SeatClock(clock)) for clock in match.clocks]
+        self._outcome = Outcome()
+        for record in self.course.retrace(records):
+            if record is None:
+                self.audience.look()
+            elif isinstance(record, Move):
+                self._account(record)
+        self._steps_shown = self.course.steps
+
+    def take_outcome(self) -> Outcome:
+        """Everything decided since this was last called."""
+        outcome, self._outcome = self._outcome, Outcome()
+        return outcome
+
+    def begin(self, now: float, *, recovered: bool = False) -> None:
+        for seat, address in enumerate(self.audience.seats):
+            self._send(address, self.audience.start(seat))
+            if recovered:
+                self._seats[seat].clock.hold(now + RETURN_WITHIN_MS)
+        self._show(range(len(self._seats)), now)
+
+    def start_clocks(self, step: int, now: float) -> None:
+        """The turns of `step` have just been queued for their players."""
+        if step == self.course.steps:
+            for seat in self.course.waiting:
+                self._seats[seat].clock.start(now)
+            self._find_deadline()
+
+    def stepped(self, now: float) -> None:
+        """The course was ready, and its actions have been applied to its state."""
+        self.course.stepped()
+        changed = self.audience.look()
+        self._steps_shown = self.course.steps
+        self._show(changed, now)
+
+    def late(self, now: float) -> list[int]:
+        return sorted(s for s in self.course.waiting if self._seats[s].clock.deadline <= now)
+
+    def keeping_us_waiting(self, now: float, for_ms: int) -> list[str]:
+        slow = (seat for seat in self.course.waiting if self._seats[seat].clock.used(now) >= for_ms)
+        return [self.audience.seats[seat] for seat in slow]
+
+    def expire(self, now: float) -> None:
+        """Play for the seats that are out of time."""
+        late = self.late(now)
+        out = [s for s in late if self._seats[s].timeouts_in_a_row + 1 >= TIMEOUTS_TO_FORFEIT]
+        if out:
+            self._record(Forfeit(out, "timeout"))
+        for seat in late if self.course.result is None else ():
+            default = self.course.state.default_action(seat)
+            self._record(Move(seat, default, self._seats[seat].clock.used(now), by="timeout"))
+
+    def abort(self) -> None:
+        """End the match after a fault, without asking anything more of its engine."""
+        self._record(Abort(self._steps_shown))
+
+    def handle(self, request: Request, now: float) -> None:
+        """Answer a request. The course must not be ready, nor `deadline` past."""
+        command = request.command
+        seat = request.house_seat
+        if seat is None:
+            seat = self.match.seat_of(request.caller)
+        try:
+            if isinstance(command, Act):
+                self._act(self._seated(seat), command, now)
+            elif isinstance(command, Resign):
+                self._resign(self._seated(seat))
+            elif isinstance(command, Sync):
+                self._sync(request, seat, command, now)
+            elif isinstance(command, Watch):
+                self._watch(request, seat, command.viewer, now)
+            elif isinstance(command, Begin):
+                self._excuse_wait(self._seats[self._seated(seat)], command.turn, now)
+            elif isinstance(command, Fail):
+                if self.course.result is None:
+                    self.abort()
+            else:
+                self.audience.watchers.pop(request.reply_to, None)
+        except Refusal as refusal:
+            answer = request.answer(refusal)
+        else:
+            answer = request.answer()
+        if answer:
+            self._send(request.reply_to, answer)
+
+    def _seated(self, seat: int | None) -> int:
+        if seat is None:
+            raise Refusal("not_your_turn", "you have no seat in this match")
+        return seat
+
+    def _act(self, seat: int, act: Act, now: float) -> None:
+        answers, sent = self._seats[seat].answers, _checksum(act.action, self.match.games or 1)
+        if act.turn < len(answers):
+            if answers[act.turn] == sent:
+                return
+            how = "without you" if answers[act.turn] is None else "with another action"
+            raise Refusal("stale_turn", f"turn {act.turn} has already been played {how}")
+        if self.course.result:
+            raise Refusal("stale_turn", "the match is over")
+        if seat not in self.course.waiting:
+            raise Refusal("not_your_turn", "you are not to act now")
+        if act.turn != len(answers):
+            raise Refusal("stale_turn", f"this is your turn {len(answers)}, not {act.turn}")
+        action = self._checked(seat, act.action)
+        self._record(Move(seat, action, self._seats[seat].clock.used(now), sent=sent))
+
+    def _checked(self, seat: int, action: object) -> Action:
+        state = self.course.state
+        if action is None:
+            return state.default_action(seat)
+        try:
+            return state.check(seat, action)
+        except IllegalAction as refusal:
+            raise Refusal("illegal_action", str(refusal)) from None
+        except Exception:
+            # Checking changes nothing, and aborting would let a loser void the match with junk.
+            log.exception("match %s: the engine failed to check an action", self.match.id)
+            raise Refusal("illegal_action", "the game could not read that action") from None
+
+    def _excuse_wait(self, seat: _Seat, turn: int, now: float) -> None:
+        if turn == len(seat.answers):
+            seat.clock.restart(now)
+            self._find_deadline()
+
+    def _resign(self, seat: int) -> None:
+        if self.course.forfeits[seat]:
+            return
+        if self.course.result:
+            raise Refusal("stale_turn", "the match is over")
+        self._record(Forfeit([seat], "resigned"))
+        self._stand_in()
+
+    def _watch(self, request: Request, seat: int | None, viewer: Viewer | None, now: float) -> None:
+        if viewer is None:
+            viewer = "public" if seat is None else seat
+        self.match.check_viewer(request.caller, viewer)
+        address = request.reply_to
+        if self.course.result:
+            self._send(address, self.audience.end(viewer))
+            return
+        self._send(address, self.audience.start(seat))
+        if seat is not None and viewer == seat:  # a player is sent its own views without asking
+            self.audience.watchers.pop(address, None)
+            self._seats[seat].clock.player_is_back(now)
+            self._find_deadline()
+            self._send(address, self._current(seat, now))
+        else:
+            self.audience.watchers[address] = viewer
+            self._send(address, self.audience.view(viewer))
+
+    def _sync(self, request: Request, seat: int | None, sync: Sync, now: float) -> None:
+        """Watch again, from each viewpoint whose latest frame the socket lacks."""
+        seen = dict(sync.seen)
+        default: Viewer = "public" if seat is None else seat
+        watched = default if sync.viewer is None else sync.viewer
+        for viewer in dict.fromkeys([watched] if seat is None else [seat, watched]):
+            self.match.check_viewer(request.caller, viewer)
+            if self.course.result or seen.get(viewer, -1) < self.audience.view(viewer)["frame"]:
+                if seat is not None and viewer == seat:
+                    self._seats[seat].clock.restart(now)
+                self._watch(request, seat, viewer, now)
+            elif seat is not None and viewer == seat:
+                self._seats[seat].clock.player_is_back(now)
+                self._find_deadline()
+            else:
+                self.audience.watchers[request.reply_to] = viewer
+
+    def _show(self, viewers: Container[Viewer], now: float) -> None:
+        if self.course.result:
+            self._announce_end()
+            return
+        self._stand_in()
+        for seat, address in enumerate(self.audience.seats):
+            if seat in viewers:
+                self._send(address, self._current(seat, now))
+        for address, viewer in self.audience.watchers.items():
+            if viewer in viewers:
+                self._send(address, self.audience.view(viewer))
+        self._outcome.starts_clocks = self.course.steps
+
+    def _current(self, seat: int, now: float) -> Message:
+        if seat not in self.course.waiting:
+            return self.audience.view(seat)
+        own = self._seats[seat]
+        return self.audience.turn(seat, len(own.answers), own.clock.left(now))
+
+    def _stand_in(self) -> None:
+        if not any(self.course.forfeits):
+            return
+        for seat in sorted(s for s in self.course.waiting if self.course.forfeits[s]):
+            self._record(Move(seat, self.course.state.default_action(seat), 0, by="stand_in"))
+
+    def _record(self, record: Record) -> None:
+        self.course.take(record)
+        self._outcome.records.append(record)
+        if isinstance(record, Move):
+            self._account(record)
+        self._find_deadline()
+        if self.course.result:
+            self._announce_end()
+
+    def _account(self, move: Move) -> None:
+        seat = self._seats[move.seat]
+        seat.clock.charge(move.ms)
+        seat.answers.append(move.sent)
+        seat.timeouts_in_a_row = seat.timeouts_in_a_row + 1 if move.by == "timeout" else 0
+
+    def _find_deadline(self) -> None:
+        self.deadline = math.inf
+        for seat in self.course.waiting:
+            self.deadline = min(self.deadline, self._seats[seat].clock.deadline)
+
+    def _announce_end(self) -> None:
+        self._outcome.result = self.match.result = self.course.result
+        for address, viewer in self.audience.everyone():
+            self._send(address, self.audience.end(viewer))
+
+    def _send(self, address: str, message: Message) -> None:
+        self._outcome.letters.append((address, message))
+
+
+def _checksum(action: object, games: int) -> int:
+    """Also the one place that keeps what is not JSON data, or is too large, from engines."""
+    if games > 1 and isinstance(action, np.ndarray) and action.nbytes <= LARGEST_ACTION * games:
+        return zlib.crc32(action.tobytes())  # writing it as JSON would cost as much as playing it
+    try:
+        options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_SORT_KEYS
+        text = orjson.dumps(action, option=options)
+    except TypeError as error:
+        raise Refusal("illegal_action", f"an action must be JSON data: {error}") from None
+    if len(text) > LARGEST_ACTION * games:
+        raise Refusal("illegal_action", f"an action may be {LARGEST_ACTION:,} bytes as JSON")
+    return zlib.crc32(text)

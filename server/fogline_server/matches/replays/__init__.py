@@ -1,0 +1,1 @@
+"""Playing a stored match again: frames and replay files."""

@@ -1,0 +1,1 @@
+"""Tables and queries of ladders and tournaments."""

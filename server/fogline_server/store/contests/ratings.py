@@ -1,0 +1,134 @@
+"""Rated matches in the order in which they count, and the ratings that follow from them."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import sqlalchemy as sa
+
+from fogline_server.store.contests import versions
+from fogline_server.store.contests.tables import ladders, rated_matches, rating_changes, ratings
+from fogline_server.store.tables import matches, players
+from fogline_server.store.upserts import Rows, add_if_new, put
+
+#: Who chose the opponents.
+Arranger: TypeAlias = Literal["ladder", "organizer", "players"]
+Document: TypeAlias = dict[str, Any]
+
+_CURRENT = ratings.c.current == sa.true()
+
+
+class Progress(NamedTuple):
+    ended: int
+    applied: int
+
+
+def enter(
+    connection: sa.Connection, match_id: str, game: str, seated: Sequence[str], by: Arranger
+) -> None:
+    """Note a new match, to be rated once it ends."""
+    row = {"match_id": match_id, "game": game, "arranged_by": by}
+    connection.execute(rated_matches.insert(), {**row, "versions": versions.of(connection, seated)})
+
+
+def entry(connection: sa.Connection, match_id: str) -> sa.RowMapping | None:
+    query = rated_matches.select().filter_by(match_id=match_id)
+    return connection.execute(query).mappings().first()
+
+
+def progress(connection: sa.Connection, game: str, *, lock: bool = False) -> Progress:
+    query = sa.select(ladders.c.ended, ladders.c.applied).filter_by(game=game)
+    if lock:
+        add_if_new(connection, ladders, {"game": game, "ended": 0, "applied": 0})
+    row = connection.execute(query.with_for_update() if lock else query).first()
+    return Progress(*row) if row else Progress(0, 0)
+
+
+def set_progress(connection: sa.Connection, game: str, reached: Progress) -> None:
+    connection.execute(ladders.update().filter_by(game=game).values(reached._asdict()))
+
+
+def newly_ended(connection: sa.Connection, game: str, limit: int | None) -> list[str]:
+    # As a subquery, so that no planner starts from the million matches that are over.
+    ended_at = (
+        sa.select(matches.c.ended_at)
+        .where(matches.c.id == rated_matches.c.match_id)
+        .scalar_subquery()
+    )
+    query = sa.select(rated_matches.c.match_id).filter_by(game=game, sequence=None)
+    return list(
+        connection.scalars(query.where(ended_at.is_not(None)).order_by(ended_at).limit(limit))
+    )
+
+
+def amend(connection: sa.Connection, match_id: str, **values: object) -> None:
+    connection.execute(rated_matches.update().filter_by(match_id=match_id).values(values))
+
+
+def following(
+    connection: sa.Connection, game: str, applied: int, limit: int
+) -> Sequence[sa.RowMapping]:
+    """The next matches in the sequence, whole."""
+    own = rated_matches.c
+    query = (
+        sa.select(matches, own.arranged_by, own.versions, own.sequence, own.objection)
+        .join_from(rated_matches, matches)
+        .where(own.game == game, own.sequence > applied, own.sequence <= applied + limit)
+    )
+    return connection.execute(query.order_by(own.sequence)).mappings().all()
+
+
+def owners(connection: sa.Connection, names: Collection[str]) -> dict[str, str | None]:
+    query = sa.select(players.c.name, players.c.owner).where(players.c.name.in_(names))
+    return {row.name: row.owner for row in connection.execute(query)}
+
+
+def of_players(connection: sa.Connection, game: str, names: Collection[str]) -> list[Document]:
+    """The rating of each version of each."""
+    query = sa.select(ratings.c.document).filter_by(game=game).where(ratings.c.player.in_(names))
+    return list(connection.scalars(query))
+
+
+def save(connection: sa.Connection, game: str, documents: Rows, changes: Rows) -> None:
+    def row(document: Any, *columns: str) -> Document:
+        return {"game": game, "document": document} | {name: document[name] for name in columns}
+
+    rows = [row(each, "player", "version", "current", "rating") for each in documents]
+    put(connection, ratings, rows)
+    put(connection, rating_changes, [row(each, "player", "sequence") for each in changes])
+
+
+def forget(connection: sa.Connection, game: str) -> None:
+    """Drop all that was computed, and keep the sequence from which it is computed again."""
+    set_progress(connection, game, progress(connection, game, lock=True)._replace(applied=0))
+    for table in (ratings, rating_changes):
+        connection.execute(table.delete().filter_by(game=game))
+
+
+def best(connection: sa.Connection, game: str, offset: int, limit: int) -> list[Document]:
+    query = sa.select(ratings.c.document).filter_by(game=game).where(_CURRENT)
+    ordered = query.order_by(ratings.c.rating.desc(), ratings.c.player.desc())
+    return list(connection.scalars(ordered.offset(offset).limit(limit)))
+
+
+def count(connection: sa.Connection, game: str, above: float | None = None) -> int:
+    query = sa.select(sa.func.count()).select_from(ratings).where(ratings.c.game == game, _CURRENT)
+    if above is not None:
+        query = query.where(ratings.c.rating > above)
+    return connection.execute(query).scalar_one()
+
+
+def history(
+    connection: sa.Connection, game: str, player: str, before: int | None, limit: int
+) -> list[Document]:
+    """Newest first."""
+    query = sa.select(rating_changes.c.document).filter_by(game=game, player=player)
+    if before is not None:
+        query = query.where(rating_changes.c.sequence < before)
+    return list(connection.scalars(query.order_by(rating_changes.c.sequence.desc()).limit(limit)))
+
+
+def changes_at(
+    connection: sa.Connection, game: str, sequence: int, names: Collection[str]
+) -> list[Document]:
+    query = sa.select(rating_changes.c.document).filter_by(game=game, sequence=sequence)
+    return list(connection.scalars(query.where(rating_changes.c.player.in_(names))))

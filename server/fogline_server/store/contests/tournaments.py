@@ -1,0 +1,94 @@
+"""Tournaments, their entrants and their pairings."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from fogline_server.store.contests.tables import check_refusals, entrants, pairings, tournaments
+from fogline_server.store.tables import matches
+from fogline_server.store.upserts import Rows, add_if_new, put
+
+
+def add(connection: sa.Connection, row: dict[str, Any]) -> None:
+    connection.execute(tournaments.insert(), row)
+
+
+def head(connection: sa.Connection, tournament: str, *, lock: bool) -> dict[str, Any] | None:
+    query = sa.select(tournaments.c.document).filter_by(id=tournament)
+    return connection.execute(query.with_for_update() if lock else query).scalar()
+
+
+def terms(connection: sa.Connection, tournament: str) -> Any:
+    return connection.scalar(sa.select(tournaments.c.terms).filter_by(id=tournament))
+
+
+def revise(connection: sa.Connection, tournament: str, seen: int, row: dict[str, Any]) -> bool:
+    """Changes nothing, and says so, if the tournament is no longer at the revision `seen`."""
+    unchanged = tournaments.update().filter_by(id=tournament, revision=seen)
+    return bool(connection.execute(unchanged.values(row)).rowcount)
+
+
+def save_parts(connection: sa.Connection, entrant_rows: Rows, pairing_rows: Rows) -> None:
+    put(connection, entrants, entrant_rows)
+    put(connection, pairings, pairing_rows)
+
+
+def entrants_since(connection: sa.Connection, tournament: str, revision: int) -> list[Any]:
+    query = sa.select(entrants.c.document).filter_by(tournament=tournament)
+    changed = query.where(entrants.c.revision > revision)
+    return list(connection.scalars(changed.order_by(entrants.c.number)))
+
+
+def pairings_since(
+    connection: sa.Connection, tournament: str, revision: int
+) -> Sequence[sa.RowMapping]:
+    query = (
+        sa.select(pairings.c.number, pairings.c.revision, pairings.c.document, matches.c.result)
+        .outerjoin_from(pairings, matches)
+        .where(pairings.c.tournament == tournament, pairings.c.revision > revision)
+    )
+    return sorted(connection.execute(query).mappings(), key=lambda row: row["number"])
+
+
+def ids(connection: sa.Connection, statuses: Collection[str]) -> list[str]:
+    query = sa.select(tournaments.c.id).where(tournaments.c.status.in_(statuses))
+    return list(connection.scalars(query.order_by(tournaments.c.number)))
+
+
+def page(
+    connection: sa.Connection, statuses: Collection[str], before: int | None, limit: int
+) -> Sequence[sa.RowMapping]:
+    query = sa.select(tournaments.c.number, tournaments.c.document)
+    if statuses:
+        query = query.where(tournaments.c.status.in_(statuses))
+    if before is not None:
+        query = query.where(tournaments.c.number < before)
+    newest = query.order_by(tournaments.c.number.desc()).limit(limit)
+    return connection.execute(newest).mappings().all()
+
+
+def local_entries(connection: sa.Connection, player: str) -> dict[str, str]:
+    """The status of each tournament in which the organizer ran this bot."""
+    query = sa.select(tournaments.c.id, tournaments.c.status).join_from(entrants, tournaments)
+    found = connection.execute(query.where(entrants.c.player == player, entrants.c.local))
+    return {row.id: row.status for row in found}
+
+
+def results(connection: sa.Connection, match_ids: Collection[str]) -> dict[str, Any]:
+    """Of those that are over."""
+    query = sa.select(matches.c.id, matches.c.result).where(matches.c.id.in_(match_ids))
+    return {row.id: row.result for row in connection.execute(query) if row.result}
+
+
+def unseal(connection: sa.Connection, tournament: str) -> None:
+    connection.execute(matches.update().filter_by(sealed_by=tournament).values(sealed_by=None))
+
+
+def note_refusal(connection: sa.Connection, match_id: str, message: str) -> None:
+    add_if_new(connection, check_refusals, {"match_id": match_id, "message": message})
+
+
+def refusal(connection: sa.Connection, match_id: str) -> str | None:
+    query = sa.select(check_refusals.c.message).filter_by(match_id=match_id)
+    return connection.execute(query).scalar()

@@ -1,0 +1,27 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.harness import ROOT, fogline
+
+pytestmark = pytest.mark.every_site
+
+EXAMPLE = ROOT / "examples" / "train_lux.py"
+
+
+def test_the_example_learns_and_its_weights_win_matches(server, tmp_path):
+    small = ["--generations=5", "--candidates=16", "--maps=4", "--trials=20"]
+    command = [sys.executable, EXAMPLE, *small]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    (untrained, _), (trained, won) = re.findall(r"([\d.]+) points a match, ([\d.]+) of 5", said)
+    assert float(trained) > 3 * float(untrained)
+    assert float(won) > 4
+    # The other seat, on which it never trained.
+    played = fogline("play", "lux", "house:random", EXAMPLE, "--seed", 1, cwd=tmp_path)
+    assert played.stderr == ""
+    assert re.search(r"\n1 +1 +train_lux ", played.stdout)
+    against = ["--server", server.url, "--game", "lux", "--against", "house:random"]
+    hosted = fogline("bot", EXAMPLE, *against, cwd=tmp_path, token=server.register("learner")[1])
+    assert re.search(r"\n1 +0 +learner", hosted.stdout)

@@ -1,0 +1,178 @@
+"""Every HTTP route against every kind of caller. A new route needs a line in the table."""
+
+import json
+import re
+
+import httpx
+import pytest
+
+from tests.guarantees.access.cast import read_table
+from tests.harness import bearer
+
+# Paths are under /api/v1, but for those after "//". A third word names a body.
+TABLE = read_table("""
+                                               nobody guest player their_bot bot owner organizer
+GET    //healthz                                         200  200  200  200  200  200  200
+GET    //metrics                                         401  403  403  403  403  403  200
+GET    /games                                            200  200  200  200  200  200  200
+POST   /games/lux/preview nothing                        200  200  200  200  200  200  200
+
+POST   /bots name                                        201  201  201  201  201  201  201
+GET    /bots                                             401  200  200  200  200  200  403
+POST   /bots/{bot}/token                                 401  403  403  403  200  200  200
+DELETE /bots/{bot}/token                                 401  403  403  403  204  204  204
+POST   /bots/{owner}/token                               401  404  404  404  404  404  404
+GET    /me                                               401  200  200  200  200  200  200
+PUT    /me/password short_password                       401  422  422  403  403  422  403
+POST   /guests                                           201  201  201  201  201  201  201
+GET    /session                                          200  200  200  200  200  200  200
+POST   /session as_a_guest                               401  401  401  401  401  401  401
+DELETE /session                                          200  200  200  200  200  200  200
+GET    /players/{bot}                                    200  200  200  200  200  200  200
+
+POST   /lobbies game                                     401  201  201  201  201  201  201
+POST   /lobbies rated_and_rigged                         401  403  403  403  403  403  201
+POST   /lobbies rated_with_setups                        401  403  403  403  403  403  201
+POST   /lobbies the_bots_deck                            401  422  422  422  201  201  201
+POST   /lobbies/quick wrong_setup                        401  422  422  422  422  422  403
+GET    /lobbies                                          200  200  200  200  200  200  200
+GET    /lobbies/{lobby}                                  200  200  200  200  200  200  200
+DELETE /lobbies/{lobby}                                  401  403  403  403  204  403  204
+POST   /lobbies/{lobby}/join                             401  200  200  200  200  200  403
+POST   /lobbies/{reserved}/join seat_1                   401  409  409  409  200  409  403
+POST   /lobbies/{reserved}/join for_the_bot              401  403  403  403  200  200  200
+POST   /lobbies/{lobby}/leave                            401  409  409  409  200  409  403
+POST   /lobbies/{lobby}/leave for_the_bot                401  403  403  403  200  200  200
+POST   /matches/{over}/rematch                           401  403  200  403  200  200  403
+POST   /exhibitions game                                 200  200  200  200  200  200  200
+
+GET    /matches                                          200  200  200  200  200  200  200
+GET    /matches/{live}                                   200  200  200  200  200  200  200
+GET    /matches/{live}/frames                            200  200  200  200  200  200  200
+GET    /matches/{live}/frames?viewer=0                   403  403  403  403  200  403  200
+GET    /matches/{live}/frames?viewer=2                   403  403  403  403  403  403  200
+GET    /matches/{live}/frames?viewer=-1                  404  404  404  404  404  404  404
+GET    /matches/{live}/frames?viewer=full                403  403  403  403  403  403  200
+GET    /matches/{over}/frames?viewer=full                200  200  200  200  200  200  200
+GET    /matches/{live}/moves                             403  403  403  403  403  403  200
+GET    /matches/{over}/moves                             200  200  200  200  200  200  200
+GET    /matches/{live}/replay                            409  409  409  409  409  409  409
+GET    /matches/{over}/replay                            200  200  200  200  200  200  200
+POST   /replays replay                                   201  201  201  201  201  201  201
+GET    /matches/{over}/ratings                           200  200  200  200  200  200  200
+
+GET    /ladders                                          200  200  200  200  200  200  200
+GET    /ladders/lux                                      200  200  200  200  200  200  200
+GET    /ladders/lux/players/{bot}                        200  200  200  200  200  200  200
+POST   /ladders/stage/recompute                          401  403  403  403  403  403  202
+
+POST   /tournaments contest                              401  403  403  403  403  403  201
+GET    /tournaments                                      200  200  200  200  200  200  200
+GET    /tournaments/{cup}                                200  200  200  200  200  200  200
+GET    /tournaments/{cup}/standings                      200  200  200  200  200  200  200
+GET    /tournaments/{cup}/pairings                       200  200  200  200  200  200  200
+GET    /tournaments/{cup}/export                         200  200  200  200  200  200  200
+POST   /tournaments/{cup}/entrants entrants              401  403  403  403  403  403  201
+POST   /tournaments/{cup}/roster roster                  401  403  403  403  403  403  201
+POST   /tournaments/{cup}/start                          401  403  403  403  403  403  200
+POST   /tournaments/{running}/pause                      401  403  403  403  403  403  200
+POST   /tournaments/{running}/resume                     401  403  403  403  403  403  200
+POST   /tournaments/{cup}/cancel                         401  403  403  403  403  403  200
+POST   /tournaments/{cup}/entrants/{bot}/check-in        401  403  403  403  200  200  200
+POST   /tournaments/{cup}/entrants/{bot}/check           401  403  403  403  200  200  200
+POST   /tournaments/{cup}/entrants/{bot}/withdraw        401  403  403  403  200  200  200
+POST   /tournaments/{cup}/entrants/{player}/withdraw     401  403  200  403  403  403  200
+POST   /tournaments/{cup}/entrants/{bot}/reinstate       401  403  403  403  403  403  200
+PUT    /tournaments/{cup}/entrants/{bot}/setup no_setup  401  403  403  403  200  200  200
+POST   /tournaments/{running}/pairings/0/void            401  403  403  403  403  403  200
+POST   /tournaments/{voided}/pairings/0/replay           401  403  403  403  403  403  200
+""")
+
+BODIES = {
+    "nothing": lambda _: {},
+    "name": lambda cast: {"name": cast.new_name},
+    "short_password": lambda _: {"password": "short"},
+    "as_a_guest": lambda cast: {"name": cast["owner"], "password": ""},
+    "game": lambda _: {"game": "pennies"},
+    "rated_and_rigged": lambda _: {"game": "lux", "rated": True, "config": {"unit_sap_cost": 30}},
+    "rated_with_setups": lambda _: {
+        "game": "stage",
+        "rated": True,
+        "seats": ["house:idle", None],
+        "setups": ["Chorus", None],
+    },
+    "the_bots_deck": lambda cast: {
+        "game": "stage",
+        "seats": [cast["bot"], None],
+        "setups": ["Chorus", None],
+    },
+    "wrong_setup": lambda _: {"game": "pennies", "setup": "any"},
+    "seat_1": lambda _: {"seat": 1},
+    "for_the_bot": lambda cast: {"player": cast["bot"]},
+    "replay": lambda cast: cast.replay,
+    "contest": lambda _: {"name": "Cup", "game": "lux", "start": "manual"},
+    "entrants": lambda cast: {"entrants": [cast.new_name]},
+    "roster": lambda cast: f"name\n{cast.new_name}\n".encode(),
+    "no_setup": lambda _: {"setup": None},
+}
+
+
+@pytest.fixture
+def send(server):
+    def request(words, cast, token, **headers):
+        method, path, *body = words
+        content = BODIES[body[0]](cast) if body else None
+        if isinstance(content, dict):
+            content, headers["Content-Type"] = json.dumps(content), "application/json"
+        url = _whole(path).format_map(cast)
+        return client.request(method, url, content=content, headers=bearer(token) | headers)
+
+    with httpx.Client(base_url=server.url, timeout=60, verify=False) as client:
+        client.cookies.jar.set_cookie = lambda _: None  # each request says who it is from
+        yield request
+
+
+def _whole(path):
+    return path[1:] if path.startswith("//") else f"/api/v1{path}"
+
+
+@pytest.mark.parametrize(("words", "expected"), TABLE, ids=[" ".join(words) for words, _ in TABLE])
+def test_who_may_use_a_route(words, expected, new_cast, send):
+    cast, got, writes = new_cast(), {}, words[0] != "GET"
+    if words[1] != "//healthz":
+        assert send(words, cast, "fog_" + "0" * 48).status_code == 401
+    if writes:
+        foreign = send(words, cast, cast.token("owner"), Origin="https://other.example")
+        assert (foreign.status_code, "other.example" in foreign.text) == (403, True)
+    # The refused go first: what they were refused must still be there for the others to do.
+    for caller in sorted(expected, key=expected.get, reverse=True):
+        response = send(words, cast, cast.token(caller))
+        got[caller] = str(response.status_code)
+        if writes and response.is_success and words[-1] != "replay":
+            cast = new_cast()
+    assert got == expected
+
+
+def test_the_table_has_every_route(server):
+    document = httpx.get(f"{server.url}/openapi.json", verify=False).json()
+    assert _missing(document, TABLE) == []
+    without_metrics = [row for row in TABLE if row[0][1] != "//metrics"]
+    assert _missing(document, without_metrics) == ["GET /metrics"]
+
+
+def _missing(document, table):
+    """A route whose path names an order needs a line for each order."""
+    listed = [f"{method} {_whole(path).partition('?')[0]}" for (method, path, *_), _ in table]
+    wanted = []
+    for path, operations in document["paths"].items():
+        for method, operation in operations.items():
+            routes = [f"{method.upper()} {path}"]
+            for each in operation.get("parameters", ()):
+                if each["in"] == "path" and (choices := each["schema"].get("enum")):
+                    routes = [r.replace(f"{{{each['name']}}}", c) for r in routes for c in choices]
+            wanted += routes
+    return [
+        route
+        for route in wanted
+        if not any(re.fullmatch(re.sub(r"{\w+}", "[^/]+", route), line) for line in listed)
+    ]

@@ -1,0 +1,31 @@
+"""`kill -9` again and again, for the tests and for the longer run in benchmarks/."""
+
+import asyncio
+import random
+import time
+
+from tests.guarantees.witness import hearing
+
+MATCHES_AT_ONCE = 12
+
+
+async def kill_rounds(server, rounds, seed):
+    """Returns how many acknowledged moves were found in the record, which is all of them."""
+    chance, took_to_start = random.Random(seed), 0
+    async with hearing(server) as trial:
+        for _ in range(rounds):
+            while len(trial.live) < MATCHES_AT_ONCE:
+                trial.start_match(server, chance.randint(10, 100))
+            await trial.until_all_advance(frames=1)
+            await asyncio.sleep(chance.uniform(0, 0.5))
+            server.kill()
+            assert "Traceback" not in server.process.output, server.process.output
+            server.launch()
+            if took_to_start and chance.random() < 0.1:  # and sometimes while it starts or recovers
+                await asyncio.sleep(chance.uniform(0, 1) * took_to_start)
+                server.kill()
+                server.launch()
+            launched_at = time.monotonic()
+            await asyncio.to_thread(server.await_ready)
+            took_to_start = time.monotonic() - launched_at
+        return await trial.verify(server)

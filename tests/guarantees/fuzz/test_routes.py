@@ -1,0 +1,80 @@
+"""Schemathesis on the OpenAPI document: whoever sends whatever, the server does not fail."""
+
+from collections import Counter
+
+import httpx
+import pytest
+import requests
+import schemathesis
+from hypothesis import Phase, given
+from hypothesis import strategies as st
+
+from fogline_engines import game_names
+from tests.fuzzing import FUZZ, effort
+from tests.harness import ADMIN_TOKEN, Server, bearer
+from tests.server.contests.tournament.support import create
+
+pytestmark = FUZZ
+
+
+@schemathesis.serializer("application/gzip", "text/csv")
+def as_a_file(_, value):
+    return value if isinstance(value, bytes) else str(value).encode(errors="replace")
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """A server of its own, since the fuzz leaves all kinds of things behind."""
+    with Server(tmp_path_factory.mktemp("fuzzed")) as server:
+        yield server
+
+
+def real_values(server, bot):
+    """Without these, nearly every request would end at 404."""
+    over = server.start_match("pennies", ["house:random"] * 2, config={"rounds": 2})
+    server.wait_until_over(over)
+    lobby = server.post("/lobbies", ADMIN_TOKEN, game="pennies", seats=[bot, None, None])
+    contest = create(server, entrants=[bot, "house:random"], start="manual")
+    return {
+        "match_id": [over, server.start_match("pennies", [bot, "house:random"])],
+        "lobby_id": [lobby["id"]],
+        "tournament": [contest["id"]],
+        "game": game_names(),
+        "name": [bot, "hexwar"],
+        "player": [bot],
+    }
+
+
+def test_no_request_makes_the_server_fail(site):
+    schema = schemathesis.openapi.from_dict(httpx.get(f"{site.url}/openapi.json").json())
+    bot, _ = site.register()
+    real, statuses = real_values(site, bot), Counter()
+
+    def fuzz(operation):
+        cases = st.one_of([operation.as_strategy(mode) for mode in schemathesis.GenerationMode])
+        token = site.post(f"/bots/{bot}/token", ADMIN_TOKEN)["token"]  # the fuzz revokes it
+
+        @effort(5, phases=[Phase.generate])
+        @given(cases, st.data())
+        def send(case, data):
+            for part in (case.path_parameters, case.query, case.body):
+                for field in sorted(real.keys() & part) if isinstance(part, dict) else ():
+                    part[field] = data.draw(st.sampled_from([*real[field] * 3, part[field]]))
+            if isinstance(case.headers, dict | requests.structures.CaseInsensitiveDict):
+                case.headers.pop("Authorization", None)
+            for caller in (None, token, ADMIN_TOKEN):
+                response = case.call(site.url, session, bearer(caller), timeout=120)
+                statuses[response.status_code] += 1
+                assert response.status_code < 500, site.process.output[-3000:]
+                if response.status_code >= 400:
+                    assert response.json().keys() == {"code", "message"}
+                session.cookies.clear()
+
+        send()
+
+    with requests.Session() as session:
+        session.trust_env = False
+        for operation in schema.get_all_operations():
+            fuzz(operation.ok())
+    assert statuses.keys() >= {200, 201, 401, 403, 404, 422}, statuses
+    assert statuses[200] > statuses.total() / 10, statuses

@@ -1,0 +1,98 @@
+"""The real application in this process, where a test can rig a deal or plant a leak."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+from functools import cache
+
+import httpx
+import uvicorn
+from websockets.asyncio.client import connect
+
+from fogline_client.wire import MSGPACK_SUBPROTOCOL, from_msgpack, to_json
+from fogline_server.api.application import create_app
+from fogline_server.api.socket.fast_path import SocketProtocol
+from fogline_server.app import run_services
+from fogline_server.serving import listen
+from fogline_server.settings import Settings
+from fogline_server.store.database import open_database
+from tests.harness import ADMIN_TOKEN, bearer
+
+FAR_OFF_TURN = 10**9
+
+
+@cache
+def shared_app():
+    return create_app(None)
+
+
+@asynccontextmanager
+async def serving(app, folder):
+    settings = Settings(data_dir=folder, database_url=None, admin_token=ADMIN_TOKEN)
+    with open_database(settings.database) as database, listen("127.0.0.1", 0) as listener:
+        async with run_services(database, settings) as app.state.services:
+            config = uvicorn.Config(app, lifespan="off", ws=SocketProtocol, log_config=None)
+            server = uvicorn.Server(config)
+            running = asyncio.create_task(server.serve([listener]))
+            try:
+                yield Site(app, listener.getsockname()[1])
+            finally:
+                server.should_exit = True
+                await running
+
+
+class Site:
+    def __init__(self, app, port):
+        self.openapi, self._port = app.openapi(), port
+        transport = httpx.ASGITransport(app)
+        self._http = httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1")
+
+    async def request(self, method, path, token, **options):
+        self._http.cookies.clear()
+        return await self._http.request(method, path, headers=bearer(token), **options)
+
+    async def get(self, path, token=None):
+        return (await self.request("GET", f"/api/v1{path}", token)).raise_for_status().json()
+
+    async def post(self, path, token=None, **body):
+        response = await self.request("POST", f"/api/v1{path}", token, json=body)
+        assert response.is_success, response.text
+        return response.json()
+
+    @asynccontextmanager
+    async def socket(self, token, note=lambda message: None, *, packed=False):
+        async with connect(
+            f"ws://127.0.0.1:{self._port}/api/v1/ws",
+            additional_headers=bearer(token),
+            subprotocols=[MSGPACK_SUBPROTOCOL] if packed else None,
+            max_queue=None,
+        ) as connection:
+            socket = Socket(connection, note)
+            await socket.until(lambda message: message["type"] == "welcome")
+            yield socket
+
+
+class Socket:
+    """Hands every message that it reads to `note`."""
+
+    def __init__(self, connection, note):
+        self._connection, self._note = connection, note
+        self.latest = {}
+
+    async def until(self, is_awaited):
+        while True:
+            frame = await asyncio.wait_for(self._connection.recv(), 120)
+            message = json.loads(to_json(from_msgpack(frame)) if type(frame) is bytes else frame)
+            self._note(message)
+            self.latest[message["type"]] = message
+            if is_awaited(message):
+                return message
+
+    async def say(self, kind, **fields):
+        """Send a message, and read up to its answer."""
+        await self._connection.send(to_json({"type": kind, "id": "?", **fields}).decode())
+        return await self.until(lambda message: message.get("id") == "?")
+
+    async def catch_up(self, match):
+        """A match answers in order, so this refusal comes behind all that it has sent so far."""
+        await self.say("act", match=match, turn=FAR_OFF_TURN, action=None)

@@ -1,0 +1,225 @@
+"""Play a match in two worlds, and hold all that a seat and a spectator get against each other."""
+
+import asyncio
+import json
+import re
+from collections import Counter, defaultdict
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+
+import pytest
+
+from fogline_engines import get_game
+from tests.guarantees.secrecy import prying
+from tests.guarantees.secrecy.in_process import serving, shared_app
+from tests.guarantees.secrecy.rigging import rig
+from tests.harness import ADMIN_TOKEN
+
+A_DAY = {"move_ms": 86_400_000, "first_move_ms": 86_400_000}
+#: How often, at most, the socket is pried at in the course of a match.
+PRYINGS = 3
+_NEVER_ALIKE = re.compile(
+    r"\d{4}-\d\d-\d\dT[\d:.]+(Z|\+00:00)|expires=[^;]+"  # times
+    r'|(?<="seed_hash":")[0-9a-f]{64}'
+    r"|fog_[0-9a-f]{48}|Guest \d+"  # what the caller is given on registering
+)
+
+
+@dataclass(frozen=True)
+class World:
+    game: str
+    seats: int = 2
+    #: The seat that must not be able to tell the worlds apart.
+    seat: int = 0
+    config: dict = field(default_factory=dict)
+    setups: dict = field(default_factory=dict)
+    games: int | None = None
+    #: Lists of (seat, action), after each of which the worlds must look alike. An action may be a
+    #: function of the seat's `turn`.
+    beats: list = field(default_factory=list)
+    redrawn: bool = False
+    #: Whether it is a contest's match, which ends by a resignation and is then sealed.
+    sealed: bool = False
+    #: Illegal actions, questions and setups that would be worth a cheat's while.
+    guesses: tuple = ()
+    questions: tuple = ()
+    guessed_setups: tuple = (None,)
+
+
+@dataclass
+class Findings:
+    #: All that was obtained, in order, by who got it and how.
+    got: dict = field(default_factory=lambda: defaultdict(list))
+    #: How many socket messages the seat got of each type and error code.
+    kinds: Counter = field(default_factory=Counter)
+    #: What the other seats were shown and sent.
+    hidden: list = field(default_factory=list)
+
+
+async def explore(world, folder, app=None, *, restart=True):
+    with pytest.MonkeyPatch.context() as patch:
+        rig(patch, get_game(world.game), world.seat if world.redrawn else None)
+        visit = _Visit(world)
+        async with visit.connected(app or shared_app(), folder):
+            await (visit.enter_contest() if world.sealed else visit.enter_lobby())
+            await visit.play()
+            await visit.pry_at_routes(writing=False)
+        if restart:
+            async with visit.connected(app or shared_app(), folder):
+                await visit.players[world.seat].catch_up(visit.match)
+                await visit.spectator.say("watch", match=visit.match)
+                await visit.pry_at_routes(writing=True)
+    return visit.findings
+
+
+def leaks(first, second):
+    """For each way of looking in which the findings differ, the first difference."""
+    found = {}
+    for way in first.got.keys() | second.got.keys():
+        ones, others = first.got[way], second.got[way]
+        unequal = [pair for pair in zip(ones, others, strict=False) if pair[0] != pair[1]]
+        if unequal or len(ones) != len(others):
+            found[way] = _around_difference(*unequal[0]) if unequal else (len(ones), len(others))
+    return found
+
+
+def _around_difference(one, other):
+    place = next(n for n in range(len(one) + 1) if one[n : n + 1] != other[n : n + 1])
+    return [text[max(place - 80, 0) : place + 80] for text in (one, other)]
+
+
+class _Visit:
+    def __init__(self, world):
+        self.world, self.findings = world, Findings()
+        self.names = [f"seat{seat}" for seat in range(world.seats)]
+        self.rival = (world.seat + 1) % world.seats
+        self.tokens, self.match = [], None
+        self.values = {
+            "game": [world.game],
+            "name": [self.names[self.rival], self.names[world.seat]],
+            "player": [self.names[self.rival]],
+            "viewer": [*range(world.seats), "full"],
+            "from": [2],
+            "limit": [1],
+            "number": [0],
+            "setup": world.guessed_setups,
+            "lobby_id": [],
+            "match_id": [],
+            "tournament": [],
+        }
+
+    @asynccontextmanager
+    async def connected(self, app, folder):
+        async with serving(app, folder) as self.site, AsyncExitStack() as self.sockets:
+            for name in self.names[len(self.tokens) :]:
+                self.tokens.append((await self.site.post("/bots", name=name))["token"])
+            self.players = [await self.connect(seat) for seat in range(self.world.seats)]
+            self.spectator = await self.connect(None)
+            yield
+
+    async def connect(self, seat, *, packed=False):
+        def note(message):
+            if message["type"] == "turn":
+                message = message | {"move_ms": "the time left"}
+            if seat == self.world.seat:
+                self.findings.kinds[message.get("code", message["type"])] += 1
+            if seat in (self.world.seat, None):
+                who = "spectator" if seat is None else "seat"
+                text = json.dumps(message, separators=",:")
+                self.keep(f"{who}: {message['type']}", text)
+                self.keep(f"{who}: the order of messages", message["type"])
+            elif "view" in message:
+                self.findings.hidden.append(message["view"])
+
+        token = None if seat is None else self.tokens[seat]
+        return await self.sockets.enter_async_context(self.site.socket(token, note, packed=packed))
+
+    def keep(self, way, text):
+        self.findings.got[way].append(_NEVER_ALIKE.sub("…", text))
+
+    async def enter_lobby(self):
+        """The rival opens it, and the seat looks before it joins."""
+        world, post = self.world, self.site.post
+        terms = {"game": world.game, "config": world.config, "games": world.games, "clock": A_DAY}
+        setup = world.setups.get(self.rival)
+        lobby = await post(
+            "/lobbies", self.tokens[self.rival], **terms, seats=self.names, setup=setup
+        )
+        self.values["lobby_id"] = [lobby["id"]]
+        await self.pry_at_routes(writing=False, only="/lobbies")
+        for seat in lobby["reserved"]:
+            join = f"/lobbies/{lobby['id']}/join"
+            answer = await post(join, self.tokens[seat], setup=world.setups.get(seat))
+            if seat == world.seat:
+                self.keep("seat: joining", json.dumps(answer))
+
+    async def enter_contest(self):
+        world = self.world
+        entrants = [{"name": n, "setup": world.setups.get(s)} for s, n in enumerate(self.names)]
+        entrants.append({"name": "latecomer"})  # for whom the contest waits
+        terms = {"game": world.game, "config": world.config, "clock": A_DAY, "rated": False}
+        terms |= {"name": "Cup", "start": "manual", "entry_check": "off", "grace_s": 86_400}
+        contest = await self.site.post("/tournaments", ADMIN_TOKEN, **terms, entrants=entrants)
+        self.values["tournament"] = [contest["id"]]
+        await self.pry_at_routes(writing=False, only="/tournaments")
+        await self.site.post(f"/tournaments/{contest['id']}/start", ADMIN_TOKEN)
+
+    async def play(self):
+        world = self.world
+        start = await self.players[world.seat].until(lambda message: message["type"] == "start")
+        self.match, turns = start["match"], Counter()
+        self.values["match_id"] = [self.match, *([f"{self.match}.0"] if world.games else [])]
+        await self.pry_at_socket()
+        # Most refusals need it to be the seat's own turn.
+        own = [n for n, beat in enumerate(world.beats) if n and world.seat in dict(beat)]
+        for number, beat in enumerate(world.beats):
+            if number in own[:: 1 + len(own) // PRYINGS]:
+                await self.pry_at_socket()
+            for seat, action in beat:
+                player = self.players[seat]
+                if callable(action):
+                    await player.catch_up(self.match)
+                    action = action(player.latest["turn"])
+                answer = await player.say("act", match=self.match, turn=turns[seat], action=action)
+                assert answer["type"] == "ack", answer
+                self.findings.hidden.append(action)
+                turns[seat] += 1
+        if world.sealed:
+            await self.resign()
+        await self.resume()
+
+    async def resign(self):
+        await self.players[self.rival].say("resign", match=self.match)
+        [contest] = self.values["tournament"]
+        while '"played"' not in json.dumps(await self.site.get(f"/tournaments/{contest}/pairings")):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+
+    async def resume(self):
+        older = self.players[self.world.seat]
+        await older.catch_up(self.match)
+        newer = self.players[self.world.seat] = await self.connect(self.world.seat, packed=True)
+        await newer.catch_up(self.match)
+        await older.until(lambda message: message.get("code") == "replaced")
+        await self.pry_at_socket()
+
+    async def pry_at_socket(self):
+        world = self.world
+        for socket in (self.players[world.seat], self.spectator):
+            await socket.catch_up(self.match)
+            turn = socket.latest.get("turn", {})
+            tries = prying.messages(self.match, world.seats, turn, world.guesses, world.questions)
+            for kind, fields in tries:
+                await socket.say(kind, **fields)
+
+    async def pry_at_routes(self, *, writing, only=""):
+        # A write may start a match of house bots, and theirs is the cheapest.
+        values = self.values | ({"game": ["pennies"]} if writing else {})
+        tries = list(prying.requests(self.site.openapi, values, writing=writing))
+        callers = [("spectator", None), ("seat", self.tokens[self.world.seat])]
+        for who, token in callers[writing:]:  # there is no write that only a spectator may make
+            for method, url, options in tries:
+                if only in url:
+                    response = await self.site.request(method, url, token, **options)
+                    headers = dict(response.headers, **{"content-length": "varies with times"})
+                    text = f"{options} {response.status_code} {headers} {response.text}"
+                    self.keep(f"{who}: {method} {url}", text)

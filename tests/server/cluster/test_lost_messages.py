@@ -1,0 +1,115 @@
+"""Between a socket and its match, the bus loses, repeats and reorders. Play goes on regardless."""
+
+import asyncio
+import random
+from contextlib import asynccontextmanager
+from functools import partial
+
+import pytest
+import sqlalchemy as sa
+
+from fogline_engines import Clock
+from fogline_server.cluster import connection as line_module
+from fogline_server.cluster.connection import RelayedConnection
+from fogline_server.cluster.packing import Reassembly, pack, split, unpack
+from fogline_server.matches.archive import Archive
+from fogline_server.matches.bus import Bus, player_address
+from fogline_server.matches.commands import Act, Watch
+from fogline_server.matches.hosting import host as host_module
+from fogline_server.matches.hosting.connection import MatchConnection
+from fogline_server.matches.hosting.host import Host
+from fogline_server.matches.hosting.log import Log
+from fogline_server.matches.model import Caller
+from fogline_server.matches.referee.records import Move
+from fogline_server.store import log, matches
+from fogline_server.store.database import open_database
+from tests.server.matches.toy import make_match
+
+ROUNDS = 16
+
+
+class BadBus(Bus):
+    def __init__(self, seed):
+        super().__init__()
+        self._chance = random.Random(seed)
+
+    def publish(self, address, message):
+        for _ in range(self._chance.choice([0, 0, 1, 1, 1, 2])):
+            deliver = partial(super().publish, address, unpack(pack(message)))
+            asyncio.get_running_loop().call_later(self._chance.uniform(0, 0.01), deliver)
+        return True
+
+
+class SoleOwner:
+    check = ended = lost = lambda *_: None
+
+
+async def attend(bus, archive, name):
+    """As a player who answers each turn once, or as a spectator. Returns all that it was told."""
+    mail, told = asyncio.Queue(), []
+    line = RelayedConnection(bus, archive, Caller(name), mail.put_nowait)
+    for address in (line.address, player_address(name)):
+        bus.subscribe(address, line.receive)
+    if name is None:
+        await line.send(Watch(match="m"))
+    elif name == "a":  # it connects just as the match begins
+        await line.rejoin("m")
+    while not told or told[-1]["type"] != "end":
+        await asyncio.sleep(0.002)
+        await line.tick()
+        while not mail.empty() and (not told or told[-1]["type"] != "end"):
+            told.append(message := mail.get_nowait())
+            if message["type"] == "turn":
+                await line.send(Act(match="m", turn=message["turn"], action=message["turn"] % 2))
+    return told
+
+
+@asynccontextmanager
+async def hosting(bus, folder):
+    with open_database(sa.URL.create("sqlite", database=str(folder / "db"))) as database:
+        host = Host(bus, Log(partial(log.commit, database)), ownership=SoleOwner())
+        match = make_match("ab", "pennies", clock=Clock())
+        await database.write(matches.add, match.to_row())
+        async with host.running():
+            host.adopt(match)
+            yield Archive(database)
+
+
+@pytest.mark.parametrize("seed", range(5))
+async def test_everyone_is_told_each_turn_once_and_the_end(seed, tmp_path, monkeypatch):
+    monkeypatch.setattr(line_module, "REPEAT_AFTER_S", 0.015)
+    monkeypatch.setattr(line_module, "SYNC_AFTER_S", 0.03)
+    monkeypatch.setattr(host_module, "REMIND_EVERY_MS", 30)
+    bus = BadBus(seed)
+    async with hosting(bus, tmp_path) as archive, asyncio.timeout(60):
+        *players, spectator = await asyncio.gather(
+            *(attend(bus, archive, name) for name in ("a", "b", None))
+        )
+        moves = [r for r in (await archive.transcript("m")).records if isinstance(r, Move)]
+    for seat, told in enumerate(players):
+        assert [message["type"] for message in told] == ["start", *["turn"] * ROUNDS, "end"]
+        assert [move.action for move in moves if move.seat == seat] == [0, 1] * (ROUNDS // 2)
+    frames = [message["frame"] for message in spectator[1:]]
+    assert frames == sorted(set(frames)) and frames[-1] == ROUNDS
+
+
+@pytest.mark.parametrize("connection_type", [MatchConnection, RelayedConnection])
+async def test_connecting_as_a_match_begins_repeats_nothing_until_asked(connection_type, tmp_path):
+    bus, mail = Bus(), asyncio.Queue()
+    async with hosting(bus, tmp_path) as archive, asyncio.timeout(60):
+        line = connection_type(bus, archive, Caller("a"), mail.put_nowait)
+        for address in (line.address, player_address("a")):
+            bus.subscribe(address, line.receive)
+        await line.rejoin("m")
+        await line.send(Act(match="m", turn=0, action=0, id=1))
+        assert [(await mail.get())["type"] for _ in range(3)] == ["start", "turn", "ack"]
+        await line.send(Watch(match="m"))
+        assert [(await mail.get())["type"] for _ in range(2)] == ["start", "view"]
+
+
+def test_a_message_past_the_payload_limit_arrives_whole_or_not_at_all():
+    packed, parts = random.Random(0).randbytes(2_500_000), Reassembly()
+    lossy, whole = list(split(packed, 2**20)), list(split(packed, 2**20))
+    assert max(len(part) for part, _ in whole) < 2**20
+    assert not any(parts.add("here", *part) for part in lossy[:1] + lossy[2:])
+    assert [parts.add("here", *part) for part in whole] == [None, None, packed]

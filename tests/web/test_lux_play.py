@@ -1,0 +1,105 @@
+import json
+
+from playwright.sync_api import expect
+
+from tests.harness import ADMIN_TOKEN
+from tests.web.support import PATIENCE_MS, check_accessibility, next_turn, play_house, resign
+
+SEED = "0" * 31 + "5"
+CHEAP = {"unit_move_cost": 1, "unit_sap_cost": 10, "unit_sap_range": 3}
+
+
+def place(page, x, y):
+    box = page.locator(".lux .board").bounding_box()
+    return box["x"] + box["width"] * (x + 0.5) / 24, box["y"] + box["height"] * (y + 0.5) / 24
+
+
+def step(page, times):
+    for _ in range(times):
+        assert next_turn(page)
+        page.keyboard.press("n")
+    assert next_turn(page)
+
+
+def views(server, match, viewer="full"):
+    frames = server.get(f"/matches/{match}/frames", ADMIN_TOKEN, viewer=viewer, limit=1000)
+    return [frame["view"] for frame in frames["frames"]]
+
+
+def test_orders_stand_over_steps_and_reloads_and_nothing_hidden_arrives(page, server):
+    heard = []
+    page.on("websocket", lambda line: line.on("framereceived", lambda text: heard.append(text)))
+    page.on("response", lambda got: "/api/v1/matches" in got.url and heard.append(got.text()))
+    match = play_house(page, server, "lux", bot="random", seed=SEED, config=CHEAP)
+    assert next_turn(page)
+    page.get_by_label("New units").select_option("hold")
+    step(page, 4)
+
+    page.mouse.move(*place(page, 2, 2))
+    page.mouse.down()
+    page.mouse.move(*place(page, 0, 0))
+    page.mouse.up()
+    expect(page.locator(".roster [aria-pressed=true]")).to_have_count(2)
+    page.mouse.click(*place(page, 4, 3))
+    step(page, 2)
+    page.reload()
+    step(page, 10)
+    first, second, third = views(server, match)[-1]["units"]["position"][0][:3]
+    assert first == [4, 3]
+    assert abs(second[0] - 4) + abs(second[1] - 3) == 1
+    assert third == [0, 0]
+
+    page.mouse.click(*place(page, 4, 3))
+    page.keyboard.press("s")
+    page.mouse.click(*place(page, 6, 5))
+    page.keyboard.press("w")
+    page.keyboard.press("w")
+    page.keyboard.press("ArrowDown")
+    step(page, 2)
+    before, after = views(server, match)[-2:]
+    assert before["actions"][0][0] == after["actions"][0][0] == [5, 2, 2]
+    assert after["units"]["position"][0][2] == [0, 1]
+    check_accessibility(page)
+
+    assert any('"sensor_mask"' in text for text in heard)
+    for secret in ("point_tiles", "sensor_masks", "nebula_tile", SEED):
+        assert not any(secret in text for text in heard), secret
+    sent = [json.loads(text) for text in heard]
+    assert {message["viewer"] for message in sent if "viewer" in message} == {0}
+
+
+def test_running_with_collect_wins_a_match_and_marks_true_point_tiles(page, server):
+    match = play_house(page, server, "lux", seat=1, bot="random", seed=SEED, config=CHEAP)
+    assert next_turn(page)
+    page.get_by_label("Steps a second").select_option("20")
+    status = page.get_by_role("region", name="Status")
+    page.get_by_role("button", name="Launch").click()
+    expect(status).to_contain_text("A relic!")
+    page.get_by_role("button", name="Select all").click()
+    page.get_by_role("button", name="Collect", exact=True).click()
+    page.get_by_label("New units").select_option("collect")
+    page.keyboard.press(" ")
+    expect(status).to_contain_text("Match 1 is over", timeout=5 * PATIENCE_MS)
+
+    seen, truth = views(server, match, 1), views(server, match)[-1]
+    assert (truth["steps"], truth["team_wins"]) == (101, [0, 1])
+    assert seen[-2]["team_points"][1] > 30
+    marked = page.evaluate(
+        """async (text) => {
+          const { CERTAIN, Memories } = await import("./games/lux/memory.js");
+          const views = JSON.parse(text);
+          const scene = { view: views[100], frame: 100, earlier: (frame) => views[frame] };
+          const { points } = new Memories().at(scene, 1);
+          return [...points.keys()].filter((cell) => points[cell] === CERTAIN);
+        }""",
+        json.dumps(seen),
+    )
+    assert marked
+    assert all(truth["point_tiles"][cell // 24][cell % 24] for cell in marked)
+
+    resign(page)
+    expect(status).to_contain_text("Random bot won")
+    page.get_by_role("button", name="Everything").click()
+    expect(page.get_by_text("Nebula drift speed")).to_be_visible()
+    expect(page.locator(".match")).to_have_attribute("data-frame", "101")
+    check_accessibility(page)

@@ -1,0 +1,119 @@
+"""What the match page does for every game: resuming, refusals, the clock and the plain view."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.web.support import check_accessibility, next_turn, play_house, resign
+
+
+def own_picks(server, match):
+    view = server.get(f"/matches/{match}/frames")["frames"][-1]["view"]
+    return [picks[0] for picks in view["picks"]]
+
+
+def pick(page, side):
+    assert next_turn(page)
+    page.get_by_role("button", name=side).click()
+
+
+def test_a_reload_and_a_crashed_server_both_resume(own_server, browsers):
+    page = browsers.open()
+    match = play_house(page, own_server, "pennies", config={"rounds": 3})
+    pick(page, "Tails")
+    assert next_turn(page)
+    page.reload()
+    assert next_turn(page)
+    expect(page.get_by_role("heading", name="Round 2 of 3")).to_be_visible()
+
+    browsers.excuse("ERR_CONNECTION_(REFUSED|RESET)")
+    own_server.kill()
+    expect(page.get_by_text("Reconnecting…")).to_be_visible()
+    pick(page, "Tails")
+    own_server.start()
+    expect(page.get_by_role("heading", name="Round 3 of 3")).to_be_visible()
+    expect(page.get_by_text("Reconnecting…")).to_be_hidden()
+    pick(page, "Heads")
+    assert not next_turn(page)
+    assert own_picks(own_server, match) == [1, 1, 0]
+
+
+def test_frames_missed_while_cut_off_are_fetched(page, server):
+    lines, cut_off = [], []
+
+    def connect(line):
+        lines.append(line)
+        if cut_off:
+            line.close()
+        else:
+            line.connect_to_server()
+
+    page.route_web_socket(re.compile("/ws$"), connect)
+    match = play_house(page, server, "pennies", config={"rounds": 4})
+    assert next_turn(page)
+    cut_off.append(True)
+    lines[-1].close()
+    expect(page.get_by_text("Reconnecting…")).to_be_visible()
+
+    other_tab = page.context.new_page()
+    other_tab.goto(page.url)
+    for _ in range(3):
+        pick(other_tab, "Tails")
+    assert next_turn(other_tab)
+    other_tab.close()
+    cut_off.clear()
+    expect(page.get_by_text("Reconnecting…")).to_be_hidden()
+    expect(page.get_by_role("slider")).to_have_attribute("max", "3")
+    expect(page.get_by_role("heading", name="Round 4 of 4")).to_be_visible()
+    pick(page, "Heads")
+    assert not next_turn(page)
+    assert own_picks(server, match) == [1, 1, 1, 0]
+
+
+def test_looking_back_closes_the_turn_until_one_returns(page, server):
+    match = play_house(page, server, "pennies")
+    pick(page, "Tails")
+    assert next_turn(page)
+    page.get_by_role("button", name="Step back").click()
+    expect(page.locator(".match")).to_have_attribute("data-phase", "behind")
+    page.keyboard.press("h")
+    page.get_by_role("button", name="Skip ahead").click()
+    pick(page, "Tails")
+    assert next_turn(page)
+    assert own_picks(server, match) == [1, 1]
+    resign(page)
+    expect(page.get_by_role("table", name="Result")).to_contain_text("resigned")
+
+
+def test_running_out_of_time_is_explained(page, server):
+    clock = {"first_move_ms": 60_000, "move_ms": 1500, "bank_ms": 0}
+    play_house(page, server, "pennies", seats=2, clock=clock)
+    pick(page, "Tails")
+    status = page.get_by_role("region", name="Status")
+    expect(status).to_contain_text("Your time ran out")
+    expect(status).to_contain_text("On time")
+
+
+def test_a_game_without_a_script_is_played_by_buttons_and_keys(page, server):
+    games = [game | {"has_script": False} for game in server.get("/games")]
+    page.route("**/api/v1/games", lambda route: route.fulfill(json=games))
+    match = play_house(page, server, "pennies", config={"rounds": 2})
+    assert next_turn(page)
+    expect(page.locator(".plain .row button:visible")).to_have_text(["0", "1", "Default action"])
+    check_accessibility(page)
+    page.get_by_role("button", name="1", exact=True).focus()
+    while next_turn(page):
+        page.keyboard.press("Enter")
+    assert own_picks(server, match) == [1, 1]
+
+    play_house(page, server, "lux", bot="random")
+    assert next_turn(page)
+    page.get_by_label("Action, as JSON").fill("[[1, 0, 0]]")
+    page.keyboard.press("Enter")
+    expect(page.locator(".status .problem")).to_contain_text("but this one has 1")
+    assert next_turn(page)
+    page.get_by_label("Action, as JSON").fill(json.dumps([[0, 0, 0]] * 16))
+    page.keyboard.press("Enter")
+    expect(page.locator(".match")).to_have_attribute("data-frame", "1")
+    expect(page.locator(".status .problem")).to_be_empty()
