@@ -1,4 +1,4 @@
-"""How often a contest's 95% intervals hold the truth, among entrants of known strength."""
+"""How often a tournament's 95% intervals hold the truth, among entrants of known strength."""
 
 import sys
 from pathlib import Path
@@ -18,6 +18,6 @@ CASES = [
 
 if __name__ == "__main__":
     print(f"{'strength / rank, at a spread of':32}", *(f"{s:9} Elo" for s in SPREADS_ELO))
-    for label, contests, size, terms in CASES:
-        shares = (coverage(contests, size, spread, spread, **terms) for spread in SPREADS_ELO)
+    for label, tournaments, size, settings in CASES:
+        shares = (coverage(tournaments, size, spread, spread, **settings) for spread in SPREADS_ELO)
         print(f"{label:32}", *(f"{strength:7.1%} / {rank:.0%}" for strength, rank in shares))

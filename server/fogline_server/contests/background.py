@@ -1,7 +1,7 @@
-"""All that contests do by themselves.
+"""The background tasks of ladders and tournaments: scheduling, matchmaking and rating.
 
-It keeps nothing that the database lacks, so it may be cancelled at any moment and started again
-anywhere, and two that overlap do no harm.
+They keep nothing that the database lacks, so they may be cancelled at any moment and started again
+anywhere, and two copies that overlap do no harm.
 """
 
 import asyncio
@@ -11,10 +11,10 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
 
-from fogline_server.contests.ladder.matchmaker import pair_seekers
-from fogline_server.contests.ladder.queue import LADDER_NEWS
+from fogline_server.contests.ladder.matchmaker import pair_queued_players
+from fogline_server.contests.ladder.queue import LADDER_CHANGES
 from fogline_server.contests.ladder.rater import rate_finished
-from fogline_server.contests.tournament.repository import TOURNAMENT_NEWS
+from fogline_server.contests.tournament.repository import TOURNAMENT_CHANGES
 from fogline_server.contests.tournament.scheduler_loop import SchedulerLoop
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import ENDED_MATCHES, Bus
@@ -22,26 +22,30 @@ from fogline_server.store.database import Database
 
 log = logging.getLogger("fogline")
 
-#: News on the bus can be lost, so the database is looked at this often without any.
-LOOK_EVERY_S = 1.0
-#: News that comes within this time is dealt with together.
-REST_S = 0.05
+#: Messages on the bus can be lost, so the database is polled too.
+POLL_INTERVAL_S = 1.0
+#: Messages that come within this time are handled together.
+DEBOUNCE_S = 0.05
 
 
 async def run_contests(database: Database, bus: Bus) -> None:
-    director = SchedulerLoop(database, bus)
-    contest_news = {TOURNAMENT_NEWS: lambda _: True, ENDED_MATCHES: director.awaits}
-    ladder_news = {LADDER_NEWS: lambda _: True}
+    scheduler = SchedulerLoop(database, bus)
+    tournament_triggers = {TOURNAMENT_CHANGES: lambda _: True, ENDED_MATCHES: scheduler.awaits}
+    ladder_triggers = {LADDER_CHANGES: lambda _: True}
     async with asyncio.TaskGroup() as group:
-        group.create_task(_repeat(director.direct_all, bus, contest_news))
-        group.create_task(_repeat(partial(pair_seekers, database, bus), bus, ladder_news))
+        group.create_task(_repeat(scheduler.step_all, bus, tournament_triggers))
+        group.create_task(
+            _repeat(partial(pair_queued_players, database, bus), bus, ladder_triggers)
+        )
         group.create_task(_repeat(partial(rate_finished, database), bus, {}))
 
 
 async def _repeat(
-    work: Callable[[], Awaitable[bool | None]], bus: Bus, news: Mapping[str, Callable[[Any], bool]]
+    work: Callable[[], Awaitable[bool | None]],
+    bus: Bus,
+    triggers: Mapping[str, Callable[[Any], bool]],
 ) -> None:
-    """`work` returns true if it left some undone. `news` says which messages call for it."""
+    """`work` returns true if it left some undone. `triggers` says which messages call for it."""
     due = asyncio.Event()
 
     def listen(matters: Callable[[Any], bool], message: Any) -> None:
@@ -49,7 +53,7 @@ async def _repeat(
             due.set()
 
     with ExitStack() as cleanup:
-        for address, matters in news.items():
+        for address, matters in triggers.items():
             bus.subscribe(address, handler := partial(listen, matters))
             cleanup.callback(bus.unsubscribe, address, handler)
         failing = False
@@ -64,7 +68,7 @@ async def _repeat(
                     is_outage = isinstance(error, Refusal) and error.code == "unavailable"
                     log.error("contests are held up: %s", error, exc_info=not is_outage)
                 failing = True
-            await asyncio.sleep(REST_S)
+            await asyncio.sleep(DEBOUNCE_S)
             with suppress(TimeoutError):
-                async with asyncio.timeout(LOOK_EVERY_S):
+                async with asyncio.timeout(POLL_INTERVAL_S):
                     await due.wait()

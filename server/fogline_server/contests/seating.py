@@ -1,4 +1,4 @@
-"""How the server itself seats players at a match."""
+"""Creates the matches that a ladder or a tournament has paired, and hands them to a host."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -12,20 +12,20 @@ from fogline_server.matches.model import Caller, Match
 from fogline_server.store.database import Database
 
 
-class Sitter(NamedTuple):
+class SeatedPlayer(NamedTuple):
     player: str
     person: bool = False
     setup: Any = None
 
 
-def new_match(game: str, sitters: Sequence[Sitter], **terms: Any) -> Match:
-    """A match with a fresh seed, not yet stored. `terms` are a lobby's."""
-    seats: list[str | None] = [sitter.player for sitter in sitters]
-    setups = [sitter.setup for sitter in sitters]
-    proposal = Proposal(game=game, seats=seats, setups=setups, **terms)
+def new_match(game: str, players: Sequence[SeatedPlayer], **options: Any) -> Match:
+    """A match with a fresh seed, not yet stored. `options` are a `Proposal`'s other fields."""
+    seats: list[str | None] = [player.player for player in players]
+    setups = [player.setup for player in players]
+    proposal = Proposal(game=game, seats=seats, setups=setups, **options)
     lobby = Lobby.propose(proposal, Caller(organizer=True))
-    for seat, sitter in zip(lobby.seats, sitters, strict=True):
-        seat.person = sitter.person
+    for seat, player in zip(lobby.seats, players, strict=True):
+        seat.person = player.person
     match = lobby.start_if_full()
     assert match is not None
     return match

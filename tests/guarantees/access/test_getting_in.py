@@ -8,8 +8,8 @@ from starlette.requests import HTTPConnection
 
 from fogline_server.accounts.credentials import hashed
 from fogline_server.app import run_services
-from fogline_server.contests.tournament.roster import typed_line
-from fogline_server.contests.tournament.settings import Terms
+from fogline_server.contests.tournament.roster import parse_entry
+from fogline_server.contests.tournament.settings import TournamentSettings
 from fogline_server.errors import Refusal
 from fogline_server.matches.lobbies.cleanup import tidy
 from fogline_server.matches.lobbies.lobby import Proposal
@@ -72,7 +72,7 @@ async def test_the_name_of_a_guest_who_waits_to_play_does_not_come_free(site):
         await site.people.admit_guest(name)
     lobby = Proposal(game="pennies", seats=["seated", None])
     await site.lobbies.create(lobby, Caller(organizer=True))
-    entrant = typed_line("entrant 1", "entered", "", "", None)
-    await site.tournaments.create(Terms(name="Cup", game="pennies"), [entrant])
+    entrant = parse_entry("entrant 1", "entered", "", "", None)
+    await site.tournaments.create(TournamentSettings(name="Cup", game="pennies"), [entrant])
     await tidy(site.database, site.lobbies, site.bus, datetime.now(UTC) + timedelta(days=31))
     assert [name for name in names if await site.database.read(players.named, name)] == names[1:]

@@ -23,7 +23,7 @@ from fogline_engines.stage.rules.constants import CARD_IDS
 from fogline_engines.training.series import MOST_GAMES
 from fogline_server.accounts.identities import MOST_BOTS_OWNED
 from fogline_server.api.limits import MOST_SOCKETS
-from fogline_server.contests.tournament.settings import MOST_ENTRANTS
+from fogline_server.contests.tournament.settings import MAX_ENTRANTS
 from fogline_server.matches.archive import LARGEST_UPLOAD
 from fogline_server.matches.lobbies.service import MOST_LIVE_MATCHES, MOST_OPEN_LOBBIES
 from fogline_server.matches.replays.file import LARGEST_REPLAY
@@ -127,7 +127,7 @@ def test_the_largest_scenario_is_hosted(capped):
 @pytest.mark.parametrize(
     ("rows", "status", "cause"),
     [
-        (lambda: "".join(f"n{n}\n" for n in range(10**5)), 422, f"at most {MOST_ENTRANTS}"),
+        (lambda: "".join(f"n{n}\n" for n in range(10**5)), 422, f"at most {MAX_ENTRANTS}"),
         (lambda: "\n" * ROOM, 422, "nobody below the header"),
         (lambda: "," * ROOM + "x", 422, "more cells"),
         (lambda: "\n" * LARGEST_MESSAGE, 413, "bytes"),

@@ -7,19 +7,19 @@ from fogline_server.api.requests import new_router
 from fogline_server.api.routes.matches import LARGEST_NUMBER
 from fogline_server.api.services import Organizer, Site
 from fogline_server.contests.ladder import leaderboard
-from fogline_server.contests.ladder.leaderboard import Career, Ladder, MatchRatings
+from fogline_server.contests.ladder.leaderboard import Ladder, MatchRatings, RatingHistory
 from fogline_server.store.contests import ratings
 
 router = new_router("ladders")
 
-LEADERS = 3
+TOP_PLAYERS = 3
 
 
 @router.get("/ladders")
 async def list_ladders(site: Site) -> list[Ladder]:
     return await site.database.read(
         lambda connection: [
-            leaderboard.ladder(connection, game, 0, LEADERS) for game in game_names()
+            leaderboard.ladder(connection, game, 0, TOP_PLAYERS) for game in game_names()
         ]
     )
 
@@ -41,15 +41,15 @@ async def get_rating_history(
     site: Site,
     before: Annotated[int | None, Query(ge=0, le=LARGEST_NUMBER)] = None,
     limit: Annotated[int, Query(ge=1, le=1000)] = 200,
-) -> Career:
-    return await site.database.read(leaderboard.career, game, name, before, limit)
+) -> RatingHistory:
+    return await site.database.read(leaderboard.rating_history, game, name, before, limit)
 
 
 @router.post("/ladders/{game}/recompute", status_code=202)
 async def recompute_ratings(game: str, site: Site, _: Organizer) -> Ladder:
     leaderboard.check_game(game)
     await site.database.write(ratings.forget, game)
-    return await site.database.read(leaderboard.ladder, game, 0, LEADERS)
+    return await site.database.read(leaderboard.ladder, game, 0, TOP_PLAYERS)
 
 
 @router.get("/matches/{match_id}/ratings")

@@ -2,40 +2,43 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Literal
 
-from fastapi import Query, Request, Response
+from fastapi import Path, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from fogline_server.api.requests import Body, new_router
 from fogline_server.api.routes.matches import LARGEST_NUMBER
 from fogline_server.api.services import Anyone, Known, Organizer, Services, Site
-from fogline_server.contests.tournament import export, orders
+from fogline_server.contests.tournament import commands
 from fogline_server.contests.tournament.enrolment import Admission, checked_setup
-from fogline_server.contests.tournament.model import Contest, Entrant, Status
+from fogline_server.contests.tournament.model import Entrant, Status, Tournament
 from fogline_server.contests.tournament.public import (
-    PublicContest,
     PublicPairing,
+    PublicTournament,
     public_pairing,
 )
 from fogline_server.contests.tournament.repository import Summary
-from fogline_server.contests.tournament.roster import RosterEntry, read_roster, typed_line
-from fogline_server.contests.tournament.settings import MOST_ENTRANTS, TournamentSettings
-from fogline_server.contests.tournament.standings import Standings
+from fogline_server.contests.tournament.results import export
+from fogline_server.contests.tournament.results.standings import Standings
+from fogline_server.contests.tournament.roster import RosterEntry, parse_entry, read_roster
+from fogline_server.contests.tournament.settings import MAX_ENTRANTS, TournamentSettings
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import Caller
 
 router = new_router("tournaments", "/tournaments")
 
-_ORDERS = {
-    "start": orders.start,
-    "pause": orders.pause,
-    "resume": orders.resume,
-    "cancel": orders.cancel,
+TournamentId = Annotated[str, Path(alias="tournament")]
+
+_TOURNAMENT_COMMANDS = {
+    "start": commands.start,
+    "pause": commands.pause,
+    "resume": commands.resume,
+    "cancel": commands.cancel,
 }
-_ENTRANTS_ORDERS = {
-    "check-in": orders.check_in,
-    "check": orders.check_again,
-    "withdraw": orders.withdraw,
-    "reinstate": orders.reinstate,
+_ENTRANT_COMMANDS = {
+    "check-in": commands.check_in,
+    "check": commands.check_again,
+    "withdraw": commands.withdraw,
+    "reinstate": commands.reinstate,
 }
 
 
@@ -47,12 +50,12 @@ class NewEntrant(Body):
 
 
 class NewEntrants(Body):
-    entrants: list[NewEntrant | str] = Field(default=[], max_length=MOST_ENTRANTS)
+    entrants: list[NewEntrant | str] = Field(default=[], max_length=MAX_ENTRANTS)
 
-    def lines(self) -> list[RosterEntry]:
+    def entries(self) -> list[RosterEntry]:
         given = [NewEntrant(name=each) if isinstance(each, str) else each for each in self.entrants]
         return [
-            typed_line(f"entrant {number}", each.name, each.kind or "", each.bot, each.setup)
+            parse_entry(f"entrant {number}", each.name, each.kind or "", each.bot, each.setup)
             for number, each in enumerate(given, 1)
         ]
 
@@ -65,7 +68,7 @@ class Setup(Body):
     setup: Any
 
 
-class Admitted(PublicContest):
+class Admitted(PublicTournament):
     admissions: list[Admission]
 
 
@@ -81,8 +84,8 @@ class Pairings(BaseModel):
 
 @router.post("", status_code=201)
 async def create_tournament(new: NewTournament, site: Site, caller: Organizer) -> Admitted:
-    terms = TournamentSettings.model_validate(new.model_dump(exclude={"entrants"}))
-    return await _admitted(site, caller, *await site.tournaments.create(terms, new.lines()))
+    settings = TournamentSettings.model_validate(new.model_dump(exclude={"entrants"}))
+    return await _admitted(site, caller, *await site.tournaments.create(settings, new.entries()))
 
 
 @router.get("")
@@ -97,23 +100,26 @@ async def list_tournaments(
 
 
 @router.get("/{tournament}")
-async def get_tournament(tournament: str, site: Site, caller: Anyone) -> PublicContest:
-    return await site.tournaments.public(tournament, caller)
+async def get_tournament(
+    tournament_id: TournamentId, site: Site, caller: Anyone
+) -> PublicTournament:
+    return await site.tournaments.public(tournament_id, caller)
 
 
 @router.get("/{tournament}/standings")
-async def get_standings(tournament: str, site: Site) -> Standings:
-    return await site.tournaments.standings(tournament)
+async def get_standings(tournament_id: TournamentId, site: Site) -> Standings:
+    return await site.tournaments.standings(tournament_id)
 
 
 @router.get("/{tournament}/pairings", response_model=Pairings)
-async def get_pairings(tournament: str, site: Site, since: int = 0) -> Response:
-    contest = await site.tournaments.get(tournament)
+async def get_pairings(tournament_id: TournamentId, site: Site, since: int = 0) -> Response:
+    tournament = await site.tournaments.get(tournament_id)
 
     def respond() -> Response:
-        changed = (each for each in contest.pairings if contest.stamps[each.number] > since)
-        shown = [public_pairing(contest, pairing) for pairing in changed]
-        page = Pairings(revision=contest.head.revision, pairings=shown)
+        revisions = tournament.pairing_revisions
+        changed = (each for each in tournament.pairings if revisions[each.number] > since)
+        shown = [public_pairing(tournament, pairing) for pairing in changed]
+        page = Pairings(revision=tournament.header.revision, pairings=shown)
         return Response(page.model_dump_json(), media_type="application/json")
 
     return await asyncio.to_thread(respond)
@@ -121,26 +127,28 @@ async def get_pairings(tournament: str, site: Site, since: int = 0) -> Response:
 
 @router.get("/{tournament}/export", response_class=Response)
 async def export_csv(
-    tournament: str, site: Site, table: Literal["standings", "results"] = "standings"
+    tournament_id: TournamentId, site: Site, table: Literal["standings", "results"] = "standings"
 ) -> Response:
-    contest = await site.tournaments.get(tournament)
+    tournament = await site.tournaments.get(tournament_id)
     if table == "standings":
-        rows = export.standings_rows(await site.tournaments.standings(tournament))
+        rows = export.standings_rows(await site.tournaments.standings(tournament_id))
     else:
-        rows = export.results_rows(contest)
+        rows = export.results_rows(tournament)
     return Response(
         await asyncio.to_thread(export.to_csv, rows),
         media_type="text/csv",
-        headers={"Content-Disposition": f'attachment; filename="{contest.head.id}-{table}.csv"'},
+        headers={
+            "Content-Disposition": f'attachment; filename="{tournament.header.id}-{table}.csv"'
+        },
     )
 
 
 @router.post("/{tournament}/entrants", status_code=201)
 async def add_entrants(
-    tournament: str, new: NewEntrants, site: Site, caller: Organizer
+    tournament_id: TournamentId, new: NewEntrants, site: Site, caller: Organizer
 ) -> Admitted:
     return await _admitted(
-        site, caller, tournament, await site.tournaments.enrol(tournament, new.lines())
+        site, caller, tournament_id, await site.tournaments.enrol(tournament_id, new.entries())
     )
 
 
@@ -149,63 +157,67 @@ async def add_entrants(
     status_code=201,
     openapi_extra={"requestBody": {"required": True, "content": {"text/csv": {}}}},
 )
-async def add_roster(tournament: str, request: Request, site: Site, caller: Organizer) -> Admitted:
-    lines = await asyncio.to_thread(read_roster, await request.body())
-    for line in lines:
-        if line.setup is not None or (line.bot and not line.is_house):
-            raise line.refusal(
+async def add_roster(
+    tournament_id: TournamentId, request: Request, site: Site, caller: Organizer
+) -> Admitted:
+    entries = await asyncio.to_thread(read_roster, await request.body())
+    for entry in entries:
+        if entry.setup is not None or (entry.bot and not entry.is_house):
+            raise entry.refusal(
                 "only `fogline tournament run` can read a bot or a setup from a file"
             )
     return await _admitted(
-        site, caller, tournament, await site.tournaments.enrol(tournament, lines)
+        site, caller, tournament_id, await site.tournaments.enrol(tournament_id, entries)
     )
 
 
 @router.post("/{tournament}/{order}")
 async def direct_tournament(
-    tournament: str,
+    tournament_id: TournamentId,
     order: Literal["start", "pause", "resume", "cancel"],
     site: Site,
     caller: Organizer,
-) -> PublicContest:
-    return await _changed(site, caller, tournament, _ORDERS[order])
+) -> PublicTournament:
+    return await _changed(site, caller, tournament_id, _TOURNAMENT_COMMANDS[order])
 
 
 @router.post("/{tournament}/entrants/{name}/{order}")
 async def direct_entrant(
-    tournament: str,
+    tournament_id: TournamentId,
     name: str,
     order: Literal["check-in", "check", "withdraw", "reinstate"],
     site: Site,
     caller: Known,
-) -> PublicContest:
+) -> PublicTournament:
     if order == "reinstate" and not caller.organizer:
         raise Refusal("forbidden", "only the organizer may reinstate an entrant")
-    await _check_own(site, caller, (await site.tournaments.get(tournament)).entrant(name))
-    carry_out = _ENTRANTS_ORDERS[order]
-    return await _changed(
-        site, caller, tournament, lambda draft: carry_out(draft, draft.entrant(name))
-    )
+    await _check_own(site, caller, (await site.tournaments.get(tournament_id)).entrant(name))
+    command = _ENTRANT_COMMANDS[order]
+    return await _changed(site, caller, tournament_id, lambda t: command(t, t.entrant(name)))
 
 
 @router.put("/{tournament}/entrants/{name}/setup")
 async def bring_setup(
-    tournament: str, name: str, brought: Setup, site: Site, caller: Known
-) -> PublicContest:
-    contest = await site.tournaments.get(tournament)
-    await _check_own(site, caller, contest.entrant(name))
-    setup = await asyncio.to_thread(checked_setup, contest.terms, brought.setup)
+    tournament_id: TournamentId, name: str, body: Setup, site: Site, caller: Known
+) -> PublicTournament:
+    tournament = await site.tournaments.get(tournament_id)
+    await _check_own(site, caller, tournament.entrant(name))
+    setup = await asyncio.to_thread(checked_setup, tournament.settings, body.setup)
     return await _changed(
-        site, caller, tournament, lambda d: orders.bring(d, d.entrant(name), setup)
+        site, caller, tournament_id, lambda t: commands.set_setup(t, t.entrant(name), setup)
     )
 
 
 @router.post("/{tournament}/pairings/{number}/{order}")
 async def direct_pairing(
-    tournament: str, number: int, order: Literal["replay", "void"], site: Site, caller: Organizer
-) -> PublicContest:
-    carry_out = orders.replay if order == "replay" else orders.void
-    return await _changed(site, caller, tournament, lambda draft: carry_out(draft, number))
+    tournament_id: TournamentId,
+    number: int,
+    order: Literal["replay", "void"],
+    site: Site,
+    caller: Organizer,
+) -> PublicTournament:
+    command = commands.replay if order == "replay" else commands.void
+    return await _changed(site, caller, tournament_id, lambda t: command(t, number))
 
 
 async def _check_own(site: Services, caller: Caller, entrant: Entrant) -> None:
@@ -217,15 +229,15 @@ async def _check_own(site: Services, caller: Caller, entrant: Entrant) -> None:
 
 
 async def _changed(
-    site: Services, caller: Caller, tournament: str, order: Callable[[Contest], None]
-) -> PublicContest:
-    await site.tournaments.change(tournament, order)
-    return await site.tournaments.public(tournament, caller)
+    site: Services, caller: Caller, tournament_id: str, command: Callable[[Tournament], None]
+) -> PublicTournament:
+    await site.tournaments.change(tournament_id, command)
+    return await site.tournaments.public(tournament_id, caller)
 
 
 async def _admitted(
-    site: Services, caller: Caller, tournament: str, admissions: Sequence[Admission]
+    site: Services, caller: Caller, tournament_id: str, admissions: Sequence[Admission]
 ) -> Admitted:
     return Admitted(
-        **vars(await site.tournaments.public(tournament, caller)), admissions=list(admissions)
+        **vars(await site.tournaments.public(tournament_id, caller)), admissions=list(admissions)
     )

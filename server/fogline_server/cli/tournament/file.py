@@ -14,11 +14,11 @@ from fogline_engines.errors import explain
 from fogline_server.cli.options import game_config, game_setup
 from fogline_server.cli.output import fail
 from fogline_server.contests.tournament.roster import (
-    LARGEST_ROSTER,
+    MAX_ROSTER_BYTES,
     RosterEntry,
     check_distinct,
+    parse_entry,
     read_roster,
-    typed_line,
 )
 from fogline_server.contests.tournament.settings import TournamentSettings
 from fogline_server.errors import Refusal
@@ -74,9 +74,9 @@ def read_contest(file: Path) -> ContestFile:
             for name, value in contents.config.items():
                 if isinstance(value, str) and value.startswith("@"):
                     contents.config |= game_config(contents.game, [f"{name}={value}"])
-        terms = TournamentSettings(**contents.model_dump(exclude={"roster", "entrants"})).settled()
+        terms = TournamentSettings(**contents.model_dump(exclude={"roster", "entrants"})).resolved()
         listed = [
-            typed_line(f"entrant {number}", each.name, each.kind, each.bot, each.setup)
+            parse_entry(f"entrant {number}", each.name, each.kind, each.bot, each.setup)
             for number, each in enumerate(contents.entrants, 1)
         ]
         lines = [*(_roster(folder, contents.roster) if contents.roster else ()), *listed]
@@ -95,11 +95,11 @@ def read_contest(file: Path) -> ContestFile:
 def _read(file: Path) -> bytes:
     try:
         with file.open("rb") as opened:
-            contents = opened.read(LARGEST_ROSTER + 1)
+            contents = opened.read(MAX_ROSTER_BYTES + 1)
     except OSError as error:
         fail(f"cannot read {file}: {error.strerror}")
-    if len(contents) > LARGEST_ROSTER:
-        fail(f"{file} is larger than {LARGEST_ROSTER // 2**20} MiB")
+    if len(contents) > MAX_ROSTER_BYTES:
+        fail(f"{file} is larger than {MAX_ROSTER_BYTES // 2**20} MiB")
     return contents
 
 

@@ -18,7 +18,7 @@ from fogline_server.cli.output import fail, failing_on, say
 from fogline_server.cli.tournament import show
 from fogline_server.cli.tournament.entrant import riding_out_outages
 from fogline_server.cli.tournament.file import ContestFile
-from fogline_server.contests.tournament.export import to_csv
+from fogline_server.contests.tournament.results.export import to_csv
 from fogline_server.runners.local_bots import LocalBot, stop_all
 from fogline_server.store.players import folded
 from fogline_server.text import printable

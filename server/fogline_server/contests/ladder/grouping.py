@@ -1,4 +1,4 @@
-"""Which of a ladder's seekers play each other now, with no I/O."""
+"""Which of a ladder's queued players play each other now, with no I/O."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from fogline_engines import SeatRange
 
 #: How far apart in `mu` players may be at once, and how much further for each second waited.
-FIRST_REACH, REACH_PER_S = 4.0, 2.0
+INITIAL_MU_GAP, MU_GAP_PER_S = 4.0, 2.0
 REMATCH_AFTER_S = 5.0
 SMALLER_TABLE_AFTER_S = 10.0
-#: Two seats of a game that is meant for more are often no contest.
-SMALLEST_TABLE = 3
+#: Two seats of a game that is meant for more often make a poor match.
+MIN_TABLE_SIZE = 3
 
 
 @dataclass(frozen=True)
-class Seeker:
+class QueuedPlayer:
     name: str
     #: A person, or a bot that has none, is its own owner.
     owner: str
@@ -23,16 +23,18 @@ class Seeker:
     last_opponents: frozenset[str] = frozenset()
 
 
-def tables(idle: Sequence[Seeker], seats: SeatRange, seeking: int) -> Iterator[list[Seeker]]:
+def tables(
+    idle: Sequence[QueuedPlayer], seats: SeatRange, seeking: int
+) -> Iterator[list[QueuedPlayer]]:
     """Whoever has waited longest gets the nearest in strength. `seeking` counts the busy too."""
-    free = sorted(idle, key=lambda seeker: -seeker.waited_s)
-    smallest = min(seats.default, max(seats.min, SMALLEST_TABLE))
+    free = sorted(idle, key=lambda player: -player.waited_s)
+    smallest = min(seats.default, max(seats.min, MIN_TABLE_SIZE))
     while len(free) >= smallest:
         first = free.pop(0)
         # Two who have just finished are free at the same moment, and would meet for ever.
         wants_change = seeking > seats.default == 2 and first.waited_s < REMATCH_AFTER_S
-        reach = FIRST_REACH + REACH_PER_S * first.waited_s
-        near = [other for other in free if abs(other.mu - first.mu) <= reach]
+        max_gap = INITIAL_MU_GAP + MU_GAP_PER_S * first.waited_s
+        near = [other for other in free if abs(other.mu - first.mu) <= max_gap]
         near.sort(key=lambda other: (other.name in first.last_opponents, abs(other.mu - first.mu)))
         table = {first.owner: first}
         for other in near:

@@ -1,4 +1,4 @@
-"""What can be read of the ladders."""
+"""Leaderboards and rating histories, as the routes show them."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from fogline_server.store import players
 from fogline_server.store.contests import ratings, seeks
 
 
-class Rung(Rating):
+class RankedRating(Rating):
     rank: int
 
 
@@ -22,11 +22,11 @@ class Ladder(BaseModel):
     seeking: int
     #: Finished matches that the ratings do not reflect yet.
     behind: int
-    players: list[Rung]
+    players: list[RankedRating]
     next: int | None
 
 
-class Career(BaseModel):
+class RatingHistory(BaseModel):
     game: str
     player: str
     rank: int | None
@@ -52,26 +52,26 @@ def ladder(connection: sa.Connection, game: str, offset: int, limit: int) -> Lad
     check_game(game)
     total = ratings.count(connection, game)
     ended, applied = ratings.progress(connection, game)
-    rungs: list[Rung] = []
+    ranked: list[RankedRating] = []
     for place, document in enumerate(ratings.best(connection, game, offset, limit), offset + 1):
-        if not rungs:
+        if not ranked:
             rank = 1 + ratings.count(connection, game, above=document["rating"])
-        elif document["rating"] < rungs[-1].rating:
+        elif document["rating"] < ranked[-1].rating:
             rank = place
-        rungs.append(Rung(**document, rank=rank))
+        ranked.append(RankedRating(**document, rank=rank))
     return Ladder(
         game=game,
         rated_players=total,
         seeking=seeks.count(connection, game),
         behind=ended - applied + len(ratings.newly_ended(connection, game, None)),
-        players=rungs,
+        players=ranked,
         next=offset + limit if offset + limit < total else None,
     )
 
 
-def career(
+def rating_history(
     connection: sa.Connection, game: str, name: str, before: int | None, limit: int
-) -> Career:
+) -> RatingHistory:
     check_game(game)
     registered = players.named(connection, name)
     player = registered.name if registered else name
@@ -82,7 +82,7 @@ def career(
     found = [
         Change(**each) for each in ratings.history(connection, game, player, before, limit + 1)
     ]
-    return Career(
+    return RatingHistory(
         game=game,
         player=player,
         rank=1 + ratings.count(connection, game, above=versions[0].rating) if versions else None,

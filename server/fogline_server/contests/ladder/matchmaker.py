@@ -1,4 +1,4 @@
-"""Turns the stored seeks into matches."""
+"""Turns the stored seeks, which are the players' places in the queues, into matches."""
 
 import asyncio
 import secrets
@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 import sqlalchemy as sa
 
 from fogline_engines import get_game
-from fogline_server.contests.ladder.grouping import Seeker, tables
-from fogline_server.contests.ladder.ratings import FIRST_MU
-from fogline_server.contests.seating import Sitter, new_match, store_and_host
+from fogline_server.contests.ladder.grouping import QueuedPlayer, tables
+from fogline_server.contests.ladder.ratings import INITIAL_MU
+from fogline_server.contests.seating import SeatedPlayer, new_match, store_and_host
 from fogline_server.matches.bus import Bus
 from fogline_server.matches.model import Match
 from fogline_server.store import matches
@@ -22,7 +22,7 @@ from fogline_server.store.database import Database
 Seek: TypeAlias = Mapping[Any, Any]
 
 
-async def pair_seekers(database: Database, bus: Bus) -> None:
+async def pair_queued_players(database: Database, bus: Bus) -> None:
     for game, (idle, seeking) in (await database.read(_idle_by_game)).items():
         present = await asyncio.gather(*(bus.anyone_at(seek["address"]) for seek in idle))
         waiting = {}
@@ -33,9 +33,9 @@ async def pair_seekers(database: Database, bus: Bus) -> None:
                 await database.write(seeks.remove, game, seek["player"], seek["address"])
         engine = get_game(game)
         seats = engine.seat_range(engine.config_model())
-        seekers = [_seeker(seek) for seek in waiting.values()]
-        for table in await asyncio.to_thread(list, tables(seekers, seats, seeking)):
-            await _seat(database, bus, game, [waiting[seeker.name] for seeker in table])
+        queued = [_queued_player(seek) for seek in waiting.values()]
+        for table in await asyncio.to_thread(list, tables(queued, seats, seeking)):
+            await _seat(database, bus, game, [waiting[player.name] for player in table])
 
 
 def _idle_by_game(connection: sa.Connection) -> dict[str, tuple[list[Seek], int]]:
@@ -49,12 +49,12 @@ def _idle_by_game(connection: sa.Connection) -> dict[str, tuple[list[Seek], int]
     }
 
 
-def _seeker(seek: Seek) -> Seeker:
+def _queued_player(seek: Seek) -> QueuedPlayer:
     free_since = max(seek["ended_at"] or seek["since"], seek["since"])
-    return Seeker(
+    return QueuedPlayer(
         name=seek["player"],
         owner=seek["owner"] or seek["player"],
-        mu=seek["rating"]["mu"] if seek["rating"] else FIRST_MU,
+        mu=seek["rating"]["mu"] if seek["rating"] else INITIAL_MU,
         waited_s=max((datetime.now(UTC) - free_since).total_seconds(), 0),
         last_opponents=frozenset(seek["last_table"] or ()),
     )
@@ -71,10 +71,11 @@ async def _seat(database: Database, bus: Bus, game: str, table: Sequence[Seek]) 
             now = stored.get(seek["player"])
             if now is None or any(now[key] != seek[key] for key in ("since", "last_match")):
                 return False  # it has left, or another matchmaker was quicker
-        sitters = [
-            Sitter(s["player"], s["kind"] != "bot", stored[s["player"]]["setup"]) for s in seated
+        players = [
+            SeatedPlayer(s["player"], s["kind"] != "bot", stored[s["player"]]["setup"])
+            for s in seated
         ]
-        match = new_match(game, sitters, rated=True)
+        match = new_match(game, players, rated=True)
         matches.add(connection, match.to_row())
         ratings.enter(connection, match.id, game, names, "ladder")
         seeks.paired(connection, game, names, match.id)

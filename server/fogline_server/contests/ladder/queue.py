@@ -1,4 +1,4 @@
-"""One connection's standing on the ladders: its version, and the games that it seeks."""
+"""One connection's places in the ladders' queues, and its bot's declared version."""
 
 import asyncio
 import logging
@@ -18,9 +18,9 @@ from fogline_server.store.database import Database
 
 log = logging.getLogger("fogline")
 
-#: Takes the name of a game whose ladder has work for the background.
-LADDER_NEWS = "ladders"
-REPEAT_EVERY_S = 5
+#: The bus address that is sent a game's name when someone joins its queue.
+LADDER_CHANGES = "ladders"
+RENEW_INTERVAL_S = 5
 _VERSION = re.compile(r"(\w[\w.+ -]{0,39})?")
 
 
@@ -39,22 +39,22 @@ class LadderQueue:
         self._database, self._bus, self._player = database, bus, player
         self._address = f"seeker.{secrets.token_hex(8)}"
         self._rows: dict[str, dict[str, Any]] = {}
-        self._one_at_a_time = asyncio.Lock()
-        self._repeating: asyncio.Task[None] | None = None
+        self._lock = asyncio.Lock()
+        self._renewing: asyncio.Task[None] | None = None
 
     async def handle(self, command: Seek | Unseek, answer: Handler) -> None:
         if self._player is None:
             raise Refusal("forbidden", "only a player can enter a ladder")
-        brought = command.setup if isinstance(command, Seek) else None
+        setup = command.setup if isinstance(command, Seek) else None
         try:
             game = get_game(command.game)
             if isinstance(command, Seek):
-                brought = await asyncio.to_thread(game.check_setup, game.config_model(), brought)
+                setup = await asyncio.to_thread(game.check_setup, game.config_model(), setup)
         except EngineError as error:
             raise Refusal("bad_config", str(error)) from None
-        async with self._one_at_a_time:
+        async with self._lock:
             if isinstance(command, Seek):
-                await self._enter(game.name, brought)
+                await self._enter(game.name, setup)
             elif self._rows.pop(game.name, None):
                 await self._database.write(seeks.remove, game.name, self._player, self._address)
         if command.id is not None:
@@ -62,28 +62,28 @@ class LadderQueue:
 
     def close(self) -> None:
         """The matchmaker drops a seek when it finds nobody at its address."""
-        if self._repeating:
-            self._repeating.cancel()
+        if self._renewing:
+            self._renewing.cancel()
             self._bus.unsubscribe(self._address, _ignore)
 
     async def _enter(self, game: str, setup: Any) -> None:
         if game in self._rows and self._rows[game]["setup"] == setup:
             return
-        if self._repeating is None:
+        if self._renewing is None:
             self._bus.subscribe(self._address, _ignore)
-            self._repeating = asyncio.create_task(self._repeat())
+            self._renewing = asyncio.create_task(self._renew())
         row = {"game": game, "player": self._player, "address": self._address, "setup": setup}
         row["since"] = datetime.now(UTC)
         await self._database.write(seeks.enter, row)
         self._rows[game] = row
-        self._bus.publish(LADDER_NEWS, game)
+        self._bus.publish(LADDER_CHANGES, game)
 
-    async def _repeat(self) -> None:
+    async def _renew(self) -> None:
         """A matchmaker on another machine may have failed to reach us, and dropped the seek."""
         while True:
-            await asyncio.sleep(REPEAT_EVERY_S)
+            await asyncio.sleep(RENEW_INTERVAL_S)
             try:
-                async with self._one_at_a_time:
+                async with self._lock:
                     for game, row in self._rows.items():
                         if not await self._database.read(seeks.exists, game, row["player"]):
                             await self._database.write(seeks.restore, row)

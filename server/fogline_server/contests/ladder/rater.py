@@ -3,17 +3,17 @@
 import sqlalchemy as sa
 
 from fogline_engines import game_names
-from fogline_server.contests.ladder.ratings import Book, Change, RatedMatch, Rating
+from fogline_server.contests.ladder.ratings import Change, RatedMatch, Rating, RatingTable
 from fogline_server.store.contests import ratings
 from fogline_server.store.contests.ratings import Progress
 from fogline_server.store.database import Database
 
 #: Few enough that moves never wait long for the database.
-AT_ONCE = 25
+MAX_MATCHES_PER_TRANSACTION = 25
 
 
 async def rate_finished(database: Database) -> bool:
-    """Says whether more are left."""
+    """Returns whether more are left."""
     behind = await database.read(_games_behind)
     return any([await database.write(_rate_some, game) for game in behind])
 
@@ -28,26 +28,26 @@ def _games_behind(connection: sa.Connection) -> list[str]:
 
 def _rate_some(connection: sa.Connection, game: str) -> bool:
     ended, applied = ratings.progress(connection, game, lock=True)
-    for match_id in ratings.newly_ended(connection, game, AT_ONCE):
+    for match_id in ratings.newly_ended(connection, game, MAX_MATCHES_PER_TRANSACTION):
         ended += 1
         ratings.amend(connection, match_id, sequence=ended)
-    rows = ratings.following(connection, game, applied, AT_ONCE)
+    rows = ratings.following(connection, game, applied, MAX_MATCHES_PER_TRANSACTION)
     matches = [RatedMatch.model_validate(row) for row in rows]
     names = {name for match in matches for name in match.players}
     known = map(Rating.model_validate, ratings.of_players(connection, game, names))
-    book = Book(known, ratings.owners(connection, names))
+    table = RatingTable(known, ratings.owners(connection, names))
     changes: list[Change] = []
     for match in matches:
-        objection = book.objection(match)
+        objection = table.objection(match)
         if objection != match.objection:
             ratings.amend(connection, match.id, objection=objection)
         if objection is None:
-            changes += book.apply(match)
+            changes += table.apply(match)
     ratings.save(
         connection,
         game,
-        [rating.model_dump(mode="json") for rating in book.changed.values()],
+        [rating.model_dump(mode="json") for rating in table.changed.values()],
         [change.model_dump(mode="json") for change in changes],
     )
     ratings.set_progress(connection, game, Progress(ended, applied + len(matches)))
-    return len(matches) == AT_ONCE
+    return len(matches) == MAX_MATCHES_PER_TRANSACTION

@@ -13,19 +13,19 @@ from fogline_server.matches.lobbies.lobby import PEOPLE_CLOCK
 from fogline_server.matches.model import Match, Result, house_bot_name
 from fogline_server.store.contests.ratings import Arranger
 
-FIRST_MU, FIRST_SIGMA = 25.0, 25 / 3
-#: Added to the uncertainty before each match, so that a rating never sets.
+INITIAL_MU, INITIAL_SIGMA = 25.0, 25 / 3
+#: Added to the uncertainty before each match, so that a rating never freezes.
 DRIFT = 25 / 300
 #: A new version starts from the last one's strength, and at least this unsure of it.
-NEW_VERSION_SIGMA = FIRST_SIGMA / 2
+NEW_VERSION_SIGMA = INITIAL_SIGMA / 2
 PROVISIONAL_MATCHES = 10
-RECENT_KEPT = 30
+MAX_RECENT_RATINGS = 30
 #: Of matches against opponents of its own choosing, a player has this many counted...
-FIRST_CHOSEN = 3
+INITIAL_CHOSEN_MATCHES = 3
 #: ...and one more for this many others.
 MATCHES_PER_CHOSEN = 20
 
-_MODEL = PlackettLuce(mu=FIRST_MU, sigma=FIRST_SIGMA, tau=0.0)
+_MODEL = PlackettLuce(mu=INITIAL_MU, sigma=INITIAL_SIGMA, tau=0.0)
 
 
 class Rating(BaseModel):
@@ -34,8 +34,8 @@ class Rating(BaseModel):
     player: str
     version: str = ""
     current: bool = True
-    mu: float = FIRST_MU
-    sigma: float = FIRST_SIGMA
+    mu: float = INITIAL_MU
+    sigma: float = INITIAL_SIGMA
     matches: int = 0
     wins: int = 0
     draws: int = 0
@@ -77,7 +77,7 @@ class RatedMatch(Match):
     objection: str | None = None
 
 
-class Book:
+class RatingTable:
     """Some players' ratings in one game, to which matches are applied in order."""
 
     def __init__(self, ratings: Iterable[Rating], owners: Mapping[str, str | None]) -> None:
@@ -97,12 +97,12 @@ class Book:
             return "a house bot played"
         if len({self._owners.get(name) or name for name in match.players}) < len(match.players):
             return "two of the players have one owner"
-        if not _on_usual_terms(match):
+        if not _has_default_rules(match):
             return "the options, the clock or the number of seats are not the game's usual ones"
         for name in match.players:
             chosen = sum(each.chosen for each in self._versions[name].values())
             others = sum(each.matches for each in self._versions[name].values()) - chosen
-            if chosen >= FIRST_CHOSEN + others // MATCHES_PER_CHOSEN:
+            if chosen >= INITIAL_CHOSEN_MATCHES + others // MATCHES_PER_CHOSEN:
                 return f"{name} has had its share of rated matches against chosen opponents"
         return None
 
@@ -170,11 +170,11 @@ def _tally(rating: Rating, outcome: Verdict, match: RatedMatch) -> None:
     rating.draws += outcome == "draw"
     rating.losses += outcome == "loss"
     rating.chosen += match.arranged_by == "players"
-    rating.recent = [*rating.recent, round(rating.rating, 2)][-RECENT_KEPT:]
+    rating.recent = [*rating.recent, round(rating.rating, 2)][-MAX_RECENT_RATINGS:]
     rating.last_played = match.ended_at
 
 
-def _on_usual_terms(match: Match) -> bool:
+def _has_default_rules(match: Match) -> bool:
     game = match.engine
     usual = game.config_model()
     return (

@@ -1,4 +1,4 @@
-"""Entering players in a contest, and creating those who are new: all of them or none."""
+"""Entering players in a tournament, and creating those who are new: all of them or none."""
 
 import secrets
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from fogline_engines import EngineError, get_game
 from fogline_server.accounts.credentials import hashed, new_token
-from fogline_server.contests.tournament.model import ACTIVE, Contest, Entrant, Kind
+from fogline_server.contests.tournament.model import ACTIVE, Entrant, Kind, Tournament
 from fogline_server.contests.tournament.roster import RosterEntry, check_distinct
 from fogline_server.contests.tournament.settings import TournamentSettings
 from fogline_server.errors import Refusal
@@ -31,86 +31,86 @@ class Admission(BaseModel):
 
 @dataclass(frozen=True)
 class Candidate:
-    line: RosterEntry
+    entry: RosterEntry
     password: str = ""
     password_hash: str = ""
 
 
-def checked_setup(terms: TournamentSettings, setup: object) -> object:
-    game = get_game(terms.game)
-    return None if setup is None else game.check_setup(game.read_config(terms.config), setup)
+def checked_setup(settings: TournamentSettings, setup: object) -> object:
+    game = get_game(settings.game)
+    return None if setup is None else game.check_setup(game.read_config(settings.config), setup)
 
 
 def prepare(
-    connection: sa.Connection, terms: TournamentSettings, lines: Sequence[RosterEntry]
+    connection: sa.Connection, settings: TournamentSettings, entries: Sequence[RosterEntry]
 ) -> list[Candidate]:
     """The slow part, which is done before the database is written to."""
-    terms.check_size(len(lines))
-    check_distinct(lines)
+    settings.check_size(len(entries))
+    check_distinct(entries)
     checked = []
-    for line in lines:
+    for entry in entries:
         try:
-            if line.is_house:
-                get_game(terms.game).house_bot(line.bot.removeprefix(HOUSE))
-            checked.append(replace(line, setup=checked_setup(terms, line.setup)))
+            if entry.is_house:
+                get_game(settings.game).house_bot(entry.bot.removeprefix(HOUSE))
+            checked.append(replace(entry, setup=checked_setup(settings, entry.setup)))
         except EngineError as error:
-            raise line.refusal(error) from None
-    return [_candidate(connection, line) for line in checked]
+            raise entry.refusal(error) from None
+    return [_candidate(connection, entry) for entry in checked]
 
 
-def _candidate(connection: sa.Connection, line: RosterEntry) -> Candidate:
-    if line.kind != "person" or players.named(connection, line.name):
-        return Candidate(line)
+def _candidate(connection: sa.Connection, entry: RosterEntry) -> Candidate:
+    if entry.kind != "person" or players.named(connection, entry.name):
+        return Candidate(entry)
     password = "-".join(secrets.token_hex(2) for _ in range(4))
-    return Candidate(line, password, PasswordHash.recommended().hash(password))
+    return Candidate(entry, password, PasswordHash.recommended().hash(password))
 
 
 def enrol(
-    connection: sa.Connection, draft: Contest, candidates: Sequence[Candidate]
+    connection: sa.Connection, tournament: Tournament, candidates: Sequence[Candidate]
 ) -> list[Admission]:
-    if draft.head.status != "scheduled":
-        raise Refusal("conflict", "entries closed when the contest started")
-    draft.terms.check_size(len(draft.entrants) + len(candidates))
-    entered = {folded(entrant.name) for entrant in draft.entrants}
+    if tournament.header.status != "scheduled":
+        raise Refusal("conflict", "entries closed when the tournament started")
+    tournament.settings.check_size(len(tournament.entrants) + len(candidates))
+    entered = {folded(entrant.name) for entrant in tournament.entrants}
     admissions = []
     for candidate in candidates:
-        line = candidate.line
-        if folded(line.name) in entered:
-            raise line.refusal(f"{line.name} is already entered")
+        entry = candidate.entry
+        if folded(entry.name) in entered:
+            raise entry.refusal(f"{entry.name} is already entered")
         admission = _admit(connection, candidate)
-        player = line.bot if line.is_house else admission.name
-        rated = ratings.of_players(connection, draft.terms.game, [player])
+        player = entry.bot if entry.is_house else admission.name
+        rated = ratings.of_players(connection, tournament.settings.game, [player])
         rating = next((each["rating"] for each in rated if each["current"]), None)
-        number = len(draft.entrants)
-        draft.entrants.append(
-            Entrant(number, admission.name, player, admission.kind, line.setup, rating)
+        number = len(tournament.entrants)
+        tournament.entrants.append(
+            Entrant(number, admission.name, player, admission.kind, entry.setup, rating)
         )
         admissions.append(admission)
     return admissions
 
 
 def _admit(connection: sa.Connection, candidate: Candidate) -> Admission:
-    line = candidate.line
-    if line.is_house:
-        return Admission(name=line.name, kind="house")
-    known, token = players.named(connection, line.name), new_token()
-    if known is None and line.kind == "person":
-        players.add(connection, line.name, None, "account")
-        players.set_password_hash(connection, line.name, candidate.password_hash)
-        return Admission(name=line.name, kind="person", password=candidate.password)
+    entry = candidate.entry
+    if entry.is_house:
+        return Admission(name=entry.name, kind="house")
+    known, token = players.named(connection, entry.name), new_token()
+    if known is None and entry.kind == "person":
+        players.add(connection, entry.name, None, "account")
+        players.set_password_hash(connection, entry.name, candidate.password_hash)
+        return Admission(name=entry.name, kind="person", password=candidate.password)
     if known is None:
-        players.add(connection, line.name, hashed(token))
-        return Admission(name=line.name, kind="local" if line.bot else "bot", token=token)
-    if line.bot:
+        players.add(connection, entry.name, hashed(token))
+        return Admission(name=entry.name, kind="local" if entry.bot else "bot", token=token)
+    if entry.bot:
         # Only a bot that the organizer has always run may have its token taken over.
         earlier = tournaments.local_entries(connection, known.name)
         if not earlier:
-            raise line.refusal(f"the name {known.name!r} is taken by someone else's player")
+            raise entry.refusal(f"the name {known.name!r} is taken by someone else's player")
         if busy := [each for each, status in earlier.items() if status in ACTIVE]:
-            raise line.refusal(f"{known.name} is in tournament {busy[0]}, which is not over")
+            raise entry.refusal(f"{known.name} is in tournament {busy[0]}, which is not over")
         players.set_token_hash(connection, known.name, hashed(token))
         return Admission(name=known.name, kind="local", token=token)
     kind: Kind = "person" if known.is_person else "bot"
-    if line.kind not in (None, kind):
-        raise line.refusal(f"the name {known.name!r} is taken by a {kind}")
+    if entry.kind not in (None, kind):
+        raise entry.refusal(f"the name {known.name!r} is taken by a {kind}")
     return Admission(name=known.name, kind=kind)

@@ -1,4 +1,4 @@
-"""A tournament as the database has it: its terms, its entrants and its pairings."""
+"""A tournament as the database has it: its settings, its entrants and its pairings."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -26,7 +26,7 @@ _FORFEIT_CAUSES: dict[str | None, Cause] = {"timeout": "time", "resigned": "resi
 
 
 @dataclass(frozen=True, slots=True)
-class Check:
+class EntryCheck:
     match: str
     status: Literal["playing", "passed", "failed"] = "playing"
     message: str = ""
@@ -43,7 +43,7 @@ class Entrant:
     #: On the game's ladder, when it was entered.
     rating: float | None = None
     checked_in: bool = False
-    check: Check | None = None
+    check: EntryCheck | None = None
     withdrawn: bool = False
 
     @property
@@ -53,7 +53,7 @@ class Entrant:
 
 @dataclass(frozen=True, slots=True)
 class Pairing:
-    """One match that is to be played. Those with the same round and table are legs of a series."""
+    """One match that is to be played. Those with the same round and table are a matchup's legs."""
 
     number: int
     round: int
@@ -102,7 +102,9 @@ class Pairing:
         return causes
 
 
-class Head(BaseModel):
+class Header(BaseModel):
+    """A tournament's identity and progress."""
+
     id: str = Field(default_factory=new_id)
     status: Status = "scheduled"
     revision: int = 0
@@ -114,19 +116,21 @@ class Head(BaseModel):
 
 
 @dataclass
-class Contest:
-    """Shared between threads, so only a `draft` of it is ever changed."""
+class Tournament:
+    """Shared between threads, so only a `copy` of it is ever changed."""
 
-    terms: TournamentSettings
-    head: Head = field(default_factory=Head)
+    settings: TournamentSettings
+    header: Header = field(default_factory=Header)
     entrants: list[Entrant] = field(default_factory=list)
     pairings: list[Pairing] = field(default_factory=list)
     #: By pairing, the revision that last changed it.
-    stamps: dict[int, int] = field(default_factory=dict)
+    pairing_revisions: dict[int, int] = field(default_factory=dict)
 
-    def draft(self) -> Self:
-        head = self.head.model_copy()
-        return type(self)(self.terms, head, [*self.entrants], [*self.pairings], {**self.stamps})
+    def copy(self) -> Self:
+        header = self.header.model_copy()
+        return type(self)(
+            self.settings, header, [*self.entrants], [*self.pairings], {**self.pairing_revisions}
+        )
 
     def entrant(self, name: str) -> Entrant:
         for entrant in self.entrants:
@@ -135,19 +139,19 @@ class Contest:
         raise Refusal("not_found", f"{name[:64]!r} is not an entrant")
 
     def seeded(self) -> Iterator[Entrant]:
-        return (self.entrants[number] for number in self.head.seeds)
+        return (self.entrants[number] for number in self.header.seeds)
 
-    def amend_entrant(self, entrant: Entrant, **changes: Any) -> None:
+    def update_entrant(self, entrant: Entrant, **changes: Any) -> None:
         self.entrants[entrant.number] = replace(self.entrants[entrant.number], **changes)
 
-    def amend(self, pairing: Pairing, **changes: Any) -> None:
+    def update_pairing(self, pairing: Pairing, **changes: Any) -> None:
         self.pairings[pairing.number] = replace(self.pairings[pairing.number], **changes)
 
     def pair(self, round_: int, table: int, leg: int, seats: Sequence[int]) -> None:
         status: PairingStatus = "bye" if len(seats) == 1 else "waiting"
         self.pairings.append(Pairing(len(self.pairings), round_, table, leg, tuple(seats), status))
 
-    def pair_series(self, round_: int, table: int, seats: Sequence[int]) -> None:
-        """All the games of two entrants, who change seats after each."""
-        for leg in range(self.terms.games):
+    def pair_matchup(self, round_: int, table: int, seats: Sequence[int]) -> None:
+        """All the matches of two entrants, who change seats after each."""
+        for leg in range(self.settings.games):
             self.pair(round_, table, leg, seats[::-1] if leg % 2 else seats)

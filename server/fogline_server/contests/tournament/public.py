@@ -1,4 +1,4 @@
-"""A contest as anyone may see it: without setups or hidden options."""
+"""A tournament as anyone may see it: without setups or hidden options."""
 
 from collections.abc import Container
 from dataclasses import replace
@@ -8,21 +8,21 @@ from typing import Any
 from pydantic import BaseModel
 
 from fogline_engines import get_game
-from fogline_server.contests.tournament import entry, formats, repository
-from fogline_server.contests.tournament.formats.swiss import promised_rounds
+from fogline_server.contests.tournament import eligibility, formats, repository
+from fogline_server.contests.tournament.formats.swiss import round_count
 from fogline_server.contests.tournament.model import (
     ACTIVE,
     Cause,
-    Check,
-    Contest,
+    EntryCheck,
     Kind,
     Pairing,
     PairingStatus,
+    Tournament,
 )
-from fogline_server.contests.tournament.standings import MEANINGS
+from fogline_server.contests.tournament.results.standings import CRITERIA
 from fogline_server.matches.model import Caller, brief_config
 
-_SEALED_VERDICT = "Until the contest ends, only the bot and the organizer are told why."
+_SEALED_MESSAGE = "Until the tournament ends, only the bot and the organizer are told why."
 
 
 class PublicEntrant(BaseModel):
@@ -31,7 +31,7 @@ class PublicEntrant(BaseModel):
     kind: Kind
     connected: bool
     checked_in: bool
-    check: Check | None
+    check: EntryCheck | None
     has_setup: bool
     withdrawn: bool
     #: None before the start, and for one who was left out.
@@ -40,7 +40,7 @@ class PublicEntrant(BaseModel):
     problem: str | None
 
 
-class PublicContest(repository.Summary):
+class PublicTournament(repository.Summary):
     terms: dict[str, Any]
     rules: str
     #: What the standings are ordered by, first things first, and what each means.
@@ -69,26 +69,28 @@ class PublicPairing(BaseModel):
     aborted: list[str]
 
 
-def public_contest(contest: Contest, present: Container[str], reader: Caller) -> PublicContest:
-    terms, game = contest.terms, get_game(contest.terms.game)
-    options = game.read_config(terms.config)
+def public_tournament(
+    tournament: Tournament, present: Container[str], reader: Caller
+) -> PublicTournament:
+    settings, game = tournament.settings, get_game(tournament.settings.game)
+    options = game.read_config(settings.config)
     config = brief_config(game.public_config(options))
-    sealed = terms.sealed and contest.head.status in ACTIVE and not reader.organizer
-    seeds = {number: seed for seed, number in enumerate(contest.head.seeds, 1)}
+    sealed = settings.sealed and tournament.header.status in ACTIVE and not reader.organizer
+    seeds = {number: seed for seed, number in enumerate(tournament.header.seeds, 1)}
     entrants = []
-    for entrant in contest.entrants:
+    for entrant in tournament.entrants:
         connected = entrant.kind == "house" or entrant.player in present
-        if contest.head.status == "scheduled":
-            problem = entry.holdup(terms, entrant, present)
+        if tournament.header.status == "scheduled":
+            problem = eligibility.unready_reason(settings, entrant, present)
         elif entrant.withdrawn or entrant.number not in seeds:
-            problem = entry.bar(terms, entrant) or "left out"
+            problem = eligibility.exclusion_reason(settings, entrant) or "left out"
         else:
-            problem = None if connected or contest.head.ended_at else "not connected"
+            problem = None if connected or tournament.header.ended_at else "not connected"
         check, has_secrets = entrant.check, entrant.setup is not None or options.fixes_hidden_part
         # A verdict quotes the game's refusal, which may speak of a card or a hidden unit.
         withheld = sealed and has_secrets and reader.player != entrant.player
         if withheld and check and check.status == "failed":
-            check = replace(check, message=_SEALED_VERDICT)
+            check = replace(check, message=_SEALED_MESSAGE)
         entrants.append(
             PublicEntrant(
                 name=entrant.name,
@@ -103,28 +105,30 @@ def public_contest(contest: Contest, present: Container[str], reader: Caller) ->
                 problem=problem,
             )
         )
-    last = max((pairing.round for pairing in contest.pairings), default=0)
-    by_size = terms.format in ("swiss", "knockout") and seeds
-    return PublicContest(
-        **vars(repository.summary(contest)),
-        terms=terms.model_dump(mode="json", exclude={"config"}) | {"config": config},
-        rules=formats.rules(contest),
-        ranking={term: MEANINGS[term] for term in terms.ranking},
-        check_in_opens=entry.check_in_opens(terms),
-        round=min((pairing.round for pairing in contest.pairings if pairing.is_open), default=last),
-        rounds=promised_rounds(terms.rounds, len(seeds)) if by_size else last or terms.rounds,
-        held=[pairing.number for pairing in contest.pairings if pairing.status == "aborted"],
+    last = max((pairing.round for pairing in tournament.pairings), default=0)
+    by_size = settings.format in ("swiss", "knockout") and seeds
+    return PublicTournament(
+        **vars(repository.summary(tournament)),
+        terms=settings.model_dump(mode="json", exclude={"config"}) | {"config": config},
+        rules=formats.rules(tournament),
+        ranking={criterion: CRITERIA[criterion] for criterion in settings.ranking},
+        check_in_opens=eligibility.check_in_opens(settings),
+        round=min(
+            (pairing.round for pairing in tournament.pairings if pairing.is_open), default=last
+        ),
+        rounds=round_count(settings.rounds, len(seeds)) if by_size else last or settings.rounds,
+        held=[pairing.number for pairing in tournament.pairings if pairing.status == "aborted"],
         entrants=entrants,
     )
 
 
-def public_pairing(contest: Contest, pairing: Pairing) -> PublicPairing:
+def public_pairing(tournament: Tournament, pairing: Pairing) -> PublicPairing:
     return PublicPairing(
         number=pairing.number,
         round=pairing.round,
         table=pairing.table,
         leg=pairing.leg,
-        seats=[contest.entrants[number].name for number in pairing.seats],
+        seats=[tournament.entrants[number].name for number in pairing.seats],
         status=pairing.status,
         match=pairing.match,
         points=pairing.points,

@@ -1,4 +1,4 @@
-"""Reading and writing a contest, each time only the parts that changed."""
+"""Reading and writing a tournament, each time only the parts that changed."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -8,15 +8,22 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 from pydantic import BaseModel, TypeAdapter
 
-from fogline_server.contests.tournament.model import ACTIVE, Contest, Entrant, Head, Pairing, Status
+from fogline_server.contests.tournament.model import (
+    ACTIVE,
+    Entrant,
+    Header,
+    Pairing,
+    Status,
+    Tournament,
+)
 from fogline_server.contests.tournament.settings import Format, TournamentSettings
 from fogline_server.errors import Refusal
 from fogline_server.store.contests import tournaments
 
 Part = TypeVar("Part", Entrant, Pairing)
 
-#: Takes the id of a tournament that has changed.
-TOURNAMENT_NEWS = "tournaments"
+#: The bus address that is sent a tournament's id when it has changed.
+TOURNAMENT_CHANGES = "tournaments"
 
 _ENTRANT, _PAIRING = TypeAdapter(Entrant), TypeAdapter(Pairing)
 
@@ -41,84 +48,84 @@ class Summary(BaseModel):
     playing: int
 
 
-def summary(contest: Contest) -> Summary:
-    real = [pairing for pairing in contest.pairings if pairing.status != "bye"]
+def summary(tournament: Tournament) -> Summary:
+    real = [pairing for pairing in tournament.pairings if pairing.status != "bye"]
     counts = {
-        "entered": len(contest.entrants),
+        "entered": len(tournament.entrants),
         "paired": len(real),
         "decided": sum(not pairing.is_open for pairing in real),
         "playing": sum(pairing.status == "playing" for pairing in real),
     }
-    return Summary.model_validate(vars(contest.terms) | vars(contest.head) | counts)
+    return Summary.model_validate(vars(tournament.settings) | vars(tournament.header) | counts)
 
 
-def create(connection: sa.Connection, contest: Contest) -> None:
-    row = {"id": contest.head.id, "terms": contest.terms.model_dump(mode="json")}
-    tournaments.add(connection, row | _head_row(contest))
+def create(connection: sa.Connection, tournament: Tournament) -> None:
+    row = {"id": tournament.header.id, "terms": tournament.settings.model_dump(mode="json")}
+    tournaments.add(connection, row | _header_row(tournament))
 
 
 def load(
-    connection: sa.Connection, tournament: str, known: Contest | None, *, lock: bool = False
-) -> Contest:
-    """`known`, if given, is the contest as it was at some earlier time."""
-    document = tournaments.head(connection, tournament, lock=lock)
+    connection: sa.Connection, tournament_id: str, known: Tournament | None, *, lock: bool = False
+) -> Tournament:
+    """`known`, if given, is the tournament as it was at some earlier time."""
+    document = tournaments.header(connection, tournament_id, lock=lock)
     if document is None:
-        raise Refusal("not_found", f"there is no tournament {tournament[:64]!r}")
+        raise Refusal("not_found", f"there is no tournament {tournament_id[:64]!r}")
     if known is None:
-        known = Contest(
-            TournamentSettings.model_validate(tournaments.terms(connection, tournament))
+        known = Tournament(
+            TournamentSettings.model_validate(tournaments.settings(connection, tournament_id))
         )
-    elif document["revision"] <= known.head.revision:
+    elif document["revision"] <= known.header.revision:
         return known
-    contest, seen = known.draft(), known.head.revision
-    contest.head = Head.model_validate(document)
-    for entrant in tournaments.entrants_since(connection, tournament, seen):
-        _place(contest.entrants, _ENTRANT.validate_python(entrant))
-    for row in tournaments.pairings_since(connection, tournament, seen):
+    tournament, seen = known.copy(), known.header.revision
+    tournament.header = Header.model_validate(document)
+    for entrant in tournaments.entrants_since(connection, tournament_id, seen):
+        _place(tournament.entrants, _ENTRANT.validate_python(entrant))
+    for row in tournaments.pairings_since(connection, tournament_id, seen):
         result = row["result"] if row["document"]["status"] == "played" else None
-        _place(contest.pairings, _PAIRING.validate_python(row["document"] | {"result": result}))
-        contest.stamps[row["number"]] = row["revision"]
-    return contest
+        _place(tournament.pairings, _PAIRING.validate_python(row["document"] | {"result": result}))
+        tournament.pairing_revisions[row["number"]] = row["revision"]
+    return tournament
 
 
 class Revision:
-    """What a draft changed. It is stored whole or, if another was stored first, not at all."""
+    """A tournament's changes. They are stored whole or, if others were stored first, not at all."""
 
-    def __init__(self, before: Contest, draft: Contest) -> None:
-        self._id, self._seen = before.head.id, before.head.revision
+    def __init__(self, before: Tournament, after: Tournament) -> None:
+        self._id, self._seen = before.header.id, before.header.revision
         common = {"tournament": self._id, "revision": self._seen + 1}
         self._entrants = [
             common
             | {"number": entrant.number, "player": entrant.player}
             | {"local": entrant.kind == "local", "document": _ENTRANT.dump_python(entrant)}
-            for entrant in _changed(before.entrants, draft.entrants)
+            for entrant in _changed(before.entrants, after.entrants)
         ]
         self._pairings = [
             common
             | {"number": pairing.number, "match": pairing.match}
             | {"document": _PAIRING.dump_python(pairing, exclude={"result"})}
-            for pairing in _changed(before.pairings, draft.pairings)
+            for pairing in _changed(before.pairings, after.pairings)
         ]
-        self.is_empty = not (self._entrants or self._pairings) and draft.head == before.head
-        draft.head.revision += not self.is_empty
-        self._head = {} if self.is_empty else _head_row(draft)
+        self.is_empty = not (self._entrants or self._pairings) and after.header == before.header
+        after.header.revision += not self.is_empty
+        self._header = {} if self.is_empty else _header_row(after)
 
     def claim(self, connection: sa.Connection) -> bool:
         """Locks the tournament's row, too."""
         return not self.is_empty and tournaments.revise(
-            connection, self._id, self._seen, self._head
+            connection, self._id, self._seen, self._header
         )
 
     def store(self, connection: sa.Connection) -> None:
-        tournaments.save_parts(connection, self._entrants, self._pairings)
-        if self._head["status"] not in ACTIVE:
+        tournaments.save_entrants_and_pairings(connection, self._entrants, self._pairings)
+        if self._header["status"] not in ACTIVE:
             tournaments.unseal(connection, self._id)
 
 
-def _head_row(contest: Contest) -> dict[str, Any]:
-    head = contest.head
-    document = summary(contest).model_dump(mode="json") | head.model_dump(mode="json")
-    return {"status": head.status, "revision": head.revision, "document": document}
+def _header_row(tournament: Tournament) -> dict[str, Any]:
+    header = tournament.header
+    document = summary(tournament).model_dump(mode="json") | header.model_dump(mode="json")
+    return {"status": header.status, "revision": header.revision, "document": document}
 
 
 def _changed(before: Sequence[Part], after: Sequence[Part]) -> Iterator[Part]:

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from fogline_server.accounts.credentials import checked_name
-from fogline_server.contests.tournament.settings import MOST_ENTRANTS
+from fogline_server.contests.tournament.settings import MAX_ENTRANTS
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import HOUSE
 from fogline_server.store.players import folded
 
-LARGEST_ROSTER = 2**20
+MAX_ROSTER_BYTES = 2**20
 
 _COLUMNS = ("name", "kind", "bot", "setup")
 _KINDS: dict[str, Literal["bot", "person"]] = {"bot": "bot", "person": "person", "human": "person"}
@@ -38,37 +38,37 @@ class RosterEntry:
 
 
 def read_roster(file: bytes) -> list[RosterEntry]:
-    if len(file) > LARGEST_ROSTER:
-        raise Refusal("bad_request", f"a roster may be {LARGEST_ROSTER} bytes")
+    if len(file) > MAX_ROSTER_BYTES:
+        raise Refusal("bad_request", f"a roster may be {MAX_ROSTER_BYTES} bytes")
     try:
         text = file.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         row = file.count(b"\n", 0, error.start) + 1
         raise Refusal("bad_request", f'row {row} is not UTF-8; save as "CSV UTF-8"') from None
     delimiter, header_row, header = _find_header(text)
-    lines = []
+    entries = []
     for row, cells in _rows(text, delimiter, strict=True):
         if row <= header_row or not any(cells) or list(map(str.casefold, cells)) == header:
             continue
         if any(cells[len(header) :]):
             raise Refusal("bad_request", f"row {row} has more cells than the header")
         named = dict(zip(header, cells, strict=False))
-        lines.append(typed_line(f"row {row}", *(named.get(column, "") for column in _COLUMNS)))
-        if len(lines) > MOST_ENTRANTS:
-            raise lines[-1].refusal(f"a contest has at most {MOST_ENTRANTS} entrants")
-    if not lines:
+        entries.append(parse_entry(f"row {row}", *(named.get(column, "") for column in _COLUMNS)))
+        if len(entries) > MAX_ENTRANTS:
+            raise entries[-1].refusal(f"a tournament has at most {MAX_ENTRANTS} entrants")
+    if not entries:
         raise Refusal("bad_request", f"there is nobody below the header in row {header_row}")
-    check_distinct(lines)
-    return lines
+    check_distinct(entries)
+    return entries
 
 
-def typed_line(place: str, name: str, kind: str, bot: str, setup: Any) -> RosterEntry:
+def parse_entry(place: str, name: str, kind: str, bot: str, setup: Any) -> RosterEntry:
     """An entrant from what someone typed. A house bot needs no name."""
     try:
         if bot.casefold().startswith(HOUSE):
             bot = HOUSE + bot[len(HOUSE) :].strip().casefold()
         if name.casefold().startswith(HOUSE) and bot in ("", name):
-            return typed_line(place, "", kind, name, setup)
+            return parse_entry(place, "", kind, name, setup)
         if kind and kind.casefold() not in _KINDS:
             raise Refusal("bad_request", f"the kind is bot or person, not {kind[:40]!r}")
         known_kind = _KINDS.get(kind.casefold())
@@ -83,11 +83,11 @@ def typed_line(place: str, name: str, kind: str, bot: str, setup: Any) -> Roster
         raise RosterEntry(place, name).refusal(refusal) from None
 
 
-def check_distinct(lines: Sequence[RosterEntry]) -> None:
+def check_distinct(entries: Sequence[RosterEntry]) -> None:
     first: dict[str, RosterEntry] = {}
-    for line in lines:
-        if (earlier := first.setdefault(folded(line.name), line)) is not line:
-            raise line.refusal(f"the name {line.name!r} is also in {earlier.place}")
+    for entry in entries:
+        if (earlier := first.setdefault(folded(entry.name), entry)) is not entry:
+            raise entry.refusal(f"the name {entry.name!r} is also in {earlier.place}")
 
 
 def _name(typed: str) -> str:

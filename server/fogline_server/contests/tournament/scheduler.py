@@ -1,4 +1,4 @@
-"""What a tournament does next. News and the time go in; a changed draft and matches come out."""
+"""What a tournament does next, with no I/O: it records results, pairs, and creates matches."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
@@ -6,97 +6,109 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from fogline_engines import get_game
-from fogline_server.contests.seating import Sitter, new_match
-from fogline_server.contests.tournament import entry, formats
-from fogline_server.contests.tournament.model import Absence, Check, Contest, Entrant, Pairing
+from fogline_server.contests.seating import SeatedPlayer, new_match
+from fogline_server.contests.tournament import eligibility, entry_check, formats
+from fogline_server.contests.tournament.model import (
+    Absence,
+    Entrant,
+    EntryCheck,
+    Pairing,
+    Tournament,
+)
 from fogline_server.matches.model import HOUSE, Match, Result
 
 #: An aborted match is played again this often before the organizer is asked.
-REPLAYS = 2
+MAX_REPLAYS = 2
 #: When all who have played are gone at once, the network is the likelier cause.
-OUTAGE_GRACES = 10
+OUTAGE_GRACE_FACTOR = 10
 #: So that one transaction stays short. The rest follow at once.
-MOST_STARTS = 32
+MAX_STARTS_PER_STEP = 32
 
 
 @dataclass(frozen=True)
-class News:
+class SchedulerInput:
     now: datetime
     #: The players who are connected.
     present: Set[str] = frozenset()
-    #: Of the matches that the contest has under way, by id: those that have ended.
+    #: Of the matches that the tournament has under way, by id: those that have ended.
     results: Mapping[str, Result] = field(default_factory=dict)
-    checks: Mapping[str, Check] = field(default_factory=dict)
+    checks: Mapping[str, EntryCheck] = field(default_factory=dict)
     versions: Mapping[str, str] = field(default_factory=dict)
 
 
 class Scheduler:
-    """One step. `missed_since`, kept between steps, has when each absent entrant was first due."""
+    """One step. `absent_since`, kept between steps, has when each absent entrant was first due."""
 
-    def __init__(self, draft: Contest, news: News, missed_since: dict[int, datetime]) -> None:
-        self._contest, self._terms, self._news = draft, draft.terms, news
-        self._missed_since = missed_since
+    def __init__(
+        self, tournament: Tournament, inputs: SchedulerInput, absent_since: dict[int, datetime]
+    ) -> None:
+        self._tournament, self._settings, self._inputs = tournament, tournament.settings, inputs
+        self._absent_since = absent_since
         self.matches: list[Match] = []
         #: Players, and what to tell them.
         self.notices: list[tuple[str, str]] = []
 
     def step(self) -> None:
-        contest, head = self._contest, self._contest.head
-        self._take_results()
-        if head.status == "scheduled":
-            self._receive_entrants()
-            if entry.is_due(contest, self._news.present, self._news.now):
-                entry.begin(contest, self._news.now)
-        if head.status != "running":
-            self._missed_since.clear()
+        tournament, header = self._tournament, self._tournament.header
+        self._record_results()
+        if header.status == "scheduled":
+            self._check_entrants()
+            if eligibility.is_due(tournament, self._inputs.present, self._inputs.now):
+                eligibility.start(tournament, self._inputs.now)
+        if header.status != "running":
+            self._absent_since.clear()
             return
-        formats.plan(contest)
-        if any(pairing.is_open for pairing in contest.pairings):
-            self._call_pairings()
+        formats.plan(tournament)
+        if any(pairing.is_open for pairing in tournament.pairings):
+            self._start_pairings()
         else:
-            head.status, head.ended_at = "finished", self._news.now
+            header.status, header.ended_at = "finished", self._inputs.now
 
-    def _take_results(self) -> None:
-        contest = self._contest
-        for entrant in contest.entrants:
-            if check := entrant.check and self._news.checks.get(entrant.check.match):
-                contest.amend_entrant(entrant, check=check)
+    def _record_results(self) -> None:
+        tournament = self._tournament
+        for entrant in tournament.entrants:
+            if check := entrant.check and self._inputs.checks.get(entrant.check.match):
+                tournament.update_entrant(entrant, check=check)
                 self.notices.append(
                     (entrant.player, f"Entry check {check.status}. {check.message}")
                 )
-        for pairing in contest.pairings:
+        for pairing in tournament.pairings:
             if pairing.status != "playing" or not pairing.match:
                 continue
-            if (result := self._news.results.get(pairing.match)) is None:
+            if (result := self._inputs.results.get(pairing.match)) is None:
                 continue
             if result.status == "finished":
-                contest.amend(pairing, status="played", result=result)
+                tournament.update_pairing(pairing, status="played", result=result)
             else:
-                status = "waiting" if len(pairing.aborted) < REPLAYS else "aborted"
+                status = "waiting" if len(pairing.aborted) < MAX_REPLAYS else "aborted"
                 aborted = (*pairing.aborted, pairing.match)
-                contest.amend(pairing, status=status, match=None, missing=(), aborted=aborted)
+                tournament.update_pairing(
+                    pairing, status=status, match=None, missing=(), aborted=aborted
+                )
 
-    def _receive_entrants(self) -> None:
-        contest, terms = self._contest, self._terms
-        checking_in = terms.check_in_s and entry.check_in_is_open(terms, self._news.now)
-        for entrant in contest.entrants:
-            if not entrant.is_program or entrant.withdrawn or not self._is_here(entrant):
+    def _check_entrants(self) -> None:
+        tournament, settings = self._tournament, self._settings
+        checking_in = settings.check_in_s and eligibility.check_in_is_open(
+            settings, self._inputs.now
+        )
+        for entrant in tournament.entrants:
+            if not entrant.is_program or entrant.withdrawn or not self._is_connected(entrant):
                 continue
             if checking_in and not entrant.checked_in:
-                contest.amend_entrant(entrant, checked_in=True)
+                tournament.update_entrant(entrant, checked_in=True)
                 self.notices.append((entrant.player, "Checked in."))
-            unchecked = terms.entry_check != "off" and entrant.check is None
-            if unchecked and len(self.matches) < MOST_STARTS:
-                others = [Sitter(HOUSE + "random")] * (terms.table_size - 1)
-                match = self._new_match([_sitter(entrant), *others], rated=False)
-                match.id = entry.CHECK_PREFIX + match.id
-                contest.amend_entrant(entrant, check=Check(match.id))
+            unchecked = settings.entry_check != "off" and entrant.check is None
+            if unchecked and len(self.matches) < MAX_STARTS_PER_STEP:
+                others = [SeatedPlayer(HOUSE + "random")] * (settings.table_size - 1)
+                match = self._new_match([_seated(entrant), *others], rated=False)
+                match.id = entry_check.CHECK_PREFIX + match.id
+                tournament.update_entrant(entrant, check=EntryCheck(match.id))
 
-    def _call_pairings(self) -> None:
-        entrants = self._contest.entrants
-        waiting = [pairing for pairing in self._contest.pairings if pairing.status == "waiting"]
-        gone = self._find_gone(waiting)
-        unready = {e.number for e in entrants if e.withdrawn or not self._is_here(e)}
+    def _start_pairings(self) -> None:
+        entrants = self._tournament.entrants
+        waiting = [pairing for pairing in self._tournament.pairings if pairing.status == "waiting"]
+        gone = self._find_missing(waiting)
+        unready = {e.number for e in entrants if e.withdrawn or not self._is_connected(e)}
         load = self._load()
         full = {e.number for e in entrants if load[e.number] >= self._capacity(e)}
         # A forfeit is put off while the others have anything else to play, in case of a return.
@@ -108,9 +120,9 @@ class Scheduler:
                 continue
             walks_over = len(coming) < (2 if len(pairing.seats) == 2 else 1)
             if walks_over and ("withdrawn" in missing or unready.isdisjoint(coming)):
-                self._contest.amend(pairing, status="walkover", missing=missing)
+                self._tournament.update_pairing(pairing, status="walkover", missing=missing)
             elif unready.isdisjoint(coming) and full.isdisjoint(coming):
-                if len(self.matches) == MOST_STARTS:
+                if len(self.matches) == MAX_STARTS_PER_STEP:
                     return
                 self._start(pairing, missing)
                 load.update(coming)
@@ -119,31 +131,31 @@ class Scheduler:
     def _can_wait(self, coming: Sequence[int], occupied: Set[int]) -> bool:
         if coming:
             return not occupied.isdisjoint(coming)
-        return bool(occupied) and self._terms.format != "knockout"
+        return bool(occupied) and self._settings.format != "knockout"
 
-    def _find_gone(self, waiting: Sequence[Pairing]) -> dict[int, Absence]:
-        now, gone = self._news.now, dict[int, Absence]()
+    def _find_missing(self, waiting: Sequence[Pairing]) -> dict[int, Absence]:
+        now, gone = self._inputs.now, dict[int, Absence]()
         due = set[int]().union(*(pairing.seats for pairing in waiting))
-        grace_s = self._terms.grace_s * (OUTAGE_GRACES if self._all_were_cut_off() else 1)
-        for entrant in self._contest.seeded():
+        grace_s = self._settings.grace_s * (OUTAGE_GRACE_FACTOR if self._all_were_cut_off() else 1)
+        for entrant in self._tournament.seeded():
             number = entrant.number
             if entrant.withdrawn:
                 gone[number] = "withdrawn"
-            elif self._is_here(entrant):
-                self._missed_since.pop(number, None)
+            elif self._is_connected(entrant):
+                self._absent_since.pop(number, None)
             elif number in due:
-                since = self._missed_since.setdefault(number, now)
+                since = self._absent_since.setdefault(number, now)
                 if (now - since).total_seconds() >= grace_s:
                     gone[number] = "absent"
         return gone
 
     def _all_were_cut_off(self) -> bool:
-        remote = [entrant for entrant in self._contest.seeded() if entrant.kind != "house"]
-        if any(map(self._is_here, remote)):
+        remote = [entrant for entrant in self._tournament.seeded() if entrant.kind != "house"]
+        if any(map(self._is_connected, remote)):
             return False
         came = {
             number
-            for pairing in self._contest.pairings
+            for pairing in self._tournament.pairings
             if pairing.match
             for number, gone in zip(pairing.seats, pairing.missing, strict=True)
             if not gone
@@ -154,42 +166,44 @@ class Scheduler:
         """How many matches each entrant is playing."""
         load = Counter(
             number
-            for pairing in self._contest.pairings
+            for pairing in self._tournament.pairings
             if pairing.status == "playing"
             for number, gone in zip(pairing.seats, pairing.missing, strict=True)
             if not gone
         )
-        entrants = self._contest.entrants
+        entrants = self._tournament.entrants
         load.update(e.number for e in entrants if e.check and e.check.status == "playing")
         return load
 
     def _capacity(self, entrant: Entrant) -> int:
-        return 1 if entrant.kind == "person" else self._terms.matches_at_once
+        return 1 if entrant.kind == "person" else self._settings.matches_at_once
 
-    def _is_here(self, entrant: Entrant) -> bool:
-        return entrant.kind == "house" or entrant.player in self._news.present
+    def _is_connected(self, entrant: Entrant) -> bool:
+        return entrant.kind == "house" or entrant.player in self._inputs.present
 
     def _start(self, pairing: Pairing, missing: tuple[Absence | None, ...]) -> None:
-        stand_in = Sitter(HOUSE + [*get_game(self._terms.game).house_bots][-1])
-        sitters = [
-            stand_in if gone else _sitter(self._contest.entrants[number])
+        stand_in = SeatedPlayer(HOUSE + [*get_game(self._settings.game).house_bots][-1])
+        players = [
+            stand_in if gone else _seated(self._tournament.entrants[number])
             for number, gone in zip(pairing.seats, missing, strict=True)
         ]
-        match = self._new_match(sitters, rated=self._terms.rated)
-        versions = tuple(self._news.versions.get(player, "") for player in match.players)
-        self._contest.amend(
+        match = self._new_match(players, rated=self._settings.rated)
+        versions = tuple(self._inputs.versions.get(player, "") for player in match.players)
+        self._tournament.update_pairing(
             pairing, status="playing", match=match.id, missing=missing, versions=versions
         )
 
-    def _new_match(self, sitters: Sequence[Sitter], *, rated: bool) -> Match:
-        terms = self._terms
-        match = new_match(terms.game, sitters, config=terms.config, clock=terms.clock, rated=rated)
-        brought = any(sitter.setup is not None for sitter in sitters)
-        if terms.sealed and (brought or match.game_config.fixes_hidden_part):
-            match.sealed_by = self._contest.head.id
+    def _new_match(self, players: Sequence[SeatedPlayer], *, rated: bool) -> Match:
+        settings = self._settings
+        match = new_match(
+            settings.game, players, config=settings.config, clock=settings.clock, rated=rated
+        )
+        has_setup = any(player.setup is not None for player in players)
+        if settings.sealed and (has_setup or match.game_config.fixes_hidden_part):
+            match.sealed_by = self._tournament.header.id
         self.matches.append(match)
         return match
 
 
-def _sitter(entrant: Entrant) -> Sitter:
-    return Sitter(entrant.player, entrant.kind == "person", entrant.setup)
+def _seated(entrant: Entrant) -> SeatedPlayer:
+    return SeatedPlayer(entrant.player, entrant.kind == "person", entrant.setup)

@@ -1,4 +1,4 @@
-"""Tournaments, for routes: each change is one transaction, and a nudge for the director."""
+"""Tournaments, for routes: each change is one transaction, which then wakes the scheduler."""
 
 import asyncio
 import time
@@ -11,14 +11,14 @@ import sqlalchemy as sa
 from cachetools import LRUCache
 
 from fogline_client.wire import Message
-from fogline_server.contests.tournament import enrolment, entry, repository
+from fogline_server.contests.tournament import enrolment, entry_check, repository
 from fogline_server.contests.tournament.enrolment import Admission
-from fogline_server.contests.tournament.model import Contest
-from fogline_server.contests.tournament.public import PublicContest, public_contest
+from fogline_server.contests.tournament.model import Tournament
+from fogline_server.contests.tournament.public import PublicTournament, public_tournament
+from fogline_server.contests.tournament.results.standings import Standings, standings
 from fogline_server.contests.tournament.roster import RosterEntry
 from fogline_server.contests.tournament.scheduler_loop import connected
 from fogline_server.contests.tournament.settings import TournamentSettings
-from fogline_server.contests.tournament.standings import Standings, standings
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus, player_address
 from fogline_server.matches.model import Caller
@@ -27,34 +27,34 @@ from fogline_server.store.database import Database
 
 Value = TypeVar("Value")
 
-#: While a contest runs, its standings may be this old, or ten times what they took to work out.
-STANDINGS_FRESH_S = 2.0
-_CONTESTS_KEPT = 32
+#: While a tournament runs, its standings may be this old, or ten times what they took to work out.
+STANDINGS_MAX_AGE_S = 2.0
+_CACHE_SIZE = 32
 _LONGEST_REFUSAL = 300
-_TOKEN_REPLACED = {"type": "error", "code": "revoked", "message": "a new contest runs this bot"}
+_TOKEN_REPLACED = {"type": "error", "code": "revoked", "message": "a new tournament runs this bot"}
 
 
 @dataclass
-class _Memory:
-    contest: Contest
+class _Cached:
+    tournament: Tournament
     standings: Standings | None = None
     fresh_until: float = 0
-    working: asyncio.Lock = field(default_factory=asyncio.Lock)
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class Tournaments:
     def __init__(self, database: Database, bus: Bus) -> None:
         self._database, self._bus = database, bus
-        self._memories: LRUCache[str, _Memory] = LRUCache(_CONTESTS_KEPT)
+        self._cache: LRUCache[str, _Cached] = LRUCache(_CACHE_SIZE)
         self._refused_checks: LRUCache[str, asyncio.Task[None]] = LRUCache(1024)
 
-    async def get(self, tournament: str) -> Contest:
-        return (await self._recall(tournament)).contest
+    async def get(self, tournament_id: str) -> Tournament:
+        return (await self._load(tournament_id)).tournament
 
-    async def public(self, tournament: str, reader: Caller) -> PublicContest:
-        contest = await self.get(tournament)
-        present = await connected(self._bus, contest)
-        return await asyncio.to_thread(public_contest, contest, present, reader)
+    async def public(self, tournament_id: str, reader: Caller) -> PublicTournament:
+        tournament = await self.get(tournament_id)
+        present = await connected(self._bus, tournament)
+        return await asyncio.to_thread(public_tournament, tournament, present, reader)
 
     async def page(
         self, statuses: Collection[str], before: int | None, limit: int
@@ -65,40 +65,44 @@ class Tournaments:
             repository.Summary.model_validate(row["document"]) for row in rows[:limit]
         ], following
 
-    async def standings(self, tournament: str) -> Standings:
-        memory = await self._recall(tournament)
-        async with memory.working:
-            contest, table, began = memory.contest, memory.standings, time.monotonic()
+    async def standings(self, tournament_id: str) -> Standings:
+        cached = await self._load(tournament_id)
+        async with cached.lock:
+            tournament, table, began = cached.tournament, cached.standings, time.monotonic()
+            header = tournament.header
             if table is None or not (
-                table.revision == contest.head.revision
-                or (table.status == contest.head.status == "running" and began < memory.fresh_until)
+                table.revision == header.revision
+                or (table.status == header.status == "running" and began < cached.fresh_until)
             ):
-                memory.standings = table = await asyncio.to_thread(standings, contest)
-                memory.fresh_until = began + max(STANDINGS_FRESH_S, 10 * (time.monotonic() - began))
+                cached.standings = table = await asyncio.to_thread(standings, tournament)
+                took_s = time.monotonic() - began
+                cached.fresh_until = began + max(STANDINGS_MAX_AGE_S, 10 * took_s)
             return table
 
     async def create(
-        self, terms: TournamentSettings, lines: Sequence[RosterEntry]
+        self, settings: TournamentSettings, entries: Sequence[RosterEntry]
     ) -> tuple[str, list[Admission]]:
-        empty = Contest(await asyncio.to_thread(terms.settled))
+        empty = Tournament(await asyncio.to_thread(settings.resolved))
 
-        def begin(connection: sa.Connection) -> Contest:
+        def load(connection: sa.Connection) -> Tournament:
             repository.create(connection, empty)
             return empty
 
-        return empty.head.id, await self._enrol(empty, begin, lines)
+        return empty.header.id, await self._enrol(empty, load, entries)
 
-    async def enrol(self, tournament: str, lines: Sequence[RosterEntry]) -> list[Admission]:
-        known = await self.get(tournament)
-        return await self._enrol(known, _locked(known), lines)
+    async def enrol(self, tournament_id: str, entries: Sequence[RosterEntry]) -> list[Admission]:
+        known = await self.get(tournament_id)
+        return await self._enrol(known, _locked(known), entries)
 
-    async def change(self, tournament: str, order: Callable[[Contest], None]) -> None:
-        known = await self.get(tournament)
-        await self._write(tournament, _locked(known), lambda _, draft: order(draft))
+    async def change(self, tournament_id: str, command: Callable[[Tournament], None]) -> None:
+        known = await self.get(tournament_id)
+        await self._write(tournament_id, _locked(known), lambda _, after: command(after))
 
     def overhear(self, error: Message, start: Message | None) -> None:
         """Keep the first refusal of a bot's action in its entry check, for the verdict."""
-        if not (start and start["seat"] == 0 and start["match"].startswith(entry.CHECK_PREFIX)):
+        if not (
+            start and start["seat"] == 0 and start["match"].startswith(entry_check.CHECK_PREFIX)
+        ):
             return
         match_id = start["match"]
         if (
@@ -115,13 +119,13 @@ class Tournaments:
 
     async def _enrol(
         self,
-        known: Contest,
-        begin: Callable[[sa.Connection], Contest],
-        lines: Sequence[RosterEntry],
+        known: Tournament,
+        load: Callable[[sa.Connection], Tournament],
+        entries: Sequence[RosterEntry],
     ) -> list[Admission]:
-        candidates = await self._database.read(enrolment.prepare, known.terms, lines)
+        candidates = await self._database.read(enrolment.prepare, known.settings, entries)
         admissions = await self._write(
-            known.head.id, begin, lambda c, draft: enrolment.enrol(c, draft, candidates)
+            known.header.id, load, lambda c, after: enrolment.enrol(c, after, candidates)
         )
         for admission in admissions:
             if admission.kind == "local":
@@ -130,33 +134,33 @@ class Tournaments:
 
     async def _write(
         self,
-        tournament: str,
-        begin: Callable[[sa.Connection], Contest],
-        change: Callable[[sa.Connection, Contest], Value],
+        tournament_id: str,
+        load: Callable[[sa.Connection], Tournament],
+        change: Callable[[sa.Connection, Tournament], Value],
     ) -> Value:
         def transaction(connection: sa.Connection) -> Value:
-            before = begin(connection)
-            draft = before.draft()
-            answer = change(connection, draft)
-            revision = repository.Revision(before, draft)
+            before = load(connection)
+            after = before.copy()
+            answer = change(connection, after)
+            revision = repository.Revision(before, after)
             if revision.claim(connection):
                 revision.store(connection)
             return answer
 
         answer = await self._database.write(transaction)
-        self._bus.publish(repository.TOURNAMENT_NEWS, tournament)
+        self._bus.publish(repository.TOURNAMENT_CHANGES, tournament_id)
         return answer
 
-    async def _recall(self, tournament: str) -> _Memory:
-        memory = self._memories.get(tournament)
-        contest = await self._database.read(
-            repository.load, tournament, memory.contest if memory else None
+    async def _load(self, tournament_id: str) -> _Cached:
+        cached = self._cache.get(tournament_id)
+        tournament = await self._database.read(
+            repository.load, tournament_id, cached.tournament if cached else None
         )
-        memory = self._memories.setdefault(tournament, _Memory(contest))
-        if contest.head.revision > memory.contest.head.revision:
-            memory.contest = contest
-        return memory
+        cached = self._cache.setdefault(tournament_id, _Cached(tournament))
+        if tournament.header.revision > cached.tournament.header.revision:
+            cached.tournament = tournament
+        return cached
 
 
-def _locked(known: Contest) -> Callable[[sa.Connection], Contest]:
-    return lambda connection: repository.load(connection, known.head.id, known, lock=True)
+def _locked(known: Tournament) -> Callable[[sa.Connection], Tournament]:
+    return lambda connection: repository.load(connection, known.header.id, known, lock=True)

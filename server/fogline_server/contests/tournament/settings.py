@@ -10,13 +10,13 @@ from fogline_server.errors import Refusal
 Format: TypeAlias = Literal["round_robin", "swiss", "knockout", "tables"]
 TieBreak: TypeAlias = Literal["head_to_head", "buchholz", "sonneborn_berger", "wins", "score"]
 
-MOST_ENTRANTS = 256
-MOST_MATCHES = 40_000
-MOST_ROUNDS = 100
-MOST_SEATS = 8
+MAX_ENTRANTS = 256
+MAX_MATCHES = 40_000
+MAX_ROUNDS = 100
+MAX_SEATS = 8
 _WEEK_S = 7 * 86_400
 
-_USUAL_TIE_BREAKS: dict[Format, list[TieBreak]] = {
+_DEFAULT_TIE_BREAKS: dict[Format, list[TieBreak]] = {
     "round_robin": ["head_to_head", "sonneborn_berger", "wins"],
     "swiss": ["buchholz", "sonneborn_berger", "head_to_head", "wins"],
     "knockout": [],
@@ -35,11 +35,11 @@ class TournamentSettings(BaseModel):
     name: str = Field(min_length=1, max_length=80, pattern=r"^[^\x00-\x1f\x7f]*$")
     game: str
     format: Format | None = None
-    seats: int | None = Field(default=None, ge=2, le=MOST_SEATS)
+    seats: int | None = Field(default=None, ge=2, le=MAX_SEATS)
     config: dict[str, Any] = Field(default={}, repr=False)
-    #: Those of a clock's times that are not to be the defaults.
+    #: Only the times that differ from the game's clock.
     clock: dict[str, int] = {}
-    rounds: int | None = Field(default=None, ge=1, le=MOST_ROUNDS)
+    rounds: int | None = Field(default=None, ge=1, le=MAX_ROUNDS)
     games: int = Field(default=1, ge=1, le=1000)
     best_of: int = Field(default=1, ge=1, le=99)
     seeding: Literal["roster", "rating", "random"] = "roster"
@@ -70,15 +70,15 @@ class TournamentSettings(BaseModel):
     def _clock_is_one(cls, clock: object) -> object:
         return Clock.model_validate({} if clock is None else clock).model_dump(exclude_unset=True)
 
-    def settled(self) -> Self:
+    def resolved(self) -> Self:
         """Checked against the game, which can be slow, and with the defaults filled in."""
         game = get_game(self.game)
         config = game.read_config(self.config)
         seats = self.seats or game.seat_range(config).default
         game.check_seat_count(config, seats)
         chosen = self.format or ("round_robin" if seats == 2 else "tables")
-        if seats > MOST_SEATS:
-            raise Refusal("bad_config", f"a contest's matches have at most {MOST_SEATS} seats")
+        if seats > MAX_SEATS:
+            raise Refusal("bad_config", f"a tournament's matches have at most {MAX_SEATS} seats")
         if (chosen == "tables") == (seats == 2):
             fitting = "round_robin, swiss or knockout" if seats == 2 else "tables"
             raise Refusal("bad_config", f"with {seats} seats the format is {fitting}, not {chosen}")
@@ -88,7 +88,7 @@ class TournamentSettings(BaseModel):
                 and getattr(self, name) != TournamentSettings.model_fields[name].default
             ):
                 raise Refusal("bad_config", f"{name} is for {' and '.join(formats)}, not {chosen}")
-        usual = _USUAL_TIE_BREAKS[chosen]
+        usual = _DEFAULT_TIE_BREAKS[chosen]
         tie_breaks = usual if self.tie_breaks is None else list(dict.fromkeys(self.tie_breaks))
         if chosen == "tables" and not set(tie_breaks) <= set(usual):
             raise Refusal("bad_config", f"the tie-breaks of tables are {' and '.join(usual)}")
@@ -105,10 +105,10 @@ class TournamentSettings(BaseModel):
         return ["stage" if self.format == "knockout" else "points", *(self.tie_breaks or ())]
 
     def check_size(self, entrants: int) -> None:
-        if entrants > MOST_ENTRANTS:
-            raise Refusal("bad_request", f"a contest has at most {MOST_ENTRANTS} entrants")
+        if entrants > MAX_ENTRANTS:
+            raise Refusal("bad_request", f"a tournament has at most {MAX_ENTRANTS} entrants")
         rounds = entrants - 1 if self.format == "round_robin" else self.rounds or 8
-        if (matches := entrants * rounds // 2 * self.games) > MOST_MATCHES:
+        if (matches := entrants * rounds // 2 * self.games) > MAX_MATCHES:
             raise Refusal(
-                "bad_request", f"that makes {matches} matches; the limit is {MOST_MATCHES}"
+                "bad_request", f"that makes {matches} matches; the limit is {MAX_MATCHES}"
             )

@@ -14,12 +14,12 @@ def add(connection: sa.Connection, row: dict[str, Any]) -> None:
     connection.execute(tournaments.insert(), row)
 
 
-def head(connection: sa.Connection, tournament: str, *, lock: bool) -> dict[str, Any] | None:
+def header(connection: sa.Connection, tournament: str, *, lock: bool) -> dict[str, Any] | None:
     query = sa.select(tournaments.c.document).filter_by(id=tournament)
     return connection.execute(query.with_for_update() if lock else query).scalar()
 
 
-def terms(connection: sa.Connection, tournament: str) -> Any:
+def settings(connection: sa.Connection, tournament: str) -> Any:
     return connection.scalar(sa.select(tournaments.c.terms).filter_by(id=tournament))
 
 
@@ -29,7 +29,9 @@ def revise(connection: sa.Connection, tournament: str, seen: int, row: dict[str,
     return bool(connection.execute(unchanged.values(row)).rowcount)
 
 
-def save_parts(connection: sa.Connection, entrant_rows: Rows, pairing_rows: Rows) -> None:
+def save_entrants_and_pairings(
+    connection: sa.Connection, entrant_rows: Rows, pairing_rows: Rows
+) -> None:
     put(connection, entrants, entrant_rows)
     put(connection, pairings, pairing_rows)
 

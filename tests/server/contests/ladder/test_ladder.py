@@ -30,7 +30,7 @@ def rated(server, match):
     return eventually(look)
 
 
-async def test_seekers_are_paired_and_rated_and_the_ratings_can_be_recomputed(own_server):
+async def test_queued_players_are_paired_and_rated_and_the_ratings_can_be_recomputed(own_server):
     async with AsyncExitStack() as stack:
         players = [
             (await stack.enter_async_context(own_server.player(bot)))[1]
@@ -47,9 +47,9 @@ async def test_seekers_are_paired_and_rated_and_the_ratings_can_be_recomputed(ow
     assert (last["player"], last["rank"], last["losses"]) == (players[0].name, 5, 3)
     assert [(each["version"], each["wins"]) for each in ladder["players"][:4]] == [("1.0", 3)] * 4
     path = f"/ladders/pennies/players/{players[0].name}"
-    career = own_server.get(path)
-    assert [change["verdict"] for change in career["history"]] == ["loss"] * 3
-    assert career["history"][0]["rating"] == last["rating"]
+    history = own_server.get(path)
+    assert [change["verdict"] for change in history["history"]] == ["loss"] * 3
+    assert history["history"][0]["rating"] == last["rating"]
     assert own_server.get(path, limit=2)["next"] == 2
 
     recompute = "/ladders/pennies/recompute"
@@ -59,7 +59,7 @@ async def test_seekers_are_paired_and_rated_and_the_ratings_can_be_recomputed(ow
     own_server.start()
     eventually(lambda: own_server.get("/ladders/pennies")["behind"] == 0)
     assert own_server.get("/ladders/pennies")["players"] == ladder["players"]
-    assert own_server.get(path) == career
+    assert own_server.get(path) == history
 
 
 async def test_a_seek_stands_until_it_is_withdrawn_or_its_connection_ends(server):

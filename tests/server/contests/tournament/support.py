@@ -21,7 +21,7 @@ def eventually(look, within_s=120):
     """The first true value of `look()`."""
     deadline = time.monotonic() + within_s
     while not (found := look()):
-        assert time.monotonic() < deadline, "it never came to pass"
+        assert time.monotonic() < deadline, "the condition was never met"
         time.sleep(0.1)
     return found
 
@@ -31,19 +31,19 @@ def names(how_many):
     return [f"Zoë 李 {next(_numbers)}" for _ in range(how_many)]
 
 
-def create(server, **terms):
-    """By default a round robin of short games of Pennies, without the entry check."""
+def create(server, **settings):
+    """By default a round robin of short matches of Pennies, without the entry check."""
     usual = {"name": "Test Cup", "game": "pennies", "config": {"rounds": 3}, "seats": 2}
-    return server.post("/tournaments", ADMIN_TOKEN, **usual | {"entry_check": "off"} | terms)
+    return server.post("/tournaments", ADMIN_TOKEN, **usual | {"entry_check": "off"} | settings)
 
 
-def order(server, contest, route):
-    return server.post(f"/tournaments/{contest['id']}/{route}", ADMIN_TOKEN)
+def order(server, tournament, route):
+    return server.post(f"/tournaments/{tournament['id']}/{route}", ADMIN_TOKEN)
 
 
-def finished(server, contest):
+def finished(server, tournament):
     def look():
-        found = server.get(f"/tournaments/{contest['id']}")
+        found = server.get(f"/tournaments/{tournament['id']}")
         return found["status"] == "finished" and found
 
     return eventually(look)

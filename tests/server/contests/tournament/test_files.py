@@ -1,4 +1,4 @@
-"""The roster and contest file as people save them, and CSV as a spreadsheet opens it."""
+"""The roster and tournament file as people save them, and CSV as a spreadsheet opens it."""
 
 import csv
 import io
@@ -8,7 +8,7 @@ import pytest
 import typer
 
 from fogline_server.cli.tournament.file import read_contest
-from fogline_server.contests.tournament.export import to_csv
+from fogline_server.contests.tournament.results.export import to_csv
 from fogline_server.contests.tournament.roster import read_roster
 from fogline_server.errors import Refusal
 
@@ -24,8 +24,8 @@ from fogline_server.errors import Refusal
     ],
 )
 def test_a_roster_loads_however_it_was_saved(saved):
-    lines = read_roster(saved.encode())
-    assert [(line.name, line.kind) for line in lines] == [("Zoë", "bot"), ("李 雷", "person")]
+    entries = read_roster(saved.encode())
+    assert [(entry.name, entry.kind) for entry in entries] == [("Zoë", "bot"), ("李 雷", "person")]
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,10 @@ def test_a_roster_loads_however_it_was_saved(saved):
         (b"name,kind\nAda,cat\n", "row 2: the kind is bot or person, not 'cat'"),
         (b'name\nAda\n"Bob\nCy\n', "row 3 is not CSV"),
         (b"name\n=1+1\n", "row 2: '=1+1': "),
-        (b"name\n" + b"".join(b"n%d\n" % n for n in range(300)), "row 258: a contest has at most"),
+        (
+            b"name\n" + b"".join(b"n%d\n" % n for n in range(300)),
+            "row 258: a tournament has at most",
+        ),
     ],
     ids=range(9),
 )
@@ -67,7 +70,7 @@ def test_exported_text_is_never_a_formula():
         ("game = lux", "line 1"),
     ],
 )
-def test_a_bad_contest_file_is_refused_with_the_cause(tmp_path, capsys, written, message):
+def test_a_bad_tournament_file_is_refused_with_the_cause(tmp_path, capsys, written, message):
     (tmp_path / "cup.toml").write_text(written)
     with pytest.raises(typer.Exit):
         read_contest(tmp_path / "cup.toml")

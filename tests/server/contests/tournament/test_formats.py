@@ -10,34 +10,34 @@ from hypothesis import strategies as st
 from fogline_engines import Seed, get_game
 from fogline_server.contests.tournament import formats
 from fogline_server.contests.tournament.formats.knockout import bracket
-from fogline_server.contests.tournament.standings import standings
-from tests.server.contests.tournament.simulation import Evening, contest_of, settle
+from fogline_server.contests.tournament.results.standings import standings
+from tests.server.contests.tournament.simulation import Simulation, settle, tournament_of
 
 SIZES = st.integers(2, 12) | st.integers(2, 200)
 quickly = settings(max_examples=25, deadline=None, derandomize=True, database=None)
 
 
-def rounds_of(contest, seed, leaving):
+def rounds_of(tournament, seed, leaving):
     """Plays at random. Yields each batch of new pairings, and who had not withdrawn before it."""
     chance = Random(seed)
     while True:
-        active = {entrant.number for entrant in contest.entrants if not entrant.withdrawn}
-        known = len(contest.pairings)
-        formats.plan(contest)
-        if not (fresh := contest.pairings[known:]):
+        active = {entrant.number for entrant in tournament.entrants if not entrant.withdrawn}
+        known = len(tournament.pairings)
+        formats.plan(tournament)
+        if not (fresh := tournament.pairings[known:]):
             return
         yield fresh, active
         for number in sorted(active):
             if chance.random() < leaving:
-                contest.amend_entrant(contest.entrants[number], withdrawn=True)
+                tournament.update_entrant(tournament.entrants[number], withdrawn=True)
         for pairing in (each for each in fresh if each.is_open):
             gone = tuple(
-                "withdrawn" if contest.entrants[n].withdrawn else None for n in pairing.seats
+                "withdrawn" if tournament.entrants[n].withdrawn else None for n in pairing.seats
             )
             if any(gone):
-                contest.amend(pairing, status="walkover", missing=gone)
+                tournament.update_pairing(pairing, status="walkover", missing=gone)
             else:
-                settle(contest, pairing, chance.choice([[1, 2], [2, 1], [1, 2], [1, 1]]))
+                settle(tournament, pairing, chance.choice([[1, 2], [2, 1], [1, 2], [1, 1]]))
 
 
 @quickly
@@ -45,12 +45,14 @@ def rounds_of(contest, seed, leaving):
 @example(2, 1)
 @example(200, 1)
 def test_a_round_robin_pairs_everyone_equally_and_shares_out_the_first_seat(size, games):
-    contest = contest_of(size, games=games)
-    formats.plan(contest)
-    met = Counter(tuple(sorted(pairing.seats)) for pairing in contest.pairings)
+    tournament = tournament_of(size, games=games)
+    formats.plan(tournament)
+    met = Counter(tuple(sorted(pairing.seats)) for pairing in tournament.pairings)
     assert met == dict.fromkeys(combinations(range(size), 2), games)
-    assert set(Counter((p.round, n) for p in contest.pairings for n in p.seats).values()) == {games}
-    firsts = Counter(pairing.seats[0] for pairing in contest.pairings)
+    assert set(Counter((p.round, n) for p in tournament.pairings for n in p.seats).values()) == {
+        games
+    }
+    firsts = Counter(pairing.seats[0] for pairing in tournament.pairings)
     assert all(abs(2 * firsts[n] - (size - 1) * games) <= games % 2 for n in range(size))
 
 
@@ -72,9 +74,9 @@ def fewest_rematches(players, met, may_rest):
 def test_swiss_plays_all_its_rounds_with_fair_byes_and_no_needless_rematch(
     size, rounds, seed, leaving
 ):
-    contest = contest_of(size, format="swiss", rounds=rounds)
+    tournament = tournament_of(size, format="swiss", rounds=rounds)
     met, byes, played = set(), Counter(), 0
-    for pairings, active in rounds_of(contest, seed, leaving):
+    for pairings, active in rounds_of(tournament, seed, leaving):
         played += 1
         assert sorted(n for pairing in pairings for n in pairing.seats) == sorted(active)
         may_rest = {n for n in active if byes[n] == min(byes[other] for other in active)}
@@ -84,7 +86,7 @@ def test_swiss_plays_all_its_rounds_with_fair_byes_and_no_needless_rematch(
         assert bool(pairs & met) == bool(fewest_rematches(active, met, may_rest))
         met |= pairs
         byes.update(resting)
-    assert played == rounds or sum(not entrant.withdrawn for entrant in contest.entrants) < 2
+    assert played == rounds or sum(not entrant.withdrawn for entrant in tournament.entrants) < 2
 
 
 @quickly
@@ -94,28 +96,29 @@ def test_swiss_plays_all_its_rounds_with_fair_byes_and_no_needless_rematch(
 def test_a_knockout_leaves_one_champion_and_nobody_plays_on_after_losing(
     size, best_of, seed, leaving
 ):
-    contest = contest_of(size, format="knockout", best_of=best_of)
-    for pairings, _ in rounds_of(contest, seed, leaving):
+    tournament = tournament_of(size, format="knockout", best_of=best_of)
+    for pairings, _ in rounds_of(tournament, seed, leaving):
         assert set(Counter(n for pairing in pairings for n in pairing.seats).values()) == {1}
-    stages = bracket(contest)
-    rested = sorted(series.winner for series in stages[0] if series.decided_by == "bye")
+    stages = bracket(tournament)
+    rested = sorted(matchup.winner for matchup in stages[0] if matchup.decided_by == "bye")
     assert rested == list(range(2 ** len(stages) - size))
     remaining = set(range(size))
-    for series in (series for stage in stages for series in stage if series.decided_by != "bye"):
-        assert remaining.issuperset(series.entrants)
-        (loser,) = set(series.entrants) - {series.winner}
+    for matchup in (each for stage in stages for each in stage if each.decided_by != "bye"):
+        assert remaining.issuperset(matchup.entrants)
+        (loser,) = set(matchup.entrants) - {matchup.winner}
         remaining.remove(loser)
-        assert len(series.games) <= best_of + 2
-        if series.decided_by == "games":
-            assert series.total(series.winner) > best_of / 2
+        assert len(matchup.matches) <= best_of + 2
+        if matchup.decided_by == "games":
+            assert matchup.total(matchup.winner) > best_of / 2
     assert remaining == {stages[-1][0].winner}
 
 
-def test_top_seeds_meet_last_and_a_series_stops_once_it_is_won():
-    evening = Evening(contest_of(8, format="knockout", best_of=3))
-    evening.play_on()
-    assert [p.seats for p in evening.contest.pairings if p.round == 3] == [(0, 1), (1, 0)]
-    assert [row.rank for row in standings(evening.contest).standings] == [1, 2, 3, 3, 5, 5, 5, 5]
+def test_top_seeds_meet_last_and_a_matchup_stops_once_it_is_won():
+    simulation = Simulation(tournament_of(8, format="knockout", best_of=3))
+    simulation.play_on()
+    assert [p.seats for p in simulation.tournament.pairings if p.round == 3] == [(0, 1), (1, 0)]
+    ranks = [row.rank for row in standings(simulation.tournament).standings]
+    assert ranks == [1, 2, 3, 3, 5, 5, 5, 5]
 
 
 @quickly
@@ -123,23 +126,25 @@ def test_top_seeds_meet_last_and_a_series_stops_once_it_is_won():
 @example(200, 4)
 def test_at_tables_everyone_has_each_seat_equally_often_and_meets_everyone(size, seats):
     size = max(size, seats)
-    contest = contest_of(size, seats=seats)
-    formats.plan(contest)
-    rounds = contest.pairings[-1].round
-    sat = Counter(place for pairing in contest.pairings for place in enumerate(pairing.seats))
+    tournament = tournament_of(size, seats=seats)
+    formats.plan(tournament)
+    rounds = tournament.pairings[-1].round
+    sat = Counter(place for pairing in tournament.pairings for place in enumerate(pairing.seats))
     assert sat == {(seat, n): rounds for seat in range(seats) for n in range(size)}
-    assert all(len(set(pairing.seats)) == seats for pairing in contest.pairings)
-    met = Counter(pair for p in contest.pairings for pair in combinations(sorted(p.seats), 2))
+    assert all(len(set(pairing.seats)) == seats for pairing in tournament.pairings)
+    met = Counter(pair for p in tournament.pairings for pair in combinations(sorted(p.seats), 2))
     assert len(met) == size * (size - 1) // 2
     assert max(met.values()) - min(met.values()) <= 4
 
 
 @pytest.mark.parametrize("size", [4, 7])
 def test_without_bidding_everyone_is_landlord_equally_often(size):
-    evening = Evening(contest_of(size, game="doudizhu", seats=None, config={"bidding": False}))
-    evening.play_on()
+    simulation = Simulation(
+        tournament_of(size, game="doudizhu", seats=None, config={"bidding": False})
+    )
+    simulation.play_on()
     game, landlords = get_game("doudizhu"), Counter()
-    for match in evening.started:
+    for match in simulation.started:
         state = game.start(match.game_config, Seed.of(match.seed), match.setups)
         landlords[match.players[state.view("public")["landlord"]]] += 1
     assert len(landlords) == size and len(set(landlords.values())) == 1

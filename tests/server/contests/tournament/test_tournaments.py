@@ -30,40 +30,42 @@ async def soon(look):
     return await asyncio.to_thread(eventually, look)
 
 
-def exported(server, contest, table):
-    response = server.request("GET", f"/tournaments/{contest['id']}/export?table={table}")
+def exported(server, tournament, table):
+    response = server.request("GET", f"/tournaments/{tournament['id']}/export?table={table}")
     return list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
 
 
-async def test_a_whole_contest_from_roster_to_export(server):
+async def test_a_whole_tournament_from_roster_to_export(server):
     entrants = names(4)
-    contest = create(server, seats=3, entry_check="require", check_in_s=60)
-    path = f"/tournaments/{contest['id']}"
+    tournament = create(server, seats=3, entry_check="require", check_in_s=60)
+    path = f"/tournaments/{tournament['id']}"
     roster = "\ufeffClass 7;\r\nName;Email\r\n" + "".join(f"{name};x\r\n" for name in entrants)
     entered = server.request("POST", f"{path}/roster", ADMIN_TOKEN, content=roster.encode())
     async with AsyncExitStack() as stack:
         for pick, admission in zip([0, 1, 1, 1], entered.json()["admissions"], strict=True):
             await connect(stack, server, admission, picking(pick, f"v{pick}"))
-        contest = await asyncio.to_thread(finished, server, contest)
+        tournament = await asyncio.to_thread(finished, server, tournament)
 
-    assert all(e["checked_in"] and e["check"]["status"] == "passed" for e in contest["entrants"])
+    assert all(e["checked_in"] and e["check"]["status"] == "passed" for e in tournament["entrants"])
     rows = server.get(f"{path}/standings")["standings"]
     assert [row["name"] for row in rows] == [*entrants[1:], entrants[0]]
     assert [row["rank"] for row in rows] == [1, 1, 1, 4]
     assert (rows[3]["causes"], rows[3]["versions"]) == ({"played_out": 6}, ["v0"])
     assert rows[3]["strength"]["high"] < 0 < rows[0]["strength"]["elo"]
-    assert [row["name"] for row in exported(server, contest, "standings")][-1] == entrants[0]
-    matches = [server.get(f"/matches/{r['match']}") for r in exported(server, contest, "results")]
+    assert [row["name"] for row in exported(server, tournament, "standings")][-1] == entrants[0]
+    matches = [
+        server.get(f"/matches/{r['match']}") for r in exported(server, tournament, "results")
+    ]
     assert len({match["seed"] for match in matches}) == len(matches) == 8
     assert all(match["rated"] and match["status"] == "finished" for match in matches)
 
 
-async def test_a_contest_killed_midway_plays_every_pairing_once(own_server):
+async def test_a_tournament_killed_midway_plays_every_pairing_once(own_server):
     gate = asyncio.Event()
     seen = set()
 
     class Held(Bot):
-        """Stops in the middle of its match once the contest is half over."""
+        """Stops in the middle of its match once the tournament is half over."""
 
         async def act(self, turn):
             seen.add(turn.match.id)
@@ -72,10 +74,10 @@ async def test_a_contest_killed_midway_plays_every_pairing_once(own_server):
             return 1
 
     entrants = names(8)
-    contest = create(own_server, entrants=entrants, matches_at_once=2, clock={"move_ms": 60_000})
-    path = f"/tournaments/{contest['id']}"
+    tournament = create(own_server, entrants=entrants, matches_at_once=2, clock={"move_ms": 60_000})
+    path = f"/tournaments/{tournament['id']}"
     async with AsyncExitStack() as stack:
-        for admission in contest["admissions"]:
+        for admission in tournament["admissions"]:
             await connect(stack, own_server, admission, Held)
         await soon(lambda: len(seen) > 15)
         before = own_server.get(path)
@@ -83,7 +85,7 @@ async def test_a_contest_killed_midway_plays_every_pairing_once(own_server):
         own_server.kill()
         gate.set()
         await asyncio.to_thread(own_server.start)
-        await asyncio.to_thread(finished, own_server, contest)
+        await asyncio.to_thread(finished, own_server, tournament)
 
     pairings = own_server.get(f"{path}/pairings")["pairings"]
     assert sorted(sorted(p["seats"]) for p in pairings) == sorted(
@@ -104,15 +106,15 @@ async def test_the_entry_check_tells_an_author_why_the_bot_fails(server):
             await asyncio.sleep(60)
 
     clock = {"move_ms": 400, "first_move_ms": 400, "bank_ms": 0}
-    contest = create(server, entrants=names(2), entry_check="require", clock=clock)
-    path = f"/tournaments/{contest['id']}"
+    tournament = create(server, entrants=names(2), entry_check="require", clock=clock)
+    path = f"/tournaments/{tournament['id']}"
 
     def verdicts():
         checks = [entrant["check"] for entrant in server.get(path)["entrants"]]
         return all(check and check["status"] != "playing" for check in checks) and checks
 
     async with AsyncExitStack() as stack:
-        for admission, bot in zip(contest["admissions"], [picking(7), Slow], strict=True):
+        for admission, bot in zip(tournament["admissions"], [picking(7), Slow], strict=True):
             await connect(stack, server, admission, bot)
         illegal, slow = await soon(verdicts)
     assert illegal["status"] == slow["status"] == "failed"
@@ -120,14 +122,14 @@ async def test_the_entry_check_tells_an_author_why_the_bot_fails(server):
     assert "ran out of time on turn 0" in slow["message"]
     refused = server.request("POST", f"{path}/start", ADMIN_TOKEN)
     assert refused.json()["message"] == "it takes 2 entrants, and 0 can take part"
-    order(server, contest, "cancel")
+    order(server, tournament, "cancel")
 
 
 def test_a_roster_is_entered_whole_or_not_at_all(server):
     person, _ = server.guest()
     (new,) = names(1)
-    contest = create(server, start="manual")
-    path = f"/tournaments/{contest['id']}"
+    tournament = create(server, start="manual")
+    path = f"/tournaments/{tournament['id']}"
     roster = f"name,kind\n{new},bot\n{person},bot\n"
     refused = server.request("POST", f"{path}/roster", ADMIN_TOKEN, content=roster)
     assert refused.json()["message"] == f"row 3: the name {person!r} is taken by a person"
@@ -140,45 +142,45 @@ def test_a_roster_is_entered_whole_or_not_at_all(server):
     made, known = entered["admissions"]
     assert server.post("/session", name=new, password=made["password"])["player"]["name"] == new
     assert known == {"name": person, "kind": "person", "token": None, "password": None}
-    order(server, contest, "cancel")
+    order(server, tournament, "cancel")
 
 
 @pytest.mark.one_site
-def test_only_the_organizer_directs_and_entrants_speak_for_themselves(server):
-    contest = create(server, entrants=names(2), start="manual")
-    (me, other), path = contest["admissions"], f"/tournaments/{contest['id']}"
+def test_only_the_organizer_runs_it_and_entrants_act_only_for_themselves(server):
+    tournament = create(server, entrants=names(2), start="manual")
+    (me, other), path = tournament["admissions"], f"/tournaments/{tournament['id']}"
     for route in ("start", "cancel", "roster", f"entrants/{other['name']}/withdraw"):
         assert server.request("POST", f"{path}/{route}").status_code == 401
         assert server.request("POST", f"{path}/{route}", me["token"]).status_code == 403
     left = server.post(f"{path}/entrants/{me['name']}/withdraw", me["token"])
     assert [entrant["withdrawn"] for entrant in left["entrants"]] == [True, False]
     assert me["token"] not in server.request("GET", path).text
-    order(server, contest, "cancel")
+    order(server, tournament, "cancel")
 
 
 @pytest.mark.one_site
 def test_a_no_show_forfeits_and_house_bots_play_on(server):
     house = [{"name": name, "bot": "house:random"} for name in names(2)]
-    contest = create(server, entrants=[*house, *names(1)], start="manual", grace_s=0.2)
-    order(server, contest, "start")
-    finished(server, contest)
-    results = exported(server, contest, "results")
+    tournament = create(server, entrants=[*house, *names(1)], start="manual", grace_s=0.2)
+    order(server, tournament, "start")
+    finished(server, tournament)
+    results = exported(server, tournament, "results")
     assert Counter(row["status"] for row in results) == {"played": 1, "walkover": 2}
-    last = exported(server, contest, "standings")[-1]
-    assert (last["name"], last["lost_absent"]) == (contest["admissions"][2]["name"], "2")
+    last = exported(server, tournament, "standings")[-1]
+    assert (last["name"], last["lost_absent"]) == (tournament["admissions"][2]["name"], "2")
 
 
 @pytest.mark.one_site
-async def test_hidden_options_stay_sealed_until_the_contest_ends(server):
-    contest = create(
+async def test_hidden_options_stay_sealed_until_the_tournament_ends(server):
+    tournament = create(
         server,
         game="lux",
         config={"unit_sap_dropoff_factor": 0.25},
         entrants=[{"name": "house", "bot": "house:random"}, *names(1)],
         games=2,
     )
-    assert "unit_sap_dropoff_factor" not in contest["terms"]["config"]
-    async with server.socket(contest["admissions"][1]["token"]) as socket:
+    assert "unit_sap_dropoff_factor" not in tournament["terms"]["config"]
+    async with server.socket(tournament["admissions"][1]["token"]) as socket:
         first = (await socket.skip_to("start"))["match"]
         await socket.send("resign", match=first)
         second = (await socket.skip_to("start"))["match"]
@@ -186,6 +188,6 @@ async def test_hidden_options_stay_sealed_until_the_contest_ends(server):
             assert server.request("GET", f"/matches/{first}/{route}").status_code == 403
         assert "dropoff" not in server.request("GET", f"/matches/{first}").text
         await socket.send("resign", match=second)
-        await asyncio.to_thread(finished, server, contest)
+        await asyncio.to_thread(finished, server, tournament)
     assert server.request("GET", f"/matches/{first}/replay").status_code == 200
-    assert exported(server, contest, "standings")[-1]["lost_resigned"] == "2"
+    assert exported(server, tournament, "standings")[-1]["lost_resigned"] == "2"

@@ -1,4 +1,4 @@
-from fogline_server.contests.tournament.model import Contest
+from fogline_server.contests.tournament.model import Tournament
 
 RULES = (
     "Everyone plays everyone, with the first seat shared out evenly. "
@@ -6,10 +6,10 @@ RULES = (
 )
 
 
-def plan(contest: Contest) -> None:
-    if contest.pairings:
+def plan(tournament: Tournament) -> None:
+    if tournament.pairings:
         return
-    seeds = contest.head.seeds
+    seeds = tournament.header.seeds
     # The circle method: in each round, places on a circle of odd size meet their mirror images.
     # The one on the axis meets the entrant left off the circle, or rests if there is none.
     circle = len(seeds) - 1 + len(seeds) % 2
@@ -21,4 +21,4 @@ def plan(contest: Contest) -> None:
             meetings.append((turn, circle))
         for table, meeting in enumerate(meetings, 1):
             places = sorted(meeting, reverse=sum(meeting) % 2 == 0)
-            contest.pair_series(turn + 1, table, [seeds[place] for place in places])
+            tournament.pair_matchup(turn + 1, table, [seeds[place] for place in places])

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import rustworkx
 
-from fogline_server.contests.tournament.model import Contest
+from fogline_server.contests.tournament.model import Tournament
 
 RULES = (
     "Each round pairs entrants with as nearly equal points as it can. Two meet again only if the "
@@ -13,33 +13,33 @@ RULES = (
 )
 
 
-def promised_rounds(terms_rounds: int | None, entrants: int) -> int:
+def round_count(chosen_rounds: int | None, entrants: int) -> int:
     """By default, enough to leave at most one entrant who has won them all."""
-    return terms_rounds or max(entrants - 1, 1).bit_length()
+    return chosen_rounds or max(entrants - 1, 1).bit_length()
 
 
-def plan(contest: Contest) -> None:
-    played = contest.pairings[-1].round if contest.pairings else 0
-    active = [entrant.number for entrant in contest.seeded() if not entrant.withdrawn]
-    last = promised_rounds(contest.terms.rounds, len(contest.head.seeds))
-    if played >= last or len(active) < 2 or any(each.is_open for each in contest.pairings):
+def plan(tournament: Tournament) -> None:
+    played = tournament.pairings[-1].round if tournament.pairings else 0
+    active = [entrant.number for entrant in tournament.seeded() if not entrant.withdrawn]
+    last = round_count(tournament.settings.rounds, len(tournament.header.seeds))
+    if played >= last or len(active) < 2 or any(each.is_open for each in tournament.pairings):
         return
-    for table, seats in enumerate(_Round(contest, active).tables(), 1):
-        contest.pair_series(played + 1, table, seats)
+    for table, seats in enumerate(_Round(tournament, active).tables(), 1):
+        tournament.pair_matchup(played + 1, table, seats)
 
 
 class _Round:
-    def __init__(self, contest: Contest, active: list[int]) -> None:
+    def __init__(self, tournament: Tournament, active: list[int]) -> None:
         self._half_points: Counter[int] = Counter()
         self._meetings: Counter[frozenset[int]] = Counter()
         #: First seats less second seats.
-        self._lean: Counter[int] = Counter()
-        for pairing in contest.pairings:
+        self._seat_balance: Counter[int] = Counter()
+        for pairing in tournament.pairings:
             self._meetings[frozenset(pairing.seats)] += pairing.leg == 0
             for entrant, earned in zip(pairing.seats, pairing.points or (), strict=False):
                 self._half_points[entrant] += round(2 * earned)
             if pairing.status == "played":
-                self._lean.update({pairing.seats[0]: 1, pairing.seats[1]: -1})
+                self._seat_balance.update({pairing.seats[0]: 1, pairing.seats[1]: -1})
         self._ranked = sorted(active, key=lambda entrant: -self._half_points[entrant])
         self._group_sizes = Counter(self._half_points[entrant] for entrant in active)
 
@@ -57,13 +57,15 @@ class _Round:
                 yield [ranked[high]]
             else:
                 places = (low, high) if high % 2 else (high, low)
-                yield sorted((ranked[place] for place in places), key=self._lean.__getitem__)
+                yield sorted(
+                    (ranked[place] for place in places), key=self._seat_balance.__getitem__
+                )
 
     def _costs(self, high: int, low: int) -> tuple[int, ...]:
         """What speaks against two places meeting, the gravest first."""
         one, other = self._ranked[high], self._ranked[low]
         gap = self._half_points[one] - self._half_points[other]
-        both_due_one_seat = self._lean[one] * self._lean[other] > 0
+        both_due_one_seat = self._seat_balance[one] * self._seat_balance[other] > 0
         # Within a group of equal points the top half meets the bottom half, as in chess.
         apart = 1 if gap else self._group_sizes[self._half_points[one]] // 2
         rematches = self._meetings[frozenset((one, other))]
@@ -79,12 +81,12 @@ class _Round:
 
 
 def _weighted(
-    costs: dict[tuple[int, int], tuple[int, ...]], most_edges: int
+    costs: dict[tuple[int, int], tuple[int, ...]], max_edges: int
 ) -> list[tuple[int, int, int]]:
     """Weights in which one unit of a cost outweighs all lesser costs of a whole matching."""
     totals = dict.fromkeys(costs, 0)
     for level, values in enumerate(zip(*costs.values(), strict=True)):
-        room = most_edges * max(values) + 1
+        room = max_edges * max(values) + 1
         totals = {edge: total * room + costs[edge][level] for edge, total in totals.items()}
     heaviest = max(totals.values()) + 1
     return [(*edge, heaviest - total) for edge, total in totals.items()]

@@ -8,8 +8,8 @@ two entrants meet as often as the patterns span the distance between them.
 import numpy as np
 from numpy.typing import NDArray
 
-from fogline_server.contests.tournament.model import Contest
-from fogline_server.contests.tournament.settings import MOST_ROUNDS
+from fogline_server.contests.tournament.model import Tournament
+from fogline_server.contests.tournament.settings import MAX_ROUNDS
 
 RULES = (
     "In each round everyone plays once from every seat, at tables chosen so that all meet about "
@@ -21,15 +21,15 @@ _TRIES = 24
 _MEETINGS_WEIGHT = 100
 
 
-def plan(contest: Contest) -> None:
-    if contest.pairings:
+def plan(tournament: Tournament) -> None:
+    if tournament.pairings:
         return
-    seeds = contest.head.seeds
-    found = patterns(len(seeds), contest.terms.table_size, contest.terms.rounds)
+    seeds = tournament.header.seeds
+    found = patterns(len(seeds), tournament.settings.table_size, tournament.settings.rounds)
     for number, pattern in enumerate(found, 1):
         for turn in range(len(seeds)):
             seats = [seeds[(place + turn) % len(seeds)] for place in pattern]
-            contest.pair(number, turn + 1, 0, seats)
+            tournament.pair(number, turn + 1, 0, seats)
 
 
 def patterns(entrants: int, seats: int, rounds: int | None) -> list[list[int]]:
@@ -38,7 +38,7 @@ def patterns(entrants: int, seats: int, rounds: int | None) -> list[list[int]]:
     #: How often each two seats have been each distance apart.
     spans = np.zeros((seats, seats, entrants), np.int64)
     found: list[list[int]] = []
-    while len(found) < (rounds or MOST_ROUNDS):
+    while len(found) < (rounds or MAX_ROUNDS):
         best = min(
             (_pattern(spans, chance) for _ in range(_TRIES)), key=lambda p: _unevenness(p[1])
         )

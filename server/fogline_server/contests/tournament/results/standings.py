@@ -1,4 +1,4 @@
-"""The table of a contest: points, then each tie-break in its stated order."""
+"""A tournament's standings: points, then each tie-break in its stated order."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,16 +8,16 @@ from itertools import groupby
 from pydantic import BaseModel
 
 from fogline_server.contests.scoring import verdict
-from fogline_server.contests.tournament import strength
 from fogline_server.contests.tournament.formats.knockout import bracket
-from fogline_server.contests.tournament.model import Cause, Contest, Status
-from fogline_server.contests.tournament.strength import Strength
+from fogline_server.contests.tournament.model import Cause, Status, Tournament
+from fogline_server.contests.tournament.results import strength
+from fogline_server.contests.tournament.results.strength import Strength
 
-MEANINGS = {
+CRITERIA = {
     "points": "A match is worth the share of the other sides that you beat, a tie counting half: "
     "1 for a win, ½ for a draw, and 0 for a loss or a forfeit.",
     "stage": "The round reached. The champion's is one beyond the final.",
-    "head_to_head": "Points from the games among those still tied, if all of them have met.",
+    "head_to_head": "Points from the matches among those still tied, if all of them have met.",
     "buchholz": "The sum of the opponents' points, a bye counting as your own.",
     "sonneborn_berger": "The sum of the opponents' points, each times your points against them; "
     "a bye counts as your own.",
@@ -33,9 +33,9 @@ class Row(BaseModel):
     withdrawn: bool
     versions: list[str]
     points: float
-    #: The value of each of the contest's `ranking`, in that order.
+    #: The value of each of the tournament's `ranking`, in that order.
     terms: dict[str, float]
-    #: The term that puts it below the row above.
+    #: The criterion that puts it below the row above.
     decided_by: str | None
     played: int
     wins: int
@@ -46,7 +46,7 @@ class Row(BaseModel):
     strength: Strength | None
 
 
-class PublicSeries(BaseModel):
+class PublicMatchup(BaseModel):
     entrants: list[str | None]
     points: list[float]
     pairings: list[int]
@@ -59,7 +59,7 @@ class Standings(BaseModel):
     revision: int
     ranking: list[str]
     standings: list[Row]
-    bracket: list[list[PublicSeries]] | None
+    bracket: list[list[PublicMatchup]] | None
 
 
 @dataclass
@@ -71,31 +71,37 @@ class _Tally:
     verdicts: Counter[str] = field(default_factory=Counter)
     causes: Counter[Cause] = field(default_factory=Counter)
     versions: dict[str, None] = field(default_factory=dict)
-    #: In games for two: each opponent, oneself for a bye, and the points won.
-    games: list[tuple[int, float]] = field(default_factory=list)
+    #: In matches for two: each opponent, oneself for a bye, and the points won.
+    matches: list[tuple[int, float]] = field(default_factory=list)
 
 
-def standings(contest: Contest) -> Standings:
-    tallies, ranking = _tallies(contest), contest.terms.ranking
-    terms: dict[int, dict[str, float]] = {number: {} for number in contest.head.seeds}
-    tied = [contest.head.seeds]
-    for term in ranking:
+def standings(tournament: Tournament) -> Standings:
+    tallies, ranking = _tallies(tournament), tournament.settings.ranking
+    values: dict[int, dict[str, float]] = {number: {} for number in tournament.header.seeds}
+    tied = [tournament.header.seeds]
+    for criterion in ranking:
         for group in tied:
             for number in group:
-                terms[number][term] = round(_value(term, number, group, tallies), 6)
-        tied = [part for group in tied for part in _split(group, terms, term)]
-    strengths = strength.estimate(len(contest.entrants), contest.terms.table_size, _played(contest))
+                values[number][criterion] = round(_value(criterion, number, group, tallies), 6)
+        tied = [part for group in tied for part in _split(group, values, criterion)]
+    strengths = strength.estimate(
+        len(tournament.entrants), tournament.settings.table_size, _played(tournament)
+    )
     rows: list[Row] = []
     for group in tied:
         rank = len(rows) + 1
         for number in group:
-            entrant, tally, own = contest.entrants[number], tallies[number], terms[number]
-            differing = (term for term in ranking if rows and rows[-1].terms[term] != own[term])
+            entrant, tally, own = tournament.entrants[number], tallies[number], values[number]
+            differing = (
+                criterion
+                for criterion in ranking
+                if rows and rows[-1].terms[criterion] != own[criterion]
+            )
             rows.append(
                 Row(
                     rank=rank,
                     name=entrant.name,
-                    seed=contest.head.seeds.index(number) + 1,
+                    seed=tournament.header.seeds.index(number) + 1,
                     withdrawn=entrant.withdrawn,
                     versions=[version for version in tally.versions if version],
                     points=round(tally.points, 6),
@@ -111,17 +117,17 @@ def standings(contest: Contest) -> Standings:
                 )
             )
     return Standings(
-        status=contest.head.status,
-        revision=contest.head.revision,
+        status=tournament.header.status,
+        revision=tournament.header.revision,
         ranking=ranking,
         standings=rows,
-        bracket=_public_bracket(contest) if contest.terms.format == "knockout" else None,
+        bracket=_public_bracket(tournament) if tournament.settings.format == "knockout" else None,
     )
 
 
-def _tallies(contest: Contest) -> dict[int, _Tally]:
+def _tallies(tournament: Tournament) -> dict[int, _Tally]:
     tallies: dict[int, _Tally] = defaultdict(_Tally)
-    for pairing in contest.pairings:
+    for pairing in tournament.pairings:
         if (points := pairing.points) is None:
             continue
         seats = zip(pairing.seats, points, pairing.scores, pairing.causes, strict=True)
@@ -129,7 +135,7 @@ def _tallies(contest: Contest) -> dict[int, _Tally]:
             tally = tallies[number]
             tally.points += earned
             tally.score += score
-            tally.games.append((pairing.seats[-1 - seat], earned))
+            tally.matches.append((pairing.seats[-1 - seat], earned))
             tally.versions |= dict.fromkeys(pairing.versions[seat : seat + 1])
             if pairing.status == "bye":
                 tally.byes += pairing.leg == 0
@@ -137,58 +143,60 @@ def _tallies(contest: Contest) -> dict[int, _Tally]:
                 tally.verdicts[verdict(earned)] += 1
             if cause:
                 tally.causes[cause] += 1
-    for stage in bracket(contest) if contest.terms.format == "knockout" else ():
-        for series in stage:
-            for reached in series.entrants:
+    for stage in bracket(tournament) if tournament.settings.format == "knockout" else ():
+        for matchup in stage:
+            for reached in matchup.entrants:
                 if reached is not None:
-                    tallies[reached].stage = series.round + (reached == series.winner)
+                    tallies[reached].stage = matchup.round + (reached == matchup.winner)
     return tallies
 
 
-def _value(term: str, number: int, tied: Sequence[int], tallies: dict[int, _Tally]) -> float:
+def _value(criterion: str, number: int, tied: Sequence[int], tallies: dict[int, _Tally]) -> float:
     own = tallies[number]
-    match term:
+    match criterion:
         case "head_to_head":
             rivals = set(tied)
-            all_met = all(rivals - {each} <= dict(tallies[each].games).keys() for each in tied)
-            return all_met * sum(won for other, won in own.games if other in rivals - {number})
+            all_met = all(rivals - {each} <= dict(tallies[each].matches).keys() for each in tied)
+            return all_met * sum(won for other, won in own.matches if other in rivals - {number})
         case "buchholz":
-            return sum(tallies[other].points for other, _ in own.games)
+            return sum(tallies[other].points for other, _ in own.matches)
         case "sonneborn_berger":
-            return sum(won * tallies[other].points for other, won in own.games)
+            return sum(won * tallies[other].points for other, won in own.matches)
         case "wins":
             return own.verdicts["win"]
-    return float(getattr(own, term))
+    return float(getattr(own, criterion))
 
 
-def _split(group: list[int], terms: dict[int, dict[str, float]], term: str) -> Iterator[list[int]]:
+def _split(
+    group: list[int], values: dict[int, dict[str, float]], criterion: str
+) -> Iterator[list[int]]:
     def value(number: int) -> float:
-        return -terms[number][term]
+        return -values[number][criterion]
 
     return (list(part) for _, part in groupby(sorted(group, key=value), value))
 
 
-def _played(contest: Contest) -> Iterator[strength.Played]:
-    for pairing in contest.pairings:
+def _played(tournament: Tournament) -> Iterator[strength.Played]:
+    for pairing in tournament.pairings:
         if pairing.result:
             seats = zip(pairing.seats, pairing.missing, strict=True)
             yield [None if gone else number for number, gone in seats], pairing.result
 
 
-def _public_bracket(contest: Contest) -> list[list[PublicSeries]]:
+def _public_bracket(tournament: Tournament) -> list[list[PublicMatchup]]:
     def name(number: int | None) -> str | None:
-        return None if number is None else contest.entrants[number].name
+        return None if number is None else tournament.entrants[number].name
 
     return [
         [
-            PublicSeries(
-                entrants=[name(number) for number in series.entrants],
-                points=[series.total(number) for number in series.entrants],
-                pairings=[game.number for game in series.games],
-                winner=name(series.winner),
-                decided_by=series.decided_by,
+            PublicMatchup(
+                entrants=[name(number) for number in matchup.entrants],
+                points=[matchup.total(number) for number in matchup.entrants],
+                pairings=[pairing.number for pairing in matchup.matches],
+                winner=name(matchup.winner),
+                decided_by=matchup.decided_by,
             )
-            for series in stage
+            for matchup in stage
         ]
-        for stage in bracket(contest)
+        for stage in bracket(tournament)
     ]

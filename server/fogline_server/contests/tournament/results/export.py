@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 
-from fogline_server.contests.tournament.model import Cause, Contest
-from fogline_server.contests.tournament.standings import Standings
+from fogline_server.contests.tournament.model import Cause, Tournament
+from fogline_server.contests.tournament.results.standings import Standings
 
 _CAUSES: tuple[Cause, ...] = ("played_out", "time", "resigned", "absent", "withdrawn")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -43,13 +43,13 @@ def standings_rows(table: Standings) -> Iterator[Sequence[object]]:
         ]
 
 
-def results_rows(contest: Contest) -> Iterator[Sequence[object]]:
-    seats = range(contest.terms.table_size)
+def results_rows(tournament: Tournament) -> Iterator[Sequence[object]]:
+    seats = range(tournament.settings.table_size)
     columns = ("name", "points", "score", "cause", "version")
     by_seat = [f"{column}_{seat}" for seat in seats for column in columns]
     yield ["pairing", "round", "table", "leg", "status", "match", *by_seat]
-    for each in contest.pairings:
-        names = [contest.entrants[number].name for number in each.seats]
+    for each in tournament.pairings:
+        names = [tournament.entrants[number].name for number in each.seats]
         scores = each.scores if each.result else ()
         lists: list[Sequence[object]] = [
             names,

@@ -3,7 +3,7 @@
 The model is Bradley and Terry's: a side's log-odds of beating another are the difference of their
 mean strengths, plus what their seats are worth. Strengths are taken to be normal, with a spread
 that is itself unknown; each candidate spread is fitted, and weighted by how well it explains the
-results. The fit is by expectation propagation: with the few games of a Swiss, a fit around the
+results. The fit is by expectation propagation: with the few matches of a Swiss, a fit around the
 mode favours spreads that are far too small, and its intervals are too narrow.
 """
 
@@ -29,11 +29,11 @@ _SPREADS = np.geomspace(30, 1200, 12) / ELO_PER_LOGIT
 _USUAL_SPREAD = 200 / ELO_PER_LOGIT
 #: Of the worth of a seat, of being the smaller side, and of the stand-in's strength. In log-odds.
 _OTHER_SPREAD = 1.0
-_LEAST_NOISE = 0.25
+_MIN_NOISE = 0.25
 _NORMAL_95 = 1.96
 _DRAWS = 4000
 _NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(16)
-#: All duels are updated at once, and would overshoot with whole steps.
+#: All comparisons are updated at once, and would overshoot with whole steps.
 _DAMPING = 0.7
 #: A spread that is less likely than the best by this much, in logs, ends the search.
 _HOPELESS = 8
@@ -58,15 +58,15 @@ class _Fit(NamedTuple):
 
 def estimate(entrants: int, seats: int, played: Iterable[Played]) -> list[Strength | None]:
     """None for an entrant who has played no match."""
-    duels = _Duels(entrants, seats, played)
-    known = np.flatnonzero(duels.seen[:entrants])
+    comparisons = _Comparisons(entrants, seats, played)
+    known = np.flatnonzero(comparisons.seen[:entrants])
     strengths: list[Strength | None] = [None] * entrants
     if len(known) < 2:
         return strengths
-    duels.allow_for_draws(duels.fit(_SPREADS[len(_SPREADS) // 2]).mean)
+    comparisons.allow_for_draws(comparisons.fit(_SPREADS[len(_SPREADS) // 2]).mean)
     fits: list[_Fit] = []
     for spread in _SPREADS:
-        fits.append(duels.fit(spread))
+        fits.append(comparisons.fit(spread))
         if fits[-1].log_evidence < max(fit.log_evidence for fit in fits) - _HOPELESS:
             break
     draws = ELO_PER_LOGIT * _draw(fits, known)
@@ -94,8 +94,8 @@ def _draw(fits: Sequence[_Fit], known: NDArray[np.intp]) -> Vector:
     return np.concatenate(parts)
 
 
-class _Duels:
-    """Each two sides of each match. A duel's log-odds are a short weighted sum of the unknowns."""
+class _Comparisons:
+    """Each two sides of each match. Their log-odds are a short weighted sum of the unknowns."""
 
     def __init__(self, entrants: int, seats: int, played: Iterable[Played]) -> None:
         self._entrants = entrants
@@ -115,7 +115,7 @@ class _Duels:
                             (stand_in if who is None else who, part),
                             (first_seat + seat, part),
                         ]
-                # Duels from one ranking share their luck. This weight gives a sum of them the
+                # Comparisons from one ranking share their luck. This weight gives a sum of them the
                 # variance that a rank has.
                 rows.append((terms, share(ranks[one], ranks[other]), 3 / (len(members) + 1)))
         width = max((len(terms) for terms, _, _ in rows), default=0)
@@ -126,9 +126,9 @@ class _Duels:
         self._weights = np.array([weight for _, _, weight in rows])
         self.seen = np.zeros(first_seat + seats, bool)
         self.seen[self._unknowns[self._parts != 0]] = True
-        # A duel's likelihood is stood in for by exp(pull * odds - stiffness * odds**2 / 2).
+        # A comparison's likelihood is stood in for by exp(pull * odds - stiffness * odds**2 / 2).
         self._pull, self._stiffness = self._weights * (self._won - 0.5), self._weights / 4
-        #: For each duel, its cells of a matrix over the unknowns, and its weight in each.
+        #: For each comparison, its cells of a matrix over the unknowns, and its weight in each.
         cells = len(self.seen) * self._unknowns[:, :, None] + self._unknowns[:, None, :]
         products = self._parts[:, :, None] * self._parts[:, None, :]
         self._cells, self._products = (
@@ -139,7 +139,7 @@ class _Duels:
         """A result that may be a half varies less than a win or a loss, and so tells more."""
         expected = 1 / (1 + np.exp(-self._log_odds(unknowns)))
         noise = 1 - (self._won == 0.5).sum() / 4 / (1 + (expected * (1 - expected)).sum())
-        self._weights = self._weights / max(noise, _LEAST_NOISE)
+        self._weights = self._weights / max(noise, _MIN_NOISE)
 
     def fit(self, spread: float) -> _Fit:
         """Starts from where the last fit ended."""
@@ -162,7 +162,7 @@ class _Duels:
         return _Fit(mean, covariance, float(log_scale + (volume - unusual) / 2))
 
     def _match_moments(self, means: Vector, variances: Vector) -> tuple[float, float]:
-        """Make each stand-in move its duel's odds as the true likelihood would.
+        """Make each stand-in move its comparison's odds as the true likelihood would.
 
         Returns the log of all that the stand-ins leave out, and the largest move in deviations.
         """

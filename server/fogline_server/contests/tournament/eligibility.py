@@ -1,0 +1,78 @@
+"""Which entrants may take part, by check-in and entry check, and when the tournament starts."""
+
+import secrets
+from collections.abc import Container
+from datetime import datetime, timedelta
+
+from fogline_server.contests.tournament.model import Entrant, Tournament
+from fogline_server.contests.tournament.settings import TournamentSettings
+from fogline_server.errors import Refusal
+
+
+def check_in_opens(settings: TournamentSettings) -> datetime | None:
+    """None if it is open from the tournament's creation."""
+    if settings.check_in_s is None or isinstance(settings.start, str):
+        return None
+    return settings.start - timedelta(seconds=settings.check_in_s)
+
+
+def check_in_is_open(settings: TournamentSettings, now: datetime) -> bool:
+    return (check_in_opens(settings) or now) <= now
+
+
+def exclusion_reason(settings: TournamentSettings, entrant: Entrant) -> str | None:
+    """Why an entrant would be left out if the tournament started now."""
+    if entrant.withdrawn:
+        return "withdrawn"
+    if settings.check_in_s and entrant.kind != "house" and not entrant.checked_in:
+        return "not checked in"
+    passed = entrant.check and entrant.check.status == "passed"
+    if settings.entry_check == "require" and entrant.is_program and not passed:
+        return "has not passed the entry check"
+    return None
+
+
+def unready_reason(
+    settings: TournamentSettings, entrant: Entrant, present: Container[str]
+) -> str | None:
+    """Why an entrant is not ready to play."""
+    if entrant.kind == "house":
+        return exclusion_reason(settings, entrant)
+    if not entrant.withdrawn and entrant.player not in present:
+        return "not connected"
+    checked = entrant.check and entrant.check.status != "playing"
+    if settings.entry_check != "off" and entrant.is_program and not (checked or entrant.withdrawn):
+        return "in the entry check"
+    return exclusion_reason(settings, entrant)
+
+
+def is_due(tournament: Tournament, present: Container[str], now: datetime) -> bool:
+    settings = tournament.settings
+    if len(_admitted(tournament)) < settings.table_size:
+        return False
+    if settings.start == "when_ready":
+        return all(
+            e.withdrawn or not unready_reason(settings, e, present) for e in tournament.entrants
+        )
+    return isinstance(settings.start, datetime) and settings.start <= now
+
+
+def start(tournament: Tournament, now: datetime) -> None:
+    entrants, settings = _admitted(tournament), tournament.settings
+    if len(entrants) < settings.table_size:
+        lack = f"it takes {settings.table_size} entrants, and {len(entrants)} can take part"
+        raise Refusal("conflict", lack)
+    if settings.seeding == "random":
+        secrets.SystemRandom().shuffle(entrants)
+    elif settings.seeding == "rating":
+        entrants.sort(key=lambda entrant: (entrant.rating is None, -(entrant.rating or 0)))
+    tournament.header.seeds = [entrant.number for entrant in entrants]
+    tournament.header.status, tournament.header.started_at = "running", now
+
+
+def _admitted(tournament: Tournament) -> list[Entrant]:
+    return [
+        entrant
+        for entrant in tournament.entrants
+        if not exclusion_reason(tournament.settings, entrant)
+    ]

@@ -1,0 +1,1 @@
+"""What a tournament's results add up to: standings, strengths and exports."""
