@@ -37,17 +37,17 @@ def breaks(then, now):
     return found
 
 
-def _schema(path, schema, root, given, within=()):
+def schema_facts(path, schema, root, given, within=()):
     """Each field, and each type and choice that it may have."""
     if reference := schema.get("$ref"):
         target = root
         for key in reference.split("/")[1:]:
             target = target[key]
         if reference not in within:
-            yield from _schema(path, target, root, given, (*within, reference))
+            yield from schema_facts(path, target, root, given, (*within, reference))
         return
     for option in schema.get("anyOf", []) + schema.get("oneOf", []):
-        yield from _schema(path, option, root, given, within)
+        yield from schema_facts(path, option, root, given, within)
     choices = schema.get("enum") or ([schema["const"]] if "const" in schema else [])
     for choice in choices:
         yield f"{path} = {choice!r}", PRESENT
@@ -57,11 +57,11 @@ def _schema(path, schema, root, given, within=()):
         required = name in schema.get("required", ())
         standings = (INPUT, REQUIRED) if given else (OPTIONAL, OUTPUT)
         yield f"{path} > {name}", standings[required]
-        yield from _schema(f"{path} > {name}", field, root, given, within)
+        yield from schema_facts(f"{path} > {name}", field, root, given, within)
     for key in ("items", "additionalProperties"):
         if isinstance(schema.get(key), dict):
             yield f"{path} > *", PRESENT
-            yield from _schema(f"{path} > *", schema[key], root, given, within)
+            yield from schema_facts(f"{path} > *", schema[key], root, given, within)
 
 
 def _routes(openapi):
@@ -72,7 +72,7 @@ def _routes(openapi):
             for each in operation.get("parameters", ()):
                 name = f"{path} > {each['in']} {each['name']}"
                 yield name, REQUIRED if each.get("required") else INPUT
-                yield from _schema(name, each["schema"], openapi, given=True)
+                yield from schema_facts(name, each["schema"], openapi, given=True)
             parts = {s: part for s, part in operation["responses"].items() if s[0] == "2"}
             if body := operation.get("requestBody"):
                 parts["body"] = body
@@ -80,7 +80,7 @@ def _routes(openapi):
                 yield f"{path} > {name}", REQUIRED if part.get("required") else PRESENT
                 for content in part.get("content", {}).values():
                     schema = content.get("schema", {})
-                    yield from _schema(f"{path} > {name}", schema, openapi, name == "body")
+                    yield from schema_facts(f"{path} > {name}", schema, openapi, name == "body")
 
 
 def _messages():
@@ -94,7 +94,7 @@ def _messages():
     for path, model in (given | {f"server's {k}": m for k, m in FROM_SERVER.items()}).items():
         schema = TypeAdapter(model).json_schema()
         yield path, PRESENT
-        yield from _schema(path, schema, schema, path in given)
+        yield from schema_facts(path, schema, schema, path in given)
 
 
 def _command(path, command=None):
@@ -112,10 +112,10 @@ def _command(path, command=None):
 def _python():
     for module in map(import_module, MODULES):
         for name in module.__all__:
-            yield from _object(f"{module.__name__}.{name}", getattr(module, name))
+            yield from python_facts(f"{module.__name__}.{name}", getattr(module, name))
 
 
-def _object(path, thing):
+def python_facts(path, thing):
     yield path, PRESENT
     if inspect.isclass(thing):
         members = {}
@@ -124,7 +124,7 @@ def _object(path, thing):
                 members |= dict.fromkeys(inspect.get_annotations(base)) | vars(base)
         for name, member in members.items():
             if name == "__init__" or not name.startswith("_"):
-                yield from _object(f"{path}.{name}", getattr(member, "__func__", member))
+                yield from python_facts(f"{path}.{name}", getattr(member, "__func__", member))
         for name in getattr(thing, "__abstractmethods__", ()):
             yield f"{path} > subclass's {name}", REQUIRED
     elif inspect.isfunction(thing):

@@ -16,6 +16,12 @@ RELEASES = sorted(
 PASSWORD = "correct horse battery"
 
 
+def stored(release, name):
+    """A release's file. A released folder never changes, so later ones go in `supplements/`."""
+    path = release / name
+    return path if path.exists() else HERE / "supplements" / release.name / name
+
+
 def missing_from(now, then, path=""):
     """Where `now` departs from `then`. Objects may have gained fields, and nothing else."""
     if isinstance(now, dict) and isinstance(then, dict):

@@ -2,18 +2,21 @@
 
 import copy
 import json
+import shutil
 
 import httpx
 import orjson
 import pytest
 from websockets.asyncio.client import connect
 
+from fogline_engines import make_batch
 from fogline_server.matches.commands import FROM_CLIENTS, Act, Command
-from tests.harness import bearer
+from tests.harness import ROOT, bearer
 from tests.server.contests.tournament.support import create
+from tests.stored.documented import PARTS, describe_part
 from tests.stored.interface import breaks, describe
 from tests.stored.messages import FROM_SERVER
-from tests.stored.releases import RELEASES
+from tests.stored.releases import RELEASES, stored
 
 
 @pytest.fixture
@@ -24,6 +27,49 @@ def openapi(server):
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 def test_nothing_is_removed_or_newly_required(openapi, release):
     assert not breaks(orjson.loads((release / "interface.json").read_bytes()), describe(openapi))
+
+
+def documented_breaks(release, part, server):
+    then = orjson.loads(stored(release, "documented.json").read_bytes())
+    return breaks(then.get(part, {}), describe_part(part, server))
+
+
+@pytest.mark.parametrize("part", PARTS)
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_nothing_that_the_manual_named_is_removed(release, part, request):
+    server = request.getfixturevalue("server") if part == "server" else None
+    assert not documented_breaks(release, part, server)
+
+
+def test_a_documented_python_name_that_goes_is_found(monkeypatch):
+    monkeypatch.delattr("fogline_engines.conformance.cases")
+    monkeypatch.delattr("fogline_engines.tensors.Encoder.reward")
+    monkeypatch.setattr("fogline_engines.stage.files.load_deck", lambda file: "")
+    assert set(documented_breaks(RELEASES[0], "python", None)) >= {
+        "fogline_engines.conformance.cases is gone",
+        "fogline_engines.tensors.Encoder.reward is gone",
+        "fogline_engines.stage.files.load_deck > path is gone",
+    }
+
+
+def test_a_batch_option_that_goes_is_found(monkeypatch):
+    def without_rounds(name, n, **options):
+        renamed = {key.replace("rounds", "laps"): value for key, value in options.items()}
+        return make_batch(name, n, **renamed)
+
+    monkeypatch.setattr("tests.stored.documented.make_batch", without_rounds)
+    assert documented_breaks(RELEASES[0], "pennies", None) == ["pennies batch > rounds is gone"]
+
+
+def test_a_scripts_helper_or_style_that_goes_is_found(monkeypatch, tmp_path):
+    app = shutil.copytree(ROOT / "web" / "app", tmp_path / "web" / "app")
+    for file in (*app.rglob("*.js"), *app.rglob("*.css")):
+        file.write_text(file.read_text().replace("seatMark", "dot").replace("--sunken", "--low"))
+    monkeypatch.setattr("tests.stored.documented.ROOT", tmp_path)
+    assert documented_breaks(RELEASES[0], "web", None) == [
+        "/app/dom.js > seatMark is gone",
+        "style --sunken is gone",
+    ]
 
 
 def test_a_break_in_the_routes_is_found_and_an_addition_is_none(openapi):
