@@ -6,16 +6,28 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 # An editable install holds copies of these, so it is renewed when one changes.
 ASSETS := $(shell find web migrations -not -name '*.pyc' -not -name __pycache__)
+ENGINES := $(shell find engines -name '*.py')
+TESTABLE := $(TOOLS) .venv/.assets .venv/.compiled
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
-.PHONY: serve test lint format constraints
+# Container images often set it, and every process of the tests would then parse all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: serve quick test test-all lint format constraints
 
 serve: .venv/.assets
 	$(BIN)/fogline serve $(ARGS)
 
-test: $(TOOLS) .venv/.assets node_modules
-	$(BIN)/python -m compileall -q engines client server
-	$(BIN)/fogline compile
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
+# A budget is in seconds on two cores. A run reports its time against it, and never fails for it.
+quick: $(TESTABLE)
+	$(PYTEST) -m 'not slow' --budget 60 tests/engines tests/client tests/server $(ARGS)
+
+test: $(TESTABLE) node_modules
+	$(PYTEST) -m 'not slow' --budget 240 --durations 10 $(ARGS)
+
+# ARGS='-m slow' runs only what `make test` leaves out.
+test-all: $(TESTABLE) node_modules
+	$(PYTEST) $(ARGS)
 
 lint: $(TOOLS) node_modules
 	$(BIN)/ruff check .
@@ -41,12 +53,17 @@ $(BIN)/python:
 	$(PIP) install --quiet --constraint constraints.txt --editable .
 	touch $@ .venv/.assets
 
-$(TOOLS): .venv/.server
+$(TOOLS): pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) install --quiet --constraint constraints.txt --editable '.[$(EXTRAS)]'
-	touch $@
+	touch $@ .venv/.server .venv/.assets
 
 .venv/.assets: .venv/.server $(ASSETS)
 	$(PIP) install --quiet --no-deps --editable .
+	touch $@
+
+# Once, here, or each worker of the tests would compile the same kernels.
+.venv/.compiled: $(TOOLS) $(ENGINES) | .venv/.assets
+	$(BIN)/fogline compile
 	touch $@
 
 # The type checker for web/ and the accessibility checker. Without npm, tests that need them skip.

@@ -9,6 +9,8 @@ GPU_TESTS = Path(__file__).parent / "gpu"
 #: A GPU machine may have only a checkout, NumPy, Numba, numba-cuda, CuPy and pytest.
 BARE_CHECKOUT = find_spec("fogline_server") is None
 
+pytest_plugins = ["tests.budget"]
+
 if not BARE_CHECKOUT:
     import tests.fuzzing  # noqa: F401 (it registers the long profile)
     from tests.harness import Server
@@ -70,6 +72,14 @@ def own_server(request, tmp_path):
     """An empty server that the test may stop, kill and start again."""
     with Server(tmp_path, **storage(request, getattr(request, "param", "sqlite"))) as running:
         yield running
+
+
+def pytest_itemcollected(item):
+    """Tests on PostgreSQL or a cluster are `slow` without saying so."""
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    sites = {parameters.get("server"), parameters.get("own_server")}
+    if "postgres" in item.fixturenames or sites & {"postgres", "cluster"}:
+        item.add_marker(pytest.mark.slow)
 
 
 def pytest_generate_tests(metafunc):
