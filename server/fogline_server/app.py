@@ -17,6 +17,7 @@ from fogline_server.matches.hosting.interface import Hosting, LoneHosting
 from fogline_server.matches.hosting.log import Log
 from fogline_server.matches.lobbies.cleanup import keep_tidy
 from fogline_server.matches.lobbies.service import Lobbies
+from fogline_server.offered_games import OfferedGames
 from fogline_server.settings import Settings
 from fogline_server.store import log as stored_log
 from fogline_server.store.database import Database
@@ -28,7 +29,8 @@ async def run_services(database: Database, settings: Settings) -> AsyncIterator[
     log = Log(partial(stored_log.commit, database), database.lately_failed)
     hosting = _hosting(settings, archive, log)
     bus = hosting.bus
-    identities, lobbies = Identities(database, bus, settings), Lobbies(database, bus)
+    games = OfferedGames.parse(settings.games)
+    identities, lobbies = Identities(database, bus, settings), Lobbies(database, bus, games)
 
     async def duties() -> None:
         await asyncio.gather(run_contests(database, bus), keep_tidy(database, lobbies, bus))
@@ -36,6 +38,7 @@ async def run_services(database: Database, settings: Settings) -> AsyncIterator[
     async with hosting.running(duties):
         yield Services(
             settings=settings,
+            games=games,
             database=database,
             limits=Limits(),
             hosting=hosting,

@@ -18,6 +18,8 @@ class Settings(BaseSettings):
     admin_token: SecretStr | None = None
     registration: Registration = "open"
     invite_code: SecretStr | None = None
+    #: Names with commas, for `OfferedGames.parse`.
+    games: str = ""
     device: Literal["cpu", "cuda"] = "cpu"
     log_format: Literal["text", "json"] = "text"
     nats_url: SecretStr | None = None

@@ -110,11 +110,12 @@ export async function getGames(signal) {
 /**
  * @param {string} name
  * @param {AbortSignal} signal
+ * @returns {Promise<GameFacts>}
  */
 export async function getGame(name, signal) {
-  const game = (await getGames(signal)).find((it) => it.name === name);
-  if (!game) throw new Refusal("not_found", `This server has no game called ${name}.`);
-  return game;
+  const offered = (await getGames(signal)).find((it) => it.name === name);
+  // A game that is no longer offered still has matches to show.
+  return offered ?? get(`games/${encodeURIComponent(name)}`, signal);
 }
 
 /**

@@ -17,6 +17,7 @@ from fogline_server.matches.bus import Bus
 from fogline_server.matches.hosting.interface import Hosting
 from fogline_server.matches.lobbies.service import Lobbies
 from fogline_server.matches.model import Caller
+from fogline_server.offered_games import OfferedGames
 from fogline_server.settings import Settings
 from fogline_server.store.database import Database
 
@@ -24,6 +25,7 @@ from fogline_server.store.database import Database
 @dataclass(frozen=True)
 class Services:
     settings: Settings
+    games: OfferedGames
     database: Database
     limits: Limits
     hosting: Hosting

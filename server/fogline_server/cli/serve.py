@@ -1,4 +1,5 @@
 import logging
+import os
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
@@ -24,8 +25,10 @@ def serve(
 
     from fogline_engines.errors import EngineError, explain
     from fogline_server import serving
+    from fogline_server.offered_games import OfferedGames
     from fogline_server.settings import Settings
     from fogline_server.store.database import open_database
+    from fogline_server.warm_up import warm_up_for_serving
 
     try:
         settings = Settings()
@@ -38,12 +41,13 @@ def serve(
     show_log(settings.log_format)
     as_json = settings.log_format == "json"  # then no line may be anything else
     try:
+        offered = OfferedGames.parse(settings.games)
         with (
             serving.listen(host, port) as listener,
             open_database(url, shared=settings.nats_url is not None) as db,
         ):
             log.info("preparing the games; the first start compiles them")
-            _warm_up(settings.device)
+            warm_up_for_serving(offered, db, settings.device)
             serving.serve(listener, db, settings, partial(_announce, log.info if as_json else say))
     except (CannotStart, EngineError) as error:
         if not as_json:
@@ -53,25 +57,14 @@ def serve(
 
 
 def compile_games() -> None:
-    """Compile every game's kernels now, so that the first start is as quick as later ones."""
-    from fogline_engines import EngineError, all_games
-    from fogline_engines.training.series import warm_up_series
+    """Compile the kernels of every game, or of those in FOGLINE_GAMES, ahead of the first start."""
+    from fogline_engines import EngineError
+    from fogline_server.offered_games import OfferedGames
+    from fogline_server.warm_up import compile_kernels
 
-    with failing_on(EngineError):
-        _warm_up("cpu")
-    for game in all_games():
-        warm_up_series(game)
+    with failing_on(CannotStart, EngineError):
+        compile_kernels(OfferedGames.parse(os.environ.get("FOGLINE_GAMES", "")))
     say("The games are compiled.")
-
-
-def _warm_up(device: str) -> None:
-    from fogline_engines import all_games
-    from fogline_engines.core.selfplay import warm_up
-    from fogline_engines.kernels.selection import open_device
-
-    open_device(device)  # a missing GPU is reported before minutes of compiling
-    for game in all_games():
-        warm_up(game, device)
 
 
 def _announce(tell: Callable[[str], None], address: str, services: "Services") -> None:

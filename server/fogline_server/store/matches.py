@@ -69,6 +69,10 @@ def live_ids(connection: sa.Connection, player: str | None = None) -> list[str]:
     return list(connection.scalars(query))
 
 
+def live_games(connection: sa.Connection) -> set[str]:
+    return set(connection.scalars(sa.select(matches.c.game).filter_by(status="live")))
+
+
 def count_live(connection: sa.Connection, creator: str) -> int:
     query = sa.select(sa.func.count()).select_from(matches)
     return connection.scalar(query.filter_by(status="live", creator=creator)) or 0

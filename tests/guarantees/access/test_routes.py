@@ -15,6 +15,7 @@ TABLE = read_table("""
 GET    //healthz                                         200  200  200  200  200  200  200
 GET    //metrics                                         401  403  403  403  403  403  200
 GET    /games                                            200  200  200  200  200  200  200
+GET    /games/lux                                        200  200  200  200  200  200  200
 POST   /games/lux/preview nothing                        200  200  200  200  200  200  200
 
 POST   /bots name                                        201  201  201  201  201  201  201

@@ -3,11 +3,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from fogline_engines import Clock, all_games, get_game
+from fogline_engines import Clock, game_names, get_game
 from fogline_engines.training.series import has_series
 from fogline_server.api.requests import Body, new_router
-from fogline_server.api.services import REPLAYS
+from fogline_server.api.services import REPLAYS, Site
 from fogline_server.assets import WEB
+from fogline_server.errors import Refusal
 
 router = new_router("games")
 
@@ -42,8 +43,16 @@ class Preview(BaseModel):
 
 
 @router.get("/games")
-def list_games() -> list[GameFacts]:
-    return _facts()
+def list_games(site: Site) -> list[GameFacts]:
+    return [_facts(name) for name in site.games.names]
+
+
+@router.get("/games/{name}")
+def describe_game(name: str) -> GameFacts:
+    """Any installed game, offered or not, since its stored matches still open."""
+    if name not in game_names():
+        raise Refusal("not_found", f"there is no game {name[:64]!r}")
+    return _facts(name)
 
 
 @router.post("/games/{name}/preview", dependencies=[REPLAYS])
@@ -56,20 +65,18 @@ def preview_config(name: str, options: Options) -> Preview:
 
 
 @cache
-def _facts() -> list[GameFacts]:
-    return [
-        GameFacts(
-            name=game.name,
-            title=game.title,
-            summary=game.summary,
-            seats=Seats(**game.seats._asdict()),
-            rules_version=game.rules_version,
-            house_bots=list(game.house_bots),
-            clock=game.clock,
-            config_schema=game.config_model.model_json_schema(),
-            action_schema=game.action_schema(),
-            has_script=(WEB / "games" / f"{game.name}.js").exists(),
-            has_series=has_series(game),
-        )
-        for game in all_games()
-    ]
+def _facts(name: str) -> GameFacts:
+    game = get_game(name)
+    return GameFacts(
+        name=game.name,
+        title=game.title,
+        summary=game.summary,
+        seats=Seats(**game.seats._asdict()),
+        rules_version=game.rules_version,
+        house_bots=list(game.house_bots),
+        clock=game.clock,
+        config_schema=game.config_model.model_json_schema(),
+        action_schema=game.action_schema(),
+        has_script=(WEB / "games" / f"{game.name}.js").exists(),
+        has_series=has_series(game),
+    )

@@ -2,7 +2,6 @@ from typing import Annotated
 
 from fastapi import Query
 
-from fogline_engines import game_names
 from fogline_server.api.requests import new_router
 from fogline_server.api.routes.matches import LARGEST_NUMBER
 from fogline_server.api.services import Organizer, Site
@@ -19,7 +18,7 @@ TOP_PLAYERS = 3
 async def list_ladders(site: Site) -> list[Ladder]:
     return await site.database.read(
         lambda connection: [
-            leaderboard.ladder(connection, game, 0, TOP_PLAYERS) for game in game_names()
+            leaderboard.ladder(connection, game, 0, TOP_PLAYERS) for game in site.games.names
         ]
     )
 

@@ -84,6 +84,7 @@ class Pairings(BaseModel):
 
 @router.post("", status_code=201)
 async def create_tournament(new: NewTournament, site: Site, caller: Organizer) -> Admitted:
+    site.games.check(new.game)
     settings = TournamentSettings.model_validate(new.model_dump(exclude={"entrants"}))
     return await _admitted(site, caller, *await site.tournaments.create(settings, new.entries()))
 

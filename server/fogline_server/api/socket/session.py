@@ -183,6 +183,8 @@ class SocketSession:
             told = self._line.started.get(command.match), self._line.latest.get(command.match)
             self._tell(await asyncio.to_thread(advise, command, *told))
         elif isinstance(command, Seek | Unseek):
+            if isinstance(command, Seek):
+                self._site.games.check(command.game)
             await self._seeking.handle(command, self._deliver)
         elif command.match in self._line.started:
             await self._line.send(command)

@@ -1,5 +1,6 @@
 """All lobbies. A change is one transaction, which also creates the match when seats fill."""
 
+import asyncio
 import time
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -12,6 +13,7 @@ from fogline_server.matches.bus import NEW_MATCHES, Bus, player_address
 from fogline_server.matches.lobbies.lobby import Lobby, Proposal, PublicLobby
 from fogline_server.matches.model import HOUSE, Caller, Match, derived_id, house_bot_name
 from fogline_server.matches.series.games import check_room_for_series
+from fogline_server.offered_games import OfferedGames
 from fogline_server.store import lobbies, matches, players
 from fogline_server.store.contests import ratings
 from fogline_server.store.database import Database, take_turns
@@ -25,21 +27,24 @@ EXHIBITION_EVERY = 600
 
 
 class Lobbies:
-    def __init__(self, database: Database, bus: Bus) -> None:
-        self._database, self._bus = database, bus
+    def __init__(self, database: Database, bus: Bus, games: OfferedGames) -> None:
+        self._database, self._bus, self._games = database, bus, games
 
     async def get(self, lobby_id: str) -> PublicLobby:
         return (await self._database.read(_load, lobby_id)).public()
 
     async def open(self, game: str | None) -> list[PublicLobby]:
         documents = await self._database.read(lobbies.newest_open, game, MOST_LISTED)
-        return [Lobby.model_validate(document).public(brief=True) for document in documents]
+        found = map(Lobby.model_validate, documents)
+        return [lobby.public(brief=True) for lobby in found if lobby.game in self._games.names]
 
     async def create(self, proposal: Proposal, caller: Caller) -> PublicLobby:
+        self._games.check(proposal.game)
         lobby = await self._database.read(_propose, proposal, caller)
         return await self._save(lambda _: lobby, lobby)
 
     async def quick(self, game: str, caller: Caller, setup: object) -> PublicLobby:
+        self._games.check(game)
         fresh = await self._database.read(_propose, Proposal(game=game, setup=setup), caller)
         fresh.quick = True
 
@@ -58,6 +63,7 @@ class Lobbies:
         def propose(connection: sa.Connection) -> Lobby:
             return Lobby.rematch(match, caller, _directory(connection, match.players), setup)
 
+        self._games.check(match.game)
         fresh = await self._database.read(propose)
 
         def join_or_open(connection: sa.Connection) -> Lobby:
@@ -73,6 +79,7 @@ class Lobbies:
 
     async def exhibition(self, name: str) -> str:
         """A recent match between the game's strongest house bots."""
+        self._games.check(name)
         game = get_game(name)
         seats = [HOUSE + [*game.house_bots][-1]] * game.seat_range(game.config_model()).default
         proposal = Proposal.model_validate({"game": name, "seats": seats})
@@ -90,7 +97,9 @@ class Lobbies:
         self, lobby_id: str, caller: Caller, name: str | None, seat: int | None, setup: Any
     ) -> PublicLobby:
         player = await self._database.read(_spoken_for, caller, name)
-        checked = await self._database.read(lambda c: _load(c, lobby_id).check_setup(setup))
+        stored = await self._database.read(_load, lobby_id)
+        self._games.check(stored.game)
+        checked = await asyncio.to_thread(stored.check_setup, setup)
         return await self._change(lobby_id, lambda lobby: lobby.join(player, seat, checked))
 
     async def leave(self, lobby_id: str, caller: Caller, name: str | None) -> PublicLobby:

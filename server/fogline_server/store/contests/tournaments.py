@@ -58,6 +58,11 @@ def ids(connection: sa.Connection, statuses: Collection[str]) -> list[str]:
     return list(connection.scalars(query.order_by(tournaments.c.number)))
 
 
+def games(connection: sa.Connection, statuses: Collection[str]) -> set[str]:
+    query = sa.select(tournaments.c.terms).where(tournaments.c.status.in_(statuses))
+    return {settings["game"] for settings in connection.scalars(query)}
+
+
 def page(
     connection: sa.Connection, statuses: Collection[str], before: int | None, limit: int
 ) -> Sequence[sa.RowMapping]:
