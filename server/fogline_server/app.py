@@ -13,9 +13,9 @@ from fogline_server.contests.background import run_contests
 from fogline_server.contests.tournament.service import Tournaments
 from fogline_server.errors import CannotStart
 from fogline_server.matches.archive import Archive
-from fogline_server.matches.hosting.interface import Hosting, LoneHosting
+from fogline_server.matches.hosting.interface import Hosting, SingleServerHosting
 from fogline_server.matches.hosting.log import Log
-from fogline_server.matches.lobbies.cleanup import keep_tidy
+from fogline_server.matches.lobbies.cleanup import run_cleanup
 from fogline_server.matches.lobbies.service import Lobbies
 from fogline_server.offered_games import OfferedGames
 from fogline_server.settings import Settings
@@ -32,10 +32,10 @@ async def run_services(database: Database, settings: Settings) -> AsyncIterator[
     games = OfferedGames.parse(settings.games)
     identities, lobbies = Identities(database, bus, settings), Lobbies(database, bus, games)
 
-    async def duties() -> None:
-        await asyncio.gather(run_contests(database, bus), keep_tidy(database, lobbies, bus))
+    async def background_jobs() -> None:
+        await asyncio.gather(run_contests(database, bus), run_cleanup(database, lobbies, bus))
 
-    async with hosting.running(duties):
+    async with hosting.running(background_jobs):
         yield Services(
             settings=settings,
             games=games,
@@ -54,7 +54,7 @@ async def run_services(database: Database, settings: Settings) -> AsyncIterator[
 
 def _hosting(settings: Settings, archive: Archive, log: Log) -> Hosting:
     if settings.nats_url is None:
-        return LoneHosting(archive, log, settings.device)
+        return SingleServerHosting(archive, log, settings.device)
     try:
         from fogline_server.cluster.node import Node
     except ImportError:

@@ -107,7 +107,7 @@ class Identities:
         bot = await self.player(name)
         if bot.is_person:
             raise Refusal("not_found", f"{bot.name} is a person, and has no token")
-        if not caller.speaks_for(bot):
+        if not caller.may_act_for(bot):
             raise Refusal("forbidden", "only the bot, its owner or the organizer may do this")
         await self._database.write(players.set_token_hash, bot.name, token_hash)
         notice = {"type": "error", "code": "revoked", "message": "this bot's token was revoked"}

@@ -11,7 +11,7 @@ from fogline_engines import Viewer
 from fogline_server.matches.replays.frames import Frame, Transcript, frames
 
 #: A page of frames ends with the one that takes it past this many bytes.
-LARGEST_PAGE = 8 * 2**20
+MAX_PAGE_BYTES = 8 * 2**20
 
 # A page holds only a few frames of a series, so each goes on from where the last one stopped.
 _paused: TTLCache[object, Iterator[Frame]] = TTLCache(maxsize=4, ttl=60)
@@ -33,7 +33,7 @@ def page_of(
     page: list[Frame] = []
     size = 0
     for frame in rest:
-        if len(page) == limit or size > LARGEST_PAGE:
+        if len(page) == limit or size > MAX_PAGE_BYTES:
             if match.games:
                 with _paused_lock:
                     _paused[place, frame.frame] = chain(iter([frame]), rest)

@@ -69,8 +69,8 @@ def duel(
     from fogline_engines import EngineError, Seed, get_game
     from fogline_engines.kernels.selection import open_device
     from fogline_engines.training.series import MOST_GAMES, has_series
-    from fogline_server.duels.duel import Duel, Spoiled
-    from fogline_server.duels.report import in_words, report
+    from fogline_server.duels.duel import Duel, DuelError
+    from fogline_server.duels.report import format_report, report
     from fogline_server.duels.statistics import SequentialTest
     from fogline_server.matches.hosting.local import NO_CLOCK
     from fogline_server.matches.lobbies.lobby import Proposal
@@ -87,7 +87,7 @@ def duel(
     logging.getLogger("fogline").setLevel(logging.WARNING)
     # What the bots print must not mix with the result.
     with (
-        failing_on(EngineError, Refusal, ClientError, Spoiled, OSError),
+        failing_on(EngineError, Refusal, ClientError, DuelError, OSError),
         redirect_stdout(sys.stderr),
     ):
         engine, config = get_game(game), game_config(game, options)
@@ -97,7 +97,7 @@ def duel(
         batch = min(batch, *(getattr(d.factory, "most_games", None) or batch for d in duellists))
         # A kit is a process for each game, so it gains nothing from a series.
         in_series = has_series(engine) and batch > 1 and not any(s.startswith(KIT) for s in (a, b))
-        contest = Duel(
+        duel = Duel(
             duellists,
             Proposal(game=game, config=config, clock=None if clock else NO_CLOCK),
             engine.seat_range(engine.read_config(config)).default if seats is None else seats,
@@ -108,13 +108,13 @@ def duel(
             test=SequentialTest(margin) if sprt else None,
             losses_kept=losses,
         )
-        engine.check_seat_count(engine.read_config(config), contest.seats)
-        saved, finished = asyncio.run(_fight(contest, server, invite, device, out))
-    facts = report(contest) | {"finished": finished, "replays": list(map(str, saved))}
+        engine.check_seat_count(engine.read_config(config), duel.seats)
+        saved, finished = asyncio.run(_fight(duel, server, invite, device, out))
+    facts = report(duel) | {"finished": finished, "replays": list(map(str, saved))}
     if as_json:
         say(orjson.dumps(facts).decode())
     else:
-        say(printable("\n".join(in_words(facts))))
+        say(printable("\n".join(format_report(facts))))
         if saved:
             say(f"The worst losses are in {out}: fogline replay view {shlex.quote(str(saved[0]))}")
     if not finished:
@@ -143,31 +143,31 @@ def _duellists(
 
 
 async def _fight(
-    contest: "Duel", server: str | None, invite: str | None, device: str, out: Path
+    duel: "Duel", server: str | None, invite: str | None, device: str, out: Path
 ) -> tuple[list[Path], bool]:
     """Gives the replays that were saved, and whether the duel ran to its end."""
-    from fogline_server.duels.remote import OnServer
-    from fogline_server.duels.venues import ThisProcess, Venue
+    from fogline_server.duels.remote import RemoteVenue
+    from fogline_server.duels.venues import LocalVenue, Venue
     from fogline_server.matches.replays.file import SUFFIX
 
     async with AsyncExitStack() as stack:
-        venue: Venue = ThisProcess(device)
+        venue: Venue = LocalVenue(device)
         if server:
             token = os.environ.get("FOGLINE_TOKEN")
-            venue = await stack.enter_async_context(OnServer(server, token, invite))
+            venue = await stack.enter_async_context(RemoteVenue(server, token, invite))
         finished = True
         with _progress_bar() as bar:
-            task = bar.add_task("", total=2 * contest.pairs)
-            contest.advance = lambda games: bar.advance(task, games)
+            task = bar.add_task("", total=2 * duel.pairs)
+            duel.advance = lambda games: bar.advance(task, games)
             try:
-                await contest.play(venue)
+                await duel.play(venue)
             except asyncio.CancelledError:  # Ctrl-C
-                if not contest.tally:
+                if not duel.tally:
                     raise
                 finished = False
         saved = []
-        for loss in contest.worst_losses:
-            saved.append(out / f"{contest.terms.game}-{quote(loss.match_id, safe='')}{SUFFIX}")
+        for loss in duel.worst_losses:
+            saved.append(out / f"{duel.proposal.game}-{quote(loss.match_id, safe='')}{SUFFIX}")
             _save(saved[-1], await loss.replay())
         return saved, finished
 

@@ -31,7 +31,7 @@ def play(
 ) -> None:
     """Play one match here, with no server, and save its replay."""
     from fogline_engines import EngineError
-    from fogline_server.matches.hosting.local import NO_CLOCK, Entrant, play_locally
+    from fogline_server.matches.hosting.local import NO_CLOCK, Participant, play_locally
     from fogline_server.matches.lobbies.lobby import Proposal
     from fogline_server.matches.replays.file import SUFFIX, write_replay
 
@@ -40,9 +40,9 @@ def play(
         fail(f"the replay cannot be saved in {folder.resolve()}")
     labels = [bot_label(spec) for spec in bots]
     entrants = [
-        Entrant(label, None)
+        Participant(label, None)
         if spec.startswith(HOUSE)
-        else Entrant(label if labels.count(label) == 1 else f"{label} ({seat})", load_bot(spec))
+        else Participant(label if labels.count(label) == 1 else f"{label} ({seat})", load_bot(spec))
         for seat, (spec, label) in enumerate(zip(bots, labels, strict=True))
     ]
     show_log()

@@ -58,8 +58,8 @@ class NatsBus(Bus):
             self._errands.put_nowait(partial(self._send, address, pack(message)))
         return True
 
-    async def anyone_at(self, address: str) -> bool:
-        if await super().anyone_at(address):
+    async def has_subscriber(self, address: str) -> bool:
+        if await super().has_subscriber(address):
             return True
         try:
             await self._nats.request(_subject(address), timeout=_ANSWER_WITHIN_S)

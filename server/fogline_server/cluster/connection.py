@@ -34,7 +34,7 @@ class _Followed:
 
 
 class RelayedConnection(MatchConnection):
-    tick_every = REPEAT_AFTER_S
+    tick_interval_s = REPEAT_AFTER_S
 
     def __init__(
         self, bus: Bus, archive: Archive, caller: Caller, tell: Callable[[Message], None]
@@ -102,7 +102,7 @@ class RelayedConnection(MatchConnection):
             if request.receipt in self._unreceipted:
                 await self._answered_from_archive(request)
 
-    def hang_up(self) -> None:
+    def close(self) -> None:
         for match, start in self.started.items():
             watching = match in self._followed and self._followed[match].viewer is not None
             if watching or start["seat"] is None:

@@ -16,14 +16,19 @@ from fogline_server.errors import CannotStart, Refusal
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import NEW_MATCHES
 from fogline_server.matches.hosting.host import Host, Ownership
-from fogline_server.matches.hosting.interface import SWEEP_EVERY_S, Duties, Hosting, keep_sweeping
+from fogline_server.matches.hosting.interface import (
+    ORPHAN_CHECK_INTERVAL_S,
+    BackgroundJobs,
+    Hosting,
+    watch_for_orphans,
+)
 from fogline_server.matches.hosting.log import Log
 from fogline_server.matches.model import Match
 
 log = logging.getLogger("fogline")
 
 #: The job of doing what the site needs done once: contests, ladders, tidying and the sweep.
-DUTIES = "site-duties"
+DUTIES = "site-background_jobs"
 #: A full node pauses this long between jobs and an empty one not at all, so the emptier take more.
 LONGEST_PAUSE_S = 0.1
 _CONNECT_WITHIN_S = 10
@@ -33,12 +38,14 @@ class Node(Hosting, Ownership):
     connection_type = RelayedConnection
     bus: NatsBus
 
-    def __init__(self, url: str, capacity: int, archive: Archive, book: Log, device: str) -> None:
+    def __init__(
+        self, url: str, capacity: int, archive: Archive, match_log: Log, device: str
+    ) -> None:
         self._url, self._capacity, self._archive = url, capacity, archive
         self._nats = Client()
         self.bus = NatsBus(self._nats)
         self._queue = WorkQueue(self._nats, self._drop_everything)
-        self._host = Host(self.bus, book, device, self)
+        self._host = Host(self.bus, match_log, device, self)
         self._tasks: set[asyncio.Task[None]] = set()
         self._taking: asyncio.Task[None] | None = None
         self._on_duty: asyncio.Task[None] | None = None
@@ -53,14 +60,14 @@ class Node(Hosting, Ownership):
         self._queue.forget(match_id)
 
     @asynccontextmanager
-    async def running(self, duties: Duties) -> AsyncIterator[None]:
+    async def running(self, background_jobs: BackgroundJobs) -> AsyncIterator[None]:
         await self._connect()
         self.bus.subscribe(NEW_MATCHES, self._offer)
         for work in (self.bus.run(), self._queue.keep_reporting(), self._keep_duties_queued()):
             self._start(work)
         try:
             async with self._host.running():
-                self._taking = self._start(self._take_jobs(duties))
+                self._taking = self._start(self._take_jobs(background_jobs))
                 yield
                 await self.hand_over()
         finally:
@@ -122,7 +129,7 @@ class Node(Hosting, Ownership):
         if self._on_duty:
             self._on_duty.cancel()
 
-    async def _take_jobs(self, duties: Duties) -> None:
+    async def _take_jobs(self, background_jobs: BackgroundJobs) -> None:
         interrupted = False
         while self._capacity:
             load = len(self._queue.held.keys() - {DUTIES}) / self._capacity
@@ -132,7 +139,7 @@ class Node(Hosting, Ownership):
             if load >= 1 or (job := await self._queue.take()) is None:
                 continue
             if job == DUTIES:
-                self._on_duty = self._start(self._do(duties))
+                self._on_duty = self._start(self._do(background_jobs))
             else:
                 interrupted = await self._take_match(job)
 
@@ -158,7 +165,9 @@ class Node(Hosting, Ownership):
             with suppress(Error, TimeoutError):
                 await self._queue.prepare()
             await self._queue.offer(DUTIES)
-            await asyncio.sleep(SWEEP_EVERY_S)
+            await asyncio.sleep(ORPHAN_CHECK_INTERVAL_S)
 
-    async def _do(self, duties: Duties) -> None:
-        await asyncio.gather(duties(), keep_sweeping(self._archive, self.bus, self._queue.offer))
+    async def _do(self, background_jobs: BackgroundJobs) -> None:
+        await asyncio.gather(
+            background_jobs(), watch_for_orphans(self._archive, self.bus, self._queue.offer)
+        )

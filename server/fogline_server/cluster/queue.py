@@ -16,7 +16,7 @@ log = logging.getLogger("fogline")
 STREAM, CONSUMER, SUBJECTS = "FOGLINE_JOBS", "nodes", "fogline.jobs."
 #: How long JetStream waits for a node's report before it gives a job to another.
 LEASE_S = 6.0
-REPORT_EVERY_S = 1.5
+RENEW_INTERVAL_S = 1.5
 #: A node gives up its jobs this much before JetStream could give them away.
 _MARGIN_S = 0.5
 
@@ -95,7 +95,7 @@ class WorkQueue:
 
     async def keep_reporting(self) -> None:
         while True:
-            await asyncio.sleep(REPORT_EVERY_S)
+            await asyncio.sleep(RENEW_INTERVAL_S)
             began = time.monotonic()
             self.check_lease()
             with suppress(Error, TimeoutError):

@@ -14,7 +14,7 @@ from fogline_engines import Seed, Standing
 from fogline_engines.training.series import game_seed
 from fogline_server.duels.statistics import SequentialTest, rounds
 from fogline_server.duels.venues import Played, Spectator, Venue
-from fogline_server.matches.hosting.local import Entrant
+from fogline_server.matches.hosting.local import Participant
 from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.model import Result
 from fogline_server.matches.series.games import game_id
@@ -23,7 +23,7 @@ from fogline_server.matches.series.games import game_id
 SINGLE_PAIRS_A_ROUND = 16
 
 
-class Spoiled(Exception):
+class DuelError(Exception):
     """Something happened that no score can stand for."""
 
 
@@ -49,7 +49,7 @@ class Outcome(NamedTuple):
 class Duel:
     duellists: tuple[Duellist, Duellist]
     #: The game, its config and the clock.
-    terms: Proposal
+    proposal: Proposal
     seats: int
     seed: Seed
     pairs: int
@@ -113,7 +113,7 @@ class Duel:
         for who, cause in zip(self._lineup(half), played.result.forfeits or (), strict=True):
             if cause:
                 how = "resigned" if cause == "resigned" else "ran out of time in"
-                raise Spoiled(
+                raise DuelError(
                     f"{self.duellists[who].name} {how} a whole series of {games} games. With "
                     "--batch 1, each game is a match of its own and is lost alone"
                 )
@@ -151,14 +151,20 @@ class Duel:
         self, venue: Venue, half: int, terms: dict[str, Any], spectator: Spectator | None = None
     ) -> Played:
         lineup = [self.duellists[who] for who in self._lineup(half)]
-        entrants = [
-            Entrant(f"{name} ({seat // 2 + 1})" if factory and self.seats > 2 else name, factory)
+        participants = [
+            Participant(
+                f"{name} ({seat // 2 + 1})" if factory and self.seats > 2 else name, factory
+            )
             for seat, (name, factory, _) in enumerate(lineup)
         ]
-        proposal = self.terms.model_copy(update=terms | {"setups": [each.setup for each in lineup]})
-        played = await venue.play(proposal, entrants, spectator)
+        proposal = self.proposal.model_copy(
+            update=terms | {"setups": [each.setup for each in lineup]}
+        )
+        played = await venue.play(proposal, participants, spectator)
         if played.result.reason == "aborted":
-            raise Spoiled(f"match {played.match_id} was aborted by a fault of the engine or server")
+            raise DuelError(
+                f"match {played.match_id} was aborted by a fault of the engine or server"
+            )
         return played
 
     def _lineup(self, half: int) -> list[int]:

@@ -14,16 +14,16 @@ from websockets.asyncio.client import connect
 from fogline_client import Client, ClientError, Player
 from fogline_client.player import persist
 from fogline_server.duels.venues import Played, Spectator, Venue
-from fogline_server.matches.hosting.local import Entrant
+from fogline_server.matches.hosting.local import Participant
 from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.model import Result
 from fogline_server.matches.series.games import game_id
 
 #: In seconds, for a match in which only house bots play.
-ASK_IF_OVER_EVERY = 0.1
+POLL_INTERVAL_S = 0.1
 
 
-class OnServer(Venue):
+class RemoteVenue(Venue):
     """Use it in `async with`. `token` and `invite` are for a server that not everyone may join."""
 
     def __init__(self, url: str, token: str | None, invite: str | None) -> None:
@@ -45,15 +45,15 @@ class OnServer(Venue):
         await self._cleanup.aclose()
 
     async def play(
-        self, proposal: Proposal, entrants: Sequence[Entrant], spectator: Spectator | None
+        self, proposal: Proposal, participants: Sequence[Participant], spectator: Spectator | None
     ) -> Played:
-        own = {seat: await self._player(e) for seat, e in enumerate(entrants) if e.factory}
-        match = await self._seat(proposal, entrants, own)
+        own = {seat: await self._player(e) for seat, e in enumerate(participants) if e.factory}
+        match = await self._seat(proposal, participants, own)
         following = asyncio.create_task(self._follow(match, spectator)) if spectator else None
         try:
             await asyncio.gather(*(player.play_match(match) for _, player in own.values()))
             while not (result := (await persist(self._arranger.match, match))["result"]):  # noqa: ASYNC110
-                await asyncio.sleep(ASK_IF_OVER_EVERY)
+                await asyncio.sleep(POLL_INTERVAL_S)
         finally:
             if following:
                 following.cancel()
@@ -65,10 +65,13 @@ class OnServer(Venue):
         return Played(match, Result.model_validate(result), replay)
 
     async def _seat(
-        self, proposal: Proposal, entrants: Sequence[Entrant], own: dict[int, tuple[Client, Player]]
+        self,
+        proposal: Proposal,
+        participants: Sequence[Participant],
+        own: dict[int, tuple[Client, Player]],
     ) -> str:
         terms: dict[str, Any] = proposal.model_dump(mode="json", exclude_unset=True) | {
-            "seats": [own[n][1].name if n in own else e.name for n, e in enumerate(entrants)],
+            "seats": [own[n][1].name if n in own else e.name for n, e in enumerate(participants)],
             "setups": [None if n in own else setup for n, setup in enumerate(proposal.setups)],
         }
         lobby = await persist(partial(self._arranger.create_lobby, **terms))
@@ -76,14 +79,16 @@ class OnServer(Venue):
             lobby = await persist(client.join_lobby, lobby["id"], seat, proposal.setups[seat])
         return str(lobby["match"])
 
-    async def _player(self, entrant: Entrant) -> tuple[Client, Player]:
-        assert entrant.factory is not None
+    async def _player(self, participant: Participant) -> tuple[Client, Player]:
+        assert participant.factory is not None
         async with self._registering:
-            if entrant.name not in self._players:
+            if participant.name not in self._players:
                 client = await self._register(f"{self._stem}-{len(self._players) + 1}")
-                player = await self._cleanup.enter_async_context(Player(client, entrant.factory))
-                self._players[entrant.name] = client, player
-        return self._players[entrant.name]
+                player = await self._cleanup.enter_async_context(
+                    Player(client, participant.factory)
+                )
+                self._players[participant.name] = client, player
+        return self._players[participant.name]
 
     async def _register(self, name: str) -> Client:
         client = await self._cleanup.enter_async_context(Client(self._url, self._token))

@@ -18,7 +18,7 @@ def report(duel: Duel) -> dict[str, Any]:
     a, b = (duellist.name for duellist in duel.duellists)
     score, (low, high) = mean_score(duel.tally), score_interval(duel.tally)
     facts = {
-        "game": duel.terms.game,
+        "game": duel.proposal.game,
         "bots": [a, b],
         "seed": duel.seed.hex,
         "games": duel.games.total(),
@@ -54,7 +54,7 @@ def report(duel: Duel) -> dict[str, Any]:
     return facts | {"verdict": verdict, "sentence": sentences[verdict]}
 
 
-def in_words(facts: dict[str, Any]) -> list[str]:
+def format_report(facts: dict[str, Any]) -> list[str]:
     (a, b), (low, high) = facts["bots"], map(_signed, facts["elo_interval"])
     lines = [
         f"{a} against {b}, {facts['games']:,} games of {facts['game']}, seed {facts['seed']}",

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from fogline_client.wire import Message
-from fogline_server.matches.hosting.local import Entrant, play_locally
+from fogline_server.matches.hosting.local import Participant, play_locally
 from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.model import Result
 from fogline_server.matches.replays.file import write_replay
@@ -26,19 +26,19 @@ class Played(NamedTuple):
 class Venue(ABC):
     @abstractmethod
     async def play(
-        self, proposal: Proposal, entrants: Sequence[Entrant], spectator: Spectator | None
+        self, proposal: Proposal, participants: Sequence[Participant], spectator: Spectator | None
     ) -> Played:
-        """`entrants` and the proposal's `setups` are by seat."""
+        """`participants` and the proposal's `setups` are by seat."""
 
 
-class ThisProcess(Venue):
+class LocalVenue(Venue):
     def __init__(self, device: str) -> None:
         self._device = device
 
     async def play(
-        self, proposal: Proposal, entrants: Sequence[Entrant], spectator: Spectator | None
+        self, proposal: Proposal, participants: Sequence[Participant], spectator: Spectator | None
     ) -> Played:
-        transcript = await play_locally(proposal, entrants, self._device, spectator)
+        transcript = await play_locally(proposal, participants, self._device, spectator)
 
         def replay(game: int | None) -> bytes:
             return write_replay(transcript if game is None else game_transcript(*transcript, game))

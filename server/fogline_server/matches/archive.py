@@ -27,7 +27,7 @@ log = logging.getLogger("fogline")
 
 UPLOADED = "file-"
 #: What an uploaded replay may unpack to, and the CPU time that playing it again may take.
-LARGEST_UPLOAD, LONGEST_UPLOAD_S = 4 * 2**20, 5
+MAX_UPLOAD_BYTES, MAX_UPLOAD_CPU_S = 4 * 2**20, 5
 _ANSWERS_AT_ONCE = 2
 
 
@@ -45,17 +45,17 @@ class Archive:
 
     async def summary(self, match_id: str) -> MatchSummary:
         row = await self._database.read(matches.summary, match_id)
-        return MatchSummary.model_validate(row) if row else await self.terms(match_id)
+        return MatchSummary.model_validate(row) if row else await self.match(match_id)
 
-    async def terms(self, match_id: str) -> Match:
+    async def match(self, match_id: str) -> Match:
         if place := read_game_id(match_id):
-            return await asyncio.to_thread(game_terms, await self.terms(place[0]), place[1])
+            return await asyncio.to_thread(game_terms, await self.match(place[0]), place[1])
         row = await self._database.read(matches.whole, match_id)
         return Match.model_validate(row) if row else (await self.transcript(match_id)).match
 
     async def open_file(self, file: bytes) -> Match:
         """Verify a replay file, and keep it for a while under an id of its own, in no list."""
-        read = partial(read_replay, largest=LARGEST_UPLOAD, longest_s=LONGEST_UPLOAD_S)
+        read = partial(read_replay, largest=MAX_UPLOAD_BYTES, longest_s=MAX_UPLOAD_CPU_S)
         try:
             match = (await asyncio.to_thread(read, io.BytesIO(file))).match
         except BadReplay as fault:
@@ -130,4 +130,4 @@ def _answer(transcript: Transcript, request: Request) -> list[Message]:
     except Exception:
         log.exception("match %s cannot be played again", match.id)
         return [viewless_end(match, match.result), *filter(None, [request.answer()])]
-    return [message for _, message in referee.take_outcome().letters]
+    return [message for _, message in referee.take_outcome().messages]

@@ -46,5 +46,5 @@ class Bus:
             handler(message)
         return bool(handlers)
 
-    async def anyone_at(self, address: str) -> bool:
+    async def has_subscriber(self, address: str) -> bool:
         return address in self._handlers

@@ -9,8 +9,8 @@ from fogline_client.wire import Message
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import Caller
 
-LARGEST_ID = 2**53
-LONGEST_ID = 64
+MAX_INTEGER_ID = 2**53
+MAX_ID_LENGTH = 64
 
 
 class Envelope(BaseModel):
@@ -19,8 +19,8 @@ class Envelope(BaseModel):
     model_config = ConfigDict(strict=True)
 
     id: (
-        Annotated[int, Field(ge=-LARGEST_ID, le=LARGEST_ID)]
-        | Annotated[str, Field(max_length=LONGEST_ID)]
+        Annotated[int, Field(ge=-MAX_INTEGER_ID, le=MAX_INTEGER_ID)]
+        | Annotated[str, Field(max_length=MAX_ID_LENGTH)]
         | None
     ) = None
 
@@ -28,20 +28,20 @@ class Envelope(BaseModel):
 class Seek(Envelope):
     """For a ladder, as `Unseek` is, and never for a match."""
 
-    game: str = Field(max_length=LONGEST_ID)
+    game: str = Field(max_length=MAX_ID_LENGTH)
     setup: Any = None
 
 
 class Unseek(Envelope):
-    game: str = Field(max_length=LONGEST_ID)
+    game: str = Field(max_length=MAX_ID_LENGTH)
 
 
 class Command(Envelope):
-    match: str = Field(max_length=LONGEST_ID, pattern=r"^[^\x00]*$")
+    match: str = Field(max_length=MAX_ID_LENGTH, pattern=r"^[^\x00]*$")
 
 
 class Act(Command):
-    turn: int = Field(ge=0, le=LARGEST_ID)
+    turn: int = Field(ge=0, le=MAX_INTEGER_ID)
     action: Any
 
 
@@ -119,4 +119,4 @@ def error_message(refusal: Refusal, about: Message) -> Message:
 
 
 def _fit_to_echo(value: object) -> bool:
-    return type(value) is int or (isinstance(value, str) and len(value) <= LONGEST_ID)
+    return type(value) is int or (isinstance(value, str) and len(value) <= MAX_ID_LENGTH)

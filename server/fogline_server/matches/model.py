@@ -70,7 +70,7 @@ class Caller:
     def is_person(self) -> bool:
         return self.session is not None
 
-    def speaks_for(self, player: Player) -> bool:
+    def may_act_for(self, player: Player) -> bool:
         own = self.player is not None and self.player in (player.name, player.owner)
         return own or self.organizer
 

@@ -11,7 +11,7 @@ from fogline_server.app import run_services
 from fogline_server.contests.tournament.roster import parse_entry
 from fogline_server.contests.tournament.settings import TournamentSettings
 from fogline_server.errors import Refusal
-from fogline_server.matches.lobbies.cleanup import tidy
+from fogline_server.matches.lobbies.cleanup import clean_up
 from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.model import Caller
 from fogline_server.settings import Settings
@@ -74,5 +74,5 @@ async def test_the_name_of_a_guest_who_waits_to_play_does_not_come_free(site):
     await site.lobbies.create(lobby, Caller(organizer=True))
     entrant = parse_entry("entrant 1", "entered", "", "", None)
     await site.tournaments.create(TournamentSettings(name="Cup", game="pennies"), [entrant])
-    await tidy(site.database, site.lobbies, site.bus, datetime.now(UTC) + timedelta(days=31))
+    await clean_up(site.database, site.lobbies, site.bus, datetime.now(UTC) + timedelta(days=31))
     assert [name for name in names if await site.database.read(players.named, name)] == names[1:]

@@ -40,7 +40,7 @@ class Refereeing(RuleBasedStateMachine):
     def act(self, seat, ahead, action):
         current = len(self.moves_of(seat))
         turn, before = max(current + ahead, 0), list(self.table.records)
-        due = turn == current and seat in self.table.referee.course.waiting
+        due = turn == current and seat in self.table.referee.progress.waiting
         resent = self.acknowledged.get((seat, turn)) == action
         answer = self.table.act(PLAYERS[seat], turn, action)
         assert (answer == "ack") == (due or resent), answer
@@ -50,7 +50,7 @@ class Refereeing(RuleBasedStateMachine):
 
     @rule(action=st.integers(0, 1))
     def all_who_are_due_act(self, action):
-        for seat in sorted(self.table.referee.course.waiting):
+        for seat in sorted(self.table.referee.progress.waiting):
             self.act(seat, 0, action)
 
     @rule(player=st.sampled_from([*PLAYERS, "stranger"]), junk=NOT_AN_ACTION, turn=SEATS)
@@ -67,14 +67,14 @@ class Refereeing(RuleBasedStateMachine):
     @rule(seat=SEATS, really=st.integers(0, 3))
     def resign(self, seat, really):
         if really == 3 and self.table.resign(PLAYERS[seat]) == "ack":
-            assert self.table.referee.course.forfeits[seat]
+            assert self.table.referee.progress.forfeits[seat]
 
     @rule(seat=SEATS)
     def reconnect(self, seat):
         deadline = self.table.referee.deadline
         message = self.table.resume(PLAYERS[seat])
         assert self.table.referee.deadline <= deadline
-        assert (message["type"] == "turn") == (seat in self.table.referee.course.waiting)
+        assert (message["type"] == "turn") == (seat in self.table.referee.progress.waiting)
         assert message["type"] != "turn" or message["turn"] == len(self.moves_of(seat))
 
     @rule()
@@ -82,21 +82,21 @@ class Refereeing(RuleBasedStateMachine):
         before = self.table
         self.table = before.restarted(before.now + 1_000_000)
         assert self.table.records == before.records
-        assert self.table.referee.course.waiting == before.referee.course.waiting
+        assert self.table.referee.progress.waiting == before.referee.progress.waiting
 
     @invariant()
     def what_was_acknowledged_stands(self):
         for (seat, turn), action in self.acknowledged.items():
             move = self.moves_of(seat)[turn]
             assert (move.action, move.by) == (action, "player")
-        assert self.result in (None, self.table.referee.course.result)
-        self.result = self.table.referee.course.result
+        assert self.result in (None, self.table.referee.progress.result)
+        self.result = self.table.referee.progress.result
 
     @invariant()
     def a_live_match_waits_for_someone_and_not_for_ever(self):
         referee = self.table.referee
-        assert bool(referee.course.waiting) == (referee.course.result is None)
-        assert (referee.deadline < float("inf")) == (referee.course.result is None)
+        assert bool(referee.progress.waiting) == (referee.progress.result is None)
+        assert (referee.deadline < float("inf")) == (referee.progress.result is None)
 
     @invariant()
     def nobody_gets_more_time_than_the_clock_gives_or_less(self):

@@ -24,9 +24,9 @@ from fogline_engines.training.series import MOST_GAMES
 from fogline_server.accounts.identities import MOST_BOTS_OWNED
 from fogline_server.api.limits import MOST_SOCKETS
 from fogline_server.contests.tournament.settings import MAX_ENTRANTS
-from fogline_server.matches.archive import LARGEST_UPLOAD
-from fogline_server.matches.lobbies.service import MOST_LIVE_MATCHES, MOST_OPEN_LOBBIES
-from fogline_server.matches.replays.file import LARGEST_REPLAY
+from fogline_server.matches.archive import MAX_UPLOAD_BYTES
+from fogline_server.matches.lobbies.service import MAX_LIVE_MATCHES, MAX_OPEN_LOBBIES
+from fogline_server.matches.replays.file import MAX_REPLAY_BYTES
 from fogline_server.nesting import DEEPEST
 from tests.harness import ADMIN_TOKEN, bearer
 from tests.server.contests.tournament.support import create
@@ -162,8 +162,8 @@ def slow(replay):
 
 
 UPLOADS = {
-    "long": (lambda _: gzip.compress(many(b"[]", LARGEST_REPLAY - 9), 1), "more than 4 MiB"),
-    "dense": (lambda _: gzip.compress(many(b"[]", LARGEST_UPLOAD - 9), 1), "524,288 values"),
+    "long": (lambda _: gzip.compress(many(b"[]", MAX_REPLAY_BYTES - 9), 1), "more than 4 MiB"),
+    "dense": (lambda _: gzip.compress(many(b"[]", MAX_UPLOAD_BYTES - 9), 1), "524,288 values"),
     "faulty": (lambda replay: forged(replay, records=[0] * 500_000), "records.0"),
     "faulty terms": (lambda replay: forged(replay, {"clocks": [0] * 500_000}), "500,000 faults"),
     "deep": (lambda replay: forged(replay, {"public_config": {"a": nested(240)}}), "nested"),
@@ -262,8 +262,8 @@ def test_a_person_has_only_so_many(capped, what):
     name, person = capped.guest()
     match = {"game": "pennies", "seats": [name, "house:random"]}
     route, body, most, status = {
-        "lobbies": ("lobbies", lambda _: {"game": "pennies"}, MOST_OPEN_LOBBIES, 429),
-        "matches": ("lobbies", lambda _: match, MOST_LIVE_MATCHES, 429),
+        "lobbies": ("lobbies", lambda _: {"game": "pennies"}, MAX_OPEN_LOBBIES, 429),
+        "matches": ("lobbies", lambda _: match, MAX_LIVE_MATCHES, 429),
         "bots": ("bots", lambda n: {"name": f"{name}-{n}"}, MOST_BOTS_OWNED, 409),
     }[what]
     with httpx.Client(base_url=f"{capped.url}/api/v1", headers=bearer(person), timeout=60) as own:

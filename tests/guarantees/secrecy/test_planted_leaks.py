@@ -24,7 +24,7 @@ def in_an_error(patch):
         try:
             honest(referee, seat, act, now)
         except Refusal as refusal:
-            raise Refusal(refusal.code, f"waiting for {referee.course.waiting}") from None
+            raise Refusal(refusal.code, f"waiting for {referee.progress.waiting}") from None
 
     patch.setattr(Referee, "_act", act)
 

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from fogline_client import Bot, Resign
 from fogline_engines.rendering.pictures import open_painter
 from fogline_server.cli import app
-from fogline_server.matches.hosting.local import Entrant, play_locally
+from fogline_server.matches.hosting.local import Participant, play_locally
 from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.replays.file import write_replay
 from fogline_server.matches.replays.frames import frames
@@ -36,7 +36,7 @@ def saved(path, game, *entrants, **terms):
 @pytest.fixture
 def lux(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    entrants = Entrant("house:greedy", None), Entrant("Zoë", Quitter)
+    entrants = Participant("house:greedy", None), Participant("Zoë", Quitter)
     return saved(tmp_path / "lux.fogline", "lux", *entrants, seed=f"{7:032x}")
 
 
@@ -82,7 +82,7 @@ def test_a_video_shows_what_its_viewer_saw(lux, tmp_path):
     ],
 )
 def test_a_mistake_is_named_and_changes_no_file(arguments, cause, lux, tmp_path):
-    saved(tmp_path / "pennies.fogline", "pennies", *[Entrant("house:random", None)] * 3)
+    saved(tmp_path / "pennies.fogline", "pennies", *[Participant("house:random", None)] * 3)
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
     result = run(arguments)
     assert result.exit_code == 1

@@ -9,7 +9,7 @@ import pytest
 import sqlalchemy as sa
 
 from fogline_engines import Clock
-from fogline_server.cluster import connection as line_module
+from fogline_server.cluster import connection as connection_module
 from fogline_server.cluster.connection import RelayedConnection
 from fogline_server.cluster.packing import Reassembly, pack, split, unpack
 from fogline_server.matches.archive import Archive
@@ -47,20 +47,22 @@ class SoleOwner:
 async def attend(bus, archive, name):
     """As a player who answers each turn once, or as a spectator. Returns all that it was told."""
     mail, told = asyncio.Queue(), []
-    line = RelayedConnection(bus, archive, Caller(name), mail.put_nowait)
-    for address in (line.address, player_address(name)):
-        bus.subscribe(address, line.receive)
+    connection = RelayedConnection(bus, archive, Caller(name), mail.put_nowait)
+    for address in (connection.address, player_address(name)):
+        bus.subscribe(address, connection.receive)
     if name is None:
-        await line.send(Watch(match="m"))
+        await connection.send(Watch(match="m"))
     elif name == "a":  # it connects just as the match begins
-        await line.rejoin("m")
+        await connection.rejoin("m")
     while not told or told[-1]["type"] != "end":
         await asyncio.sleep(0.002)
-        await line.tick()
+        await connection.tick()
         while not mail.empty() and (not told or told[-1]["type"] != "end"):
             told.append(message := mail.get_nowait())
             if message["type"] == "turn":
-                await line.send(Act(match="m", turn=message["turn"], action=message["turn"] % 2))
+                await connection.send(
+                    Act(match="m", turn=message["turn"], action=message["turn"] % 2)
+                )
     return told
 
 
@@ -77,9 +79,9 @@ async def hosting(bus, folder):
 
 @pytest.mark.parametrize("seed", range(5))
 async def test_everyone_is_told_each_turn_once_and_the_end(seed, tmp_path, monkeypatch):
-    monkeypatch.setattr(line_module, "REPEAT_AFTER_S", 0.015)
-    monkeypatch.setattr(line_module, "SYNC_AFTER_S", 0.03)
-    monkeypatch.setattr(host_module, "REMIND_EVERY_MS", 30)
+    monkeypatch.setattr(connection_module, "REPEAT_AFTER_S", 0.015)
+    monkeypatch.setattr(connection_module, "SYNC_AFTER_S", 0.03)
+    monkeypatch.setattr(host_module, "REMINDER_INTERVAL_MS", 30)
     bus = BadBus(seed)
     async with hosting(bus, tmp_path) as archive, asyncio.timeout(60):
         *players, spectator = await asyncio.gather(
@@ -97,13 +99,13 @@ async def test_everyone_is_told_each_turn_once_and_the_end(seed, tmp_path, monke
 async def test_connecting_as_a_match_begins_repeats_nothing_until_asked(connection_type, tmp_path):
     bus, mail = Bus(), asyncio.Queue()
     async with hosting(bus, tmp_path) as archive, asyncio.timeout(60):
-        line = connection_type(bus, archive, Caller("a"), mail.put_nowait)
-        for address in (line.address, player_address("a")):
-            bus.subscribe(address, line.receive)
-        await line.rejoin("m")
-        await line.send(Act(match="m", turn=0, action=0, id=1))
+        connection = connection_type(bus, archive, Caller("a"), mail.put_nowait)
+        for address in (connection.address, player_address("a")):
+            bus.subscribe(address, connection.receive)
+        await connection.rejoin("m")
+        await connection.send(Act(match="m", turn=0, action=0, id=1))
         assert [(await mail.get())["type"] for _ in range(3)] == ["start", "turn", "ack"]
-        await line.send(Watch(match="m"))
+        await connection.send(Watch(match="m"))
         assert [(await mail.get())["type"] for _ in range(2)] == ["start", "view"]
 
 

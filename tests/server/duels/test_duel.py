@@ -4,10 +4,10 @@ import pytest
 
 from fogline_client import Bot, Resign
 from fogline_engines import Seed
-from fogline_server.duels.duel import Duel, Duellist, Spoiled
+from fogline_server.duels.duel import Duel, DuelError, Duellist
 from fogline_server.duels.report import report
 from fogline_server.duels.statistics import SequentialTest
-from fogline_server.duels.venues import Played, ThisProcess, Venue
+from fogline_server.duels.venues import LocalVenue, Played, Venue
 from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.model import Result
 
@@ -82,7 +82,7 @@ async def test_a_fault_in_one_game_of_a_series_spares_the_others(caplog):
 
     duellists = Duellist("flaky", Flaky), Duellist("house:random", None)
     duel = Duel(duellists, Proposal(game="lux"), 2, Seed.of(1), pairs=3, batch=3)
-    with pytest.raises(Spoiled, match="flaky resigned a whole series of 3 games"):
-        await duel.play(ThisProcess("cpu"))
+    with pytest.raises(DuelError, match="flaky resigned a whole series of 3 games"):
+        await duel.play(LocalVenue("cpu"))
     assert acted == [(0, 0), (0, 1), (0, 2), (1, 1), (1, 2), (2, 1), (2, 2)]
     assert "giving up game 0: no more" in caplog.text and "crashed in game 1" in caplog.text

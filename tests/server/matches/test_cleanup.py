@@ -9,7 +9,7 @@ from fogline_server.app import run_services
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import player_address
 from fogline_server.matches.hosting import interface as hosting
-from fogline_server.matches.lobbies.cleanup import tidy
+from fogline_server.matches.lobbies.cleanup import clean_up
 from fogline_server.matches.lobbies.lobby import Lobby, Proposal
 from fogline_server.matches.model import Caller
 from fogline_server.matches.referee.records import Move, to_rows
@@ -21,7 +21,7 @@ from tests.server.matches.toy import make_match
 
 @pytest.fixture(params=["sqlite", "postgres"])
 async def site(request, tmp_path, monkeypatch):
-    monkeypatch.setattr(hosting, "SWEEP_EVERY_S", 0.01)
+    monkeypatch.setattr(hosting, "ORPHAN_CHECK_INTERVAL_S", 0.01)
     url = request.getfixturevalue("postgres").new_database() if request.param != "sqlite" else None
     settings = Settings(data_dir=tmp_path, database_url=url)
     with open_database(settings.database) as database:
@@ -34,17 +34,17 @@ async def bot(site, name, owner=None):
     return Caller(name)
 
 
-async def tidy_after(site, **later):
-    await tidy(site.database, site.lobbies, site.bus, datetime.now(UTC) + timedelta(**later))
+async def clean_up_after(site, **later):
+    await clean_up(site.database, site.lobbies, site.bus, datetime.now(UTC) + timedelta(**later))
 
 
 async def test_an_abandoned_lobby_is_closed_and_then_forgotten(site):
     lobby = await site.lobbies.create(Proposal(game="pennies"), await bot(site, "ada"))
-    await tidy_after(site, hours=23)
+    await clean_up_after(site, hours=23)
     assert (await site.lobbies.get(lobby.id)).status == "open"
-    await tidy_after(site, hours=25)
+    await clean_up_after(site, hours=25)
     assert (await site.lobbies.get(lobby.id)).status == "closed"
-    await tidy_after(site, days=8)
+    await clean_up_after(site, days=8)
     with pytest.raises(Refusal, match="no lobby"):
         await site.lobbies.get(lobby.id)
 
@@ -54,7 +54,7 @@ async def test_lobbies_that_are_not_due_are_not_even_read(site, monkeypatch):
     await site.lobbies.create(Proposal(game="pennies"), Caller(organizer=True))
     read = []
     monkeypatch.setattr(Lobby, "model_validate", read.append)
-    await tidy_after(site, hours=23)
+    await clean_up_after(site, hours=23)
     assert read == []
 
 
@@ -62,7 +62,7 @@ async def test_a_quick_seat_is_kept_only_for_a_player_who_is_there(site):
     for name in ("ada", "bob"):
         lobby = await site.lobbies.quick("pennies", await bot(site, name), None)
     site.bus.subscribe(player_address("bob"), lambda _: None)
-    await tidy_after(site, minutes=2)
+    await clean_up_after(site, minutes=2)
     assert (await site.lobbies.get(lobby.id)).seats[:2] == [None, "bob"]
 
 
@@ -77,9 +77,9 @@ async def test_only_guests_who_left_no_trace_are_removed(site):
         names = ("idle", "played", "owner", "owned")
         return [name for name in names if await site.database.read(players.named, name)]
 
-    await tidy_after(site, days=29)
+    await clean_up_after(site, days=29)
     assert await remaining() == ["idle", "played", "owner", "owned"]
-    await tidy_after(site, days=31)
+    await clean_up_after(site, days=31)
     assert await remaining() == ["played", "owner", "owned"]
 
 

@@ -67,7 +67,7 @@ async def rig():
 
 @pytest.mark.parametrize("trouble", ["slow", "failing"])
 async def test_nothing_is_shown_before_it_is_stored(rig, trouble, monkeypatch):
-    monkeypatch.setattr(log_module, "RETRY_EVERY_S", 0.005)
+    monkeypatch.setattr(log_module, "RETRY_INTERVAL_S", 0.005)
     rig.open()
     await rig.until("turn")
     rig.mail.clear()
@@ -199,7 +199,7 @@ async def test_clocks_stand_while_the_database_turns_players_away(rig):
 
 
 async def test_repeats_from_another_node_do_not_pile_up_in_an_outage(rig, monkeypatch):
-    monkeypatch.setattr(log_module, "RETRY_EVERY_S", 0.005)
+    monkeypatch.setattr(log_module, "RETRY_INTERVAL_S", 0.005)
     rig.open()
     rig.broken = True
     rig.act("a", 0, SHOUT)

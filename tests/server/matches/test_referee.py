@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from fogline_engines.core.views import plain
 from fogline_server.matches.commands import Act, Request, Resign, Unwatch, Watch
 from fogline_server.matches.model import Caller
-from fogline_server.matches.referee.clocks import LONGEST_BEAT_MS, PlayTime
+from fogline_server.matches.referee.clocks import MAX_TICK_MS, PlayTime
 from fogline_server.matches.referee.records import Forfeit, to_rows, unpack
 from fogline_server.matches.referee.referee import Referee
 from fogline_server.matches.replays.frames import Transcript, frames
@@ -27,15 +27,15 @@ class Table:
         self.settle()
 
     def settle(self):
-        course = self.referee.course
-        while course.ready:
-            course.state.apply(course.actions)
+        progress = self.referee.progress
+        while progress.ready:
+            progress.state.apply(progress.actions)
             self.referee.stepped(self.now)
         outcome = self.referee.take_outcome()
         self.records += unpack([row.data for row in to_rows("m", 0, outcome.records)])
         if outcome.starts_clocks is not None:
             self.referee.start_clocks(outcome.starts_clocks, self.now)
-        for address, message in outcome.letters:
+        for address, message in outcome.messages:
             self.mail.setdefault(address.removeprefix("player."), []).append(message)
 
     def wait(self, ms):
@@ -254,10 +254,10 @@ def test_play_time_stands_still_through_a_stall():
     time = PlayTime(lambda: seconds[0])
     for _ in range(50):
         seconds[0] += 0.02
-        time.beat()
+        time.tick()
     assert time.now() == pytest.approx(1000)
     seconds[0] += 600
-    assert time.now() == time.beat() == pytest.approx(1000 + LONGEST_BEAT_MS)
+    assert time.now() == time.tick() == pytest.approx(1000 + MAX_TICK_MS)
 
 
 EVENTS = st.lists(
@@ -290,4 +290,4 @@ def test_whatever_happens_the_log_gives_back_what_was_shown(game, events):
         sent = [m for mail in (*shown, table.mail) for m in mail[player] if "view" in m]
         assert {m["frame"] for m in sent} == set(range(len(stored)))
         assert all(m["view"] == stored[m["frame"]] for m in sent)
-    assert table.restarted().referee.course.result == table.referee.course.result
+    assert table.restarted().referee.progress.result == table.referee.progress.result

@@ -7,16 +7,21 @@ import orjson
 import pytest
 
 from fogline_engines.core.views import plain
-from fogline_server.matches.hosting.local import Entrant, play_locally
+from fogline_server.matches.hosting.local import Participant, play_locally
 from fogline_server.matches.lobbies.lobby import Proposal
-from fogline_server.matches.replays.file import LARGEST_REPLAY, BadReplay, read_replay, write_replay
+from fogline_server.matches.replays.file import (
+    MAX_REPLAY_BYTES,
+    BadReplay,
+    read_replay,
+    write_replay,
+)
 from fogline_server.matches.replays.frames import frames
 
 
 @pytest.fixture(scope="module")
 def played():
     proposal = Proposal(game="lux", seed="07" * 16)
-    return asyncio.run(play_locally(proposal, [Entrant("house:random", None)] * 2))
+    return asyncio.run(play_locally(proposal, [Participant("house:random", None)] * 2))
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +105,7 @@ def test_a_file_from_before_the_view_gained_a_field_still_verifies(file):
         (lambda file: b"", "gzipped JSON"),
         (gzip.decompress, "gzipped JSON"),
         (lambda file: gzip.compress(b'{"observations": []}'), "not a Fogline replay"),
-        (lambda file: gzip.compress(bytes(LARGEST_REPLAY + 1), 1), "more than 64 MiB"),
+        (lambda file: gzip.compress(bytes(MAX_REPLAY_BYTES + 1), 1), "more than 64 MiB"),
         (lambda file: gzip.compress(b"[" + b"[]," * 2**22 + b"0]", 1), "8,388,608 values"),
     ],
 )

@@ -15,7 +15,7 @@ import typer
 
 from fogline_engines import Clock
 from fogline_engines.core.views import plain
-from fogline_server.matches.hosting.local import Entrant, play_locally
+from fogline_server.matches.hosting.local import Participant, play_locally
 from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.referee.records import Move
 from fogline_server.matches.replays.file import read_replay, write_replay
@@ -83,7 +83,7 @@ def eventually(holds):
 
 
 async def play_here(spec, clock=PATIENT, game="lux"):
-    entrants = [Entrant("house:random", None), Entrant("kit", load_bot(spec))]
+    entrants = [Participant("house:random", None), Participant("kit", load_bot(spec))]
     return await play_locally(Proposal(game=game, clock=Clock(**clock)), entrants)
 
 

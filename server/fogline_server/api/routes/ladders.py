@@ -3,7 +3,7 @@ from typing import Annotated
 from fastapi import Query
 
 from fogline_server.api.requests import new_router
-from fogline_server.api.routes.matches import LARGEST_NUMBER
+from fogline_server.api.routes.matches import MAX_QUERY_INTEGER
 from fogline_server.api.services import Organizer, Site
 from fogline_server.contests.ladder import leaderboard
 from fogline_server.contests.ladder.leaderboard import Ladder, MatchRatings, RatingHistory
@@ -27,7 +27,7 @@ async def list_ladders(site: Site) -> list[Ladder]:
 async def get_ladder(
     game: str,
     site: Site,
-    offset: Annotated[int, Query(ge=0, le=LARGEST_NUMBER)] = 0,
+    offset: Annotated[int, Query(ge=0, le=MAX_QUERY_INTEGER)] = 0,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> Ladder:
     return await site.database.read(leaderboard.ladder, game, offset, limit)
@@ -38,7 +38,7 @@ async def get_rating_history(
     game: str,
     name: str,
     site: Site,
-    before: Annotated[int | None, Query(ge=0, le=LARGEST_NUMBER)] = None,
+    before: Annotated[int | None, Query(ge=0, le=MAX_QUERY_INTEGER)] = None,
     limit: Annotated[int, Query(ge=1, le=1000)] = 200,
 ) -> RatingHistory:
     return await site.database.read(leaderboard.rating_history, game, name, before, limit)

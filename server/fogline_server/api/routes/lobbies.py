@@ -79,7 +79,7 @@ async def leave_lobby(
 async def ask_for_rematch(
     match_id: str, site: Site, caller: Known, _: PlayerName, rematch: Rematch | None = None
 ) -> PublicLobby:
-    match = await site.archive.terms(match_id)
+    match = await site.archive.match(match_id)
     return await site.lobbies.rematch(match, caller, rematch.setup if rematch else None)
 
 

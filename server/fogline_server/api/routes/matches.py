@@ -25,7 +25,7 @@ from fogline_server.matches.series.games import refuse_whole
 
 router = new_router("matches")
 
-LARGEST_NUMBER = 2**31 - 1
+MAX_QUERY_INTEGER = 2**31 - 1
 
 
 class PublicMatch(BaseModel):
@@ -77,7 +77,7 @@ async def list_matches(
     game: str | None = None,
     player: str | None = None,
     status: Status | None = None,
-    before: Annotated[int | None, Query(ge=0, le=LARGEST_NUMBER)] = None,
+    before: Annotated[int | None, Query(ge=0, le=MAX_QUERY_INTEGER)] = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> MatchPage:
     found, following = await site.archive.page(game, player, status, before, limit)
@@ -99,7 +99,7 @@ async def get_frames(
     site: Site,
     caller: Anyone,
     viewer: int | Literal["public", "full"] = "public",
-    first: Annotated[int, Query(alias="from", ge=0, le=LARGEST_NUMBER)] = 0,
+    first: Annotated[int, Query(alias="from", ge=0, le=MAX_QUERY_INTEGER)] = 0,
     limit: Annotated[int, Query(ge=1, le=1000)] = 200,
     accept: Annotated[str, Header(include_in_schema=False)] = "",
 ) -> Response:

@@ -6,7 +6,7 @@ from fastapi import Path, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from fogline_server.api.requests import Body, new_router
-from fogline_server.api.routes.matches import LARGEST_NUMBER
+from fogline_server.api.routes.matches import MAX_QUERY_INTEGER
 from fogline_server.api.services import Anyone, Known, Organizer, Services, Site
 from fogline_server.contests.tournament import commands
 from fogline_server.contests.tournament.enrolment import Admission, checked_setup
@@ -93,7 +93,7 @@ async def create_tournament(new: NewTournament, site: Site, caller: Organizer) -
 async def list_tournaments(
     site: Site,
     status: Annotated[list[Status] | None, Query()] = None,
-    before: Annotated[int | None, Query(ge=0, le=LARGEST_NUMBER)] = None,
+    before: Annotated[int | None, Query(ge=0, le=MAX_QUERY_INTEGER)] = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> TournamentPage:
     found, following = await site.tournaments.page(status or (), before, limit)
@@ -224,7 +224,7 @@ async def direct_pairing(
 async def _check_own(site: Services, caller: Caller, entrant: Entrant) -> None:
     if not caller.organizer and (
         entrant.kind == "house"
-        or not caller.speaks_for(await site.identities.player(entrant.player))
+        or not caller.may_act_for(await site.identities.player(entrant.player))
     ):
         raise Refusal("forbidden", f"{entrant.name} is neither you nor a bot of yours")
 

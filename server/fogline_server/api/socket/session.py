@@ -1,4 +1,4 @@
-"""One WebSocket connection: its messages become commands, and its mail goes to its outbox."""
+"""One WebSocket connection: incoming messages become commands, and outgoing ones are queued."""
 
 import asyncio
 import time
@@ -30,11 +30,11 @@ from fogline_server.matches.commands import (
 )
 from fogline_server.matches.model import Caller
 
-#: News of a revocation can be lost between nodes, and a cookie can expire.
-CHECK_IDENTITY_EVERY_S = 60
+#: A revocation message can be lost between nodes, and a cookie can expire.
+IDENTITY_CHECK_INTERVAL_S = 60
 #: A client that is over its rate is read this slowly, which leaves the loop to the others.
 PAUSE_WHEN_LIMITED_S = 0.01
-MOST_ERRANDS = 100
+MAX_SLOW_COMMANDS = 100
 
 _REPLACED = {"type": "error", "code": "replaced", "message": "this bot connected from elsewhere"}
 _REVOKED = {
@@ -50,16 +50,16 @@ class SocketSession:
         self._allowance = site.limits.of(caller, socket)
         self._protocol: SocketProtocol = socket.scope["extensions"].pop(SHORTCUT)["protocol"]
         self._outbox = Outbox(socket, binary=binary, send_now=self._protocol.send_now)
-        self._line = site.hosting.connection_type(site.bus, site.archive, caller, self._tell)
-        self._seeking = LadderQueue(site.database, site.bus, caller.player)
-        #: Commands for matches that we don't follow. One that is over is played again to answer,
-        #: and the live ones must not wait for that.
-        self._errands: asyncio.Queue[Command] = asyncio.Queue(MOST_ERRANDS)
-        #: Mail that came before `welcome` could be sent.
+        self._connection = site.hosting.connection_type(site.bus, site.archive, caller, self._send)
+        self._ladder_queue = LadderQueue(site.database, site.bus, caller.player)
+        #: Commands for matches that we don't follow. Answering for a finished match replays it,
+        #: and live matches must not wait for that.
+        self._slow_commands: asyncio.Queue[Command] = asyncio.Queue(MAX_SLOW_COMMANDS)
+        #: Messages that came before `welcome` could be sent.
         self._held: list[Message] | None = []
 
     async def run(self) -> None:
-        bus, addresses = self._site.bus, [self._line.address]
+        bus, addresses = self._site.bus, [self._connection.address]
         if self._caller.player:
             addresses.append(player_address(self._caller.player))
             if self._caller.session:  # a person may have several tabs
@@ -67,13 +67,13 @@ class SocketSession:
             else:
                 bus.publish(addresses[-1], _REPLACED)
         with ExitStack() as cleanup:
-            cleanup.callback(self._seeking.close)
-            cleanup.callback(self._line.hang_up)
+            cleanup.callback(self._ladder_queue.close)
+            cleanup.callback(self._connection.close)
             for address in addresses:
                 bus.subscribe(address, self._deliver)
                 cleanup.callback(bus.unsubscribe, address, self._deliver)
-            works = (self._read(), self._outbox.drain_until_closed(), self._keep_watch())
-            tasks = [asyncio.create_task(work) for work in (*works, self._run_errands())]
+            jobs = (self._read(), self._outbox.drain_until_closed(), self._monitor())
+            tasks = [asyncio.create_task(job) for job in (*jobs, self._send_slow_commands())]
             for task in tasks:
                 cleanup.callback(task.cancel)
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -82,25 +82,27 @@ class SocketSession:
 
     def _deliver(self, message: Message) -> None:
         if self._held is None:
-            self._line.receive(message)
+            self._connection.receive(message)
         else:
             self._held.append(message)
 
-    def _tell(self, message: Message) -> None:
+    def _send(self, message: Message) -> None:
         self._outbox.put(message)
         if message["type"] != "error":
             return
-        self._site.tournaments.overhear(message, self._line.started.get(message.get("match", "")))
+        self._site.tournaments.overhear(
+            message, self._connection.started.get(message.get("match", ""))
+        )
         if message["code"] in FINAL_ERRORS:
             self._outbox.close(FINAL_ERRORS[message["code"]], message["message"])
 
-    async def _keep_watch(self) -> None:
+    async def _monitor(self) -> None:
         checked_at = time.monotonic()
         while not self._outbox.stuck:
-            await asyncio.sleep(self._line.tick_every)
-            with suppress(Refusal):  # the database is away
-                await self._line.tick()
-                if time.monotonic() - checked_at > CHECK_IDENTITY_EVERY_S:
+            await asyncio.sleep(self._connection.tick_interval_s)
+            with suppress(Refusal):  # the database is down
+                await self._connection.tick()
+                if time.monotonic() - checked_at > IDENTITY_CHECK_INTERVAL_S:
                     checked_at = time.monotonic()
                     await self._check_identity()
 
@@ -112,22 +114,22 @@ class SocketSession:
                 raise
             unchanged = False
         if not unchanged:
-            self._tell(_REVOKED)
+            self._send(_REVOKED)
 
     async def _welcome(self) -> None:
-        await self._check_identity()  # a revocation before we subscribed would have gone unheard
+        await self._check_identity()  # a revocation before we subscribed would have been missed
         player = self._caller.player
         live = await self._site.archive.live_ids(player) if player else []
         held, self._held = self._held or [], None
         for message in ({"type": "welcome", "player": player, "matches": live}, *held):
             self._deliver(message)
         for match_id in live:
-            await self._line.rejoin(match_id)
+            await self._connection.rejoin(match_id)
 
     async def _read(self) -> None:
         try:
             await self._welcome()
-        except Refusal:  # the database is away, and the client will try again
+        except Refusal:  # the database is down, and the client will try again
             return
         while (event := await self._receive())["type"] == "websocket.receive":
             frame = event.get("bytes") or event.get("text") or ""
@@ -138,16 +140,16 @@ class SocketSession:
             try:
                 message = decode(frame, binary=self._binary)
                 command = command_in(message)
-                if self._line.was_asked_for(command):
-                    await self._line.send(command)  # type: ignore[arg-type]
+                if self._connection.was_asked_for(command):
+                    await self._connection.send(command)  # type: ignore[arg-type]
                     continue
-                await self._pay_for(frame, command)
-                await self._obey(command)
+                await self._charge(frame, command)
+                await self._dispatch(command)
             except Refusal as refusal:
-                self._tell(error_message(refusal, message))
+                self._send(error_message(refusal, message))
                 if command is None:
                     with suppress(Refusal):
-                        await self._pay_for(frame, None)
+                        await self._charge(frame, None)
 
     async def _receive(self) -> Mapping[str, Any]:
         """The shortcut is open only while we wait here, so that messages keep their order."""
@@ -165,38 +167,43 @@ class SocketSession:
         except Refusal:
             return False
         return (
-            type(command) is Act and self._line.was_asked_for(command) and self._line.offer(command)
+            type(command) is Act
+            and self._connection.was_asked_for(command)
+            and self._connection.offer(command)
         )
 
-    async def _pay_for(self, frame: str | bytes, command: object) -> None:
-        bulk = 1 + len(frame) // BYTES_A_MESSAGE
-        unknown = isinstance(command, Command) and command.match not in self._line.started
+    async def _charge(self, frame: str | bytes, command: object) -> None:
+        size_cost = 1 + len(frame) // BYTES_A_MESSAGE
+        unknown = isinstance(command, Command) and command.match not in self._connection.started
         try:
-            self._allowance.message(bulk + (COST_OF_REPLAYING if unknown else 0))
+            self._allowance.message(size_cost + (COST_OF_REPLAYING if unknown else 0))
         except Refusal:
-            await asyncio.sleep(PAUSE_WHEN_LIMITED_S * bulk)
+            await asyncio.sleep(PAUSE_WHEN_LIMITED_S * size_cost)
             raise
-        await asyncio.sleep(0)  # or one read's worth of a flood would hold the loop
+        await asyncio.sleep(0)  # or a flood that came in one read would block the loop
 
-    async def _obey(self, command: Command | Seek | Unseek) -> None:
+    async def _dispatch(self, command: Command | Seek | Unseek) -> None:
         if isinstance(command, Ask):
-            told = self._line.started.get(command.match), self._line.latest.get(command.match)
-            self._tell(await asyncio.to_thread(advise, command, *told))
+            sent = (
+                self._connection.started.get(command.match),
+                self._connection.latest.get(command.match),
+            )
+            self._send(await asyncio.to_thread(advise, command, *sent))
         elif isinstance(command, Seek | Unseek):
             if isinstance(command, Seek):
                 self._site.games.check(command.game)
-            await self._seeking.handle(command, self._deliver)
-        elif command.match in self._line.started:
-            await self._line.send(command)
+            await self._ladder_queue.handle(command, self._deliver)
+        elif command.match in self._connection.started:
+            await self._connection.send(command)
             if isinstance(command, Unwatch):
-                self._line.forget_if_unseated(command.match)
+                self._connection.forget_if_unseated(command.match)
         else:
-            await self._errands.put(command)
+            await self._slow_commands.put(command)
 
-    async def _run_errands(self) -> None:
+    async def _send_slow_commands(self) -> None:
         while True:
-            command = await self._errands.get()
+            command = await self._slow_commands.get()
             try:
-                await self._line.send(command)
+                await self._connection.send(command)
             except Refusal as refusal:
-                self._tell(error_message(refusal, vars(command)))
+                self._send(error_message(refusal, vars(command)))

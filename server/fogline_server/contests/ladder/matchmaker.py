@@ -24,7 +24,7 @@ Seek: TypeAlias = Mapping[Any, Any]
 
 async def pair_queued_players(database: Database, bus: Bus) -> None:
     for game, (idle, seeking) in (await database.read(_idle_by_game)).items():
-        present = await asyncio.gather(*(bus.anyone_at(seek["address"]) for seek in idle))
+        present = await asyncio.gather(*(bus.has_subscriber(seek["address"]) for seek in idle))
         waiting = {}
         for seek, is_there in zip(idle, present, strict=True):
             if is_there:

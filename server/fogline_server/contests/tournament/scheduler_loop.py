@@ -21,7 +21,7 @@ from fogline_server.store.database import Database
 
 async def connected(bus: Bus, tournament: Tournament) -> set[str]:
     players = [entrant.player for entrant in tournament.entrants if entrant.kind != "house"]
-    answers = await asyncio.gather(*(bus.anyone_at(player_address(name)) for name in players))
+    answers = await asyncio.gather(*(bus.has_subscriber(player_address(name)) for name in players))
     return {name for name, is_there in zip(players, answers, strict=True) if is_there}
 
 

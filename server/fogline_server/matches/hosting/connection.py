@@ -15,7 +15,7 @@ class MatchConnection:
     """Within one process nothing is lost or reordered, so this has little to keep track of."""
 
     #: Seconds between calls of `tick`.
-    tick_every = 5.0
+    tick_interval_s = 5.0
 
     def __init__(
         self, bus: Bus, archive: Archive, caller: Caller, tell: Callable[[Message], None]
@@ -93,7 +93,7 @@ class MatchConnection:
     async def tick(self) -> None:
         """Make up for whatever was lost."""
 
-    def hang_up(self) -> None:
+    def close(self) -> None:
         """The connection has closed."""
 
     async def _answered_from_archive(self, request: Request) -> bool:

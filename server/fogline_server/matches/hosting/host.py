@@ -19,7 +19,7 @@ from fogline_server.matches.hosting.house_seats import HouseSeat, SeriesHouseSea
 from fogline_server.matches.hosting.log import Log, LogCursor
 from fogline_server.matches.model import Match, Result, house_bot_name
 from fogline_server.matches.referee.audience import viewless_end
-from fogline_server.matches.referee.clocks import BEAT_MS, PlayTime
+from fogline_server.matches.referee.clocks import TICK_MS, PlayTime
 from fogline_server.matches.referee.records import Abort, Claim, Move, Records
 from fogline_server.matches.referee.referee import Outcome, Referee
 from fogline_server.matches.replays.frames import Transcript
@@ -30,7 +30,7 @@ events = logging.getLogger("fogline.matches")
 HOUSE_THREADS = 2
 SERIES_THREADS = 4
 LAST_COMMIT_WITHIN_S = 5
-REMIND_EVERY_MS = 2000
+REMINDER_INTERVAL_MS = 2000
 #: A commit costs as much as several moves, so the busier a host is, the longer a group gathers.
 GATHER_S_A_MATCH, LONGEST_GATHER_S = 0.0002, 0.02
 
@@ -50,7 +50,7 @@ class Ownership(Protocol):
 class _Table:
     referee: Referee
     arena: Arena
-    pen: LogCursor
+    cursor: LogCursor
     handler: Handler = field(init=False)
     house: list[HouseSeat] = field(default_factory=list)
     #: While a series steps on a thread: the requests that came meanwhile.
@@ -59,9 +59,9 @@ class _Table:
 
 class Host:
     def __init__(
-        self, bus: Bus, book: Log, device: str = "cpu", ownership: Ownership | None = None
+        self, bus: Bus, match_log: Log, device: str = "cpu", ownership: Ownership | None = None
     ) -> None:
-        self._bus, self._log, self._device, self._ownership = bus, book, device, ownership
+        self._bus, self._log, self._device, self._ownership = bus, match_log, device, ownership
         self._time = PlayTime()
         self._tables: set[_Table] = set()
         self._ready: dict[_Table, None] = {}
@@ -72,7 +72,7 @@ class Host:
         self._stopping = False
         self._moves_uncounted = 0
         self._answers_held_up: set[tuple[str, int]] = set()
-        book.before_commit = self._step_ready
+        match_log.before_commit = self._step_ready
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -106,9 +106,9 @@ class Host:
         if self._stopping:
             return  # whoever hosts next will find it
         so_far = Transcript(match, records or ())
-        pen = LogCursor(match.id, len(so_far.records))
+        cursor = LogCursor(match.id, len(so_far.records))
         if match.games:
-            self._begin_aside(self._adopt_series(so_far, pen, recovered=records is not None))
+            self._begin_aside(self._adopt_series(so_far, cursor, recovered=records is not None))
             return
         try:
             if match.engine not in self._arenas:
@@ -117,15 +117,15 @@ class Host:
             referee = Referee(match, match.start(arena), so_far.records)
         except Exception:
             log.exception("match %s cannot be set up, and is aborted", match.id)
-            self._abort_unborn(match, pen)
+            self._abort_unborn(match, cursor)
             return
-        self._open(_Table(referee, arena, pen), so_far, recovered=records is not None)
+        self._open(_Table(referee, arena, cursor), so_far, recovered=records is not None)
 
     def _open(self, table: _Table, so_far: Transcript, *, recovered: bool) -> None:
-        match, pen = so_far.match, table.pen
-        table.handler, pen.on_lost = partial(self._on_request, table), partial(self._lose, table)
+        match, cursor = so_far.match, table.cursor
+        table.handler, cursor.on_lost = partial(self._on_request, table), partial(self._lose, table)
         if self._ownership:
-            self._log.append(pen, [Claim(secrets.token_hex(8))], None, lambda: None)
+            self._log.append(cursor, [Claim(secrets.token_hex(8))], None, lambda: None)
         self._tables.add(table)
         metrics.LIVE_MATCHES.inc()
         self._bus.subscribe(match_address(match.id), table.handler)
@@ -140,8 +140,10 @@ class Host:
         self._series_work.add(task)
         task.add_done_callback(self._series_work.discard)
 
-    async def _adopt_series(self, so_far: Transcript, pen: LogCursor, *, recovered: bool) -> None:
-        match, address = so_far.match, match_address(pen.match_id)
+    async def _adopt_series(
+        self, so_far: Transcript, cursor: LogCursor, *, recovered: bool
+    ) -> None:
+        match, address = so_far.match, match_address(cursor.match_id)
         held: list[Request] = []
 
         def catch_up() -> Referee:
@@ -152,19 +154,21 @@ class Host:
             referee = await asyncio.wrap_future(self._series_pool.submit(catch_up))
         except Exception:
             log.exception("series %s cannot be set up, and is aborted", match.id)
-            self._abort_unborn(match, pen)
+            self._abort_unborn(match, cursor)
             return
         finally:
             self._bus.unsubscribe(address, held.append)
-        table = _Table(referee, Arena(match.engine), pen)
+        table = _Table(referee, Arena(match.engine), cursor)
         self._open(table, so_far, recovered=recovered)
         for request in held:
             self._on_request(table, request)
 
     async def _step_series(self, table: _Table) -> None:
-        course, fault = table.referee.course, None
+        progress, fault = table.referee.progress, None
         try:
-            await asyncio.wrap_future(self._series_pool.submit(course.state.apply, course.actions))
+            await asyncio.wrap_future(
+                self._series_pool.submit(progress.state.apply, progress.actions)
+            )
         except Exception as error:
             fault = error
         held, table.held = table.held or [], None
@@ -180,7 +184,7 @@ class Host:
     def _on_request(self, table: _Table, request: Request) -> None:
         if self._ownership:
             self._ownership.check()
-        if self._stopping or table.pen.lost:
+        if self._stopping or table.cursor.lost:
             return
         if self._log.failing and request.receipt is not None:
             # Another node repeats it until it is answered, and every answer waits in the log.
@@ -194,7 +198,7 @@ class Host:
         if table.held is not None:
             table.held.append(request)
             return
-        if referee.course.ready:
+        if referee.progress.ready:
             self._step_ready()
         try:
             referee.handle(request, now)
@@ -209,18 +213,18 @@ class Host:
             if self._ownership:
                 self._ownership.check()
             # While the database fails, a player who lost the connection cannot get back in.
-            now = self._time.beat(frozen=self._log.store_is_down)
+            now = self._time.tick(frozen=self._log.store_is_down)
             if not self._log.failing:
                 self._answers_held_up.clear()
             for table in [table for table in self._tables if table.referee.deadline <= now]:
                 self._expire(table)
             if self._ownership and now >= next_reminder:
-                next_reminder = now + REMIND_EVERY_MS
+                next_reminder = now + REMINDER_INTERVAL_MS
                 self._remind(now)
             self._log.pace = min(len(self._tables) * GATHER_S_A_MATCH, LONGEST_GATHER_S)
             metrics.MOVES.inc(self._moves_uncounted)
-            self._moves_uncounted, due = 0, loop.time() + BEAT_MS / 1000
-            await asyncio.sleep(BEAT_MS / 1000)
+            self._moves_uncounted, due = 0, loop.time() + TICK_MS / 1000
+            await asyncio.sleep(TICK_MS / 1000)
             metrics.LOOP_LAG_SECONDS.observe(max(loop.time() - due, 0))
 
     def _expire(self, table: _Table) -> None:
@@ -230,8 +234,8 @@ class Host:
     def _remind(self, now: float) -> None:
         """A node that missed all of a match's messages would not know to ask for them."""
         for table in self._tables:
-            for address in table.referee.keeping_us_waiting(now, REMIND_EVERY_MS):
-                self._bus.publish(address, {"type": "reminder", "match": table.pen.match_id})
+            for address in table.referee.keeping_us_waiting(now, REMINDER_INTERVAL_MS):
+                self._bus.publish(address, {"type": "reminder", "match": table.cursor.match_id})
 
     def _step_ready(self) -> None:
         """Step every match whose moves are in, with one call for each game."""
@@ -241,14 +245,16 @@ class Host:
                 by_arena[table.arena].append(table)
             self._ready = {}
             for arena, tables in by_arena.items():
-                courses = [table.referee.course for table in tables]
+                progresses = [table.referee.progress for table in tables]
                 try:
-                    faults = arena.apply([(course.state, course.actions) for course in courses])
+                    faults = arena.apply(
+                        [(progress.state, progress.actions) for progress in progresses]
+                    )
                 except Exception as fault:
-                    faults = {course.state: fault for course in courses}
-                for table, course in zip(tables, courses, strict=True):
-                    if faults and course.state in faults:
-                        self._abort(table, faults[course.state])
+                    faults = {progress.state: fault for progress in progresses}
+                for table, progress in zip(tables, progresses, strict=True):
+                    if faults and progress.state in faults:
+                        self._abort(table, faults[progress.state])
                     else:
                         self._run(table, table.referee.stepped)
 
@@ -268,14 +274,14 @@ class Host:
         self._store(table)
 
     def _store(self, table: _Table) -> None:
-        if table.referee.course.ready and table.referee.match.games:
+        if table.referee.progress.ready and table.referee.match.games:
             table.held = []
             self._begin_aside(self._step_series(table))
-        elif table.referee.course.ready:
+        elif table.referee.progress.ready:
             self._ready[table] = None
         outcome = table.referee.take_outcome()
         release = partial(self._release, table, outcome)
-        self._log.append(table.pen, outcome.records, outcome.result, release)
+        self._log.append(table.cursor, outcome.records, outcome.result, release)
 
     def _release(self, table: _Table, outcome: Outcome) -> None:
         referee = table.referee
@@ -283,7 +289,7 @@ class Host:
             self._moves_uncounted += type(record) is Move
         if outcome.starts_clocks is not None:
             referee.start_clocks(outcome.starts_clocks, self._time.now())
-        for address, message in outcome.letters:
+        for address, message in outcome.messages:
             if not self._bus.publish(address, message):
                 referee.audience.watchers.pop(address, None)
         if outcome.result and table in self._tables:
@@ -291,25 +297,25 @@ class Host:
             self._announce_end(referee.match, outcome.result)
 
     def _lose(self, table: _Table) -> None:
-        log.warning("match %s has been taken over by another server", table.pen.match_id)
+        log.warning("match %s has been taken over by another server", table.cursor.match_id)
         if table in self._tables:
             self._close(table)
         if self._ownership:
-            self._ownership.lost(table.pen.match_id)
+            self._ownership.lost(table.cursor.match_id)
 
     def _close(self, table: _Table, *, still_answer: bool = False) -> None:
-        table.pen.lost = not still_answer
+        table.cursor.lost = not still_answer
         self._tables.remove(table)
         metrics.LIVE_MATCHES.dec()
         self._ready.pop(table, None)
-        self._bus.unsubscribe(match_address(table.pen.match_id), table.handler)
+        self._bus.unsubscribe(match_address(table.cursor.match_id), table.handler)
         for seat in table.house:
             seat.leave()
-        table.arena.release(table.referee.course.state)
+        table.arena.release(table.referee.progress.state)
         # These point back at the table, and would leave it to the rarely run cycle collector.
-        table.handler, table.pen.on_lost = lambda _: None, lambda: None
+        table.handler, table.cursor.on_lost = lambda _: None, lambda: None
 
-    def _abort_unborn(self, match: Match, pen: LogCursor) -> None:
+    def _abort_unborn(self, match: Match, cursor: LogCursor) -> None:
         """Abort a match that has no state, and so no view to show."""
         result = Result(reason="aborted")
 
@@ -319,8 +325,8 @@ class Host:
             self._announce_end(match, result)
 
         if self._ownership:
-            pen.on_lost = partial(self._ownership.lost, match.id)
-        self._log.append(pen, [Abort(steps=0)], result, tell_players)
+            cursor.on_lost = partial(self._ownership.lost, match.id)
+        self._log.append(cursor, [Abort(steps=0)], result, tell_players)
 
     def _announce_end(self, match: Match, result: Result) -> None:
         facts = {"match": match.id, "game": match.game, "reason": result.reason}

@@ -15,10 +15,10 @@ from fogline_server.matches.hosting.log import Log
 
 log = logging.getLogger("fogline")
 
-SWEEP_EVERY_S = 2.5
+ORPHAN_CHECK_INTERVAL_S = 2.5
 
 #: What a site needs done in one place only. It may be cancelled, and begun again elsewhere.
-Duties: TypeAlias = Callable[[], Coroutine[Any, Any, None]]
+BackgroundJobs: TypeAlias = Callable[[], Coroutine[Any, Any, None]]
 
 
 class Hosting(ABC):
@@ -26,7 +26,7 @@ class Hosting(ABC):
     connection_type: type[MatchConnection]
 
     @abstractmethod
-    def running(self, duties: Duties) -> AbstractAsyncContextManager[None]:
+    def running(self, background_jobs: BackgroundJobs) -> AbstractAsyncContextManager[None]:
         """Host matches until the block ends."""
 
     @abstractmethod
@@ -34,22 +34,24 @@ class Hosting(ABC):
         """Stop hosting, while sockets are still open to be told of the last stored moves."""
 
 
-class LoneHosting(Hosting):
+class SingleServerHosting(Hosting):
     """This process hosts every match, beginning with those that its last run left live."""
 
     connection_type = MatchConnection
 
-    def __init__(self, archive: Archive, book: Log, device: str) -> None:
+    def __init__(self, archive: Archive, match_log: Log, device: str) -> None:
         self.bus, self._archive = Bus(), archive
-        self._host = Host(self.bus, book, device)
+        self._host = Host(self.bus, match_log, device)
 
     @asynccontextmanager
-    async def running(self, duties: Duties) -> AsyncIterator[None]:
+    async def running(self, background_jobs: BackgroundJobs) -> AsyncIterator[None]:
         async with self._host.running():
             async for match, records in self._archive.live():
                 self._host.adopt(match, records)
             self.bus.subscribe(NEW_MATCHES, self._host.adopt)
-            on_duty = asyncio.gather(duties(), keep_sweeping(self._archive, self.bus, self._rescue))
+            on_duty = asyncio.gather(
+                background_jobs(), watch_for_orphans(self._archive, self.bus, self._rescue)
+            )
             try:
                 yield
             finally:
@@ -66,7 +68,7 @@ class LoneHosting(Hosting):
             self._host.adopt(match, records or None)
 
 
-async def keep_sweeping(
+async def watch_for_orphans(
     archive: Archive, bus: Bus, rescue: Callable[[str], Awaitable[None]]
 ) -> None:
     """Find live matches that nobody hosts, as when one was stored but its commit never answered."""
@@ -74,10 +76,12 @@ async def keep_sweeping(
     while True:
         try:
             live = await archive.live_ids()
-            unhosted = {match for match in live if not await bus.anyone_at(match_address(match))}
+            unhosted = {
+                match for match in live if not await bus.has_subscriber(match_address(match))
+            }
             for match_id in unhosted & suspects:  # at first sight, it may be on its way to a host
                 await rescue(match_id)
             suspects = unhosted - suspects
         except Exception as error:
             log.error("the sweep for matches without a host failed: %s", error)
-        await asyncio.sleep(SWEEP_EVERY_S)
+        await asyncio.sleep(ORPHAN_CHECK_INTERVAL_S)

@@ -26,7 +26,7 @@ NO_CLOCK = Clock(move_ms=LONGEST_MS, first_move_ms=LONGEST_MS)
 _warm_up_once = cache(warm_up)
 
 
-class Entrant(NamedTuple):
+class Participant(NamedTuple):
     name: str
     #: None for a house bot, which the host seats by its name.
     factory: BotFactory | None
@@ -34,12 +34,12 @@ class Entrant(NamedTuple):
 
 async def play_locally(
     proposal: Proposal,
-    entrants: Sequence[Entrant],
+    participants: Sequence[Participant],
     device: str = "cpu",
     spectator: Handler | None = None,
 ) -> Transcript:
-    """Play the proposed match between `entrants`, whose names must differ unless they are house."""
-    seats = [entrant.name for entrant in entrants]
+    """Play the proposed match. The participants' names must differ, except for house bots."""
+    seats = [participant.name for participant in participants]
     lobby = Lobby.propose(proposal.model_copy(update={"seats": seats}), Caller(organizer=True))
     match = lobby.start_if_full()
     assert match is not None
@@ -57,7 +57,7 @@ async def play_locally(
     bus = Bus()
     host = Host(bus, Log(commit), device)
     async with host.running(), asyncio.TaskGroup() as bots:
-        for name, factory in entrants:
+        for name, factory in participants:
             if factory:
                 _LocalPlayer(name, factory, bus, bots)
         host.adopt(match)

@@ -18,7 +18,7 @@ log = logging.getLogger("fogline")
 #: Stores what it can, and names the matches whose logs someone else has written to.
 Commit: TypeAlias = Callable[[Sequence[RecordRow], Sequence[EndRow]], Awaitable[Collection[str]]]
 
-RETRY_EVERY_S = 0.5
+RETRY_INTERVAL_S = 0.5
 
 
 @dataclass(eq=False, slots=True)
@@ -54,18 +54,18 @@ class Log:
 
     def append(
         self,
-        pen: LogCursor,
+        cursor: LogCursor,
         records: Sequence[Record],
         result: Result | None,
         then: Callable[[], None],
     ) -> None:
         """Call `then`, later, once these and all earlier entries are stored."""
-        rows = to_rows(pen.match_id, pen.next_sequence, records)
-        pen.next_sequence += len(rows)
+        rows = to_rows(cursor.match_id, cursor.next_sequence, records)
+        cursor.next_sequence += len(rows)
         end = None
         if result is not None:
-            end = EndRow(pen.match_id, result.status, result.model_dump(), datetime.now(UTC))
-        self._pending.append((pen, rows, end, then))
+            end = EndRow(cursor.match_id, result.status, result.model_dump(), datetime.now(UTC))
+        self._pending.append((cursor, rows, end, then))
         if self._writing is None:
             self._writing = asyncio.create_task(self._write())
 
@@ -80,13 +80,13 @@ class Log:
             self.before_commit()
             entries, self._pending = self._pending, []
             refused = await self._insist(entries)
-            for pen, _, _, then in entries:
+            for cursor, _, _, then in entries:
                 try:
-                    if pen.lost:
+                    if cursor.lost:
                         continue
-                    if pen.match_id in refused:
-                        pen.lost = True
-                        pen.on_lost()
+                    if cursor.match_id in refused:
+                        cursor.lost = True
+                        cursor.on_lost()
                     else:
                         then()
                 except Exception:
@@ -96,8 +96,8 @@ class Log:
     async def _insist(self, entries: Sequence[_Entry]) -> Collection[str]:
         """Play pauses for as long as the database fails, rather than show an unstored move."""
         while True:
-            rows = [row for pen, own, _, _ in entries if not pen.lost for row in own]
-            ends = [end for pen, _, end, _ in entries if end and not pen.lost]
+            rows = [row for cursor, own, _, _ in entries if not cursor.lost for row in own]
+            ends = [end for cursor, _, end, _ in entries if end and not cursor.lost]
             if not (rows or ends):
                 self.failing = False
                 return ()
@@ -110,7 +110,7 @@ class Log:
                     log.error("play is paused, because moves cannot be stored: %s", cause)
                 self.failing = True
                 metrics.COMMIT_FAILURES.inc()
-                await asyncio.sleep(RETRY_EVERY_S)
+                await asyncio.sleep(RETRY_INTERVAL_S)
                 continue
             if self.failing:
                 log.warning("moves are being stored again")

@@ -15,7 +15,7 @@ from fogline_server.store.database import Database
 
 log = logging.getLogger("fogline")
 
-TIDY_EVERY_S = 60
+CLEANUP_INTERVAL_S = 60
 #: Whoever comes next would otherwise be paired with nobody.
 QUICK_SEAT_KEPT = timedelta(minutes=1)
 OPEN_LOBBY_KEPT = timedelta(days=1)
@@ -25,19 +25,21 @@ IDLE_GUEST_KEPT = timedelta(days=30)
 _ORGANIZER = Caller(organizer=True)
 
 
-async def keep_tidy(database: Database, all_lobbies: Lobbies, bus: Bus) -> None:
+async def run_cleanup(database: Database, all_lobbies: Lobbies, bus: Bus) -> None:
     while True:
-        await asyncio.sleep(TIDY_EVERY_S)
+        await asyncio.sleep(CLEANUP_INTERVAL_S)
         try:
-            await tidy(database, all_lobbies, bus, datetime.now(UTC))
+            await clean_up(database, all_lobbies, bus, datetime.now(UTC))
         except Exception as error:
             log.error("could not clear away abandoned lobbies and guests: %s", error)
 
 
-async def tidy(database: Database, all_lobbies: Lobbies, bus: Bus, now: datetime) -> None:
+async def clean_up(database: Database, all_lobbies: Lobbies, bus: Bus, now: datetime) -> None:
     for document in await database.read(lobbies.quick_since, now - QUICK_SEAT_KEPT):
         lobby = Lobby.model_validate(document)
-        absent = [name for name in lobby.players if not await bus.anyone_at(player_address(name))]
+        absent = [
+            name for name in lobby.players if not await bus.has_subscriber(player_address(name))
+        ]
         with suppress(Refusal):  # it has started meanwhile
             for name in absent:
                 await all_lobbies.leave(lobby.id, _ORGANIZER, name)

@@ -158,7 +158,7 @@ class Lobby(BaseModel):
         cls, match: Match, caller: Caller, directory: Mapping[str, Player], setup: object
     ) -> Self:
         """The same terms, unrated and with a fresh seed, and everyone one seat further on."""
-        if not any(map(caller.speaks_for, directory.values())):
+        if not any(map(caller.may_act_for, directory.values())):
             raise Refusal("forbidden", "only those who played may ask for a rematch")
         if match.result is None:
             raise Refusal("conflict", "the match is still live")
@@ -285,7 +285,7 @@ def _seat_for(name: str | None, caller: Caller, directory: Mapping[str, Player])
     if name is None:
         return Seat()
     if player := directory.get(name):
-        return Seat(player=player.name, taken=caller.speaks_for(player), person=player.is_person)
+        return Seat(player=player.name, taken=caller.may_act_for(player), person=player.is_person)
     return Seat(player=name, taken=caller.organizer or bool(house_bot_name(name)))
 
 

@@ -19,11 +19,11 @@ from fogline_server.store.contests import ratings
 from fogline_server.store.database import Database, take_turns
 from fogline_server.store.players import Player
 
-MOST_LISTED = 200
+MAX_LISTED = 200
 #: Of those that one player has created.
-MOST_OPEN_LOBBIES, MOST_LIVE_MATCHES = 20, 200
+MAX_OPEN_LOBBIES, MAX_LIVE_MATCHES = 20, 200
 #: Anyone may ask for an exhibition, so all who ask within this many seconds share one.
-EXHIBITION_EVERY = 600
+EXHIBITION_INTERVAL_S = 600
 
 
 class Lobbies:
@@ -34,7 +34,7 @@ class Lobbies:
         return (await self._database.read(_load, lobby_id)).public()
 
     async def open(self, game: str | None) -> list[PublicLobby]:
-        documents = await self._database.read(lobbies.newest_open, game, MOST_LISTED)
+        documents = await self._database.read(lobbies.newest_open, game, MAX_LISTED)
         found = map(Lobby.model_validate, documents)
         return [lobby.public(brief=True) for lobby in found if lobby.game in self._games.names]
 
@@ -84,7 +84,7 @@ class Lobbies:
         seats = [HOUSE + [*game.house_bots][-1]] * game.seat_range(game.config_model()).default
         proposal = Proposal.model_validate({"game": name, "seats": seats})
         fresh = await self._database.read(_propose, proposal, Caller())
-        fresh.id = derived_id(f"exhibition/{name}/{time.time() // EXHIBITION_EVERY}")
+        fresh.id = derived_id(f"exhibition/{name}/{time.time() // EXHIBITION_INTERVAL_S}")
 
         def find_or_open(connection: sa.Connection) -> Lobby:
             take_turns(connection, fresh.id)
@@ -152,10 +152,10 @@ def _load(connection: sa.Connection, lobby_id: str, *, lock: bool = False) -> Lo
 
 
 def _check_room(connection: sa.Connection, creator: str) -> None:
-    if lobbies.count_open(connection, creator) >= MOST_OPEN_LOBBIES:
-        raise Refusal("rate_limited", f"you already have {MOST_OPEN_LOBBIES} open lobbies")
-    if matches.count_live(connection, creator) >= MOST_LIVE_MATCHES:
-        raise Refusal("rate_limited", f"{MOST_LIVE_MATCHES} matches that you began are still live")
+    if lobbies.count_open(connection, creator) >= MAX_OPEN_LOBBIES:
+        raise Refusal("rate_limited", f"you already have {MAX_OPEN_LOBBIES} open lobbies")
+    if matches.count_live(connection, creator) >= MAX_LIVE_MATCHES:
+        raise Refusal("rate_limited", f"{MAX_LIVE_MATCHES} matches that you began are still live")
 
 
 def _registered(connection: sa.Connection, name: str) -> Player:
@@ -170,7 +170,7 @@ def _spoken_for(connection: sa.Connection, caller: Caller, name: str | None) -> 
     if name is None:
         raise Refusal("forbidden", "the organizer takes no seat; name a player")
     player = _registered(connection, name)
-    if not caller.speaks_for(player):
+    if not caller.may_act_for(player):
         raise Refusal("forbidden", f"{player.name} is neither you nor a bot of yours")
     return player
 

@@ -10,22 +10,22 @@ from fogline_server.matches.bus import seat_address
 from fogline_server.matches.model import Match, Result
 from fogline_server.matches.referee.progress import MatchProgress, Viewpoint
 
-Letter: TypeAlias = tuple[str, Message]
+Addressed: TypeAlias = tuple[str, Message]
 
 
 class Audience:
-    def __init__(self, match: Match, course: MatchProgress) -> None:
-        self._match, self._course = match, course
+    def __init__(self, match: Match, progress: MatchProgress) -> None:
+        self._match, self._progress = match, progress
         self.seats = [seat_address(match, seat) for seat in range(len(match.players))]
         #: Spectators' addresses, and their viewpoints.
         self.watchers: dict[str, Viewer] = {}
         # These are followed with nobody looking too, since their frames must be counted.
         viewers: list[Viewer] = [*range(len(match.players)), "public"]
-        self._viewpoints = {viewer: Viewpoint(course, viewer) for viewer in viewers}
+        self._viewpoints = {viewer: Viewpoint(progress, viewer) for viewer in viewers}
 
     def look(self) -> set[Viewer]:
         """After a step: the viewers who have a new frame."""
-        return {viewer for viewer, point in self._viewpoints.items() if point.look(self._course)}
+        return {viewer for viewer, point in self._viewpoints.items() if point.look(self._progress)}
 
     def everyone(self) -> Iterator[tuple[str, Viewer]]:
         yield from ((address, seat) for seat, address in enumerate(self.seats))
@@ -48,7 +48,7 @@ class Audience:
         }
 
     def _about_series(self, seat: int | None) -> Message:
-        series = self._course.state
+        series = self._progress.state
         if not isinstance(series, SeriesState):
             return {}
         if seat is None:
@@ -59,7 +59,7 @@ class Audience:
         message = self._frame("turn", seat)
         message["turn"] = turn
         message["move_ms"], message["bank_ms"] = time_left
-        if (legal := self._course.state.legal(seat)) is not None:
+        if (legal := self._progress.state.legal(seat)) is not None:
             message["legal"] = list(map(int, legal))
         return message
 
@@ -67,13 +67,13 @@ class Audience:
         return self._frame("view", viewer)
 
     def end(self, viewer: Viewer) -> Message:
-        assert self._course.result is not None
-        ending = {"result": self._course.result.model_dump(), "seed": self._match.revealed_seed}
+        assert self._progress.result is not None
+        ending = {"result": self._progress.result.model_dump(), "seed": self._match.revealed_seed}
         return self._frame("end", viewer) | ending
 
     def _frame(self, kind: str, viewer: Viewer) -> Message:
         if viewer not in self._viewpoints:
-            self._viewpoints[viewer] = Viewpoint(self._course, viewer)
+            self._viewpoints[viewer] = Viewpoint(self._progress, viewer)
         point = self._viewpoints[viewer]
         return {
             "type": kind,

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from fogline_engines import Clock
 
 #: How often the host looks at the time.
-BEAT_MS = 20
-#: The most of any one gap between beats that is charged to players.
-LONGEST_BEAT_MS = 2 * BEAT_MS
+TICK_MS = 20
+#: The most of any one gap between ticks that is charged to players.
+MAX_TICK_MS = 2 * TICK_MS
 
 
 class PlayTime:
@@ -17,21 +17,21 @@ class PlayTime:
 
     def __init__(self, seconds: Callable[[], float] = time.monotonic) -> None:
         self._seconds = seconds
-        self._last_beat = seconds()
-        self._until_last_beat = 0.0
+        self._last_tick = seconds()
+        self._until_last_tick = 0.0
 
     def now(self) -> float:
         return self._at(self._seconds())
 
-    def beat(self, *, frozen: bool = False) -> float:
+    def tick(self, *, frozen: bool = False) -> float:
         moment = self._seconds()
         if not frozen:
-            self._until_last_beat = self._at(moment)
-        self._last_beat = moment
-        return self._until_last_beat
+            self._until_last_tick = self._at(moment)
+        self._last_tick = moment
+        return self._until_last_tick
 
     def _at(self, moment: float) -> float:
-        return self._until_last_beat + min(1000 * (moment - self._last_beat), LONGEST_BEAT_MS)
+        return self._until_last_tick + min(1000 * (moment - self._last_tick), MAX_TICK_MS)
 
 
 class SeatClock:

@@ -1,4 +1,4 @@
-"""The course of a match as its records tell it. Live play, recovery and replays all follow this."""
+"""How records advance a match. Live play, recovery and replays all use this."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -113,16 +113,16 @@ def result_of(standing: Standing, forfeits: Sequence[ForfeitCause | None], reaso
 class Viewpoint:
     """One viewer's latest view, and its number among that viewer's own."""
 
-    def __init__(self, course: MatchProgress, viewer: Viewer) -> None:
+    def __init__(self, progress: MatchProgress, viewer: Viewer) -> None:
         """Only `full`, which has a frame for every step, can be taken up in mid-match."""
         self.viewer = viewer
-        self.frame = course.steps
-        self.view = course.state.view(viewer)
+        self.frame = progress.steps
+        self.view = progress.state.view(viewer)
 
-    def look(self, course: MatchProgress) -> bool:
+    def look(self, progress: MatchProgress) -> bool:
         """Look again after a step, and say whether that makes a new frame."""
-        view = course.state.view(self.viewer)
-        if self.viewer != "full" and self.viewer not in course.waiting and same(view, self.view):
+        view = progress.state.view(self.viewer)
+        if self.viewer != "full" and self.viewer not in progress.waiting and same(view, self.view):
             return False
         self.frame += 1
         self.view = view

@@ -17,7 +17,7 @@ from fogline_engines import Action, IllegalAction, State, Viewer
 from fogline_server.errors import Refusal
 from fogline_server.matches.commands import Act, Begin, Fail, Request, Resign, Sync, Watch
 from fogline_server.matches.model import Match, Result
-from fogline_server.matches.referee.audience import Audience, Letter
+from fogline_server.matches.referee.audience import Addressed, Audience
 from fogline_server.matches.referee.clocks import SeatClock
 from fogline_server.matches.referee.progress import MatchProgress
 from fogline_server.matches.referee.records import Abort, Forfeit, Move, Record
@@ -28,7 +28,7 @@ TIMEOUTS_TO_FORFEIT = 3
 #: How long a recovered match's clocks wait for each player.
 RETURN_WITHIN_MS = 30_000
 #: In bytes of JSON, for each game of a match. Engines check actions on the event loop.
-LARGEST_ACTION = 16_384
+MAX_ACTION_BYTES = 16_384
 
 
 @dataclass(slots=True)
@@ -36,8 +36,8 @@ class Outcome:
     """What the referee wants done. No letter may be sent before the records are stored."""
 
     records: list[Record] = field(default_factory=list)
-    letters: list[Letter] = field(default_factory=list)
-    #: The step whose clocks start when the letters go out.
+    messages: list[Addressed] = field(default_factory=list)
+    #: The step whose clocks start when the messages go out.
     starts_clocks: int | None = None
     #: Set in the one outcome that ends the match.
     result: Result | None = None
@@ -54,18 +54,18 @@ class _Seat:
 class Referee:
     def __init__(self, match: Match, state: State, records: Iterable[Record] = ()) -> None:
         self.match = match
-        self.course = MatchProgress(state, len(match.players))
-        self.audience = Audience(match, self.course)
+        self.progress = MatchProgress(state, len(match.players))
+        self.audience = Audience(match, self.progress)
         #: When `expire` next has something to do.
         self.deadline = math.inf
         self._seats = [_Seat(SeatClock(clock)) for clock in match.clocks]
         self._outcome = Outcome()
-        for record in self.course.retrace(records):
+        for record in self.progress.retrace(records):
             if record is None:
                 self.audience.look()
             elif isinstance(record, Move):
                 self._account(record)
-        self._steps_shown = self.course.steps
+        self._steps_shown = self.progress.steps
 
     def take_outcome(self) -> Outcome:
         """Everything decided since this was last called."""
@@ -81,23 +81,25 @@ class Referee:
 
     def start_clocks(self, step: int, now: float) -> None:
         """The turns of `step` have just been queued for their players."""
-        if step == self.course.steps:
-            for seat in self.course.waiting:
+        if step == self.progress.steps:
+            for seat in self.progress.waiting:
                 self._seats[seat].clock.start(now)
             self._find_deadline()
 
     def stepped(self, now: float) -> None:
-        """The course was ready, and its actions have been applied to its state."""
-        self.course.stepped()
+        """The progress was ready, and its actions have been applied to its state."""
+        self.progress.stepped()
         changed = self.audience.look()
-        self._steps_shown = self.course.steps
+        self._steps_shown = self.progress.steps
         self._show(changed, now)
 
     def late(self, now: float) -> list[int]:
-        return sorted(s for s in self.course.waiting if self._seats[s].clock.deadline <= now)
+        return sorted(s for s in self.progress.waiting if self._seats[s].clock.deadline <= now)
 
     def keeping_us_waiting(self, now: float, for_ms: int) -> list[str]:
-        slow = (seat for seat in self.course.waiting if self._seats[seat].clock.used(now) >= for_ms)
+        slow = (
+            seat for seat in self.progress.waiting if self._seats[seat].clock.used(now) >= for_ms
+        )
         return [self.audience.seats[seat] for seat in slow]
 
     def expire(self, now: float) -> None:
@@ -106,8 +108,8 @@ class Referee:
         out = [s for s in late if self._seats[s].timeouts_in_a_row + 1 >= TIMEOUTS_TO_FORFEIT]
         if out:
             self._record(Forfeit(out, "timeout"))
-        for seat in late if self.course.result is None else ():
-            default = self.course.state.default_action(seat)
+        for seat in late if self.progress.result is None else ():
+            default = self.progress.state.default_action(seat)
             self._record(Move(seat, default, self._seats[seat].clock.used(now), by="timeout"))
 
     def abort(self) -> None:
@@ -115,7 +117,7 @@ class Referee:
         self._record(Abort(self._steps_shown))
 
     def handle(self, request: Request, now: float) -> None:
-        """Answer a request. The course must not be ready, nor `deadline` past."""
+        """Answer a request. The progress must not be ready, nor `deadline` past."""
         command = request.command
         seat = request.house_seat
         if seat is None:
@@ -132,7 +134,7 @@ class Referee:
             elif isinstance(command, Begin):
                 self._excuse_wait(self._seats[self._seated(seat)], command.turn, now)
             elif isinstance(command, Fail):
-                if self.course.result is None:
+                if self.progress.result is None:
                     self.abort()
             else:
                 self.audience.watchers.pop(request.reply_to, None)
@@ -155,9 +157,9 @@ class Referee:
                 return
             how = "without you" if answers[act.turn] is None else "with another action"
             raise Refusal("stale_turn", f"turn {act.turn} has already been played {how}")
-        if self.course.result:
+        if self.progress.result:
             raise Refusal("stale_turn", "the match is over")
-        if seat not in self.course.waiting:
+        if seat not in self.progress.waiting:
             raise Refusal("not_your_turn", "you are not to act now")
         if act.turn != len(answers):
             raise Refusal("stale_turn", f"this is your turn {len(answers)}, not {act.turn}")
@@ -165,7 +167,7 @@ class Referee:
         self._record(Move(seat, action, self._seats[seat].clock.used(now), sent=sent))
 
     def _checked(self, seat: int, action: object) -> Action:
-        state = self.course.state
+        state = self.progress.state
         if action is None:
             return state.default_action(seat)
         try:
@@ -183,9 +185,9 @@ class Referee:
             self._find_deadline()
 
     def _resign(self, seat: int) -> None:
-        if self.course.forfeits[seat]:
+        if self.progress.forfeits[seat]:
             return
-        if self.course.result:
+        if self.progress.result:
             raise Refusal("stale_turn", "the match is over")
         self._record(Forfeit([seat], "resigned"))
         self._stand_in()
@@ -195,7 +197,7 @@ class Referee:
             viewer = "public" if seat is None else seat
         self.match.check_viewer(request.caller, viewer)
         address = request.reply_to
-        if self.course.result:
+        if self.progress.result:
             self._send(address, self.audience.end(viewer))
             return
         self._send(address, self.audience.start(seat))
@@ -215,7 +217,7 @@ class Referee:
         watched = default if sync.viewer is None else sync.viewer
         for viewer in dict.fromkeys([watched] if seat is None else [seat, watched]):
             self.match.check_viewer(request.caller, viewer)
-            if self.course.result or seen.get(viewer, -1) < self.audience.view(viewer)["frame"]:
+            if self.progress.result or seen.get(viewer, -1) < self.audience.view(viewer)["frame"]:
                 if seat is not None and viewer == seat:
                     self._seats[seat].clock.restart(now)
                 self._watch(request, seat, viewer, now)
@@ -226,7 +228,7 @@ class Referee:
                 self.audience.watchers[request.reply_to] = viewer
 
     def _show(self, viewers: Container[Viewer], now: float) -> None:
-        if self.course.result:
+        if self.progress.result:
             self._announce_end()
             return
         self._stand_in()
@@ -236,27 +238,27 @@ class Referee:
         for address, viewer in self.audience.watchers.items():
             if viewer in viewers:
                 self._send(address, self.audience.view(viewer))
-        self._outcome.starts_clocks = self.course.steps
+        self._outcome.starts_clocks = self.progress.steps
 
     def _current(self, seat: int, now: float) -> Message:
-        if seat not in self.course.waiting:
+        if seat not in self.progress.waiting:
             return self.audience.view(seat)
         own = self._seats[seat]
         return self.audience.turn(seat, len(own.answers), own.clock.left(now))
 
     def _stand_in(self) -> None:
-        if not any(self.course.forfeits):
+        if not any(self.progress.forfeits):
             return
-        for seat in sorted(s for s in self.course.waiting if self.course.forfeits[s]):
-            self._record(Move(seat, self.course.state.default_action(seat), 0, by="stand_in"))
+        for seat in sorted(s for s in self.progress.waiting if self.progress.forfeits[s]):
+            self._record(Move(seat, self.progress.state.default_action(seat), 0, by="stand_in"))
 
     def _record(self, record: Record) -> None:
-        self.course.take(record)
+        self.progress.take(record)
         self._outcome.records.append(record)
         if isinstance(record, Move):
             self._account(record)
         self._find_deadline()
-        if self.course.result:
+        if self.progress.result:
             self._announce_end()
 
     def _account(self, move: Move) -> None:
@@ -267,27 +269,27 @@ class Referee:
 
     def _find_deadline(self) -> None:
         self.deadline = math.inf
-        for seat in self.course.waiting:
+        for seat in self.progress.waiting:
             self.deadline = min(self.deadline, self._seats[seat].clock.deadline)
 
     def _announce_end(self) -> None:
-        self._outcome.result = self.match.result = self.course.result
+        self._outcome.result = self.match.result = self.progress.result
         for address, viewer in self.audience.everyone():
             self._send(address, self.audience.end(viewer))
 
     def _send(self, address: str, message: Message) -> None:
-        self._outcome.letters.append((address, message))
+        self._outcome.messages.append((address, message))
 
 
 def _checksum(action: object, games: int) -> int:
     """Also the one place that keeps what is not JSON data, or is too large, from engines."""
-    if games > 1 and isinstance(action, np.ndarray) and action.nbytes <= LARGEST_ACTION * games:
+    if games > 1 and isinstance(action, np.ndarray) and action.nbytes <= MAX_ACTION_BYTES * games:
         return zlib.crc32(action.tobytes())  # writing it as JSON would cost as much as playing it
     try:
         options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_SORT_KEYS
         text = orjson.dumps(action, option=options)
     except TypeError as error:
         raise Refusal("illegal_action", f"an action must be JSON data: {error}") from None
-    if len(text) > LARGEST_ACTION * games:
-        raise Refusal("illegal_action", f"an action may be {LARGEST_ACTION:,} bytes as JSON")
+    if len(text) > MAX_ACTION_BYTES * games:
+        raise Refusal("illegal_action", f"an action may be {MAX_ACTION_BYTES:,} bytes as JSON")
     return zlib.crc32(text)

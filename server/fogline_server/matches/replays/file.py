@@ -26,7 +26,7 @@ VERSION = 1
 SUFFIX = ".fogline"
 MEDIA_TYPE = "application/gzip"
 #: In bytes, unpacked.
-LARGEST_REPLAY = 64 * 2**20
+MAX_REPLAY_BYTES = 64 * 2**20
 #: A record has a value for each ten bytes. Denser ones would take gigabytes to parse.
 _BYTES_A_VALUE = 8
 
@@ -57,19 +57,19 @@ def write_replay(transcript: Transcript) -> bytes:
 
 
 def read_replay(
-    file: io.BufferedIOBase, *, largest: int = LARGEST_REPLAY, longest_s: float = math.inf
+    file: io.BufferedIOBase, *, largest: int = MAX_REPLAY_BYTES, longest_s: float = math.inf
 ) -> Transcript:
     """Read a file, play its moves again, and hold the outcome against what it claims."""
     contents = _parse(file, largest)
     transcript = Transcript(contents.match, contents.records)
     try:
         _check_terms(contents.match)
-        course = _retraced(transcript, longest_s)
+        progress = _retraced(transcript, longest_s)
     except (EngineError, BrokenLog) as error:
         raise BadReplay(str(error)) from None
-    if course.result is None or course.result != contents.match.result:
+    if progress.result is None or progress.result != contents.match.result:
         raise BadReplay("its moves do not lead to the result that it claims")
-    if not _holds(plain(course.state.view("full")), contents.final_view):
+    if not _holds(plain(progress.state.view("full")), contents.final_view):
         raise BadReplay("its moves do not lead to the final position that it claims")
     return transcript
 
@@ -80,7 +80,7 @@ def reread_replay(file: io.BufferedIOBase) -> Transcript:
     return Transcript(contents.match, contents.records)
 
 
-def _parse(file: io.BufferedIOBase, largest: int = LARGEST_REPLAY) -> _Contents:
+def _parse(file: io.BufferedIOBase, largest: int = MAX_REPLAY_BYTES) -> _Contents:
     document = _unpack(file, largest)
     if document.pop("checksum", None) != _checksum(document):
         raise BadReplay("its checksum is wrong: it was edited or damaged")
@@ -131,11 +131,11 @@ def _check_terms(match: Match) -> None:
 
 def _retraced(transcript: Transcript, longest_s: float = math.inf) -> MatchProgress:
     deadline = time.thread_time() + longest_s
-    course = MatchProgress(transcript.match.start(), len(transcript.match.players))
-    for _ in course.retrace(transcript.records):
+    progress = MatchProgress(transcript.match.start(), len(transcript.match.players))
+    for _ in progress.retrace(transcript.records):
         if time.thread_time() > deadline:
             raise BadReplay(f"playing it takes more than {longest_s} s; use `fogline replay view`")
-    return course
+    return progress
 
 
 def _holds(actual: Any, claimed: Any) -> bool:

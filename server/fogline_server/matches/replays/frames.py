@@ -23,17 +23,17 @@ class Frame(NamedTuple):
 
 def frames(transcript: Transcript, viewer: Viewer) -> Iterator[Frame]:
     """This plays the game again, so keep it off the event loop."""
-    course = MatchProgress(transcript.match.start(), len(transcript.match.players))
-    point = Viewpoint(course, viewer)
-    yield Frame(point.frame, point.view, course.steps)
-    for record in course.retrace(transcript.records):
-        if record is None and point.look(course):
-            yield Frame(point.frame, point.view, course.steps)
+    progress = MatchProgress(transcript.match.start(), len(transcript.match.players))
+    point = Viewpoint(progress, viewer)
+    yield Frame(point.frame, point.view, progress.steps)
+    for record in progress.retrace(transcript.records):
+        if record is None and point.look(progress):
+            yield Frame(point.frame, point.view, progress.steps)
 
 
 def moves_by_step(transcript: Transcript) -> Iterator[tuple[int, Move]]:
     """Each move, with the number of steps before it. This too plays the game again."""
-    course = MatchProgress(transcript.match.start(), len(transcript.match.players))
-    for record in course.retrace(transcript.records):
+    progress = MatchProgress(transcript.match.start(), len(transcript.match.players))
+    for record in progress.retrace(transcript.records):
         if isinstance(record, Move):
-            yield course.steps, record
+            yield progress.steps, record
