@@ -65,7 +65,7 @@ def test_a_server_plays_a_duel_of_series_between_house_bots(server, tmp_path):
 
 
 def test_a_kit_duels(tmp_path):
-    kit = shutil.copy(ROOT / "benchmarks/random_lux/main.py", tmp_path / "walker.py")
+    kit = shutil.copy(ROOT / "benchmarks/server/random_lux/main.py", tmp_path / "walker.py")
     facts = duel("lux", "house:greedy", f"kit:{kit}", "--games", 2, cwd=tmp_path)
     assert (facts["bots"][1], facts["wins"], facts["forfeits"]) == ("walker", 2, [0, 0])
     assert facts["elo"] is None

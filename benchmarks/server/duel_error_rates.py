@@ -1,6 +1,6 @@
 """Are a duel's intervals and its SPRT as often right as they claim? Simulated pairs say.
 
-python benchmarks/duel_error_rates.py
+python -m benchmarks.server.duel_error_rates
 """
 
 import argparse
@@ -11,8 +11,8 @@ import numpy as np
 from fogline_server.duels.statistics import SequentialTest, is_plausible, rounds, score_of
 
 PAIR_SCORES = (0, 0.25, 0.5, 0.75, 1)
-MARGIN, BATCH, MOST_PAIRS = 20, 512, 10_000
-#: Each has a share of drawn games, and a share of seeds that the better seat wins whoever has it.
+MARGIN, BATCH, MAX_PAIRS = 20, 512, 10_000
+#: Each has a share of drawn matches, and a share of seeds that the better seat wins whoever has it.
 KINDS = {"no draws": (0, 0), "a third drawn": (1 / 3, 0), "70% of seeds one-sided": (0, 0.7)}
 
 
@@ -39,7 +39,7 @@ def coverage(random, odds, elo, pairs, trials):
 
 def sequential_duel(random, odds):
     test, tally = SequentialTest(MARGIN), Counter()
-    for size in rounds(MOST_PAIRS, BATCH, sequential=True):
+    for size in rounds(MAX_PAIRS, BATCH, sequential=True):
         tally += played(random, odds, size)
         if (found := test.finds_stronger(tally)) is not None:
             break
@@ -51,7 +51,7 @@ def main():
     parser.add_argument("--trials", type=int, default=10_000, help="duels for each figure")
     trials, random, sizes = parser.parse_args().trials, np.random.default_rng(0), (20, 100, 1000)
     print(f"How often the 95% interval holds the true Elo, in {trials:,} duels each\n")
-    print("| Game | True Elo |", *(f"{games:,} games |" for games in sizes))
+    print("| Game | True Elo |", *(f"{games:,} matches |" for games in sizes))
     print("|---|--:|" + "--:|" * len(sizes))
     for kind, shape in KINDS.items():
         for elo in (0, 100, 500):
@@ -59,7 +59,7 @@ def main():
                 held = (coverage(random, odds, elo, games // 2, trials) for games in sizes)
                 print(f"| {kind} | {elo} |", *(f"{share:.1%} |" for share in held), flush=True)
     print(f"\n--sprt with a margin of {MARGIN}\n")
-    print("| Game | True Elo | Wrong verdicts | No verdict | Mean games | Interval holds |")
+    print("| Game | True Elo | Wrong verdicts | No verdict | Mean matches | Interval holds |")
     print("|---|--:|--:|--:|--:|--:|")
     for kind, shape in KINDS.items():
         for elo in (0, MARGIN, 100):

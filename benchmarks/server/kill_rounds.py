@@ -1,15 +1,14 @@
 """`kill -9` at random moments under load, then all that the bots saw against what is stored.
 
-python benchmarks/kill_rounds.py [--rounds 200] [--postgres]
+python -m benchmarks.server.kill_rounds [--rounds 200] [--postgres]
 """
 
 import argparse
 import asyncio
 from contextlib import ExitStack
 
-from forked_server import ForkedServer
-from hosting import fresh_server
-
+from benchmarks.server.forked_server import ForkedServer
+from benchmarks.server.support import fresh_server
 from tests.guarantees.faults.kills import kill_rounds
 from tests.services import Postgres
 

@@ -1,14 +1,11 @@
-"""What a seek in a Lux replay costs the page: `python benchmarks/web_seek.py`."""
+"""What a seek in a Lux replay costs the page: `python -m benchmarks.web.seek`."""
 
 import random
 import statistics
-import sys
 import tempfile
 from pathlib import Path
 
 from playwright.sync_api import expect
-
-sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from tests.harness import Server
 from tests.web.support import Browsers, chromium, open_match

@@ -1,6 +1,6 @@
 """CPU for each move on one server and on several nodes, and how evenly the matches spread.
 
-python benchmarks/cluster_cost.py [--game lux]        (needs PostgreSQL and nats-server)
+python -m benchmarks.server.cluster_cost [--game lux]        (needs PostgreSQL and nats-server)
 
 Each bot's socket lands on a node at random, as behind a load balancer.
 """
@@ -13,12 +13,12 @@ from pathlib import Path
 
 import psutil
 import uvloop
-from hosting import connected_pairs, cpu_seconds, fresh_server, seat_pairs
 
+from benchmarks.server.support import connected_pairs, cpu_seconds, fresh_server, seat_pairs
 from tests.services import Postgres, cluster
 
 
-def family_cpu_seconds(pid):
+def tree_cpu_seconds(pid):
     """PostgreSQL has a process for each connection."""
     return sum(cpu_seconds(each.pid) for each in psutil.Process(pid).children()) + cpu_seconds(pid)
 
@@ -29,9 +29,9 @@ async def measure(label, nodes, services, game, matches):
         config = {"rounds": 100} if game == "pennies" else {}
         seated = await seat_pairs(organizer, game, pairs, config=config)
         hosted = [int(node.metric("live_matches")) for node in nodes]
-        before = [family_cpu_seconds(pid) for pid in (*pids, *services.values())]
+        before = [tree_cpu_seconds(pid) for pid in (*pids, *services.values())]
         moves = sum(await asyncio.gather(*(seat.play_from(turn) for seat, turn in seated)))
-        after = [family_cpu_seconds(pid) for pid in (*pids, *services.values())]
+        after = [tree_cpu_seconds(pid) for pid in (*pids, *services.values())]
     costs = [1e6 * (end - start) / moves for start, end in zip(before, after, strict=True)]
     own = costs[: len(nodes)]
     others = "".join(f", {n} {c:.0f}" for n, c in zip(services, costs[len(nodes) :], strict=True))

@@ -1,6 +1,6 @@
 """CPU time for an action with its next mask and views, on `front` and on ten copies of it.
 
-python benchmarks/hexwar_speed.py [--seconds 5]
+python -m benchmarks.engines.hexwar_speed [--seconds 5]
 """
 
 import argparse
@@ -33,7 +33,7 @@ def hosted(scenario: dict[str, Any]) -> Callable[[], None]:
     config = GAME.read_config({"scenario": scenario, "max_episode_steps": 60})
     chance, viewers = Chance(Seed.of(0)), (0, 1, 2, 3, "public")
 
-    def games() -> Any:
+    def actions() -> Any:
         while True:
             state = GAME.start(config, Seed.of(0), [None] * 4)
             while state.to_act:
@@ -44,7 +44,7 @@ def hosted(scenario: dict[str, Any]) -> Callable[[], None]:
                 state.apply({seat: state.check(seat, chance.choice(legal))})
                 yield
 
-    return games().__next__
+    return actions().__next__
 
 
 def local(scenario: dict[str, Any]) -> Callable[[], None]:

@@ -1,6 +1,6 @@
 """How a card set's decks fare against each other when `greedy` plays both.
 
-python benchmarks/stage_balance.py [CARD_FILE] [--games 20000]
+python -m benchmarks.engines.stage_balance [CARD_FILE] [--games 20000]
 """
 
 import argparse
@@ -12,7 +12,7 @@ from fogline_engines.stage.formats.files import load_cards
 
 
 def share_of_seat_0(games: int, **options: Any) -> str:
-    """Of the games that were decided."""
+    """Of the episodes that were decided."""
     batch = make_batch(
         "stage", games, opponent="greedy", layout="standard_512", auto_reset=False, **options
     )
@@ -27,9 +27,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("card_file", nargs="?")
     parser.add_argument("--games", type=int, default=20_000)
-    asked = parser.parse_args()
+    arguments = parser.parse_args()
     try:
-        cards = load_cards(asked.card_file) if asked.card_file else "starter"
+        cards = load_cards(arguments.card_file) if arguments.card_file else "starter"
     except BadConfig as refusal:
         parser.exit(1, f"{refusal}\n")
     decks = list(read_card_set(cards).decks)
@@ -38,10 +38,14 @@ def main() -> None:
     print("|---|" + "--:|" * (len(decks) + 1))
     for own in decks:
         cells = [
-            "" if other == own else share_of_seat_0(asked.games, cards=cards, decks=(own, other))
+            ""
+            if other == own
+            else share_of_seat_0(arguments.games, cards=cards, decks=(own, other))
             for other in decks
         ]
-        mirror = share_of_seat_0(asked.games, cards=cards, decks=(own, own), force_start_order=0)
+        mirror = share_of_seat_0(
+            arguments.games, cards=cards, decks=(own, own), force_start_order=0
+        )
         print(f"| {own} |", " | ".join(cells), f"| {mirror} |")
 
 

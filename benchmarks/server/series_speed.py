@@ -1,6 +1,6 @@
 """A stored series of Lux between two bot processes, beside the luxai-s3 runner.
 
-python benchmarks/series_speed.py
+python -m benchmarks.server.series_speed
 
 All bots play uniformly at random, and compiling is left out on both sides. The first run installs
 luxai-s3 as `lux_speed.py` does.
@@ -15,14 +15,14 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
-from hosting import cpu_seconds, fresh_server
-from lux_speed import EPISODE_STEPS, peer_python
 
+from benchmarks.engines.lux_speed import EPISODE_STEPS, peer_python
+from benchmarks.server.support import cpu_seconds, fresh_server
 from tests.harness import FOGLINE, Process
 
 HERE = Path(__file__).resolve().parent
 PEER_EPISODES = 3
-LOOK_EVERY_S = 0.1
+POLL_INTERVAL_S = 0.1
 
 
 def peer_seconds():
@@ -41,7 +41,7 @@ def play_series(server, bots, games):
     while not all(f"/matches/{series}" in bot.output for bot in bots.values()):
         assert all(bot.popen.poll() is None for bot in bots.values())
         peak = max(peak, host.memory_info().rss)
-        time.sleep(LOOK_EVERY_S)
+        time.sleep(POLL_INTERVAL_S)
     result = server.get(f"/matches/{series}")["result"]
     assert (result["reason"], len(result["games"])) == ("played_out", games)
     return peak

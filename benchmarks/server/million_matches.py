@@ -1,6 +1,6 @@
 """How long lists and leaderboards take to answer with a million stored matches.
 
-python benchmarks/million_matches.py [--postgres]
+python -m benchmarks.server.million_matches [--postgres]
 
 The matches are copies of one real row, without moves, since no list reads those.
 """
@@ -14,8 +14,8 @@ from itertools import product
 
 import httpx
 import sqlalchemy as sa
-from hosting import fresh_server
 
+from benchmarks.server.support import fresh_server
 from fogline_server.contests.ladder.ratings import Change, Rating
 from fogline_server.settings import Settings
 from fogline_server.store import tables
@@ -25,7 +25,7 @@ from tests.services import Postgres
 BOTS = [f"bot{number}" for number in range(10_000)]
 #: One plays half of all matches, none of them Hexwar, which is the worst case for its filters.
 BUSIEST, RARE_GAME = "house:random", "hexwar"
-AT_ONCE = 20_000
+MATCHES_PER_INSERT = 20_000
 
 
 def rows_of(number, model, chance):
@@ -52,9 +52,9 @@ def fill(engine, count):
     chance = random.Random(0)
     with engine.begin() as connection:
         model = dict(connection.execute(tables.matches.select()).mappings().one())
-        for first in range(2, count + 1, AT_ONCE):
+        for first in range(2, count + 1, MATCHES_PER_INSERT):
             pending = {}
-            for number in range(first, min(first + AT_ONCE, count + 1)):
+            for number in range(first, min(first + MATCHES_PER_INSERT, count + 1)):
                 for table, row in rows_of(number, model, chance):
                     pending.setdefault(table, []).append(row)
             for table, rows in pending.items():

@@ -1,4 +1,4 @@
-"""How often each side wins between house bots: `python -m benchmarks.doudizhu_bots`."""
+"""How often each side wins between house bots: `python -m benchmarks.engines.doudizhu_bots`."""
 
 import argparse
 

@@ -1,6 +1,6 @@
 """The server's memory while players of every game come, play, watch, abandon and leave.
 
-python benchmarks/soak.py [--minutes 30]
+python -m benchmarks.server.soak [--minutes 30]
 """
 
 import argparse
@@ -12,17 +12,17 @@ from collections import Counter
 
 import numpy as np
 import psutil
-from hosting import fresh_server
 
+from benchmarks.server.support import fresh_server
 from fogline_client import Bot, Client, Player
 from tests.harness import ADMIN_TOKEN
 
-VISITORS_AT_ONCE = 12
+CONCURRENT_VISITORS = 12
 #: Caches and the allocator's pools fill in the first part of the run.
 SETTLING = 1 / 3
 
 
-class Dabbler(Bot):
+class SlowRandomBot(Bot):
     async def act(self, turn):
         await asyncio.sleep(0.02)
         return random.choice(turn.legal) if turn.legal else None
@@ -32,7 +32,7 @@ async def visit(server, organizer, game):
     """A new bot plays the house before a spectator, fetches the record, and leaves a lobby open."""
     name = f"b{random.getrandbits(48)}"
     token = (await organizer.request("POST", "/bots", {"name": name}))["token"]
-    async with Client(server.url, token) as client, Player(client, Dabbler) as player:
+    async with Client(server.url, token) as client, Player(client, SlowRandomBot) as player:
         seats = [name] + ["house:random"] * (game["seats"]["default"] - 1)
         lobby = await client.create_lobby(game["name"], seats, rated=random.random() < 0.5)
         async with server.socket() as spectator:
@@ -65,7 +65,7 @@ async def soak(server, minutes):
             played[game["name"]] += 1
 
     async with Client(server.url, ADMIN_TOKEN) as organizer:
-        visits = asyncio.gather(*(keep_visiting() for _ in range(VISITORS_AT_ONCE)))
+        visits = asyncio.gather(*(keep_visiting() for _ in range(CONCURRENT_VISITORS)))
         while not visits.done():
             await asyncio.wait([visits], timeout=10)
             samples.append(((time.monotonic() - began) / 60, own_megabytes(process)))

@@ -1,6 +1,6 @@
 """Stage's learner steps a second, with masks, for each observation layout.
 
-    python benchmarks/stage_batch.py [--games 1024] [--opponent heuristic] [--device cuda]
+    python -m benchmarks.engines.stage_batch [--games 1024] [--opponent heuristic] [--device cuda]
 
 The learner plays at random. Its actions are recorded first and replayed under the clock, so a
 figure holds the step alone: the opponent's moves, resets, the observation and the mask. On the CPU
@@ -20,9 +20,9 @@ from fogline_engines.stage.bots.choices import BOT_NAMES
 from fogline_engines.stage.training.observations import LAYOUTS
 
 REPEATS = 5
-#: Games start in step with each other, and take about this long to spread over all rounds.
+#: Episodes start in step with each other, and take about this long to spread over all rounds.
 SETTLING_STEPS = 100
-UNCOMPILED_GAMES = 8
+UNCOMPILED_EPISODES = 8
 
 
 class Uncompiled(Cpu):
@@ -82,21 +82,21 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=200)
     parser.add_argument("--opponent", choices=BOT_NAMES, default="heuristic")
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
-    asked = parser.parse_args()
-    games = asked.games or (65_536 if asked.device == "cuda" else 1024)
+    arguments = parser.parse_args()
+    games = arguments.games or (65_536 if arguments.device == "cuda" else 1024)
 
-    print(f"{games:,} games on the {asked.device}, against {asked.opponent}\n")
+    print(f"{games:,} episodes on the {arguments.device}, against {arguments.opponent}\n")
     print("| Layout | Steps/s | Uncompiled | Ratio | Filling the arrays | Ratio |")
     print("|---|--:|--:|--:|--:|--:|")
     for layout in LAYOUTS:
-        options = {"layout": layout, "opponent": asked.opponent}
+        options = {"layout": layout, "opponent": arguments.opponent}
         try:
-            batch = make_batch("stage", games, device=asked.device, **options)
+            batch = make_batch("stage", games, device=arguments.device, **options)
         except DeviceUnavailable as missing:
             parser.exit(1, f"{missing}\n")
-        ours, fill = step_rate(batch, asked.steps), fill_rate(batch, asked.steps)
-        slow = make_batch("stage", UNCOMPILED_GAMES, device=Uncompiled(), **options)
-        plain = step_rate(slow, asked.steps, repeats=1)
+        ours, fill = step_rate(batch, arguments.steps), fill_rate(batch, arguments.steps)
+        slow = make_batch("stage", UNCOMPILED_EPISODES, device=Uncompiled(), **options)
+        plain = step_rate(slow, arguments.steps, repeats=1)
         print(
             f"| `{layout}` | {ours:,.0f} | {plain:,.0f} | {ours / plain:,.0f}× "
             f"| {fill:,.0f} | {ours / fill:.2f}× |"

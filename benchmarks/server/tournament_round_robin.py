@@ -8,13 +8,14 @@ import time
 from contextlib import AsyncExitStack
 
 import numpy as np
-from hosting import ADMIN_TOKEN, cpu_seconds, fresh_server
 
+from benchmarks.server.support import cpu_seconds, fresh_server
 from fogline_client import Bot, Client, Player
 from fogline_server.cli.tournament.show import progress
+from tests.harness import ADMIN_TOKEN
 
-STEPS_AN_EPISODE = 505
-REPORT_EVERY_S = 30
+EPISODE_STEPS = 505
+REPORT_INTERVAL_S = 30
 
 
 class RandomBot(Bot):
@@ -37,13 +38,13 @@ def run_bots(url, tokens):
 
 def follow(server, path, workers):
     """Asks for the standings too, as a page that shows them live would."""
-    told_at = time.monotonic()
-    while not (contest := server.get(path))["ended_at"]:
+    reported_at = time.monotonic()
+    while not (tournament := server.get(path))["ended_at"]:
         assert all(worker.is_alive() for worker in workers), "a process of bots has exited"
         server.get(f"{path}/standings")
-        if time.monotonic() > told_at + REPORT_EVERY_S:
-            print(f"  {progress(contest)}", flush=True)
-            told_at = time.monotonic()
+        if time.monotonic() > reported_at + REPORT_INTERVAL_S:
+            print(f"  {progress(tournament)}", flush=True)
+            reported_at = time.monotonic()
         time.sleep(2)
 
 
@@ -55,7 +56,7 @@ def main():
     options = parser.parse_args()
     with fresh_server() as server:
         began, cpu_before = time.monotonic(), cpu_seconds(server.process.popen.pid)
-        contest = server.post(
+        tournament = server.post(
             "/tournaments",
             ADMIN_TOKEN,
             name="Benchmark",
@@ -63,7 +64,8 @@ def main():
             matches_at_once=options.at_once,
             entrants=[f"bot {number}" for number in range(options.bots)],
         )
-        tokens, path = [e["token"] for e in contest["admissions"]], f"/tournaments/{contest['id']}"
+        tokens = [admission["token"] for admission in tournament["admissions"]]
+        path = f"/tournaments/{tournament['id']}"
         workers = [
             multiprocessing.get_context("spawn").Process(
                 target=run_bots, args=(server.url, tokens[first :: options.processes]), daemon=True
@@ -80,13 +82,13 @@ def main():
             worker.kill()
         pairings = server.get(f"{path}/pairings")["pairings"]
 
-    episodes = options.bots * (options.bots - 1) // 2
-    assert len({frozenset(each["seats"]) for each in pairings}) == len(pairings) == episodes
+    matches = options.bots * (options.bots - 1) // 2
+    assert len({frozenset(each["seats"]) for each in pairings}) == len(pairings) == matches
     assert all(each["status"] == "played" for each in pairings)
     assert all(cause in (None, "played_out") for each in pairings for cause in each["causes"])
     print(f"{options.bots} bots in {options.processes} processes, on {os.cpu_count()} cores")
-    print(f"{episodes} episodes, all played out, and {options.bots} entry checks: {seconds:.0f} s")
-    print(f"{2 * STEPS_AN_EPISODE * episodes / seconds:,.0f} moves a second")
+    print(f"{matches} matches, all played out, and {options.bots} entry checks: {seconds:.0f} s")
+    print(f"{2 * EPISODE_STEPS * matches / seconds:,.0f} moves a second")
     print(f"CPU: the server {server_cpu:.0f} s, the bots {bots_cpu:.0f} s")
 
 

@@ -18,7 +18,7 @@ SECONDS = 2
 
 
 def cpu_seconds(call):
-    """The median over repeated calls. JAX does the same work whatever a game's state."""
+    """The median over repeated calls. JAX does the same work whatever an episode's state."""
     taken = []
     while len(taken) < 3 or sum(taken) < SECONDS:
         started = time.process_time()
@@ -35,7 +35,7 @@ def measure(n):
     orders = rng.integers([0, -7, -7], [6, 8, 8], (2, n, 16, 3)).astype(np.int16)
     actions = jax.device_put({"player_0": orders[0], "player_1": orders[1]})
     spread = jax.vmap
-    if n == 1:  # one game is faster without a batch axis
+    if n == 1:  # one episode is faster without a batch axis
         params, keys, actions = jax.tree.map(lambda array: array[0], (params, keys, actions))
         spread = lambda function: function  # noqa: E731
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import random
-import sys
 import tempfile
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
@@ -10,8 +9,6 @@ from pathlib import Path
 import numpy as np
 import psutil
 from websockets.asyncio.client import connect
-
-sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from fogline_client import Client
 from fogline_client.wire import MSGPACK_SUBPROTOCOL, from_msgpack, to_msgpack
@@ -90,7 +87,7 @@ async def seat_pairs(organizer, game, pairs, **options):
     return [(seat, await seat.next()) for pair in pairs for seat in pair]
 
 
-async def microseconds_a_move(pids, urls, game, matches, waves):
+async def microseconds_per_move(pids, urls, game, matches, waves):
     """CPU of the processes `pids` while bots play flat out, seating aside, after a warm-up."""
     spent = moves = 0
     async with connected_pairs(urls, matches) as (organizer, pairs):

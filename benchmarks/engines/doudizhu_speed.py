@@ -1,4 +1,4 @@
-"""Dou Dizhu moves per CPU-second in random play: `python -m benchmarks.doudizhu_speed`."""
+"""Dou Dizhu moves per CPU-second in random play: `python -m benchmarks.engines.doudizhu_speed`."""
 
 import argparse
 import random
@@ -45,7 +45,7 @@ def batch(encoding: str | None, expand: bool = True) -> Iterator[int]:
     tables = make_batch("doudizhu", TABLES, encoding=encoding, expand=expand)
     tables.reset()
     while True:
-        # About a game's length, so that openings, with their long lists, get their share.
+        # About an episode's length, so that openings, with their long lists, get their share.
         for _ in range(110):
             tables.step(tables.house_actions("random"))
         yield 110 * TABLES

@@ -1,6 +1,6 @@
 """Lux matches at one turn a second, spread evenly over the second, with the server on one core.
 
-python benchmarks/thousand_matches.py [--matches 100 1000] [--seconds 40]
+python -m benchmarks.server.thousand_matches [--matches 100 1000] [--seconds 40]
 
 Each seat has its own socket. The wait is from sending a turn's last action to having read the next
 turn in both seats, so it includes the bots' own process, which runs on another core.
@@ -16,7 +16,8 @@ import time
 import numpy as np
 import psutil
 import uvloop
-from hosting import connected_pairs, cpu_seconds, fresh_server, seat_pairs
+
+from benchmarks.server.support import connected_pairs, cpu_seconds, fresh_server, seat_pairs
 
 WARM_UP_S = 5
 #: A bot that is wrongly charged a second runs out of time.
@@ -71,8 +72,8 @@ def main():
     parser.add_argument("--matches", type=int, nargs="+", default=[100, 1000])
     parser.add_argument("--seconds", type=int, default=40)
     options = parser.parse_args()
-    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    max_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max_files, max_files))
     own_core, *other_cores = os.sched_getaffinity(0)
     print("matches  median ms  p99 ms  time-outs  of core  µs a move  kB a match  kB a socket")
     for matches in options.matches:

@@ -1,6 +1,6 @@
-"""Lux steps a second on one core, ours and luxai-s3's: python benchmarks/lux_speed.py
+"""Lux steps a second on one core, ours and luxai-s3's: python -m benchmarks.engines.lux_speed
 
-A step is one game's, with both observations and its share of a reset. The first run installs
+A step is one episode's, with both observations and its share of a reset. The first run installs
 luxai-s3 into .venv-luxai-s3, which needs Python 3.11 to 3.13.
 """
 
@@ -19,7 +19,7 @@ import numpy as np
 from fogline_engines import make_batch
 
 HERE = Path(__file__).resolve().parent
-PEER = HERE.parent / ".venv-luxai-s3"
+PEER = HERE.parents[1] / ".venv-luxai-s3"
 PINS = (
     "luxai-s3==0.2.1 jax==0.4.35 jaxlib==0.4.35 flax==0.10.2 gymnax==0.0.8 numpy==2.1.3 "
     "chex==0.1.90 optax==0.2.5 orbax-checkpoint==0.11.5 scipy==1.17.1 gymnasium==1.4.0 "
@@ -97,7 +97,7 @@ def rate(batch, play, clock=time.process_time, *, with_play=True):
 
 def compare(sizes):
     python = peer_python()
-    print("| Games | Fogline, steps/s | luxai-s3, steps/s | Ratio | Fogline, kB a game | luxai-s3, kB a game |")  # fmt: skip  # noqa: E501
+    print("| Episodes | Fogline, steps/s | luxai-s3, steps/s | Ratio | Fogline, kB an episode | luxai-s3, kB an episode |")  # fmt: skip  # noqa: E501
     print("|--:|--:|--:|--:|--:|--:|")
     for n in sizes:
         batch = make_batch("lux", n)
@@ -112,10 +112,10 @@ def compare(sizes):
 
 def other_uses():
     n = USUAL_SIZE
-    print(f"\n| {n:,} games | Steps/s |\n|---|--:|")
+    print(f"\n| {n:,} episodes | Steps/s |\n|---|--:|")
     with on_one_core():
         for label, name, with_play in [
-            ("`greedy`'s games, without its thinking", "greedy", False),
+            ("`greedy`'s episodes, without its thinking", "greedy", False),
             ("With `random` choosing for both seats", "random", True),
             ("With `greedy` choosing for both seats", "greedy", True),
         ]:
@@ -124,7 +124,7 @@ def other_uses():
 
 
 def two_threads():
-    print("\n| Games | One thread, steps/s | Two threads, steps/s | Ratio | Its range |")
+    print("\n| Episodes | One thread, steps/s | Two threads, steps/s | Ratio | Its range |")
     print("|--:|--:|--:|--:|--:|")
     for n in (USUAL_SIZE, 4096):
         batches, play = [make_batch("lux", n, threads=count) for count in (1, 2)], random_play(n)

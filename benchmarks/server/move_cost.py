@@ -1,6 +1,6 @@
 """Server CPU for each move: Fogline, which stores it, beside boardgame.io, which does not.
 
-python benchmarks/move_cost.py        (needs Node.js and npm)
+python -m benchmarks.server.move_cost        (needs Node.js and npm)
 """
 
 import argparse
@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 import uvloop
-from hosting import cpu_seconds, fresh_server, microseconds_a_move
 
+from benchmarks.server.support import cpu_seconds, fresh_server, microseconds_per_move
 from tests.harness import Process
 
 PEER = Path(__file__).parent / "boardgame_io"
@@ -51,7 +51,7 @@ def peer_microseconds(matches, waves):
 def own_microseconds(game, matches, waves):
     with fresh_server() as server:
         pids, urls = [server.process.popen.pid], [server.url]
-        return uvloop.run(microseconds_a_move(pids, urls, game, matches, waves))
+        return uvloop.run(microseconds_per_move(pids, urls, game, matches, waves))
 
 
 def main():

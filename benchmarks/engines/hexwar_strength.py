@@ -1,6 +1,6 @@
 """How often `commander` beats `v0`, from each side of each built-in scenario.
 
-python benchmarks/hexwar_strength.py [--games 50] [SCENARIO...]
+python -m benchmarks.engines.hexwar_strength [--games 50] [SCENARIO...]
 """
 
 import argparse

@@ -1,6 +1,6 @@
-"""Lux steps a second on a GPU, beside one CPU core: python benchmarks/lux_gpu.py
+"""Lux steps a second on a GPU, beside one CPU core: python -m benchmarks.engines.lux_gpu
 
-It runs from a bare checkout, with NumPy, Numba, numba-cuda and CuPy. A step is one game's, with
+It runs from a bare checkout, with NumPy, Numba, numba-cuda and CuPy. A step is one episode's, with
 both observations and its share of a reset. Actions are random, and already on the device.
 """
 
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "engines"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "engines"))
 
 from fogline_engines import DeviceUnavailable, make_batch
 
@@ -20,7 +20,7 @@ CPU_SIZE = 1024
 
 
 def play(batch, steps):
-    """Gives the steps a second, by the wall clock, and the first games' last observations."""
+    """Gives the steps a second, by the wall clock, and the first episodes' last observations."""
     device, rng = batch.device, np.random.default_rng(0)
     pool = rng.integers([0, -7, -7], [6, 8, 8], (8, CPU_SIZE, 2, 16, 3), np.int16)
     repeating = device.put(np.arange(len(batch)) % CPU_SIZE)
@@ -40,15 +40,15 @@ def play(batch, steps):
 def main(sizes, steps):
     make_batch("lux", 1, device="cuda")
     cpu_rate, expected = play(make_batch("lux", CPU_SIZE), steps)
-    print(f"One CPU core, {CPU_SIZE:,} games: {cpu_rate:,.0f} steps/s\n")
-    print("| Games | GPU, steps/s | Times one core | MB |\n|--:|--:|--:|--:|")
+    print(f"One CPU core, {CPU_SIZE:,} episodes: {cpu_rate:,.0f} steps/s\n")
+    print("| Episodes | GPU, steps/s | Times one core | MB |\n|--:|--:|--:|--:|")
     for n in sizes:
         batch = make_batch("lux", n, device="cuda")
         rate, shown = play(batch, steps)
         if not all(
             np.array_equal(got, want[:n]) for got, want in zip(shown, expected, strict=True)
         ):
-            sys.exit(f"With {n:,} games the GPU's observations differ from the CPU's.")
+            sys.exit(f"With {n:,} episodes the GPU's observations differ from the CPU's.")
         print(f"| {n:,} | {rate:,.0f} | {rate / cpu_rate:.1f} | {batch.nbytes / 1e6:,.0f} |")
 
 

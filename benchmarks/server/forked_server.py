@@ -2,21 +2,18 @@
 
 import multiprocessing
 import os
-from pathlib import Path
 from types import SimpleNamespace
-
-import hosting  # noqa: F401 (it puts the checkout on the path)
 
 import fogline_server.serving  # noqa: F401
 from fogline_engines import all_games
 from fogline_engines.core.selfplay import warm_up
 from fogline_server.cli import app
-from tests.harness import Process, Server, environment
+from tests.harness import ROOT, Process, Server, environment
 
 for game in all_games():
     warm_up(game)
 
-os.environ["PYTHONPATH"] = str(Path(__file__).parent)
+os.environ["PYTHONPATH"] = str(ROOT)
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload([__name__, "tests.guarantees.faults.kills", "tests.services"])
 

@@ -1,10 +1,5 @@
 """How often a tournament's 95% intervals hold the truth, among entrants of known strength."""
 
-import sys
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).parent.parent))
-
 from tests.server.contests.tournament.strength_simulation import coverage
 
 SPREADS_ELO = (100, 200, 400)
