@@ -7,11 +7,10 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from fogline_engines.core.contract import Config
 from fogline_engines.errors import BadConfig
-from fogline_engines.hexwar.formats.scenario import PARTS, UNIT_FILE, Scenario, read_scenario
+from fogline_engines.hexwar.formats.scenario import PARTS, UNIT_FILE, read_scenario
 from fogline_engines.hexwar.formats.scenario_files import built_in
-from fogline_engines.hexwar.rules.battle import check_team
-
-MOST_TURNS = 100_000
+from fogline_engines.hexwar.rules.limits import MAX_TURNS
+from fogline_engines.hexwar.rules.scenario import Scenario, check_team
 
 
 def _cleaned(scenario: object) -> object:
@@ -41,7 +40,7 @@ class HexwarConfig(Config):
     max_episode_steps: int | None = Field(
         default=None,
         ge=1,
-        le=MOST_TURNS,
+        le=MAX_TURNS,
         title="Turn limit",
         description="Team turns until a draw. By default, the scenario's own limit.",
     )

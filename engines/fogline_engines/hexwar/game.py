@@ -3,26 +3,24 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import Game, RandomBot, SeatRange, State, View
 from fogline_engines.core.interfaces import Advisor, OptionFiles
 from fogline_engines.errors import BadConfig
+from fogline_engines.hexwar.actions import ActionModel
 from fogline_engines.hexwar.advice import choices
 from fogline_engines.hexwar.bots.commander import Commander
 from fogline_engines.hexwar.bots.v0 import V0Bot
 from fogline_engines.hexwar.config import HexwarConfig
-from fogline_engines.hexwar.formats.entries import MOST_TEAMS
 from fogline_engines.hexwar.formats.scenario_files import load_scenario
-from fogline_engines.hexwar.rules.actions import Order
-from fogline_engines.hexwar.rules.battle import Battle
-from fogline_engines.hexwar.rules.outlook import Outlook
+from fogline_engines.hexwar.rules.knowledge import Knowledge
+from fogline_engines.hexwar.rules.limits import MAX_TEAMS
+from fogline_engines.hexwar.rules.play import Battle
 from fogline_engines.hexwar.state import HexwarState
 from fogline_engines.hexwar.training.encoder import HexwarEncoder
-from fogline_engines.hexwar.views import Views, public_facts
+from fogline_engines.hexwar.views import Views, public_config_of
 from fogline_engines.rendering.pictures import Painter, Pictures
 from fogline_engines.training.tensors import Tensors
 
@@ -31,10 +29,10 @@ class Hexwar(Game[HexwarConfig], OptionFiles, Advisor, Tensors, Pictures):
     name = "hexwar"
     title = "Hexwar"
     summary = "A hex wargame with no dice. Scout through the fog, keep supplied, and strike first."
-    seats = SeatRange(min=2, max=MOST_TEAMS, default=2)
+    seats = SeatRange(min=2, max=MAX_TEAMS, default=2)
     rules_version = 1
     config_model = HexwarConfig
-    action_model = Annotated[int, Field(ge=0)] | Order
+    action_model = ActionModel
     house_bots = MappingProxyType({"random": RandomBot, "v0": V0Bot, "commander": Commander})
     sample_configs = (
         {"max_episode_steps": 24},
@@ -58,7 +56,7 @@ class Hexwar(Game[HexwarConfig], OptionFiles, Advisor, Tensors, Pictures):
         return {
             "scenario": "custom" if config.fixes_hidden_part else config.scenario,
             "team_id": config.team_id,
-            **public_facts(config.loaded, config.max_episode_steps, config.war_fog),
+            **public_config_of(config.loaded, config.max_episode_steps, config.war_fog),
         }
 
     def seat_range(self, config: HexwarConfig) -> SeatRange:
@@ -78,7 +76,7 @@ class Hexwar(Game[HexwarConfig], OptionFiles, Advisor, Tensors, Pictures):
         legal: Sequence[int] | None,
         question: object,
     ) -> Any:
-        return choices(Outlook.from_view(config, view), question)
+        return choices(Knowledge.from_view(config, view), question)
 
     def painter_class(self) -> type[Painter]:
         from fogline_engines.hexwar.painter import HexwarPainter

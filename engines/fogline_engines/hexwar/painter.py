@@ -14,7 +14,7 @@ from fogline_engines.hexwar.rules.units import Card
 from fogline_engines.rendering.canvas import BACKGROUND, FAINT_TEXT, TEXT, Canvas, viewer_caption
 from fogline_engines.rendering.pictures import Painter, Picture
 
-PICTURES_OF_AN_ATTACK = 4
+PICTURES_PER_ATTACK = 4
 
 _TERRAIN = {
     "plain": "#b9c98a",
@@ -32,7 +32,7 @@ _TEAMS = ("#b45300", "#066ea6", "#8440c9", "#1b7a3d", "#c0286e", "#6e6a00", "#b5
 _CORNERS = (24, 4, 6, 5, 8, 3, 7, 10)
 _FIRE = "#ffe14d"
 _FOG = 0.55
-_LARGEST_MAP, _LARGEST_HEX, _LEAST_WIDTH, _HEADER, _MARGIN = (1100, 900), 30, 560, 64, 12
+_MAX_MAP_SIZE, _MAX_HEX_RADIUS, _MIN_WIDTH, _HEADER, _MARGIN = (1100, 900), 30, 560, 64, 12
 _SMOOTHING = 2
 
 Point = tuple[float, float]
@@ -44,8 +44,8 @@ class HexwarPainter(Painter):
         self._board = Board.from_data(config["map"])
         xs, ys = zip(*map(_unscaled, self._board.terrain), strict=True)
         span = (max(xs) - min(xs) + 2, max(ys) - min(ys) + 2)
-        self._radius = min(_LARGEST_HEX, _LARGEST_MAP[0] / span[0], _LARGEST_MAP[1] / span[1])
-        width = max(_LEAST_WIDTH, round(span[0] * self._radius) + 2 * _MARGIN)
+        self._radius = min(_MAX_HEX_RADIUS, _MAX_MAP_SIZE[0] / span[0], _MAX_MAP_SIZE[1] / span[1])
+        width = max(_MIN_WIDTH, round(span[0] * self._radius) + 2 * _MARGIN)
         self._size = (width, round(span[1] * self._radius) + _HEADER + _MARGIN)
         self._origin = (
             width / 2 - (min(xs) + max(xs)) / 2 * self._radius,
@@ -74,9 +74,9 @@ class HexwarPainter(Painter):
         for event in events:
             if event["type"] == "move":
                 for length in range(2, len(event["route"]) + 1):
-                    yield self.paint(_on_its_way(before, event, event["route"][:length]))
+                    yield self.paint(_midway(before, event, event["route"][:length]))
             elif event["type"] == "attack":
-                yield from [self.paint(before | {"events": [event]})] * (PICTURES_OF_AN_ATTACK - 1)
+                yield from [self.paint(before | {"events": [event]})] * (PICTURES_PER_ATTACK - 1)
             if event is not events[-1]:
                 yield self.paint(after | {"events": [event]})
 
@@ -162,7 +162,7 @@ def _corners(count: int, radius: float) -> list[Point]:
     return [(radius * math.cos(angle), radius * math.sin(angle)) for angle in angles]
 
 
-def _on_its_way(before: View, move: Mapping[str, Any], route: list[list[int]]) -> View:
+def _midway(before: View, move: Mapping[str, Any], route: list[list[int]]) -> View:
     units = [
         card | {"pos": route[-1]} if card["agent_id"] == move["agent_id"] else card
         for card in before["units"]

@@ -4,17 +4,17 @@ import copy
 from dataclasses import replace
 
 from fogline_engines.core.chance import Chance
-from fogline_engines.hexwar.rules.battle import Battle
 from fogline_engines.hexwar.rules.forces import Forces
 from fogline_engines.hexwar.rules.hexes import distance
-from fogline_engines.hexwar.rules.units import Unit, tidy
+from fogline_engines.hexwar.rules.play import Battle
+from fogline_engines.hexwar.rules.units import Unit, rounded
 
-_TRIES_TO_HIDE = 20
+_MAX_HIDING_TRIES = 20
 
 
 def redraw(battle: Battle, faction: int, chance: Chance) -> Battle:
     forces = Forces(battle.forces.units.values(), fog=battle.forces.fog)
-    lookouts = [unit for unit in forces.friends(faction) if unit.on_map]
+    spotters = [unit for unit in forces.friends(faction) if unit.on_map]
     for agent_id in list(forces.units):
         unit = forces.units[agent_id]
         if unit.faction_id == faction or not unit.in_play:
@@ -22,7 +22,7 @@ def redraw(battle: Battle, faction: int, chance: Chance) -> Battle:
         if not forces.sees(faction, unit):
             unit = _with_other_levels(unit, chance)
             if unit.on_map:
-                unit = _elsewhere(unit, battle, forces, lookouts, chance)
+                unit = _elsewhere(unit, battle, forces, spotters, chance)
         stowed = [
             weapon if index == unit.weapon_idx else weapon._replace(damage=chance.below(10))
             for index, weapon in enumerate(unit.weapons)
@@ -41,21 +41,21 @@ def redraw(battle: Battle, faction: int, chance: Chance) -> Battle:
 def _with_other_levels(unit: Unit, chance: Chance) -> Unit:
     return replace(
         unit,
-        endurance=tidy(unit.max_endurance * (1 + chance.below(4)) / 4) or unit.endurance,
-        fuel=tidy(unit.max_fuel * chance.below(5) / 4),
+        endurance=rounded(unit.max_endurance * (1 + chance.below(4)) / 4) or unit.endurance,
+        fuel=rounded(unit.max_fuel * chance.below(5) / 4),
         ammo=chance.below(unit.weapon.max_ammo + 1),
     )
 
 
 def _elsewhere(
-    unit: Unit, battle: Battle, forces: Forces, lookouts: list[Unit], chance: Chance
+    unit: Unit, battle: Battle, forces: Forces, spotters: list[Unit], chance: Chance
 ) -> Unit:
     ground = list(battle.board.passable(unit.move_type))
-    for _ in range(_TRIES_TO_HIDE):
+    for _ in range(_MAX_HIDING_TRIES):
         place = chance.choice(ground)
         spotted = any(
-            distance(lookout.pos, place) <= lookout.sight_radius(unit.stealth_level)
-            for lookout in lookouts
+            distance(spotter.pos, place) <= spotter.sight_radius(unit.stealth_level)
+            for spotter in spotters
         )
         if place not in forces.at and not spotted:
             return replace(unit, pos=place)

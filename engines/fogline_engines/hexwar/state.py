@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from fogline_engines.core.chance import Chance
 from fogline_engines.core.contract import Standing, State, View, Viewer
 from fogline_engines.errors import IllegalAction
+from fogline_engines.hexwar.actions import checked_id
 from fogline_engines.hexwar.redraw import redraw
 from fogline_engines.hexwar.rules.action_ids import END_OF_TURN_ID
-from fogline_engines.hexwar.rules.battle import Battle
-from fogline_engines.hexwar.rules.legality import checked_id, legal_ids
+from fogline_engines.hexwar.rules.legality import legal_ids
+from fogline_engines.hexwar.rules.play import Battle
 from fogline_engines.hexwar.views import Views
 
 
@@ -25,10 +26,10 @@ class HexwarState(State):
         return self._views.view(viewer)
 
     def legal(self, seat: int) -> Sequence[int]:
-        return legal_ids(self._battle.outlook(seat))
+        return legal_ids(self._battle.knowledge(seat))
 
     def check(self, seat: int, action: object) -> int:
-        return checked_id(self._battle.outlook(seat), action)
+        return checked_id(self._battle.knowledge(seat), action)
 
     def default_action(self, seat: int) -> int:
         return END_OF_TURN_ID
@@ -37,7 +38,7 @@ class HexwarState(State):
         if tuple(actions) != self.to_act or not actions:
             raise IllegalAction("only the team that is to act has an action")
         self._battle.play(actions[self._battle.team])
-        self._views.look()
+        self._views.update()
 
     def standing(self) -> Standing:
         """The factions that still have units share first place. A score is the damage dealt."""
@@ -50,4 +51,4 @@ class HexwarState(State):
 
     def redraw_hidden(self, seat: int, chance: Chance) -> State:
         other = redraw(self._battle, self._battle.factions[seat], chance)
-        return HexwarState(other, self._views.of_another(other))
+        return HexwarState(other, self._views.for_battle(other))

@@ -3,12 +3,12 @@
 from typing import Any, NamedTuple
 
 from fogline_engines.core.contract import View, Viewer
-from fogline_engines.hexwar.formats.scenario import Scenario
-from fogline_engines.hexwar.rules.battle import Battle, Event
+from fogline_engines.hexwar.rules.play import Battle, Event
+from fogline_engines.hexwar.rules.scenario import Scenario
 from fogline_engines.hexwar.rules.units import Card
 
 
-def public_facts(scenario: Scenario, turn_limit: int | None, fog: bool) -> dict[str, Any]:
+def public_config_of(scenario: Scenario, turn_limit: int | None, fog: bool) -> dict[str, Any]:
     """What everyone knows and no step changes, so that no view need carry it."""
     return {
         "max_episode_steps": turn_limit or scenario.turn_limit,
@@ -18,43 +18,46 @@ def public_facts(scenario: Scenario, turn_limit: int | None, fog: bool) -> dict[
     }
 
 
-class _Picture(NamedTuple):
+class _Situation(NamedTuple):
     progress: View
     units: list[Card]
     enemies: list[Card]
 
 
-class _Knowledge(NamedTuple):
-    picture: _Picture
+class _Noticed(NamedTuple):
+    situation: _Situation
     #: How many steps the faction has noticed, and the events of the latest.
     moment: int
     events: list[Event]
 
 
 class Views:
-    """Call `look` after every change to the battle. Views share the cards of unchanged units."""
+    """Call `update` after every change to the battle. Views share the cards of unchanged units."""
 
     def __init__(self, battle: Battle) -> None:
         self._battle = battle
         self._steps = 0
         self._known = {
-            faction: _Knowledge(self._picture(faction), 0, [])
+            faction: _Noticed(self._situation(faction), 0, [])
             for faction in set(battle.factions.values())
         }
 
-    def look(self) -> None:
+    def update(self) -> None:
         self._steps += 1
         for faction, known in self._known.items():
-            picture, events = self._picture(faction), self._battle.told.get(faction, [])
-            if events or picture != known.picture:
-                self._known[faction] = _Knowledge(picture, known.moment + 1, events)
+            situation, events = (
+                self._situation(faction),
+                self._battle.faction_events.get(faction, []),
+            )
+            if events or situation != known.situation:
+                self._known[faction] = _Noticed(situation, known.moment + 1, events)
 
-    def of_another(self, battle: Battle) -> "Views":
+    def for_battle(self, battle: Battle) -> "Views":
         """The views of a different battle that has the same past."""
         views = Views(battle)
         views._steps = self._steps
         for faction, known in self._known.items():
-            views._known[faction] = known._replace(picture=views._picture(faction))
+            views._known[faction] = known._replace(situation=views._situation(faction))
         return views
 
     def view(self, viewer: Viewer) -> View:
@@ -68,14 +71,14 @@ class Views:
                 "events": battle.events.copy(),
                 "accum_reward": battle.accum_reward.copy(),
             }
-        picture, moment, events = self._known[battle.factions[viewer]]
-        return picture.progress | {
+        situation, moment, events = self._known[battle.factions[viewer]]
+        return situation.progress | {
             "moment": moment,
             "team_id": viewer,
             "faction_id": battle.factions[viewer],
             "turns_completed": battle.turns_completed[viewer],
-            "units": picture.units.copy(),
-            "enemies": picture.enemies.copy(),
+            "units": situation.units.copy(),
+            "enemies": situation.enemies.copy(),
             "events": events.copy(),
             "accum_reward": battle.accum_reward[viewer],
             "action_count": battle.ids[viewer].count,
@@ -91,9 +94,9 @@ class Views:
             "winner": battle.winner,
         }
 
-    def _picture(self, faction: int) -> _Picture:
+    def _situation(self, faction: int) -> _Situation:
         forces = self._battle.forces
-        return _Picture(
+        return _Situation(
             self._progress(),
             [unit.card for unit in forces.friends(faction)],
             [enemy.enemy_card for enemy in forces.visible_enemies(faction)],

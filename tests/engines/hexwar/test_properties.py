@@ -8,8 +8,8 @@ import pytest
 from fogline_engines import Chance, IllegalAction, Seed
 from fogline_engines.core.views import plain
 from fogline_engines.hexwar import GAME, HexwarEnv, NoPlan, Planner, distance, format_battlefield
+from fogline_engines.hexwar.rules.knowledge import Knowledge
 from fogline_engines.hexwar.rules.legality import legal_ids
-from fogline_engines.hexwar.rules.outlook import Outlook
 from fogline_engines.rendering.pictures import open_painter
 from tests.engines.hexwar.support import hosted, melee
 
@@ -77,7 +77,7 @@ def test_every_legal_id_is_accepted_every_other_refused_and_all_convert_both_way
         assert accepted == state.legal(seat) == env.legal_action_ids
         assert [state.check(seat, action) for action in env.legal_actions] == accepted
         view = plain(state.view(seat))
-        outlook = Outlook.from_view(env.config, view)
+        outlook = Knowledge.from_view(env.config, view)
         assert legal_ids(outlook) == accepted
         for unit in outlook.own_units:
             ids = list(outlook.ids.of_unit(unit.agent_id))

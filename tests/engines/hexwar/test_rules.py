@@ -89,8 +89,8 @@ def test_release_needs_an_empty_hex_that_the_passenger_can_enter():
 
 
 def test_every_adjacent_supplier_gives_once_and_none_to_itself():
-    thirsty = supplier(add_fuel=2) | {"fuel": 1}
-    env = field(own(fuel=1), thirsty, supplier((1, 2), "ally", team=2, add_fuel=0.5))
+    low_on_fuel = supplier(add_fuel=2) | {"fuel": 1}
+    env = field(own(fuel=1), low_on_fuel, supplier((1, 2), "ally", team=2, add_fuel=0.5))
     play(env, 0, 0, 0)
     assert facts(env, "A", "fuel") + facts(env, "S", "fuel") == (3.5, 1)
 

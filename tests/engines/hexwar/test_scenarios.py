@@ -97,7 +97,7 @@ def test_files_as_people_save_them_load_like_clean_ones(tmp_path, encoding):
     clean = scenario(own(name="Танк 戦車 🛡", current_weapon="flak"), carrier())
     for part, name in {"map": "mapinfo.JSON", "units": "AgentsInfo.json"}.items():
         text = json.dumps(clean[part], indent=2, ensure_ascii=False).replace("\n", "\r\n")
-        for tidy, typed in {
+        for rounded, typed in {
             '"plain"': '"Plain "',
             '"track"': '"TRACK"',
             '"air"': '"ａｉｒ"',
@@ -107,7 +107,7 @@ def test_files_as_people_save_them_load_like_clean_ones(tmp_path, encoding):
             '"defense": 1': '"defense": 1.0, "fuel": null',
             '"mobility": 2': '"mobility": "2"',
         }.items():
-            text = text.replace(tidy, typed)
+            text = text.replace(rounded, typed)
         (tmp_path / name).write_bytes(text.encode(encoding))
     loaded, expected = load_scenario(tmp_path), read_scenario(clean)
     assert (loaded.units, loaded.board.terrain) == (expected.units, expected.board.terrain)

@@ -16,8 +16,8 @@ from websockets import ConnectionClosed, InvalidStatus
 from websockets.asyncio.client import connect
 
 from fogline_client.wire import LARGEST_MESSAGE, MSGPACK_SUBPROTOCOL, from_msgpack, to_msgpack
-from fogline_engines.hexwar.formats.scenario import MOST_HEXES, MOST_UNITS
 from fogline_engines.hexwar.formats.scenario_files import built_in
+from fogline_engines.hexwar.rules.limits import MAX_HEXES, MAX_UNITS
 from fogline_engines.stage.formats.card_sets import read_card_set
 from fogline_engines.stage.rules.constants import CARD_IDS
 from fogline_engines.training.series import MOST_GAMES
@@ -82,8 +82,8 @@ BODIES = {
     "all lists": (lambda: b'{"game":"lux","setup":%b}' % many(b"[]", ROOM), 422, "no setup"),
     "all faults": (lambda: lobby("lux", **{f"{n:x}": 0 for n in range(10**5)}), 422, "99997 more"),
     "all seats": (lambda: lobby("lux", seats=[0] * (ROOM // 2)), 422, "at most 1000"),
-    "hexes": (lambda: lobby("hexwar", config=hexwar(MOST_HEXES + 1, 2)), 422, "limit is 16,384"),
-    "units": (lambda: lobby("hexwar", config=hexwar(2000, MOST_UNITS + 1)), 422, "limit is 1,000"),
+    "hexes": (lambda: lobby("hexwar", config=hexwar(MAX_HEXES + 1, 2)), 422, "limit is 16,384"),
+    "units": (lambda: lobby("hexwar", config=hexwar(2000, MAX_UNITS + 1)), 422, "limit is 1,000"),
     "cards": (lambda: lobby("stage", config=stage(CARD_IDS)), 422, "1999"),
     "pool": (lambda: lobby("stage", config={"pool_lives": [[]] * 300_000}), 422, "600,000 faults"),
     "terrain": (lambda: lobby("hexwar", config=terrain(10**5)), 422, "Terrain.json"),
@@ -119,7 +119,7 @@ def test_a_body_that_is_cut_short_is_no_fault_of_the_server(capped, route):
 
 def test_the_largest_scenario_is_hosted(capped):
     name, token = capped.register()
-    terms = {"seats": [name, capped.register()[0]], "config": hexwar(MOST_HEXES, MOST_UNITS)}
+    terms = {"seats": [name, capped.register()[0]], "config": hexwar(MAX_HEXES, MAX_UNITS)}
     match = capped.start_match("hexwar", **terms)
     assert capped.get(f"/matches/{match}/frames", token, viewer=0)["frames"]
 
@@ -157,7 +157,7 @@ def forged(replay, match=None, **parts):
 
 def slow(replay):
     passes = [{"type": "move", "seat": n % 2, "action": 0, "ms": 0} for n in range(40_000)]
-    config = hexwar(MOST_UNITS, MOST_UNITS) | {"max_episode_steps": 100_000}
+    config = hexwar(MAX_UNITS, MAX_UNITS) | {"max_episode_steps": 100_000}
     return forged(replay, {"config": config}, records=passes)
 
 

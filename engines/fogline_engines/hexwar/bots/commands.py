@@ -17,11 +17,11 @@ from pydantic import (
 from fogline_engines.core.views import plain
 from fogline_engines.errors import EngineError, explain
 from fogline_engines.hexwar.formats.entries import Name, Position, Whole, weapon_called
-from fogline_engines.hexwar.rules.actions import ActionType
 from fogline_engines.hexwar.rules.board import Reach
 from fogline_engines.hexwar.rules.hexes import Hex, nearby, neighbours
-from fogline_engines.hexwar.rules.outlook import Outlook
-from fogline_engines.hexwar.rules.units import Unit, Weapon, tidy
+from fogline_engines.hexwar.rules.knowledge import Knowledge
+from fogline_engines.hexwar.rules.orders import ActionType
+from fogline_engines.hexwar.rules.units import Unit, Weapon, rounded
 
 #: A structured action, or None for a turn spent waiting for supply.
 Step: TypeAlias = dict[str, Any] | None
@@ -102,54 +102,56 @@ class Plan:
         return self.start_time + len(self.steps) - 1
 
 
-def expand(outlook: Outlook, unit: Unit, command: Command, earliest: int) -> Plan:
+def expand(knowledge: Knowledge, unit: Unit, command: Command, earliest: int) -> Plan:
     """`unit` is as earlier commands will leave it. Raises NoPlan."""
     if not unit.on_map:
         raise NoPlan("no_path", f"{unit.agent_id!r} is aboard a carrier")
-    draft = _Draft(outlook, unit)
+    builder = _PlanBuilder(knowledge, unit)
     match command:
         case Move():
-            draft.go(set(command.des))
+            builder.go(set(command.des))
         case Supply():
-            draft.resupply(draft.suppliers())
+            builder.resupply(builder.suppliers())
         case Switch():
-            draft.switch(_weapon_index(unit, command.weapon))
+            builder.switch(_weapon_index(unit, command.weapon))
         case Attack():
-            draft.attack(command.target_id, command.count)
+            builder.attack(command.target_id, command.count)
         case Release():
             command = command.model_copy(update={"passenger": _passenger(unit, command.passenger)})
-            draft.release(str(command.passenger), command.des)
-    return Plan(command, tuple(draft.steps), draft.unit, max(earliest, command.start_time or 0))
+            builder.release(str(command.passenger), command.des)
+    return Plan(command, tuple(builder.steps), builder.unit, max(earliest, command.start_time or 0))
 
 
-class _Draft:
+class _PlanBuilder:
     """Steps so far, and the unit as they leave it."""
 
-    def __init__(self, outlook: Outlook, unit: Unit) -> None:
+    def __init__(self, knowledge: Knowledge, unit: Unit) -> None:
         self.unit = unit
         self.steps: list[Step] = []
-        self._outlook = outlook
+        self._knowledge = knowledge
         self._friends = {
-            place for place, friend in outlook.friend_at.items() if friend.agent_id != unit.agent_id
+            place
+            for place, friend in knowledge.friend_at.items()
+            if friend.agent_id != unit.agent_id
         }
 
     def go(self, goals: Collection[Hex]) -> None:
         if self.unit.pos in goals:
             return
-        enemies = self._outlook.enemy_at
+        enemies = self._knowledge.enemy_at
         taken = self._friends | enemies.keys()
         free_goals = set(goals) - taken
         ends = self._legs(free_goals, enemies, taken) or self._legs(free_goals, taken, taken)
         if not ends:
             raise NoPlan("no_path", f"{self.unit.agent_id!r} has no way there within its fuel")
-        ground = self._outlook.board.passable(self.unit.move_type)
+        ground = self._knowledge.board.passable(self.unit.move_type)
         for end in ends:
             cost = Reach(ground, self.unit.pos, self.unit.budget, enemies, [end]).costs[end]
             self._add(ActionType.MOVE, des=list(end))
-            self.unit = replace(self.unit, pos=end, fuel=tidy(self.unit.fuel - cost))
+            self.unit = replace(self.unit, pos=end, fuel=rounded(self.unit.fuel - cost))
 
     def suppliers(self) -> list[Unit]:
-        others = (self._outlook.friend_at[place] for place in self._friends)
+        others = (self._knowledge.friend_at[place] for place in self._friends)
         return [friend for friend in others if friend.supply]
 
     def resupply(self, suppliers: Collection[Unit]) -> None:
@@ -157,7 +159,7 @@ class _Draft:
         self._go_beside(suppliers)
         if len(self.steps) == steps_before:
             self.steps.append(None)
-        self.unit = self._outlook.resupplied(self.unit)
+        self.unit = self._knowledge.resupplied(self.unit)
 
     def switch(self, weapon_idx: int) -> None:
         if weapon_idx == self.unit.weapon_idx:
@@ -169,7 +171,7 @@ class _Draft:
         self.unit = self.unit.armed_with(weapon_idx)
 
     def attack(self, target_id: str, count: int) -> None:
-        target = self._outlook.enemies.get(target_id)
+        target = self._knowledge.enemies.get(target_id)
         if target is None:
             raise NoPlan("unknown_target", "no such enemy is in sight")
 
@@ -185,7 +187,7 @@ class _Draft:
             self.resupply(
                 [s for s in self.suppliers() if s.supply and s.supply.add_ammo is not None]
             )
-        self.go(nearby(target.pos, self.unit.weapon.attack_range, self._outlook.board.terrain))
+        self.go(nearby(target.pos, self.unit.weapon.attack_range, self._knowledge.board.terrain))
         for _ in range(count):
             self._add(ActionType.ATTACK, target_id=target_id)
         self.unit = replace(self.unit, ammo=self.unit.ammo - count)
@@ -204,7 +206,7 @@ class _Draft:
     def _legs(self, goals: set[Hex], blocked: Container[Hex], taken: set[Hex]) -> list[Hex]:
         """The ends of the longest legs of the cheapest route, or none."""
         unit = self.unit
-        ground = self._outlook.board.passable(unit.move_type, dearest=int(unit.mobility))
+        ground = self._knowledge.board.passable(unit.move_type, max_cost=int(unit.mobility))
         if goals.isdisjoint(ground):
             return []
         reach = Reach(ground, unit.pos, unit.fuel, blocked, goals)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from fogline_engines.core.contract import View
+from fogline_engines.hexwar.actions import check_validity
 from fogline_engines.hexwar.bots.commands import (
     Attack,
     Command,
@@ -17,11 +18,10 @@ from fogline_engines.hexwar.bots.commands import (
     expand,
     read_command,
 )
-from fogline_engines.hexwar.rules.actions import ActionType
 from fogline_engines.hexwar.rules.board import Board
 from fogline_engines.hexwar.rules.hexes import neighbours
-from fogline_engines.hexwar.rules.legality import check_validity
-from fogline_engines.hexwar.rules.outlook import Outlook
+from fogline_engines.hexwar.rules.knowledge import Knowledge
+from fogline_engines.hexwar.rules.orders import ActionType
 from fogline_engines.hexwar.rules.units import Unit
 
 
@@ -46,11 +46,11 @@ class Planner:
         self._view: View | None = None
 
     @cached_property
-    def outlook(self) -> Outlook:
+    def outlook(self) -> Knowledge:
         """The latest view, read into units and hexes."""
         if self._view is None:
             raise NoPlan("no_view", "the planner has not observed a view yet")
-        return Outlook.from_view(self.board, self._view)
+        return Knowledge.from_view(self.board, self._view)
 
     def observe(self, view: View) -> None:
         """A view that it has just seen is ignored."""
@@ -59,7 +59,7 @@ class Planner:
             return
         vars(self).pop("outlook", None)
         for event in view["events"]:
-            self._take_in(event)
+            self._apply_event(event)
         alive = {card["agent_id"] for card in view["units"]}
         new_turn = earlier and earlier["turns_completed"] != view["turns_completed"]
         for agent_id, queue in list(self._queues.items()):
@@ -112,17 +112,17 @@ class Planner:
 
     def todo_action(self, agent_id: str) -> Step:
         """The unit's next step if it is due, always legal. None if it is spent, waiting or idle."""
-        queue, outlook = self._queues.get(agent_id), self.outlook
-        if not queue or not outlook.to_act:
+        queue, knowledge = self._queues.get(agent_id), self.outlook
+        if not queue or not knowledge.to_act:
             return None
-        unit = outlook.friends[agent_id]
+        unit = knowledge.friends[agent_id]
         if unit.commenced_action or not unit.on_map:
             return None
-        while queue and queue[0].start_time <= outlook.turns_completed:
+        while queue and queue[0].start_time <= knowledge.turns_completed:
             with suppress(NoPlan):
                 return self._legal_step(unit, queue[0])
             if self._replan(agent_id):
-                due = queue[0].start_time <= outlook.turns_completed
+                due = queue[0].start_time <= knowledge.turns_completed
                 return self._legal_step(unit, queue[0]) if due else None
         return None
 
@@ -141,23 +141,25 @@ class Planner:
 
     def _legal_step(self, unit: Unit, plan: Plan) -> Step:
         """Raises NoPlan if the plan's first step can no longer be taken as it was meant."""
-        outlook, step = self.outlook, plan.steps[0]
+        knowledge, step = self.outlook, plan.steps[0]
         if isinstance(plan.command, Release) and step and plan.command.passenger in unit.passengers:
             step = step | {"target_id": unit.passengers.index(str(plan.command.passenger))}
             choices = (step | {"des": list(p)} for p in (plan.command.des, *neighbours(unit.pos)))
-            return next((each for each in choices if check_validity(outlook, each)[0]), None)
+            return next((each for each in choices if check_validity(knowledge, each)[0]), None)
         if step is None:
-            sound = bool(outlook.suppliers_beside(unit))
+            is_valid = bool(knowledge.suppliers_beside(unit))
         elif step["action_type"] == ActionType.MOVE:
             # A move to an occupied hex can be legal, but it boards or stops short.
-            sound = outlook.looks_empty(tuple(step["des"])) and check_validity(outlook, step)[0]
+            is_valid = (
+                knowledge.looks_empty(tuple(step["des"])) and check_validity(knowledge, step)[0]
+            )
         else:
-            sound = not isinstance(plan.command, Release) and check_validity(outlook, step)[0]
-        if not sound:
+            is_valid = not isinstance(plan.command, Release) and check_validity(knowledge, step)[0]
+        if not is_valid:
             raise NoPlan("no_path", "the next step is no longer legal")
         return step and dict(step)
 
-    def _take_in(self, event: Mapping[str, Any]) -> None:
+    def _apply_event(self, event: Mapping[str, Any]) -> None:
         queue = self._queues.get(event.get("agent_id") or "")
         if queue and _fulfils(event, queue[0]):
             if event.get("ambush"):
@@ -165,7 +167,7 @@ class Planner:
             else:
                 self._advance(queue)
         if event.get("destroyed"):
-            self._call_off(
+            self._cancel_attacks_on(
                 event["destroyed"] if event["type"] == "update" else [event["target_id"]]
             )
 
@@ -185,7 +187,7 @@ class Planner:
             queue[index] = replace(plan, start_time=max(plan.start_time, now))
             now = queue[index].end_time + 1
 
-    def _call_off(self, dead: Sequence[str]) -> None:
+    def _cancel_attacks_on(self, dead: Sequence[str]) -> None:
         for agent_id, queue in self._queues.items():
             left = [
                 plan

@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 
 from fogline_engines.hexwar.rules.hexes import Hex, distance
-from fogline_engines.hexwar.rules.outlook import Outlook
+from fogline_engines.hexwar.rules.knowledge import Knowledge
 from fogline_engines.hexwar.rules.units import Contact, Unit
 
 #: Enemies may be waiting this far beyond what the faction sees.
-_LOOKOUT_MARGIN = 2
+_VISION_MARGIN = 2
 # What each of these is worth, in hexes of progress.
 _PER_DAMAGE_TAKEN, _PER_DAMAGE_DEALT, _PER_HEX_UNSCOUTED, _DYING = 1.0, 0.7, 1.5, 6
 
 
 def best_end(
-    outlook: Outlook, unit: Unit, wanted: Hex, threats: Iterable[Contact], caution: float
+    knowledge: Knowledge, unit: Unit, wanted: Hex, threats: Iterable[Contact], caution: float
 ) -> Hex:
     """The free hex, or the unit's own, that best trades nearness to `wanted` against fire.
 
@@ -21,11 +21,11 @@ def best_end(
     """
     near = [e for e in threats if distance(e.pos, unit.pos) <= unit.mobility + e.attack_range]
     shooters = [e for e in near if e.ammo and unit.move_type in e.strike_types]
-    prey = [e for e in outlook.enemies.values() if e.move_type in unit.weapon.strike_types]
-    lookouts = [(friend.pos, friend.sight_radius()) for friend in outlook.friend_at.values()]
+    targets = [e for e in knowledge.enemies.values() if e.move_type in unit.weapon.strike_types]
+    spotters = [(friend.pos, friend.sight_radius()) for friend in knowledge.friend_at.values()]
     # An enemy has one shot, so each friend already in its range draws some of the fire.
     shares = [
-        1 / (1 + sum(_covers(e, f.pos) for f in outlook.friend_at.values() if f is not unit))
+        1 / (1 + sum(_covers(e, f.pos) for f in knowledge.friend_at.values() if f is not unit))
         for e in shooters
     ]
 
@@ -36,15 +36,15 @@ def best_end(
             if _covers(enemy, end)
         )
         in_range = (
-            e for e in prey if unit.ammo and distance(e.pos, end) <= unit.weapon.attack_range
+            e for e in targets if unit.ammo and distance(e.pos, end) <= unit.weapon.attack_range
         )
         dealt = max(map(unit.damage_to, in_range), default=0)
-        depth = max(radius - distance(place, end) for place, radius in lookouts)
+        depth = max(radius - distance(place, end) for place, radius in spotters)
         danger = _PER_DAMAGE_TAKEN * taken + _DYING * (taken >= unit.endurance)
-        danger += _PER_HEX_UNSCOUTED * max(0, _LOOKOUT_MARGIN - depth)
+        danger += _PER_HEX_UNSCOUTED * max(0, _VISION_MARGIN - depth)
         return _PER_DAMAGE_DEALT * dealt - caution * danger - distance(end, wanted)
 
-    ends = [end for _, end in outlook.move_range(unit).indexed if outlook.looks_empty(end)]
+    ends = [end for _, end in knowledge.move_range(unit).indexed if knowledge.looks_empty(end)]
     return max([wanted, unit.pos, *ends], key=worth)
 
 

@@ -18,15 +18,14 @@ from pydantic import (
 )
 
 from fogline_engines.errors import BadConfig, explain
-from fogline_engines.hexwar.rules.hexes import Hex
-from fogline_engines.hexwar.rules.units import tidy
-
-MOST_TEAMS = 8
-LARGEST_NUMBER = 1000
-LARGEST_COORDINATE = 255
-LONGEST_NAME = 80
-MOST_WEAPONS = 16
-MOST_TYPES = 64
+from fogline_engines.hexwar.rules.limits import (
+    MAX_NAME_LENGTH,
+    MAX_NUMBER,
+    MAX_TEAMS,
+    MAX_TYPES,
+    MAX_WEAPONS,
+)
+from fogline_engines.hexwar.rules.units import rounded
 
 Parsed = TypeVar("Parsed")
 
@@ -63,16 +62,16 @@ def _pair(value: object) -> object:
     return tuple(value)
 
 
-Text = Annotated[str, StringConstraints(max_length=LONGEST_NAME), BeforeValidator(_text)]
+Text = Annotated[str, StringConstraints(max_length=MAX_NAME_LENGTH), BeforeValidator(_text)]
 Name = Annotated[
-    str, StringConstraints(min_length=1, max_length=LONGEST_NAME), BeforeValidator(_text)
+    str, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH), BeforeValidator(_text)
 ]
 TypeName = Annotated[Name, AfterValidator(_folded)]
-Whole = Annotated[int, Field(ge=0, le=LARGEST_NUMBER), BeforeValidator(_number)]
+Whole = Annotated[int, Field(ge=0, le=MAX_NUMBER), BeforeValidator(_number)]
 Amount = Annotated[
-    float, Field(ge=0, le=LARGEST_NUMBER), BeforeValidator(_number), AfterValidator(tidy)
+    float, Field(ge=0, le=MAX_NUMBER), BeforeValidator(_number), AfterValidator(rounded)
 ]
-Side = Annotated[int, Field(ge=0, lt=MOST_TEAMS), BeforeValidator(_number)]
+Side = Annotated[int, Field(ge=0, lt=MAX_TEAMS), BeforeValidator(_number)]
 Coordinate = Annotated[int, BeforeValidator(_number)]
 Position = Annotated[tuple[Coordinate, Coordinate], BeforeValidator(_pair)]
 
@@ -101,7 +100,7 @@ class WeaponEntry(Entry):
     damage: Amount
     attack_range: Whole
     max_ammo: Whole
-    strike_types: list[TypeName] = Field(max_length=MOST_TYPES)
+    strike_types: list[TypeName] = Field(max_length=MAX_TYPES)
 
 
 class SupplyEntry(Entry):
@@ -112,7 +111,7 @@ class SupplyEntry(Entry):
 
 class HangarEntry(SupplyEntry):
     capacity: Whole
-    available_types: list[TypeName] = Field(max_length=MOST_TYPES)
+    available_types: list[TypeName] = Field(max_length=MAX_TYPES)
 
 
 class UnitEntry(Entry):
@@ -130,7 +129,7 @@ class UnitEntry(Entry):
     defense: Whole
     info_level: Whole
     stealth_level: Whole
-    switchable_weapons: list[WeaponEntry] = Field(default=[], max_length=MOST_WEAPONS)
+    switchable_weapons: list[WeaponEntry] = Field(default=[], max_length=MAX_WEAPONS)
     endurance: Amount | None = None
     fuel: Amount | None = None
     ammo: Whole | None = None
@@ -145,11 +144,11 @@ class UnitEntry(Entry):
         return self
 
 
-class Place:
+class Location:
     """An entry of a list, for naming it in a refusal."""
 
     def __init__(self, source: str, index: int, agent_id: object = None) -> None:
-        called = f" ({agent_id[:LONGEST_NAME]!r})" if isinstance(agent_id, str) else ""
+        called = f" ({agent_id[:MAX_NAME_LENGTH]!r})" if isinstance(agent_id, str) else ""
         self._name = f"{source}, entry {index + 1}{called}"
 
     def __str__(self) -> str:
@@ -166,23 +165,20 @@ def parse(adapter: TypeAdapter[Parsed], data: object, where: object) -> Parsed:
         raise BadConfig(f"{where}, {explain(error.errors())}") from None
 
 
-def parse_list(adapter: TypeAdapter[Parsed], data: object, source: str, most: int) -> list[Parsed]:
+def parse_list(adapter: TypeAdapter[Parsed], data: object, source: str, limit: int) -> list[Parsed]:
     if not isinstance(data, list | tuple):
         raise BadConfig(f"{source}: should be a list of entries, in square brackets")
-    if len(data) > most:
-        raise BadConfig(f"{source}: has {len(data):,} entries, and the limit is {most:,}")
+    if len(data) > limit:
+        raise BadConfig(f"{source}: has {len(data):,} entries, and the limit is {limit:,}")
     return [
-        parse(adapter, item, Place(source, index, _id_of(item))) for index, item in enumerate(data)
+        parse(adapter, item, Location(source, index, _id_of(item)))
+        for index, item in enumerate(data)
     ]
 
 
 def weapon_called(name: str, names: Sequence[str]) -> int | None:
     folded = [each.lower() for each in names]
     return folded.index(name.lower()) if name.lower() in folded else None
-
-
-def show(place: Hex) -> str:
-    return f"({place[0]}, {place[1]})"[:LONGEST_NAME]
 
 
 def _id_of(item: Any) -> object:

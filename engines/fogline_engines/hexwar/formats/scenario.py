@@ -1,61 +1,44 @@
-"""A scenario: a map and its units, checked as a whole."""
+"""Reading a scenario from JSON data, and checking it as a whole."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
 
 from fogline_engines.errors import BadConfig
 from fogline_engines.hexwar.formats.entries import (
-    LARGEST_COORDINATE,
-    MOST_TYPES,
     HexEntry,
-    Place,
+    Location,
     TypeName,
     UnitEntry,
     Whole,
     parse,
     parse_list,
-    show,
     weapon_called,
 )
 from fogline_engines.hexwar.rules.action_ids import block_sizes
 from fogline_engines.hexwar.rules.board import STANDARD_COSTS, Board, Costs
-from fogline_engines.hexwar.rules.hexes import Hex
+from fogline_engines.hexwar.rules.hexes import Hex, show
+from fogline_engines.hexwar.rules.limits import (
+    MAX_ACTION_IDS,
+    MAX_COORDINATE,
+    MAX_HEXES,
+    MAX_TYPES,
+    MAX_UNITS,
+)
+from fogline_engines.hexwar.rules.scenario import Scenario
 from fogline_engines.hexwar.rules.units import NOWHERE, Unit
 
 MAP_FILE, UNIT_FILE, TERRAIN_FILE = "MapInfo.json", "AgentsInfo.json", "Terrain.json"
 #: The parts of a scenario given as data, and the files that they stand for.
 PARTS = {"map": MAP_FILE, "units": UNIT_FILE, "terrain": TERRAIN_FILE}
 
-MOST_HEXES = 16_384
-MOST_UNITS = 1_000
-#: For one team. This also bounds the work of listing its legal moves.
-MOST_ACTION_IDS = 100_000
-DEFAULT_TURN_LIMIT = 1000
-
 _HEX, _UNIT = TypeAdapter(HexEntry), TypeAdapter(UnitEntry)
-_Row = Annotated[dict[TypeName, Whole], Field(max_length=MOST_TYPES)]
+_Row = Annotated[dict[TypeName, Whole], Field(max_length=MAX_TYPES)]
 _COSTS: TypeAdapter[Costs] = TypeAdapter(
-    Annotated[dict[TypeName, _Row], Field(min_length=1, max_length=MOST_TYPES)]
+    Annotated[dict[TypeName, _Row], Field(min_length=1, max_length=MAX_TYPES)]
 )
-
-
-@dataclass(frozen=True)
-class Scenario:
-    board: Board
-    #: In file order.
-    units: tuple[Unit, ...]
-    #: Each team's faction. A number that no unit has as its team is left out.
-    factions: Mapping[int, int]
-    #: The same scenario as clean JSON data, with the keys of `PARTS`.
-    data: dict[str, Any]
-    turn_limit: int = DEFAULT_TURN_LIMIT
-
-    @property
-    def teams(self) -> int:
-        return 1 + max(self.factions)
 
 
 def read_scenario(data: Mapping[str, Any]) -> Scenario:
@@ -64,43 +47,45 @@ def read_scenario(data: Mapping[str, Any]) -> Scenario:
         if part not in PARTS:
             raise BadConfig(f"a scenario has map, units and terrain, not {repr(part)[:40]}")
     costs = STANDARD_COSTS if data.get("terrain") is None else _read_costs(data["terrain"])
-    hexes = parse_list(_HEX, data.get("map"), MAP_FILE, MOST_HEXES)
-    entries = parse_list(_UNIT, data.get("units"), UNIT_FILE, MOST_UNITS)
+    hexes = parse_list(_HEX, data.get("map"), MAP_FILE, MAX_HEXES)
+    entries = parse_list(_UNIT, data.get("units"), UNIT_FILE, MAX_UNITS)
     board = _lay_out(hexes, costs)
-    muster = _Muster(board)
+    roster = _Roster(board)
     for index, entry in enumerate(entries):
-        muster.enlist(entry, Place(UNIT_FILE, index, entry.agent_id))
+        roster.add(entry, Location(UNIT_FILE, index, entry.agent_id))
     for index, entry in enumerate(entries):
         if entry.carried_by:
-            muster.embark(entry, Place(UNIT_FILE, index, entry.agent_id))
-    if len(set(muster.factions.values())) < 2:
+            roster.put_aboard(entry, Location(UNIT_FILE, index, entry.agent_id))
+    if len(set(roster.factions.values())) < 2:
         raise BadConfig(f"{UNIT_FILE}, faction_id: a battle needs at least two factions")
     clean = {
         "map": [{"pos": list(each.pos), "terrain_type": each.terrain_type} for each in hexes],
         "units": [entry.model_dump(mode="json", exclude_defaults=True) for entry in entries],
         "terrain": None if costs is STANDARD_COSTS else costs,
     }
-    return Scenario(board, tuple(muster.units.values()), muster.factions, clean)
+    return Scenario(board, tuple(roster.units.values()), roster.factions, clean)
 
 
-def check_ground(board: Board, unit: Unit, place: Place) -> None:
+def check_ground(board: Board, unit: Unit, location: Location) -> None:
     """Refuse a unit that stands where it cannot."""
     if unit.pos not in board.terrain:
-        raise place.fault("pos", f"{show(unit.pos)} is not on the map")
+        raise location.fault("pos", f"{show(unit.pos)} is not on the map")
     if unit.pos not in board.passable(unit.move_type):
         terrain = board.terrain[unit.pos]
-        raise place.fault("pos", f"{unit.move_type} cannot enter the {terrain} at {show(unit.pos)}")
+        raise location.fault(
+            "pos", f"{unit.move_type} cannot enter the {terrain} at {show(unit.pos)}"
+        )
 
 
-def check_levels(unit: Unit, place: Place) -> None:
+def check_levels(unit: Unit, location: Location) -> None:
     """Refuse a unit that holds more than it can."""
-    for field, level, most in (
+    for field, level, limit in (
         ("endurance", unit.endurance, unit.max_endurance),
         ("fuel", unit.fuel, unit.max_fuel),
         ("ammo", unit.ammo, unit.weapon.max_ammo),
     ):
-        if level > most:
-            raise place.fault(field, f"{level} is more than its maximum of {most}")
+        if level > limit:
+            raise location.fault(field, f"{level} is more than its maximum of {limit}")
 
 
 def _read_costs(data: Any) -> Costs:
@@ -113,20 +98,20 @@ def _read_costs(data: Any) -> Costs:
 def _lay_out(hexes: list[HexEntry], costs: Costs) -> Board:
     terrain: dict[Hex, str] = {}
     for index, entry in enumerate(hexes):
-        place = Place(MAP_FILE, index)
-        if not all(0 <= coordinate <= LARGEST_COORDINATE for coordinate in entry.pos):
-            raise place.fault("pos", f"q and r run from 0 to {LARGEST_COORDINATE}")
+        location = Location(MAP_FILE, index)
+        if not all(0 <= coordinate <= MAX_COORDINATE for coordinate in entry.pos):
+            raise location.fault("pos", f"q and r run from 0 to {MAX_COORDINATE}")
         if entry.pos in terrain:
-            raise place.fault("pos", f"{show(entry.pos)} is listed twice")
+            raise location.fault("pos", f"{show(entry.pos)} is listed twice")
         if entry.terrain_type not in costs:
-            raise place.fault("terrain_type", _unknown(entry.terrain_type, costs))
+            raise location.fault("terrain_type", _unknown(entry.terrain_type, costs))
         terrain[entry.pos] = entry.terrain_type
     if not terrain:
         raise BadConfig(f"{MAP_FILE}: lists no hexes")
     return Board(terrain, costs)
 
 
-class _Muster:
+class _Roster:
     """The units read so far, against which the next is checked."""
 
     def __init__(self, board: Board) -> None:
@@ -137,39 +122,41 @@ class _Muster:
         self._standing: dict[Hex, str] = {}
         self._action_ids: dict[int, int] = {}
 
-    def enlist(self, entry: UnitEntry, place: Place) -> None:
-        unit = _build(entry, place)
+    def add(self, entry: UnitEntry, location: Location) -> None:
+        unit = _build(entry, location)
         if unit.agent_id in self.units:
-            raise place.fault("agent_id", "an earlier unit has this id")
-        self._check_types(unit, place)
-        check_levels(unit, place)
+            raise location.fault("agent_id", "an earlier unit has this id")
+        self._check_types(unit, location)
+        check_levels(unit, location)
         faction = self.factions.setdefault(unit.team_id, unit.faction_id)
         if faction != unit.faction_id:
-            raise place.fault("faction_id", f"team {unit.team_id} is already in faction {faction}")
+            raise location.fault(
+                "faction_id", f"team {unit.team_id} is already in faction {faction}"
+            )
         if unit.on_map:
-            check_ground(self._board, unit, place)
+            check_ground(self._board, unit, location)
             holder = self._standing.setdefault(unit.pos, unit.agent_id)
             if holder != unit.agent_id:
-                raise place.fault("pos", f"{holder!r} already stands on {show(unit.pos)}")
-        self._count_action_ids(unit, place)
+                raise location.fault("pos", f"{holder!r} already stands on {show(unit.pos)}")
+        self._count_action_ids(unit, location)
         self.units[unit.agent_id] = unit
 
-    def embark(self, entry: UnitEntry, place: Place) -> None:
+    def put_aboard(self, entry: UnitEntry, location: Location) -> None:
         unit, carrier = self.units[entry.agent_id], self.units.get(entry.carried_by)
         if carrier is None:
-            raise place.fault("carried_by", f"there is no unit {entry.carried_by!r}")
+            raise location.fault("carried_by", f"there is no unit {entry.carried_by!r}")
         if not carrier.on_map:
-            raise place.fault("carried_by", f"{carrier.agent_id!r} does not stand on the map")
+            raise location.fault("carried_by", f"{carrier.agent_id!r} does not stand on the map")
         if not carrier.accepts(unit):
             cause = f"{carrier.agent_id!r} is not a friendly carrier for a {unit.agent_type}"
-            raise place.fault("carried_by", cause)
+            raise location.fault("carried_by", cause)
         if not carrier.has_room_for(unit):
-            raise place.fault("carried_by", f"{carrier.agent_id!r} is full")
+            raise location.fault("carried_by", f"{carrier.agent_id!r} is full")
         aboard = (*carrier.passengers, unit.agent_id)
         self.units[carrier.agent_id] = replace(carrier, passengers=aboard)
         self.units[unit.agent_id] = replace(unit, pos=carrier.pos, carried_by=carrier.agent_id)
 
-    def _check_types(self, unit: Unit, place: Place) -> None:
+    def _check_types(self, unit: Unit, location: Location) -> None:
         named = [("move_type", unit.move_type)] + [
             (f"switchable_weapons.{index}.strike_types", name)
             for index, weapon in enumerate(unit.weapons)
@@ -177,26 +164,26 @@ class _Muster:
         ]
         for field, name in named:
             if name not in self._move_types:
-                raise place.fault(field, _unknown(name, self._move_types))
+                raise location.fault(field, _unknown(name, self._move_types))
 
-    def _count_action_ids(self, unit: Unit, place: Place) -> None:
+    def _count_action_ids(self, unit: Unit, location: Location) -> None:
         sizes = block_sizes(unit)
         total = self._action_ids[unit.team_id] = self._action_ids.get(unit.team_id, 1) + sum(sizes)
-        if total > MOST_ACTION_IDS:
+        if total > MAX_ACTION_IDS:
             field = {sizes[0]: "mobility", sizes[1]: "attack_range"}.get(max(sizes), "hangar")
             cause = (
-                f"this takes team {unit.team_id} past its limit of {MOST_ACTION_IDS:,} action ids"
+                f"this takes team {unit.team_id} past its limit of {MAX_ACTION_IDS:,} action ids"
             )
-            raise place.fault(field, cause)
+            raise location.fault(field, cause)
 
 
-def _build(entry: UnitEntry, place: Place) -> Unit:
+def _build(entry: UnitEntry, location: Location) -> Unit:
     names = [weapon.name for weapon in entry.switchable_weapons]
     if len({name.lower() for name in names}) < len(names):
-        raise place.fault("switchable_weapons", "two weapons have one name")
+        raise location.fault("switchable_weapons", "two weapons have one name")
     chosen = weapon_called(entry.current_weapon, names) if entry.current_weapon else 0
     if chosen is None:
-        raise place.fault("current_weapon", _unknown(entry.current_weapon, dict.fromkeys(names)))
+        raise location.fault("current_weapon", _unknown(entry.current_weapon, dict.fromkeys(names)))
     weapon = entry.switchable_weapons[chosen] if names else None
     full_ammo = weapon.max_ammo if weapon else 0
     unit = Unit.from_card(
@@ -214,7 +201,9 @@ def _build(entry: UnitEntry, place: Place) -> Unit:
         }
     )
     if not unit.endurance:
-        raise place.fault("endurance" if unit.max_endurance else "max_endurance", "must be above 0")
+        raise location.fault(
+            "endurance" if unit.max_endurance else "max_endurance", "must be above 0"
+        )
     return unit
 
 

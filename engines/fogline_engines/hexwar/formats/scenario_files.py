@@ -7,13 +7,13 @@ from os import PathLike
 from pathlib import Path
 
 from fogline_engines.errors import BadConfig
-from fogline_engines.hexwar.formats.scenario import PARTS, TERRAIN_FILE, Scenario, read_scenario
+from fogline_engines.hexwar.formats.scenario import PARTS, TERRAIN_FILE, read_scenario
+from fogline_engines.hexwar.rules.scenario import Scenario
 
 BUILT_IN_FOLDER = Path(__file__).parent / "scenarios"
 #: The built-in scenarios, with their limits in team turns. Stored replays depend on both.
 TURN_LIMITS = {"duel": 60, "coast": 80, "front": 160}
-#: In bytes.
-LARGEST_FILE = 8 * 2**20
+MAX_FILE_BYTES = 8 * 2**20
 
 
 def load_scenario(folder: str | PathLike[str]) -> Scenario:
@@ -41,8 +41,8 @@ def built_in(name: str) -> Scenario:
 
 def _read_json(path: Path) -> object:
     try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise BadConfig(f"is larger than the limit of {LARGEST_FILE // 2**20} MiB")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise BadConfig(f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
         return json.loads(path.read_bytes())
     except UnicodeDecodeError:
         raise BadConfig(f"{path.name}: is not Unicode text; save it as UTF-8") from None

@@ -4,8 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
-from fogline_engines.hexwar.rules.actions import ActionType
 from fogline_engines.hexwar.rules.hexes import DIRECTIONS, hexes_within
+from fogline_engines.hexwar.rules.orders import ActionType
 from fogline_engines.hexwar.rules.units import Unit
 
 END_OF_TURN_ID = 0

@@ -58,16 +58,16 @@ class Board:
         }
         return cls(terrain, data["costs"])
 
-    def passable(self, move_type: str, dearest: int | None = None) -> Mapping[Hex, int]:
-        """The hexes that this move type can enter, for at most `dearest`, and what each costs."""
-        if (move_type, dearest) not in self._passable:
-            self._passable[move_type, dearest] = {
+    def passable(self, move_type: str, max_cost: int | None = None) -> Mapping[Hex, int]:
+        """The hexes that this move type can enter, for at most `max_cost`, and what each costs."""
+        if (move_type, max_cost) not in self._passable:
+            self._passable[move_type, max_cost] = {
                 place: cost
                 for place, terrain in self.terrain.items()
                 if (cost := self.costs[terrain].get(move_type))
-                and (dearest is None or cost <= dearest)
+                and (max_cost is None or cost <= max_cost)
             }
-        return self._passable[move_type, dearest]
+        return self._passable[move_type, max_cost]
 
 
 class Reach:

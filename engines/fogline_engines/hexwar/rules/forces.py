@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fogline_engines.hexwar.rules.hexes import Hex
 from fogline_engines.hexwar.rules.units import Unit
-from fogline_engines.hexwar.rules.vision import Sight
+from fogline_engines.hexwar.rules.vision import Vision
 
 
 class Forces:
@@ -14,10 +14,10 @@ class Forces:
         #: By id, in file order. Those out of play stay listed.
         self.units = {unit.agent_id: unit for unit in units}
         self.at: dict[Hex, Unit] = {}
-        self._sight = Sight()
+        self._vision = Vision()
         for unit in self.units.values():
             if unit.on_map:
-                self._sight.add(unit, self.at.values())
+                self._vision.add(unit, self.at.values())
                 self.at[unit.pos] = unit
 
     def put(self, unit: Unit) -> None:
@@ -28,15 +28,15 @@ class Forces:
             return
         if before.on_map:
             del self.at[before.pos]
-            self._sight.remove(before)
+            self._vision.remove(before)
         if unit.on_map:
-            self._sight.add(unit, self.at.values())
+            self._vision.add(unit, self.at.values())
             self.at[unit.pos] = unit
         for passenger in unit.passengers:
             self.units[passenger] = replace(self.units[passenger], pos=unit.pos)
 
     def sees(self, faction: int, enemy: Unit) -> bool:
-        return enemy.on_map and (not self.fog or self._sight.seen_by(faction, enemy))
+        return enemy.on_map and (not self.fog or self._vision.seen_by(faction, enemy))
 
     def friends(self, faction: int) -> list[Unit]:
         return [u for u in self.units.values() if u.faction_id == faction and u.in_play]

@@ -5,6 +5,8 @@ from functools import cache
 from math import isqrt
 from typing import TypeAlias
 
+from fogline_engines.hexwar.rules.limits import MAX_NAME_LENGTH
+
 Hex: TypeAlias = tuple[int, int]
 
 DIRECTIONS: tuple[Hex, ...] = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
@@ -72,3 +74,8 @@ def nearby(centre: Hex, radius: int, among: Collection[Hex]) -> list[Hex]:
     if hexes_within(radius) < len(among):
         return [place for place in around(centre, radius) if place in among]
     return [place for place in among if 0 < distance(centre, place) <= radius]
+
+
+def show(place: Hex) -> str:
+    """For a message, which stays short whatever coordinates were sent."""
+    return f"({place[0]}, {place[1]})"[:MAX_NAME_LENGTH]

@@ -13,7 +13,7 @@ Card: TypeAlias = dict[str, Any]
 NOWHERE: Hex = (-1, -1)
 
 
-def tidy(amount: float) -> float:
+def rounded(amount: float) -> float:
     """Six decimals, so that ten hits of 0.1 destroy an endurance of 1. Whole amounts are ints."""
     amount = round(amount, 6)
     return int(amount) if amount == int(amount) else amount
@@ -127,7 +127,7 @@ class Unit:
         return max(1, self.info_level - stealth_level)
 
     def damage_to(self, target: "Unit | Contact") -> float:
-        return tidy(min(max(0, self.weapon.damage - target.defense), target.endurance))
+        return rounded(min(max(0, self.weapon.damage - target.defense), target.endurance))
 
     def accepts(self, other: "Unit") -> bool:
         """Whether this is a carrier for units like `other`, full or not."""
@@ -142,9 +142,9 @@ class Unit:
         room = self.hangar is not None and len(self.passengers) < self.hangar.capacity
         return room and self.accepts(other) and not other.passengers
 
-    def supplied(self, gifts: Iterable[Amounts | None]) -> Self:
+    def supplied(self, supplies: Iterable[Amounts | None]) -> Self:
         unit = self
-        for amounts in filter(None, gifts):
+        for amounts in filter(None, supplies):
             unit = replace(
                 unit,
                 endurance=_topped_up(unit.endurance, amounts.add_endurance, unit.max_endurance),
@@ -246,10 +246,10 @@ class Unit:
         )
 
 
-def _topped_up(level: float, amount: float | None, most: float) -> float:
+def _topped_up(level: float, amount: float | None, limit: float) -> float:
     if amount is None:
         return level
-    return most if amount == 0 else tidy(min(level + amount, most))
+    return limit if amount == 0 else rounded(min(level + amount, limit))
 
 
 def _with_lists(fields: Card) -> Card:

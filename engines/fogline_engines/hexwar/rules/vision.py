@@ -6,7 +6,7 @@ from fogline_engines.hexwar.rules.hexes import distance
 from fogline_engines.hexwar.rules.units import Unit
 
 
-class Sight:
+class Vision:
     """Each unit's spotters, kept up as units come and go, so that a move costs one pass."""
 
     def __init__(self) -> None:

@@ -12,21 +12,23 @@ from fogline_engines.core.chance import Chance, Seed
 from fogline_engines.core.contract import HouseBot, View
 from fogline_engines.core.optional import needing_extra
 from fogline_engines.errors import BadConfig
+from fogline_engines.hexwar.actions import check_validity, checked_id, read_order
 from fogline_engines.hexwar.bots.planner import Planner
 from fogline_engines.hexwar.formats import briefing
-from fogline_engines.hexwar.formats.entries import LARGEST_NUMBER, MOST_TEAMS
-from fogline_engines.hexwar.formats.scenario import Scenario, read_scenario
+from fogline_engines.hexwar.formats.scenario import read_scenario
 from fogline_engines.hexwar.formats.scenario_files import built_in, load_scenario
 from fogline_engines.hexwar.game import Hexwar
 from fogline_engines.hexwar.rules import legality
-from fogline_engines.hexwar.rules.actions import Refused, read_order
-from fogline_engines.hexwar.rules.battle import Battle
-from fogline_engines.hexwar.rules.outlook import Outlook
-from fogline_engines.hexwar.rules.units import Card, tidy
-from fogline_engines.hexwar.training.encoder import observation, plane_spaces
+from fogline_engines.hexwar.rules.knowledge import Knowledge
+from fogline_engines.hexwar.rules.limits import MAX_NUMBER, MAX_TEAMS
+from fogline_engines.hexwar.rules.orders import Refused
+from fogline_engines.hexwar.rules.play import Battle
+from fogline_engines.hexwar.rules.scenario import Scenario
+from fogline_engines.hexwar.rules.units import Card, rounded
+from fogline_engines.hexwar.training.features import observation, plane_spaces
 from fogline_engines.hexwar.training.mirror import MirroredBattle
-from fogline_engines.hexwar.training.recording import Film
-from fogline_engines.hexwar.views import Views, public_facts
+from fogline_engines.hexwar.training.recording import Recorder
+from fogline_engines.hexwar.views import Views, public_config_of
 
 if TYPE_CHECKING:
     from gymnasium import spaces
@@ -55,7 +57,7 @@ class HexwarEnv:
         use_real_engine: bool = False,
         campaign_id: str = "NOID",
     ) -> None:
-        self._scenario = _chosen(data_path, scenario)
+        self._scenario = _read_scenario_option(data_path, scenario)
         factions = set(self._scenario.factions.values())
         self.max_team = _at_least("max_team", max_team, self._scenario.teams)
         self.max_faction = _at_least("max_faction", max_faction, 1 + max(factions))
@@ -65,7 +67,7 @@ class HexwarEnv:
             raise BadConfig("max_episode_steps: must be at least 1")
         self.faction_id, self.campaign_id = faction_id, campaign_id
         #: What a hosted match's players are told at its start.
-        self.config = public_facts(self._scenario, max_episode_steps, war_fog)
+        self.config = public_config_of(self._scenario, max_episode_steps, war_fog)
         self._first_team, self._replay_path = team_id, replay_path
         self._battle_class = MirroredBattle if use_real_engine else Battle
         self._bot_class = Hexwar().house_bot(bot_version)
@@ -88,14 +90,14 @@ class HexwarEnv:
         self._bots: dict[int, HouseBot] = {
             team: self._bot_class(self.config, team, self._chance) for team in teams
         }
-        self._film = Film(self.config, self._replay_path)
-        self._show()
-        return observation(self._outlook), self._info()
+        self._recorder = Recorder(self.config, self._replay_path)
+        self._deliver_views()
+        return observation(self._knowledge), self._info()
 
     def step(self, action: object) -> Outcome:
         """An id or a structured action. An illegal one changes nothing, and info says why."""
         try:
-            action_id = legality.checked_id(self._outlook, action)
+            action_id = checked_id(self._knowledge, action)
         except Refused as refusal:
             return self._outcome(0, exception=refusal.reason, exception_message=str(refusal))
         return self._after(self._battle.play(action_id))
@@ -111,8 +113,8 @@ class HexwarEnv:
             raise BadConfig(f"a render mode is human or rgb_array, not {mode!r}")
         team = self.team_id if team is None else team
         if mode == "human":
-            return observation(self._battle.outlook(team))
-        return self._film.painter(team).paint(self._views.view(team))
+            return observation(self._battle.knowledge(team))
+        return self._recorder.painter(team).paint(self._views.view(team))
 
     @property
     def team_id(self) -> int:
@@ -130,7 +132,7 @@ class HexwarEnv:
 
     @property
     def legal_action_ids(self) -> list[int]:
-        return legality.legal_ids(self._outlook)
+        return legality.legal_ids(self._knowledge)
 
     @property
     def legal_actions(self) -> list[dict[str, Any]]:
@@ -138,23 +140,25 @@ class HexwarEnv:
 
     @property
     def action_space_size(self) -> int:
-        return self._outlook.ids.count
+        return self._knowledge.ids.count
 
     def check_validity(self, action: object) -> tuple[bool, str | None]:
-        return legality.check_validity(self._outlook, action)
+        return check_validity(self._knowledge, action)
 
     def action_to_id(self, action: Mapping[str, Any]) -> int:
-        return legality.order_to_id(self._outlook, read_order(action))
+        return legality.order_to_id(self._knowledge, read_order(action))
 
     def id_to_action(self, action_id: int) -> dict[str, Any]:
-        return legality.id_to_order(self._outlook, int(action_id)).to_data()
+        return legality.id_to_order(self._knowledge, int(action_id)).to_data()
 
     def random_action(self) -> int:
-        return self._chance.choice(self._choices())
+        return self._chance.choice(self._legal_while_playing())
 
     def bot_action(self) -> int:
-        action = self._bots[self.team_id].act(self._views.view(self.team_id), self._choices())
-        return legality.checked_id(self._outlook, action)
+        action = self._bots[self.team_id].act(
+            self._views.view(self.team_id), self._legal_while_playing()
+        )
+        return checked_id(self._knowledge, action)
 
     def get_agents_dict(self) -> dict[str, Card]:
         """Friends and visible enemies, by id."""
@@ -168,19 +172,19 @@ class HexwarEnv:
         """By default, the team's own. Hidden and unknown ids are left out."""
         cards = self.get_agents_dict()
         if ids is None:
-            ids = (unit.agent_id for unit in self._outlook.own_units)
+            ids = (unit.agent_id for unit in self._knowledge.own_units)
         return [cards[agent_id] for agent_id in ids if agent_id in cards]
 
     def get_node(self, pos: Sequence[int] | Mapping[str, int]) -> dict[str, Any] | None:
         """A hex's terrain and visible occupant, or None off the map."""
         place = (pos["q"], pos["r"]) if isinstance(pos, Mapping) else (pos[0], pos[1])
-        outlook = self._outlook
-        if place not in outlook.board.terrain:
+        knowledge = self._knowledge
+        if place not in knowledge.board.terrain:
             return None
-        occupant = outlook.friend_at.get(place) or outlook.enemy_at.get(place)
+        occupant = knowledge.friend_at.get(place) or knowledge.enemy_at.get(place)
         return {
             "pos": list(place),
-            "terrain_type": outlook.board.terrain[place],
+            "terrain_type": knowledge.board.terrain[place],
             "agent_id": occupant.agent_id if occupant else None,
         }
 
@@ -207,36 +211,36 @@ class HexwarEnv:
 
     @property
     def reward_space(self) -> "spaces.Box":
-        space: spaces.Box = _spaces().Box(-LARGEST_NUMBER, LARGEST_NUMBER, (1,), np.float32)
+        space: spaces.Box = _spaces().Box(-MAX_NUMBER, MAX_NUMBER, (1,), np.float32)
         return space
 
     @property
-    def _outlook(self) -> Outlook:
-        return self._battle.outlook(self.team_id)
+    def _knowledge(self) -> Knowledge:
+        return self._battle.knowledge(self.team_id)
 
-    def _choices(self) -> list[int]:
+    def _legal_while_playing(self) -> list[int]:
         if self._battle.done_reason:
-            raise Refused("not_your_turn", "the game is over; call reset()")
+            raise Refused("not_your_turn", "the episode is over; call reset()")
         return self.legal_action_ids
 
-    def _show(self) -> None:
+    def _deliver_views(self) -> None:
         for team, planner in self._planners.items():
             view = self._views.view(team)
             planner.observe(view)
             self._bots[team].observe(view)
-            self._film.add(team, view)
+            self._recorder.add(team, view)
 
     def _after(self, reward: float) -> Outcome:
-        self._views.look()
-        self._show()
+        self._views.update()
+        self._deliver_views()
         if self._battle.done_reason:
-            self._film.save()
+            self._recorder.save()
         return self._outcome(reward)
 
     def _outcome(self, reward: float, **extra: str) -> Outcome:
         done = self._battle.done_reason
         info = self._info() | extra
-        return observation(self._outlook), reward, done == "Terminated", done == "Truncated", info
+        return observation(self._knowledge), reward, done == "Terminated", done == "Truncated", info
 
     def _info(self) -> Info:
         battle = self._battle
@@ -248,12 +252,12 @@ class HexwarEnv:
                 for team, faction in battle.factions.items()
             )
             info.update(
-                next_team=-1, done_reason=battle.done_reason, eval_episode_return=tidy(lead)
+                next_team=-1, done_reason=battle.done_reason, eval_episode_return=rounded(lead)
             )
         return info
 
 
-def _chosen(
+def _read_scenario_option(
     data_path: str | PathLike[str] | None, scenario: str | Mapping[str, Any] | None
 ) -> Scenario:
     if data_path is not None and scenario is not None:
@@ -266,8 +270,8 @@ def _chosen(
 
 
 def _at_least(option: str, given: int | None, needed: int) -> int:
-    if given is not None and not needed <= given <= MOST_TEAMS:
-        raise BadConfig(f"{option}: must be from {needed}, which the scenario has, to {MOST_TEAMS}")
+    if given is not None and not needed <= given <= MAX_TEAMS:
+        raise BadConfig(f"{option}: must be from {needed}, which the scenario has, to {MAX_TEAMS}")
     return given or needed
 
 

@@ -1,4 +1,4 @@
-"""The local environment's pictures, and the video of each team's game."""
+"""The local environment's pictures, and the video of each team's episode."""
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
@@ -12,14 +12,14 @@ from fogline_engines.rendering.pictures import Painter, open_painter
 from fogline_engines.rendering.video import write_video
 
 
-class Film:
+class Recorder:
     def __init__(self, config: Mapping[str, Any], folder: str | PathLike[str] | None) -> None:
         """Without a folder, no view is kept."""
         self._config = config
         self._folder = None if folder is None else Path(folder)
         self._views: dict[int, list[View]] = {}
         self._painters: dict[int, Painter] = {}
-        if self._folder:  # what would fail at the end of a game should fail before it
+        if self._folder:  # what would fail at the end of an episode should fail before it
             self._folder.mkdir(parents=True, exist_ok=True)
             self.painter(0)
 
@@ -38,7 +38,9 @@ class Film:
         if self._folder is None:
             return
         moment = datetime.now()
-        while any(self._folder.glob(f"{_stem(moment)}*")):  # a game that ended in the same second
+        while any(
+            self._folder.glob(f"{_stem(moment)}*")
+        ):  # an episode that ended in the same second
             moment += timedelta(seconds=1)
         for team, views in self._views.items():
             path = self._folder / f"{_stem(moment)}{team + 1}.mp4"

@@ -20,7 +20,7 @@ class MoveRange:
         self.indexed = sorted((spiral_index(unit.pos, end), end) for end in self.reach.costs)[1:]
 
 
-class Outlook:
+class Knowledge:
     def __init__(
         self,
         board: Board,
@@ -33,7 +33,7 @@ class Outlook:
         turns_completed: int,
         ranges: dict[str, MoveRange] | None = None,
     ) -> None:
-        """`ranges` may be handed from one outlook to the next, to save finding routes again."""
+        """`ranges` may be kept from one step to the next, to save finding routes again."""
         self.board = board
         self.team = team
         self.ids = ids
@@ -78,7 +78,7 @@ class Outlook:
 
     def move_range(self, unit: Unit) -> MoveRange:
         enemies = frozenset(nearby(unit.pos, int(unit.budget), self.enemy_at))
-        known = self._ranges.get(unit.agent_id)
-        if known is None or known.depends_on != (unit.pos, unit.budget, enemies):
-            known = self._ranges[unit.agent_id] = MoveRange(self.board, unit, enemies)
-        return known
+        cached = self._ranges.get(unit.agent_id)
+        if cached is None or cached.depends_on != (unit.pos, unit.budget, enemies):
+            cached = self._ranges[unit.agent_id] = MoveRange(self.board, unit, enemies)
+        return cached

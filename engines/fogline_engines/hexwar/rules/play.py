@@ -3,15 +3,14 @@
 from dataclasses import replace
 from typing import Any, Literal, TypeAlias
 
-from fogline_engines.errors import BadConfig
-from fogline_engines.hexwar.formats.scenario import Scenario
 from fogline_engines.hexwar.rules.action_ids import ActionIds
-from fogline_engines.hexwar.rules.actions import ActionType, Order
 from fogline_engines.hexwar.rules.forces import Forces
 from fogline_engines.hexwar.rules.hexes import Hex
+from fogline_engines.hexwar.rules.knowledge import Knowledge, MoveRange
 from fogline_engines.hexwar.rules.legality import id_to_order
-from fogline_engines.hexwar.rules.outlook import MoveRange, Outlook
-from fogline_engines.hexwar.rules.units import Unit, tidy
+from fogline_engines.hexwar.rules.orders import ActionType, Order
+from fogline_engines.hexwar.rules.scenario import Scenario, check_team
+from fogline_engines.hexwar.rules.units import Unit, rounded
 
 Event: TypeAlias = dict[str, Any]
 DoneReason: TypeAlias = Literal["Terminated", "Truncated"]
@@ -39,31 +38,31 @@ class Battle:
         self.done_reason: DoneReason | None = None
         #: What the latest action did, in full.
         self.events: list[Event] = []
-        #: The factions that may hear of it, each with the events that it is told.
-        self.told: dict[int, list[Event]] = {}
+        #: The same events, by faction, as far as each may see them.
+        self.faction_events: dict[int, list[Event]] = {}
         self.ids = {
             team: ActionIds.of(unit for unit in scenario.units if unit.team_id == team)
             for team in self.factions
         }
         self._ranges: dict[str, MoveRange] = {}
-        self._outlooks: dict[int, Outlook] = {}
+        self._knowledge_by_team: dict[int, Knowledge] = {}
         #: The team to act or, once it is over, the last that did.
         self.team = first_team
         self.team = self._first_living_team(first_team)
-        self._judge()
+        self._check_end()
 
     @property
     def living_factions(self) -> set[int]:
-        return {unit.faction_id for unit in self.forces.units.values() if self._lives(unit)}
+        return {unit.faction_id for unit in self.forces.units.values() if self._is_alive(unit)}
 
     @property
     def winner(self) -> int | None:
         return min(self.living_factions, default=None) if self.done_reason == "Terminated" else None
 
-    def outlook(self, team: int) -> Outlook:
-        if team not in self._outlooks:
+    def knowledge(self, team: int) -> Knowledge:
+        if team not in self._knowledge_by_team:
             faction = self.factions[team]
-            self._outlooks[team] = Outlook(
+            self._knowledge_by_team[team] = Knowledge(
                 self.board,
                 team,
                 self.ids[team],
@@ -73,25 +72,25 @@ class Battle:
                 turns_completed=self.turns_completed[team],
                 ranges=self._ranges,
             )
-        return self._outlooks[team]
+        return self._knowledge_by_team[team]
 
     def play(self, action_id: int) -> float:
         """Take a legal action for the team to act. Returns its reward."""
-        outlook = self.outlook(self.team)
-        order = id_to_order(outlook, action_id)
-        self.events, self.told = [], {}
-        reward = self._carry_out(order, outlook)
-        self._outlooks = {}
+        knowledge = self.knowledge(self.team)
+        order = id_to_order(knowledge, action_id)
+        self.events, self.faction_events = [], {}
+        reward = self._execute(order, knowledge)
+        self._knowledge_by_team = {}
         return reward
 
     def replace_forces(self, forces: Forces) -> None:
         self.forces = forces
-        self._ranges, self._outlooks = {}, {}
-        self._judge()
+        self._ranges, self._knowledge_by_team = {}, {}
+        self._check_end()
 
-    def _carry_out(self, order: Order, outlook: Outlook) -> float:
+    def _execute(self, order: Order, knowledge: Knowledge) -> float:
         if order.agent_id is None:
-            self._end_turn(outlook)
+            self._end_turn(knowledge)
             return 0
         unit = self.forces.units[order.agent_id]
         if order.weapon_idx is not None:
@@ -101,7 +100,7 @@ class Battle:
         if order.action_type is ActionType.ATTACK:
             return self._attack(unit, self.forces.at[order.des])
         if order.action_type is ActionType.MOVE:
-            self._move(unit, order.des, outlook)
+            self._move(unit, order.des, knowledge)
         elif order.action_type is ActionType.INTERACT:
             self._board(unit, self.forces.at[order.des])
         else:
@@ -109,23 +108,23 @@ class Battle:
             self._release(unit, order.target_id, order.des)
         return 0
 
-    def _move(self, unit: Unit, des: Hex, outlook: Outlook) -> None:
-        reach, at = outlook.move_range(unit).reach, self.forces.at
+    def _move(self, unit: Unit, des: Hex, knowledge: Knowledge) -> None:
+        reach, at = knowledge.move_range(unit).reach, self.forces.at
         route, ambush = reach.route(des), None
         for index, place in enumerate(route):
             if place in at and at[place].faction_id != unit.faction_id:
                 route, ambush = route[:index], list(place)
                 break
         end = route[-1]
-        self._tell("move", unit, route=[list(place) for place in route], ambush=ambush)
-        unit = replace(unit, fuel=tidy(unit.fuel - reach.costs[end]), commenced_action=True)
+        self._add_event("move", unit, route=[list(place) for place in route], ambush=ambush)
+        unit = replace(unit, fuel=rounded(unit.fuel - reach.costs[end]), commenced_action=True)
         if end in at:
             self._board(unit, at[end])
         else:
             self.forces.put(replace(unit, pos=end))
 
     def _board(self, unit: Unit, carrier: Unit) -> None:
-        self._tell("board", unit, target_id=carrier.agent_id, des=list(carrier.pos))
+        self._add_event("board", unit, target_id=carrier.agent_id, des=list(carrier.pos))
         self.forces.put(
             replace(unit, pos=carrier.pos, carried_by=carrier.agent_id, commenced_action=True)
         )
@@ -134,20 +133,20 @@ class Battle:
     def _release(self, carrier: Unit, position: int, des: Hex) -> None:
         assert carrier.hangar is not None
         passenger = self.forces.units[carrier.passengers[position]]
-        self._tell("release", carrier, target_id=passenger.agent_id, des=list(des))
+        self._add_event("release", carrier, target_id=passenger.agent_id, des=list(des))
         others = carrier.passengers[:position] + carrier.passengers[position + 1 :]
         self.forces.put(replace(carrier, passengers=others))
         passenger = passenger.supplied([carrier.hangar.amounts, carrier.supply])
         self.forces.put(replace(passenger, pos=des, carried_by=None))
 
     def _switch(self, unit: Unit, weapon_idx: int) -> None:
-        self._tell("switch", unit, weapon=unit.weapons[weapon_idx].name)
+        self._add_event("switch", unit, weapon=unit.weapons[weapon_idx].name)
         self.forces.put(replace(unit.armed_with(weapon_idx), commenced_action=True))
 
     def _attack(self, unit: Unit, target: Unit) -> float:
         damage = unit.damage_to(target)
-        endurance = tidy(target.endurance - damage)
-        hit = self._tell(
+        endurance = rounded(target.endurance - damage)
+        hit = self._add_event(
             "attack",
             unit,
             target_id=target.agent_id,
@@ -157,29 +156,29 @@ class Battle:
         )
         unseen = {"agent_id": None, "pos": None}
         seen = self.forces.sees(target.faction_id, unit)
-        self.told[target.faction_id] = [hit if seen else hit | unseen]
+        self.faction_events[target.faction_id] = [hit if seen else hit | unseen]
         self.forces.put(replace(unit, ammo=unit.ammo - 1, commenced_action=True))
-        self.accum_reward[self.team] = tidy(self.accum_reward[self.team] + damage)
+        self.accum_reward[self.team] = rounded(self.accum_reward[self.team] + damage)
         if endurance:
             self.forces.put(replace(target, endurance=endurance))
         else:
             for agent_id in (*target.passengers, target.agent_id):
                 self.forces.put(self.forces.units[agent_id].destroyed())
-            self._judge()
+            self._check_end()
         return damage
 
-    def _end_turn(self, outlook: Outlook) -> None:
-        for unit in outlook.own_units:
-            rested = outlook.resupplied(unit) if unit.on_map else unit
+    def _end_turn(self, knowledge: Knowledge) -> None:
+        for unit in knowledge.own_units:
+            rested = knowledge.resupplied(unit) if unit.on_map else unit
             if rested is not unit and rested != unit:
-                self._tell("supply", unit)
+                self._add_event("supply", unit)
             if rested.commenced_action:
                 rested = replace(rested, commenced_action=False)
             self.forces.put(rested)
-        self._tell("end_turn", None)
+        self._add_event("end_turn", None)
         self.turn += 1
         self.turns_completed[self.team] += 1
-        self._judge()
+        self._check_end()
         if not self.done_reason:
             self._pass_turn()
 
@@ -187,27 +186,21 @@ class Battle:
         self.team = self._first_living_team(self.team + 1)
 
     def _first_living_team(self, start: int) -> int:
-        living = {unit.team_id for unit in self.forces.units.values() if self._lives(unit)}
+        living = {unit.team_id for unit in self.forces.units.values() if self._is_alive(unit)}
         return min(living, key=lambda team: (team < start, team), default=self.team)
 
-    def _lives(self, unit: Unit) -> bool:
+    def _is_alive(self, unit: Unit) -> bool:
         return unit.in_play
 
-    def _judge(self) -> None:
+    def _check_end(self) -> None:
         if len(self.living_factions) < 2:
             self.done_reason = "Terminated"
         else:
             self.done_reason = "Truncated" if self.turn >= self.turn_limit else None
 
-    def _tell(self, kind: str, unit: Unit | None, **facts: Any) -> Event:
+    def _add_event(self, kind: str, unit: Unit | None, **facts: Any) -> Event:
         actor = {"agent_id": unit.agent_id, "pos": list(unit.pos)} if unit else {}
         event = {"type": kind, "team_id": self.team, **actor, **facts}
         self.events.append(event)
-        self.told.setdefault(self.factions[self.team], []).append(event)
+        self.faction_events.setdefault(self.factions[self.team], []).append(event)
         return event
-
-
-def check_team(scenario: Scenario, team: int) -> None:
-    if team not in scenario.factions:
-        teams = ", ".join(map(str, sorted(scenario.factions)))
-        raise BadConfig(f"team_id: this scenario's teams are {teams}")
