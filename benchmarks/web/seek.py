@@ -14,7 +14,7 @@ SEEKS = 40
 REFRESH_MS = 1000 / 60
 
 _SEEK = """async (frame) => {
-  const slider = document.querySelector(".transport [type=range]");
+  const slider = document.querySelector(".playback-bar [type=range]");
   slider.value = frame;
   slider.dispatchEvent(new Event("input", { bubbles: true }));
   do await new Promise(requestAnimationFrame);

@@ -13,7 +13,7 @@ def house_bots(how_many):
 
 
 def open_tab(page, name):
-    page.get_by_role("navigation", name="This contest").get_by_role("link", name=name).click()
+    page.get_by_role("navigation", name="This tournament").get_by_role("link", name=name).click()
     return page.get_by_role("region", name=name)
 
 
@@ -23,7 +23,7 @@ def upload(page, roster):
     page.get_by_role("button", name="Enter them").click()
 
 
-def test_an_organizer_runs_a_contest_from_the_page_while_a_visitor_follows(browsers, server):
+def test_an_organizer_runs_a_tournament_from_the_page_while_a_visitor_follows(browsers, server):
     page, visitor = browsers.open(), browsers.open(PHONE)
     browsers.excuse("status of 422")
     title, (absent, *house) = "<b>Cup</b> & co", names(4)
@@ -38,7 +38,7 @@ def test_an_organizer_runs_a_contest_from_the_page_while_a_visitor_follows(brows
     page.get_by_role("combobox", name="Game").select_option("pennies")
     page.get_by_label("Seats", exact=True).fill("2")
     check_accessibility(page)
-    page.get_by_role("button", name="Create contest").click()
+    page.get_by_role("button", name="Create tournament").click()
 
     upload(page, f"name\n{absent}\n{absent}\n")
     expect(page.locator(".problem")).to_contain_text("Row 3: the name")
@@ -70,15 +70,15 @@ def test_an_organizer_runs_a_contest_from_the_page_while_a_visitor_follows(brows
     expect(visitor.locator(".match[data-frame]")).to_be_visible()
 
 
-def test_a_bracket_leads_to_each_game(page, server):
-    contest = finished(server, create(server, format="knockout", entrants=house_bots(5)))
-    pairings = server.get(f"/tournaments/{contest['id']}/pairings")["pairings"]
-    page.goto(f"{server.url}/#/tournaments/{contest['id']}")
-    expect(page.locator(".series")).to_have_count(7)
+def test_a_bracket_leads_to_each_match(page, server):
+    tournament = finished(server, create(server, format="knockout", entrants=house_bots(5)))
+    pairings = server.get(f"/tournaments/{tournament['id']}/pairings")["pairings"]
+    page.goto(f"{server.url}/#/tournaments/{tournament['id']}")
+    expect(page.locator(".matchup")).to_have_count(7)
     links = page.locator("a.result-mark").evaluate_all("all => all.map(link => link.hash)")
     assert set(links) == {f"#/matches/{pairing['match']}" for pairing in pairings}
-    champion = server.get(f"/tournaments/{contest['id']}/standings")["standings"][0]["name"]
-    expect(page.locator(".series .through").last).to_contain_text(champion)
+    champion = server.get(f"/tournaments/{tournament['id']}/standings")["standings"][0]["name"]
+    expect(page.locator(".matchup .through").last).to_contain_text(champion)
     check_accessibility(page)
 
 

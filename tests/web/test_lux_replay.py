@@ -30,4 +30,4 @@ def test_after_a_restart_a_replay_plays_from_either_side(own_server, page):
 
     expect(page.get_by_role("slider")).to_have_attribute("max", "505")
     page.keyboard.press("End")
-    expect(page.locator(".transport")).to_contain_text("Match 5 of 5 · over")
+    expect(page.locator(".playback-bar")).to_contain_text("Match 5 of 5 · over")

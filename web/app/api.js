@@ -43,7 +43,7 @@ export const matchPath = (id) => `matches/${encodeURIComponent(id)}`;
  * @param {string} path
  * @param {unknown} [body] A file goes as it is, and anything else as JSON.
  * @param {AbortSignal} [signal]
- * @param {string | null} [token] Speaks in place of the cookie.
+ * @param {string | null} [token] Sent in place of the cookie.
  * @returns {Promise<any>}
  */
 export async function call(method, path, body, signal, token) {
@@ -72,7 +72,7 @@ export async function call(method, path, body, signal, token) {
   throw new Refusal(answer?.code ?? "failed", message);
 }
 
-/** Says "online" or "offline" for each attempt of `get`. */
+/** Dispatches "online" or "offline" for each attempt of `get`. */
 export const reachability = new EventTarget();
 
 /**

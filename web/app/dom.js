@@ -17,7 +17,7 @@
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 export const el = (tag, attributes = {}, ...children) =>
-  furnish(document.createElement(tag), attributes, children);
+  populate(document.createElement(tag), attributes, children);
 
 /**
  * @template {keyof SVGElementTagNameMap} Tag
@@ -27,7 +27,7 @@ export const el = (tag, attributes = {}, ...children) =>
  * @returns {SVGElementTagNameMap[Tag]}
  */
 export const svg = (tag, attributes = {}, ...children) =>
-  furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  populate(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 /**
  * @template {HTMLElement | SVGElement} Made
@@ -35,7 +35,7 @@ export const svg = (tag, attributes = {}, ...children) =>
  * @param {Attributes} attributes
  * @param {(Child | Child[])[]} children
  */
-function furnish(element, attributes, children) {
+function populate(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value === undefined) continue;
     if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
@@ -66,8 +66,8 @@ export function fill(element, ...children) {
   const key = element.contains(focused) && focused?.getAttribute("data-key");
   element.replaceChildren(...nodes(children));
   if (!key) return;
-  const heir = element.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  /** @type {HTMLElement | null} */ (heir)?.focus({ preventScroll: true });
+  const successor = element.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  /** @type {HTMLElement | null} */ (successor)?.focus({ preventScroll: true });
 }
 
 /**

@@ -1,10 +1,10 @@
 import { Refusal, ignoreAbort, reachability } from "./api.js";
-import { showCareer, showLadder } from "./contests/ladder.js";
-import { showContests } from "./contests/list.js";
-import { showOrganizer } from "./contests/new-contest.js";
-import { showContest } from "./contests/page.js";
+import { showRatingHistory, showLadder } from "./contests/ladder/pages.js";
+import { showTournaments } from "./contests/tournament/list.js";
+import { showOrganizer } from "./contests/tournament/new-tournament.js";
+import { showTournament } from "./contests/tournament/page.js";
 import { el, fill, placard, setText } from "./dom.js";
-import { masthead } from "./masthead.js";
+import { siteHeader } from "./site-header.js";
 import { showMatch } from "./match/page.js";
 import { showAccount } from "./pages/account.js";
 import { showHome } from "./pages/home.js";
@@ -13,13 +13,13 @@ import { showMatchList } from "./pages/matches.js";
 import { showNewLobby } from "./pages/new-lobby.js";
 import { showPlayer } from "./pages/player.js";
 import { showReplayOpener } from "./pages/replay-file.js";
-import { CONTESTS, HOME, LADDERS, REPLAY_FILE, listLink } from "./routes.js";
-import { loadSession, sessionNews } from "./session.js";
+import { TOURNAMENTS, HOME, LADDERS, REPLAY_FILE, listLink } from "./routes.js";
+import { loadSession, sessionEvents } from "./session.js";
 import { sentence } from "./wording.js";
 
-/** @import { Visit } from "./routes.js" */
+/** @import { PageContext } from "./routes.js" */
 
-/** @type {[RegExp, (visit: Visit, ...parts: string[]) => Promise<void>][]} */
+/** @type {[RegExp, (context: PageContext, ...parts: string[]) => Promise<void>][]} */
 const PAGES = [
   [/^$/, showHome],
   [/^\/matches$/, showMatchList],
@@ -27,12 +27,12 @@ const PAGES = [
   [/^\/new\/([^/]+)$/, showNewLobby],
   [/^\/lobbies\/([^/]+)$/, showLobby],
   [/^\/players\/([^/]+)$/, showPlayer],
-  [/^\/tournaments$/, showContests],
-  [/^\/tournaments\/([^/]+)$/, showContest],
+  [/^\/tournaments$/, showTournaments],
+  [/^\/tournaments\/([^/]+)$/, showTournament],
   [/^\/organizer$/, showOrganizer],
   [/^\/ladders$/, showLadder],
   [/^\/ladders\/([^/]+)$/, showLadder],
-  [/^\/ladders\/([^/]+)\/([^/]+)$/, showCareer],
+  [/^\/ladders\/([^/]+)\/([^/]+)$/, showRatingHistory],
   [/^\/account$/, showAccount],
   [/^\/replay$/, showReplayOpener],
 ];
@@ -41,7 +41,7 @@ const PAGES = [
 const NAVIGATION = [
   [HOME, "Play"],
   [listLink(), "Matches"],
-  [CONTESTS, "Contests"],
+  [TOURNAMENTS, "Tournaments"],
   [LADDERS, "Ladders"],
   [REPLAY_FILE, "Open a replay"],
   ["docs", "API"],
@@ -55,7 +55,7 @@ let current = new AbortController();
  * @param {string} heading
  * @param {string} explanation
  */
-function showDeadEnd(heading, explanation) {
+function showError(heading, explanation) {
   const back = el("a", { class: "button", href: HOME }, "Back to the games");
   fill(root, placard(heading, el("p", { role: "alert" }, explanation), back));
 }
@@ -66,20 +66,20 @@ async function route() {
   document.title = "Fogline";
   fill(root);
   const [path, search] = location.hash.slice(1).split("?");
-  const visit = { root, query: new URLSearchParams(search), signal: current.signal };
+  const context = { root, query: new URLSearchParams(search), signal: current.signal };
   try {
     for (const [pattern, show] of PAGES) {
       const found = pattern.exec(path.replace(/\/$/, ""));
-      if (found) return await show(visit, ...found.slice(1).map(decodeURIComponent));
+      if (found) return await show(context, ...found.slice(1).map(decodeURIComponent));
     }
-    showDeadEnd("No such page", "Nothing is at this address.");
+    showError("No such page", "Nothing is at this address.");
   } catch (error) {
-    if (error instanceof URIError) showDeadEnd("No such page", "This address is damaged.");
+    if (error instanceof URIError) showError("No such page", "This address is damaged.");
     else if (error instanceof Refusal) {
       const missing = ["not_found", "unknown_match"].includes(error.code);
-      showDeadEnd(missing ? "Not found" : "The server refused", sentence(error.message));
-    } else if (!visit.signal.aborted) {
-      showDeadEnd("This page failed", "Reload to try again.");
+      showError(missing ? "Not found" : "The server refused", sentence(error.message));
+    } else if (!context.signal.aborted) {
+      showError("This page failed", "Reload to try again.");
       throw error;
     } else ignoreAbort(error);
   }
@@ -88,9 +88,9 @@ async function route() {
 reachability.addEventListener("offline", () => setText(offline, "Reconnecting…"));
 reachability.addEventListener("online", () => setText(offline, ""));
 
-masthead(NAVIGATION);
+siteHeader(NAVIGATION);
 await loadSession();
-sessionNews.addEventListener("switch", route);
+sessionEvents.addEventListener("switch", route);
 addEventListener("hashchange", () => {
   scrollTo(0, 0);
   root.focus({ preventScroll: true });

@@ -5,13 +5,13 @@ import { queryString } from "./api.js";
 
 /**
  * What a page is given. `signal` aborts when the page is left.
- * @typedef {{ root: HTMLElement, query: URLSearchParams, signal: AbortSignal }} Visit
+ * @typedef {{ root: HTMLElement, query: URLSearchParams, signal: AbortSignal }} PageContext
  */
 
 export const HOME = "#/";
 export const ACCOUNT = "#/account";
 export const REPLAY_FILE = "#/replay";
-export const CONTESTS = "#/tournaments";
+export const TOURNAMENTS = "#/tournaments";
 export const LADDERS = "#/ladders";
 export const ORGANIZER = "#/organizer";
 
@@ -38,8 +38,8 @@ export const playerLink = (name) => `#/players/${encodeURIComponent(name)}`;
  * @param {string} id
  * @param {Query} [query]
  */
-export const contestLink = (id, query = {}) =>
-  `${CONTESTS}/${encodeURIComponent(id)}${queryString(query)}`;
+export const tournamentLink = (id, query = {}) =>
+  `${TOURNAMENTS}/${encodeURIComponent(id)}${queryString(query)}`;
 
 /** @param {[game: string, player?: string]} parts */
 export const ladderLink = (...parts) =>

@@ -8,8 +8,8 @@ import { reconnect } from "./socket.js";
 /** @type {Session} */
 export let session = { player: null, registration: "open" };
 
-/** Says "change" for any change, and then "switch" if the page should be drawn for someone else. */
-export const sessionNews = new EventTarget();
+/** Dispatches "change" for any change, and then "switch" if the page should be drawn for someone else. */
+export const sessionEvents = new EventTarget();
 
 export const myName = () => session.player?.name ?? null;
 
@@ -20,10 +20,10 @@ export const myName = () => session.player?.name ?? null;
 function adopt(next, keepPage) {
   const before = myName();
   session = next;
-  // A socket stays whoever opened it.
+  // A socket keeps the identity that it was opened with.
   if (before !== myName()) reconnect();
-  sessionNews.dispatchEvent(new Event("change"));
-  if (before !== myName() && !keepPage) sessionNews.dispatchEvent(new Event("switch"));
+  sessionEvents.dispatchEvent(new Event("change"));
+  if (before !== myName() && !keepPage) sessionEvents.dispatchEvent(new Event("switch"));
 }
 
 export const loadSession = async (keepPage = false) =>

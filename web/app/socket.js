@@ -3,9 +3,9 @@
 import { Refusal, apiUrl } from "./api.js";
 
 const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 4000;
+const MAX_RETRY_MS = 4000;
 // A browser cannot see pings, so an unanswered request is the only sign of a dead connection.
-const ANSWER_WITHIN_MS = 15_000;
+const ANSWER_TIMEOUT_MS = 15_000;
 
 /** @typedef {{ type: string } & Record<string, any>} Message */
 
@@ -36,7 +36,7 @@ function open() {
   socket.onclose = () => {
     // Jitter keeps a room full of spectators from returning at the same instant.
     reconnect(retryMs * (0.5 + Math.random() / 2));
-    retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
+    retryMs = Math.min(retryMs * 2, MAX_RETRY_MS);
   };
 }
 
@@ -55,7 +55,7 @@ addEventListener("offline", () => reconnect(FIRST_RETRY_MS));
 addEventListener("online", () => reconnect());
 
 /**
- * A listener hears `welcome` first and after each reconnection, and `drop` when the line is lost.
+ * A listener gets `welcome` first and after each reconnection, and `drop` when the connection is lost.
  * @param {AbortSignal} signal
  * @param {(message: Message) => void} listener
  */
@@ -68,7 +68,7 @@ export function listen(signal, listener) {
 }
 
 /**
- * The message is lost if the line is down.
+ * The message is lost if the connection is down.
  * @param {Message} message
  */
 export function send(message) {
@@ -93,7 +93,7 @@ export function request(message, expected, signal) {
       if (reply.type === "drop") clearTimeout(watchdog);
       if (reply.type === "welcome") {
         send({ ...message, id });
-        watchdog = setTimeout(() => reconnect(), ANSWER_WITHIN_MS);
+        watchdog = setTimeout(() => reconnect(), ANSWER_TIMEOUT_MS);
       }
       if (reply.id !== id || ![expected, "error"].includes(reply.type)) return;
       answered.abort();

@@ -72,7 +72,7 @@
  * @property {number[] | null} sides
  * @property {(string | null)[] | null} forfeits
  * @property {string} reason
- * @property {number[][]} [games] In a series: for each game, the players' scores.
+ * @property {number[][]} [games] In a series: for each match, the players' scores.
  */
 
 /** @typedef {{ move_ms: number, bank_ms: number, first_move_ms: number }} Clock */

@@ -1,4 +1,4 @@
-// How a match's facts read, on every page alike.
+// Formats names, results, numbers and times, on every page alike.
 
 import { el } from "./dom.js";
 import { playerLink } from "./routes.js";
@@ -53,11 +53,11 @@ export function viewerName(match, viewer) {
 
 /**
  * @param {string[]} names
- * @param {number} most
+ * @param {number} max
  */
-export function some(names, most) {
-  if (names.length <= most) return new Intl.ListFormat("en-GB").format(names);
-  return `${names.slice(0, most - 1).join(", ")} and ${names.length - most + 1} others`;
+export function some(names, max) {
+  if (names.length <= max) return new Intl.ListFormat("en-GB").format(names);
+  return `${names.slice(0, max - 1).join(", ")} and ${names.length - max + 1} others`;
 }
 
 /** @param {Match} match */

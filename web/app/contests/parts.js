@@ -1,11 +1,11 @@
-// What the pages of contests and ladders share.
+// What the pages of tournaments and ladders share.
 
 import { el } from "../dom.js";
-import { contestLink, matchLink } from "../routes.js";
+import { tournamentLink, matchLink } from "../routes.js";
 import { playerName, sentence, spelledOut } from "../wording.js";
 
 /** @import { Child } from "../dom.js" */
-/** @import { Contest, Pairing, Summary } from "./types.js" */
+/** @import { Tournament, Pairing, Summary } from "./types.js" */
 
 /** @type {Record<string, string>} */
 export const CAUSES = {
@@ -17,18 +17,18 @@ export const CAUSES = {
 };
 
 /** @type {Record<string, string>} */
-const STATUS_LOOKS = { running: "live", scheduled: "inviting", paused: "aborted" };
+const STATUS_CLASSES = { running: "live", scheduled: "inviting", paused: "aborted" };
 
 /** @type {Record<string, string>} */
 const FRACTIONS = { "0.250": "¼", 0.333: "⅓", "0.500": "½", 0.667: "⅔", "0.750": "¾" };
 
-/** @param {string} term */
-export const termName = (term) =>
-  term === "sonneborn_berger" ? "Sonneborn-Berger" : spelledOut(term);
+/** @param {string} criterion */
+export const criterionName = (criterion) =>
+  criterion === "sonneborn_berger" ? "Sonneborn-Berger" : spelledOut(criterion);
 
-/** @param {Summary} contest */
-export const contestBadge = ({ status }) =>
-  el("span", { class: `badge ${STATUS_LOOKS[status] ?? status}` }, sentence(status));
+/** @param {Summary} tournament */
+export const tournamentBadge = ({ status }) =>
+  el("span", { class: `badge ${STATUS_CLASSES[status] ?? status}` }, sentence(status));
 
 /** @param {number} value */
 export function pointsText(value) {
@@ -50,11 +50,15 @@ export const record = ({ wins, draws, losses }) => `${wins}–${draws}–${losse
 
 /**
  * A name that leads to that entrant's matches.
- * @param {Contest} contest
+ * @param {Tournament} tournament
  * @param {string} name
  */
-export const entrantAnchor = (contest, name) =>
-  el("a", { href: contestLink(contest.id, { tab: "matches", entrant: name }) }, playerName(name));
+export const entrantAnchor = (tournament, name) =>
+  el(
+    "a",
+    { href: tournamentLink(tournament.id, { tab: "matches", entrant: name }) },
+    playerName(name),
+  );
 
 /**
  * One entrant's result in a pairing, which leads to the match.
@@ -78,11 +82,13 @@ export function resultMark({ seats, points, causes, status, match }, name) {
 }
 
 /**
- * @param {[heading: Child, look?: string][]} columns `look` is a class for the whole column.
+ * @param {[heading: Child, className?: string][]} columns `className` is a class for the whole column.
  * @param {(Child | Child[])[][]} rows
  */
 export function dataTable(columns, rows) {
-  const head = columns.map(([text, look]) => el("th", { class: look, scope: "col" }, text));
+  const head = columns.map(([text, className]) =>
+    el("th", { class: className, scope: "col" }, text),
+  );
   const body = rows.map((cells) =>
     el(
       "tr",
@@ -103,8 +109,12 @@ export function dataTable(columns, rows) {
  * @param {string} label
  * @param {Child[]} content
  */
-export const sheet = (label, ...content) =>
-  el("div", { class: "card sheet", role: "region", "aria-label": label, tabindex: 0 }, content);
+export const scrollCard = (label, ...content) =>
+  el(
+    "div",
+    { class: "card scroll-card", role: "region", "aria-label": label, tabindex: 0 },
+    content,
+  );
 
 /**
  * @param {string} label
@@ -129,13 +139,13 @@ export const pager = (links) =>
   );
 
 /**
- * Runs a redrawing, and leaves each sheet scrolled to where it was.
+ * Runs a redrawing, and leaves each scrolling card scrolled to where it was.
  * @param {HTMLElement} root
  * @param {() => void} redraw
  */
 export function keepingScroll(root, redraw) {
-  const sheets = () => [...root.querySelectorAll(".sheet")];
-  const places = sheets().map(({ scrollLeft, scrollTop }) => ({ scrollLeft, scrollTop }));
+  const cards = () => [...root.querySelectorAll(".scroll-card")];
+  const places = cards().map(({ scrollLeft, scrollTop }) => ({ scrollLeft, scrollTop }));
   redraw();
-  sheets().forEach((each, at) => Object.assign(each, places[at]));
+  cards().forEach((each, at) => Object.assign(each, places[at]));
 }

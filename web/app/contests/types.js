@@ -29,7 +29,7 @@
  * @property {Entrant[]} entrants
  */
 
-/** @typedef {Summary & Details} Contest */
+/** @typedef {Summary & Details} Tournament */
 
 /**
  * @typedef {object} Entrant
@@ -78,7 +78,7 @@
  */
 
 /**
- * @typedef {object} Series
+ * @typedef {object} Matchup
  * @property {(string | null)[]} entrants
  * @property {number[]} points
  * @property {number[]} pairings
@@ -86,17 +86,17 @@
  * @property {string | null} decided_by
  */
 
-/** @typedef {{ revision: number, standings: Row[], bracket: Series[][] | null }} Standings */
+/** @typedef {{ revision: number, standings: Row[], bracket: Matchup[][] | null }} Standings */
 
 /**
- * What each tab of a contest's page draws from.
- * @typedef {object} Scene
- * @property {Contest} contest
+ * What each tab of a tournament's page draws from.
+ * @typedef {object} TabContext
+ * @property {Tournament} tournament
  * @property {import("../types.js").GameFacts} game
  * @property {Standings} table
  * @property {Pairing[]} pairings By number.
  * @property {URLSearchParams} query
- * @property {(...route: string[]) => Promise<void>} order Gives one, and draws the page again.
+ * @property {(...route: string[]) => Promise<void>} command Posts it, and draws the page again.
  */
 
 /**

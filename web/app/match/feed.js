@@ -57,7 +57,7 @@ export class Feed {
   }
 
   /**
-   * The step of the whole game at which a frame arose, where this visitor may know it.
+   * The step of the whole match at which a frame arose, where this visitor may know it.
    * @param {number} from
    */
   async stepOf(from) {
@@ -65,7 +65,7 @@ export class Feed {
   }
 
   /**
-   * The frame that this viewer had before them at a step of the whole game.
+   * The frame that this viewer had before them at a step of the whole match.
    * @param {number} step
    */
   async frameAt(step) {

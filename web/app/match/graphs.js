@@ -7,7 +7,7 @@ import { duration, number } from "../wording.js";
 
 /** @typedef {(number | null)[] | null} Sample A value for each seat, at one frame. */
 
-const MOST_IN_LEGEND = 12;
+const MAX_IN_LEGEND = 12;
 
 /**
  * @param {GameScript} script
@@ -89,7 +89,7 @@ function graph(heading, names, format, trace, seek) {
     const { left, width } = area.getBoundingClientRect();
     if (buttons === 1) seek(Math.round(((clientX - left) / width) * (samples.length - 1)));
   };
-  const values = names.slice(0, MOST_IN_LEGEND).map(() => el("b"));
+  const values = names.slice(0, MAX_IN_LEGEND).map(() => el("b"));
   const legend = values.map((value, seat) => el("li", {}, seatMark(seat), names[seat], value));
   const element = el(
     "section",

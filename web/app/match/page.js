@@ -6,16 +6,16 @@ import { absolute, matchLink, remember } from "../routes.js";
 import { loadScript } from "../scripts.js";
 import { myName } from "../session.js";
 import { lineup, seatNames, sentence } from "../wording.js";
-import { aboutMatch, standings } from "./facts.js";
+import { aboutMatch, standings } from "./details.js";
 import { graphs } from "./graphs.js";
-import { Reel } from "./reel.js";
+import { Timeline } from "./timeline.js";
 import { Seat } from "./seat.js";
 import { showSeries } from "./series.js";
 import { statusCard } from "./status.js";
-import { transport } from "./transport.js";
+import { playbackBar } from "./playback-bar.js";
 import { allViewpoints, viewpointChooser } from "./viewpoints.js";
 
-/** @import { Visit } from "../routes.js" */
+/** @import { PageContext } from "../routes.js" */
 /** @import { GameFacts, GameScript, Match, Move, Table, Viewer } from "../types.js" */
 /** @import { Feed } from "./feed.js" */
 /** @import { Phase } from "./status.js" */
@@ -24,34 +24,34 @@ import { allViewpoints, viewpointChooser } from "./viewpoints.js";
 const ADDRESS_INTERVAL_MS = 350;
 
 /**
- * @param {Visit} visit
+ * @param {PageContext} context
  * @param {string} id
  */
-export async function showMatch(visit, id) {
-  const match = await getMatch(id, visit.signal);
-  const game = await getGame(match.game, visit.signal);
-  if (match.games) return showSeries(visit, match, game);
+export async function showMatch(context, id) {
+  const match = await getMatch(id, context.signal);
+  const game = await getGame(match.game, context.signal);
+  if (match.games) return showSeries(context, match, game);
   const script = await loadScript(game);
-  visit.signal.throwIfAborted();
-  await new MatchPage(visit, match, game, script).open(visit.query);
+  context.signal.throwIfAborted();
+  await new MatchPage(context, match, game, script).open(context.query);
 }
 
-/** Ties the reel and the person's seat to the controls and the game's script. */
+/** Ties the timeline and the person's seat to the controls and the game's script. */
 class MatchPage {
   #game;
   #script;
   #signal;
   #title;
-  #reel;
+  #timeline;
   #seat;
   #status;
-  #transport;
+  #playbackBar;
   #chooser;
   #graphs;
   #draw;
   #element = el("div", { class: "match" });
   #notice = el("p", { class: "notice floating", role: "status" });
-  #stage = el("div", { class: "board-area", "aria-busy": true });
+  #board = el("div", { class: "board-area", "aria-busy": true });
   #standings = el("div", { class: "slot" });
   #about = el("div", { class: "slot" });
 
@@ -65,7 +65,7 @@ class MatchPage {
   #drawn = {};
 
   /**
-   * @param {Visit} visit
+   * @param {PageContext} context
    * @param {Match} match
    * @param {GameFacts} game
    * @param {GameScript} script
@@ -78,12 +78,12 @@ class MatchPage {
     this.#script = script;
     this.#signal = signal;
     this.#title = `${lineup(match)} · ${game.title} · Fogline`;
-    this.#reel = new Reel(match, script, signal, changed);
+    this.#timeline = new Timeline(match, script, signal, changed);
     this.#seat = own < 0 ? null : new Seat(match.id, own, signal, () => this.#seatChanged());
 
-    const { playback } = this.#reel;
+    const { playback } = this.#timeline;
     this.#status = statusCard(match, this.#seat, () => playback.step(Infinity), signal);
-    this.#transport = transport(playback, () => !this.#playing, signal);
+    this.#playbackBar = playbackBar(playback, () => !this.#playing, signal);
     this.#chooser = viewpointChooser(match, (viewer) => this.#switchTo(viewer));
     this.#graphs = graphs(script, names, (frame) => playback.step(frame - playback.position));
     onKeys(signal, () => !this.#playing, { v: () => this.#nextViewpoint() });
@@ -91,7 +91,7 @@ class MatchPage {
     const side = el("div", { class: "slot side-area" });
     const rules = script.rules.map((rule) => el("li", {}, rule));
     const heading = el("h1", {}, game.title, " ", el("small", {}, lineup(match)));
-    const wide = [this.#stage, this.#transport.element, this.#graphs.element];
+    const wide = [this.#board, this.#playbackBar.element, this.#graphs.element];
     const narrow = [
       this.#status.element,
       side,
@@ -108,12 +108,19 @@ class MatchPage {
     );
     fill(root, this.#element);
     this.#describe();
-    this.#draw = script.mount({ root: this.#stage, side, match, names, signal, ...this.#hands() });
+    this.#draw = script.mount({
+      root: this.#board,
+      side,
+      match,
+      names,
+      signal,
+      ...this.#seatActions(),
+    });
   }
 
   /** @param {URLSearchParams} query */
   async open(query) {
-    const { match } = this.#reel;
+    const { match } = this.#timeline;
     const asked = allViewpoints(match).find((it) => String(it) === query.get("viewer"));
     const viewer = this.#openViewpoints.find((it) => it === asked) ?? this.#openViewpoints[0];
     const closed = asked !== undefined && asked !== viewer;
@@ -123,8 +130,8 @@ class MatchPage {
     this.#animate();
     const fromStart = query.get("from") === "start" || match.result !== null;
     const frame = linked ? Number(query.get("frame")) : fromStart ? 0 : Infinity;
-    await this.#reel.open(viewer, frame, !linked);
-    if (fromStart) this.#reel.playback.following = false;
+    await this.#timeline.open(viewer, frame, !linked);
+    if (fromStart) this.#timeline.playback.following = false;
   }
 
   get #playing() {
@@ -132,7 +139,7 @@ class MatchPage {
   }
 
   get #openViewpoints() {
-    const { match } = this.#reel;
+    const { match } = this.#timeline;
     if (this.#seat && !this.#over) return [this.#seat.number];
     return allViewpoints(match).filter((viewer) => match.viewers.includes(viewer));
   }
@@ -140,7 +147,9 @@ class MatchPage {
   /** The turn, if it is the one on screen. */
   get #turn() {
     const turn = this.#seat?.turn;
-    return turn && this.#reel.shown && turn.frame === this.#reel.playback.position ? turn : null;
+    return turn && this.#timeline.shown && turn.frame === this.#timeline.playback.position
+      ? turn
+      : null;
   }
 
   /** @returns {Phase} */
@@ -151,12 +160,12 @@ class MatchPage {
   }
 
   /** @returns {Pick<Table, "act" | "ask" | "prompt" | "refuse">} */
-  #hands() {
+  #seatActions() {
     const seat = this.#seat;
     return {
       act: async (action) => {
         if (!seat || !this.#turn) return false;
-        this.#reel.playback.release();
+        this.#timeline.playback.release();
         return seat.act(action);
       },
       ask: async (question) => seat?.ask(question),
@@ -178,28 +187,28 @@ class MatchPage {
 
   #nextViewpoint() {
     const open = this.#openViewpoints;
-    const index = open.findIndex((viewer) => viewer === this.#reel.wanted?.viewer);
+    const index = open.findIndex((viewer) => viewer === this.#timeline.wanted?.viewer);
     this.#switchTo(open[(index + 1) % open.length]);
   }
 
   /** @param {Viewer} viewer */
   #switchTo(viewer) {
     this.#hint = "";
-    this.#reel.switchTo(viewer).catch(ignoreAbort);
+    this.#timeline.switchTo(viewer).catch(ignoreAbort);
   }
 
   #conclude() {
     this.#over = true;
     this.#hint = "";
     this.#describe();
-    getMoves(this.#reel.match.id, this.#signal).then((moves) => {
+    getMoves(this.#timeline.match.id, this.#signal).then((moves) => {
       this.#moves = moves;
       this.#stale = true;
     }, ignoreAbort);
   }
 
   #describe() {
-    const { match } = this.#reel;
+    const { match } = this.#timeline;
     document.title = this.#title;
     fill(this.#standings, standings(match));
     const linkHere = () => absolute(this.#link(true));
@@ -210,7 +219,7 @@ class MatchPage {
   #animate() {
     let before = performance.now();
     const tick = () => {
-      const { shown, wanted, playback } = this.#reel;
+      const { shown, wanted, playback } = this.#timeline;
       const now = performance.now();
       if (shown && shown === wanted) playback.advance(now - before);
       before = now;
@@ -232,7 +241,7 @@ class MatchPage {
 
   #render() {
     if (!this.#stale || this.#signal.aborted) return;
-    const { match, shown, wanted, playback, reconnecting } = this.#reel;
+    const { match, shown, wanted, playback, reconnecting } = this.#timeline;
     if (match.result && !this.#over) {
       if (this.#seat?.resigned) playback.step(Infinity);
       if (!playback.following) this.#conclude();
@@ -243,11 +252,11 @@ class MatchPage {
     const view = shown?.frames[playback.position]?.view;
     const trouble = reconnecting ? "Reconnecting…" : wanted?.refusal?.message;
     setText(this.#notice, sentence(trouble ?? this.#hint));
-    this.#stage.ariaBusy = String(shown !== wanted || reconnecting);
+    this.#board.ariaBusy = String(shown !== wanted || reconnecting);
     this.#chooser.element.hidden = this.#playing;
     if (wanted) this.#chooser.update(this.#openViewpoints, wanted.viewer);
     this.#status.update(match, this.#phase, view ? (this.#script.toAct?.(view) ?? []) : []);
-    this.#transport.update({
+    this.#playbackBar.update({
       caption: view ? (this.#script.caption?.(view) ?? `Frame ${playback.position}`) : "Loading…",
       live: !match.result,
       loading: !playback.complete && (shown?.fetching ?? true),
@@ -258,7 +267,7 @@ class MatchPage {
 
   /** @param {Feed} feed */
   #drawScene(feed) {
-    const { playback, match } = this.#reel;
+    const { playback, match } = this.#timeline;
     const frame = playback.position;
     const [turn, playing] = [this.#turn, this.#playing];
     const result = playback.finished ? match.result : null;
@@ -282,13 +291,13 @@ class MatchPage {
 
   /** @param {boolean} withFrame */
   #link(withFrame) {
-    const { match, shown, playback } = this.#reel;
+    const { match, shown, playback } = this.#timeline;
     const frame = withFrame ? playback.position : null;
     return matchLink(match.id, { viewer: shown?.viewer, frame });
   }
 
   #writeAddress() {
-    const { match, shown, playback } = this.#reel;
+    const { match, shown, playback } = this.#timeline;
     // The address changes a moment before the page is told to leave.
     if (!shown || this.#playing || !location.hash.startsWith(matchLink(match.id))) return;
     remember(this.#link(!playback.following));

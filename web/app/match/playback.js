@@ -1,9 +1,9 @@
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 
 // After a hidden tab or a stall, playback carries on from where it was.
-const LONGEST_TICK_MS = 250;
+const MAX_TICK_MS = 250;
 // With more frames than this still to show, a live match is hurried along.
-const LONGEST_BACKLOG = 16;
+const MAX_BACKLOG = 16;
 
 /** The position in a list of frames that may still be growing, and how it moves with time. */
 export class Playback {
@@ -34,7 +34,7 @@ export class Playback {
 
   get pace() {
     const backlog = this.following ? this.last - this.position : 0;
-    return this.speed * Math.max(1, backlog / LONGEST_BACKLOG);
+    return this.speed * Math.max(1, backlog / MAX_BACKLOG);
   }
 
   get finished() {
@@ -94,7 +94,7 @@ export class Playback {
   advance(elapsedMs) {
     if (!this.playing) return;
     let position = this.position;
-    let due = Math.min(elapsedMs, LONGEST_TICK_MS) * this.pace;
+    let due = Math.min(elapsedMs, MAX_TICK_MS) * this.pace;
     while (position < this.last && this.#heldMs + due >= this.#holdMs(position)) {
       due -= Math.max(this.#holdMs(position) - this.#heldMs, 0);
       this.#heldMs = 0;

@@ -18,7 +18,7 @@ import { outcome, seatNames, sentence, some } from "../wording.js";
 
 const CLOCK_TICK_MS = 200;
 // A house bot answers at once, and the card must not flicker for that.
-const CALM_MS = 400;
+const FLICKER_DELAY_MS = 400;
 const LOW_TIME_MS = 15_000;
 
 /**
@@ -55,7 +55,7 @@ export function statusCard(opened, seat, toPresent, signal) {
    * @param {Phase} phase
    * @param {number[]} toAct
    */
-  function words(match, phase, toAct) {
+  function texts(match, phase, toAct) {
     const others = toAct.filter((it) => it !== seat?.number).map((it) => names[it]);
     const who = others.length > 0 ? `${some(others, 2)} to act` : "";
     if (phase === "turn") return ["Your turn", seat?.prompt ?? ""];
@@ -80,10 +80,10 @@ export function statusCard(opened, seat, toPresent, signal) {
     clearTimeout(settle);
     if (element.dataset.shown === "turn" && phase !== "turn") turnEndedAt ||= performance.now();
     else turnEndedAt = 0;
-    const calmMs = over || !turnEndedAt ? 0 : turnEndedAt + CALM_MS - performance.now();
-    if (calmMs > 0) settle = setTimeout(update, calmMs, match, phase, toAct);
+    const delayMs = over || !turnEndedAt ? 0 : turnEndedAt + FLICKER_DELAY_MS - performance.now();
+    if (delayMs > 0) settle = setTimeout(update, delayMs, match, phase, toAct);
     else {
-      const [title, more] = words(match, phase, toAct);
+      const [title, more] = texts(match, phase, toAct);
       element.dataset.shown = phase;
       setText(heading, title);
       setText(detail, more);

@@ -3,7 +3,7 @@ import { viewerName } from "../wording.js";
 
 /** @import { Match, Viewer } from "../types.js" */
 
-const MOST_BUTTONS = 6;
+const MAX_BUTTONS = 6;
 
 /**
  * All of a match's viewpoints, open or not, in the order in which they are offered.
@@ -20,7 +20,7 @@ export const allViewpoints = (match) => ["full", ...match.players.keys(), "publi
 export function viewpointChooser(match, choose) {
   const viewers = allViewpoints(match);
   const menu =
-    viewers.length > MOST_BUTTONS ? el("select", { "aria-label": "Viewpoint" }) : undefined;
+    viewers.length > MAX_BUTTONS ? el("select", { "aria-label": "Viewpoint" }) : undefined;
   const element = menu
     ? el("div")
     : el("div", { class: "segments", role: "group", "aria-label": "Viewpoint" });

@@ -1,14 +1,14 @@
 import { call, get } from "../api.js";
 import { confirmed, copyButton, field, taskButton, taskForm, toast } from "../controls.js";
 import { card, el, fill, placard } from "../dom.js";
-import { passwordInput, signIn } from "../identity.js";
+import { passwordInput, signIn } from "../sign-in.js";
 import { HOME, playerLink } from "../routes.js";
 import { changeSession, session } from "../session.js";
 import { playerAnchor, sentence } from "../wording.js";
 
-/** @import { Visit } from "../routes.js" */
+/** @import { PageContext } from "../routes.js" */
 
-/** @param {Visit} visit */
+/** @param {PageContext} context */
 export async function showAccount({ root, signal }) {
   document.title = "Account · Fogline";
   if (!session.player) {

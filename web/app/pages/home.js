@@ -1,20 +1,20 @@
 import { call, get, getGames, getMatches, poll } from "../api.js";
 import { taskButton } from "../controls.js";
 import { el, fill, icon, refill } from "../dom.js";
-import { ensurePlayer } from "../identity.js";
+import { ensurePlayer } from "../sign-in.js";
 import { ACCOUNT, enter, listLink, matchLink, newLobbyLink } from "../routes.js";
 import { pictureOf } from "../scripts.js";
 import { myName } from "../session.js";
 import { HOUSE } from "../wording.js";
 import { lobbyRows, matchRows } from "./rows.js";
 
-/** @import { Visit } from "../routes.js" */
+/** @import { PageContext } from "../routes.js" */
 /** @import { GameFacts, Lobby } from "../types.js" */
 
 const ROWS = 6;
-const MOST_LOBBIES = 20;
+const MAX_LOBBIES = 20;
 
-/** @param {Visit} visit */
+/** @param {PageContext} context */
 export async function showHome({ root, signal }) {
   const games = await getGames(signal);
   const [lobbies, live, recent] = [el("div"), el("div"), el("div")];
@@ -52,7 +52,7 @@ export async function showHome({ root, signal }) {
     ]);
     yourCard.hidden = own.matches.length === 0;
     refill(yours, matchRows(own.matches, games));
-    refill(lobbies, open.length ? lobbyRows(open, games) : empty("Nobody is waiting for a game."));
+    refill(lobbies, open.length ? lobbyRows(open, games) : empty("Nobody is waiting for a match."));
     refill(live, going.matches.length ? matchRows(going.matches, games) : showOffer(games, signal));
     refill(recent, over.matches.length ? matchRows(over.matches, games) : empty("No results yet."));
   });
@@ -66,7 +66,7 @@ function joinable(lobbies) {
   const me = myName();
   const own = lobbies.filter(({ seats, creator }) => me && (seats.includes(me) || creator === me));
   const others = lobbies.filter((lobby) => !own.includes(lobby) && lobby.seats.includes(null));
-  return [...own, ...others].slice(0, MOST_LOBBIES);
+  return [...own, ...others].slice(0, MAX_LOBBIES);
 }
 
 /**

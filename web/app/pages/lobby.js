@@ -1,7 +1,7 @@
 import { call, get, getGame, ignoreAbort, poll } from "../api.js";
 import { attempt, copyButton, menu, taskButton } from "../controls.js";
 import { card, definitions, el, fill, placard, refill, seatMark, setText } from "../dom.js";
-import { ensurePlayer } from "../identity.js";
+import { ensurePlayer } from "../sign-in.js";
 import { HOME, absolute, lobbyLink, matchLink } from "../routes.js";
 import { loadScript } from "../scripts.js";
 import { myName } from "../session.js";
@@ -10,11 +10,11 @@ import { counted, duration, optionEntries, playerAnchor, yesOrNo } from "../word
 import { gameHeading, ownBots } from "./new-lobby.js";
 import { SetupCard } from "./setup.js";
 
-/** @import { Visit } from "../routes.js" */
+/** @import { PageContext } from "../routes.js" */
 /** @import { Clock, GameFacts, Lobby } from "../types.js" */
 
 /**
- * @param {Visit} visit
+ * @param {PageContext} context
  * @param {string} id
  */
 export async function showLobby({ root, signal }, id) {
@@ -35,8 +35,8 @@ export async function showLobby({ root, signal }, id) {
   const actions = el("div", { class: "row end" });
   const invitation = inviteCard(id);
   const left = new AbortController();
-  /** Counts news, so that a slow answer to a poll does not undo a newer one. */
-  let heard = 0;
+  /** Counts updates, so that a slow answer to a poll does not undo a newer one. */
+  let updates = 0;
 
   /**
    * @param {string} verb
@@ -113,7 +113,7 @@ export async function showLobby({ root, signal }, id) {
 
   /** @param {Lobby} lobby */
   function show(lobby) {
-    heard += 1;
+    updates += 1;
     if (left.signal.aborted || signal.aborted) return;
     if (lobby.status !== "open") left.abort();
     // Replacing keeps the back button from bouncing off a lobby that has started.
@@ -151,7 +151,7 @@ export async function showLobby({ root, signal }, id) {
     card("Seats", el("div", { class: "stack" }, seats, problem, progress)),
     invitation,
     setup?.element,
-    card("Terms", terms(first, game)),
+    card("Settings", lobbySettings(first, game)),
     actions,
   );
   fill(root, page);
@@ -162,9 +162,9 @@ export async function showLobby({ root, signal }, id) {
     if (message.type === "lobby" && message.id === id) show(/** @type {any} */ (message));
   });
   await poll(open, async () => {
-    const before = heard;
+    const before = updates;
     const lobby = await get(path, open);
-    if (heard === before) show(lobby);
+    if (updates === before) show(lobby);
   }).catch(ignoreAbort);
 }
 
@@ -185,14 +185,14 @@ function inviteCard(id) {
 }
 
 /** @param {Clock} clock */
-const clockWords = ({ move_ms, bank_ms }) =>
+const clockText = ({ move_ms, bank_ms }) =>
   `${duration(move_ms)} a move, ${duration(bank_ms)} in reserve`;
 
 /**
  * @param {Lobby} lobby
  * @param {GameFacts} game
  */
-function terms(lobby, game) {
+function lobbySettings(lobby, game) {
   /** @type {[string, boolean][]} What a player should know before sitting down. */
   const cautions = [
     ["Anyone may see everything", lobby.open_view],
@@ -202,8 +202,8 @@ function terms(lobby, game) {
   /** @type {[string, string][]} */
   const raised = cautions.filter(([, holds]) => holds).map(([term]) => [term, "Yes"]);
   return definitions([
-    ["People's clock", clockWords(lobby.people_clock)],
-    ["Bots' clock", clockWords(lobby.clock)],
+    ["People's clock", clockText(lobby.people_clock)],
+    ["Bots' clock", clockText(lobby.clock)],
     ["Rated", yesOrNo(lobby.rated)],
     ...raised,
     ...optionEntries(lobby.config, game.config_schema),

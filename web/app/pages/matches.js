@@ -6,13 +6,13 @@ import { STATUSES } from "../wording.js";
 import { matchRows } from "./rows.js";
 
 /** @import { Query } from "../api.js" */
-/** @import { Visit } from "../routes.js" */
+/** @import { PageContext } from "../routes.js" */
 /** @import { GameFacts } from "../types.js" */
 
 const PAGE_SIZE = 25;
 const TYPING_PAUSE_MS = 250;
 
-/** @param {Visit} visit */
+/** @param {PageContext} context */
 export async function showMatchList({ root, query, signal }) {
   document.title = "Matches · Fogline";
   const games = await getGames(signal);
@@ -51,13 +51,13 @@ export function followMatches(results, games, query, link, signal) {
    * @param {string} text
    * @param {Query} page
    */
-  const turn = (text, page) =>
+  const pageLink = (text, page) =>
     el("a", { class: "button", href: link(page), "data-key": text }, text);
   return poll(signal, async () => {
     const { matches, next } = await getMatches({ ...query, limit: PAGE_SIZE }, signal);
     const pages = [
-      query.before && turn("Newest", {}),
-      next !== null && turn("Older", { before: next }),
+      query.before && pageLink("Newest", {}),
+      next !== null && pageLink("Older", { before: next }),
     ];
     refill(
       results,

@@ -1,7 +1,7 @@
 import { Refusal, call, get, getGame } from "../api.js";
 import { field, menu, taskForm } from "../controls.js";
 import { card, el, fill, fold, setText } from "../dom.js";
-import { ensurePlayer } from "../identity.js";
+import { ensurePlayer } from "../sign-in.js";
 import { HOME, enter } from "../routes.js";
 import { loadScript, pictureOf } from "../scripts.js";
 import { myName } from "../session.js";
@@ -9,7 +9,7 @@ import { sentence } from "../wording.js";
 import { optionFields } from "./options.js";
 import { ME, OPEN, seatFields } from "./seats.js";
 
-/** @import { Visit } from "../routes.js" */
+/** @import { PageContext } from "../routes.js" */
 /** @import { Clock, GameFacts } from "../types.js" */
 
 const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
@@ -43,7 +43,7 @@ export async function ownBots(signal) {
 }
 
 /**
- * @param {Visit} visit
+ * @param {PageContext} context
  * @param {string} name
  */
 export async function showNewLobby({ root, signal }, name) {
@@ -52,7 +52,7 @@ export async function showNewLobby({ root, signal }, name) {
   const [bots, script] = await Promise.all([ownBots(signal), loadScript(game)]);
   const options = optionFields(game.config_schema);
   const seats = seatFields(game, script, bots, options.setSeats, signal);
-  const objection = el("p", { class: "problem", role: "alert" });
+  const problem = el("p", { class: "problem", role: "alert" });
   const clock = menu(Object.keys(CLOCKS).map((label) => [label, label]));
   const [rated, openView] = [el("input", { type: "checkbox" }), el("input", { type: "checkbox" })];
   const seed = el("input", { placeholder: "Drawn by the server", spellcheck: "false" });
@@ -73,9 +73,9 @@ export async function showNewLobby({ root, signal }, name) {
   }
 
   async function checkOptions() {
-    setText(objection, "");
+    setText(problem, "");
     await preview().catch((error) => {
-      if (error.name !== "AbortError") setText(objection, sentence(error.message));
+      if (error.name !== "AbortError") setText(problem, sentence(error.message));
     });
   }
   for (const option of [...options.common, ...options.rare]) {
@@ -84,8 +84,8 @@ export async function showNewLobby({ root, signal }, name) {
 
   async function create() {
     // The form shows the same fault beside its button.
-    setText(objection, "");
-    const terms = {
+    setText(problem, "");
+    const proposal = {
       game: game.name,
       config: await preview(),
       clock: CLOCKS[clock.value],
@@ -96,7 +96,7 @@ export async function showNewLobby({ root, signal }, name) {
     };
     if (!(await ensurePlayer("Create lobby"))) return;
     const players = seats.read().map((it) => (it === ME ? myName() : it === OPEN ? null : it));
-    enter(await call("POST", "lobbies", { ...terms, seats: players }, signal));
+    enter(await call("POST", "lobbies", { ...proposal, seats: players }, signal));
   }
 
   const common = [
@@ -115,7 +115,7 @@ export async function showNewLobby({ root, signal }, name) {
     gameHeading(game, `New ${game.title} lobby`, game.summary),
     card("Options", el("div", { class: "fields" }, common)),
     more,
-    objection,
+    problem,
     card("Seats", seats.element),
     seats.setups,
     el(

@@ -4,10 +4,10 @@ import { playerLink } from "../routes.js";
 import { playerAnchor, sentence } from "../wording.js";
 import { followMatches } from "./matches.js";
 
-/** @import { Visit } from "../routes.js" */
+/** @import { PageContext } from "../routes.js" */
 
 /**
- * @param {Visit} visit
+ * @param {PageContext} context
  * @param {string} asked
  */
 export async function showPlayer({ root, query, signal }, asked) {

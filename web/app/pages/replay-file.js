@@ -3,9 +3,9 @@ import { attempt } from "../controls.js";
 import { el, fill, icon, placard, setText } from "../dom.js";
 import { matchLink } from "../routes.js";
 
-/** @import { Visit } from "../routes.js" */
+/** @import { PageContext } from "../routes.js" */
 
-/** @param {Visit} visit */
+/** @param {PageContext} context */
 export async function showReplayOpener({ root, signal }) {
   document.title = "Open a replay · Fogline";
   const problem = el("p", { class: "problem", role: "alert" });

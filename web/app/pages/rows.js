@@ -40,7 +40,7 @@ export function listRow(games, { game, href, title, notes }, aside) {
   );
 }
 
-/** @param {{ games?: number }} terms */
+/** @param {{ games?: number }} matchOrLobby */
 const seriesNote = ({ games }) => games !== undefined && `series of ${games}`;
 
 /**

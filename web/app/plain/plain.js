@@ -5,7 +5,7 @@ import { spelledOut } from "../wording.js";
 
 /** @import { GameScript, Table } from "../types.js" */
 
-const MOST_BUTTONS = 200;
+const MAX_BUTTONS = 200;
 
 /** @type {GameScript<Record<string, unknown>>} */
 export default {
@@ -31,7 +31,7 @@ export default {
       // Between turns the buttons stay, so that the focus does.
       if (!turn) return;
       const legal = turn.legal ?? [];
-      form.hidden = turn.legal !== null && legal.length <= MOST_BUTTONS;
+      form.hidden = turn.legal !== null && legal.length <= MAX_BUTTONS;
       /** @param {number | null} id */
       const button = (id) =>
         el(
@@ -39,7 +39,7 @@ export default {
           { class: "button", "data-key": `action ${id}`, onclick: () => table.act(id) },
           id ?? "Default action",
         );
-      fill(buttons, legal.slice(0, MOST_BUTTONS).map(button), button(null));
+      fill(buttons, legal.slice(0, MAX_BUTTONS).map(button), button(null));
     };
   },
 };

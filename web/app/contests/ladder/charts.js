@@ -1,7 +1,7 @@
-import { el, svg } from "../dom.js";
-import { rounded } from "./parts.js";
+import { el, svg } from "../../dom.js";
+import { rounded } from "../parts.js";
 
-/** @import { Change } from "./types.js" */
+/** @import { Change } from "../types.js" */
 
 const GRID_LINES = 4;
 
@@ -10,14 +10,18 @@ const GRID_LINES = 4;
  * @param {number[]} values
  * @param {number} low
  * @param {number} high
- * @param {string} look
+ * @param {string} className
  */
-function curve(values, low, high, look) {
+function curve(values, low, high, className) {
   const drawn = values.length === 1 ? [...values, ...values] : values;
   const points = drawn.map((value, at) => `${at},${((high - value) / (high - low)).toFixed(3)}`);
   return svg(
     "svg",
-    { viewBox: `0 0 ${drawn.length - 1} 1`, preserveAspectRatio: "none", class: `curve ${look}` },
+    {
+      viewBox: `0 0 ${drawn.length - 1} 1`,
+      preserveAspectRatio: "none",
+      class: `curve ${className}`,
+    },
     svg("polyline", { points: points.join(" ") }),
   );
 }

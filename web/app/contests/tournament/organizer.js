@@ -1,8 +1,8 @@
 // The organizer's token, which this tab keeps until it is closed.
 
-import { Refusal, call } from "../api.js";
-import { field, taskForm } from "../controls.js";
-import { el } from "../dom.js";
+import { Refusal, call } from "../../api.js";
+import { field, taskForm } from "../../controls.js";
+import { el } from "../../dom.js";
 
 const TOKEN_KEY = "fogline.organizer";
 const NOT_THE_TOKEN = "That is not the organizer's token.";

@@ -1,9 +1,9 @@
 // The bar above every page: navigation, the way back to one's match, the theme, and who one is.
 
 import { el, fill, icon, refill } from "./dom.js";
-import { signIn } from "./identity.js";
+import { signIn } from "./sign-in.js";
 import { ACCOUNT, HOME, matchLink } from "./routes.js";
-import { loadSession, myName, sessionNews } from "./session.js";
+import { loadSession, myName, sessionEvents } from "./session.js";
 import { listen } from "./socket.js";
 
 /** @import { Message } from "./socket.js" */
@@ -13,18 +13,18 @@ const THEME_KEY = "fogline.theme";
 /**
  * @param {[link: string, text: string][]} navigation
  */
-export function masthead(navigation) {
+export function siteHeader(navigation) {
   const links = el("nav", { "aria-label": "Site" });
   const ongoing = el("div", { class: "ongoing", "aria-live": "polite" });
   const person = el("div", { class: "person" });
-  document.querySelector(".masthead")?.append(links, ongoing, themeButton(), person);
+  document.querySelector(".site-header")?.append(links, ongoing, themeButton(), person);
 
   /** @type {Map<string, boolean>} The person's live matches, and whether it is their turn. */
   const matches = new Map();
   let listening = false;
 
   /** @param {Message} message */
-  function hear({ type, match, seat, player }) {
+  function receive({ type, match, seat, player }) {
     if (type === "welcome") matches.clear();
     if (type === "welcome" && player !== myName()) loadSession();
     if (type === "start" && seat !== null) matches.set(match, false);
@@ -58,13 +58,13 @@ export function masthead(navigation) {
     if (name === null) matches.clear();
     else if (!listening) {
       listening = true;
-      listen(new AbortController().signal, hear);
+      listen(new AbortController().signal, receive);
     }
     drawOngoing();
   }
 
   addEventListener("hashchange", draw);
-  sessionNews.addEventListener("change", draw);
+  sessionEvents.addEventListener("change", draw);
 }
 
 /** Follows the system until it is pressed, and again once it is pressed back. */

@@ -1,12 +1,12 @@
-import { confirmed, taskButton } from "../controls.js";
-import { el, placard } from "../dom.js";
-import { matchLink } from "../routes.js";
-import { myName } from "../session.js";
-import { playerAnchor, playerName, sentence } from "../wording.js";
+import { confirmed, taskButton } from "../../controls.js";
+import { el, placard } from "../../dom.js";
+import { matchLink } from "../../routes.js";
+import { myName } from "../../session.js";
+import { playerAnchor, playerName, sentence } from "../../wording.js";
 import { isOrganizer } from "./organizer.js";
-import { dataTable, sheet } from "./parts.js";
+import { dataTable, scrollCard } from "../parts.js";
 
-/** @import { Entrant, Scene } from "./types.js" */
+/** @import { Entrant, TabContext } from "../types.js" */
 
 const KINDS = {
   bot: "Bot",
@@ -15,9 +15,9 @@ const KINDS = {
   house: "House bot",
 };
 
-/** @param {Scene} scene */
-export function entrantsTab(scene) {
-  const { entrants, ended_at } = scene.contest;
+/** @param {TabContext} context */
+export function entrantsTab(context) {
+  const { entrants, ended_at } = context.tournament;
   if (entrants.length === 0) return [placard("Nobody is entered yet")];
   const fine = ended_at ? "Took part" : "Ready";
   const rows = entrants.map((entrant) => [
@@ -30,7 +30,7 @@ export function entrantsTab(scene) {
       sentence(entrant.problem ?? fine),
     ),
     verdict(entrant),
-    actions(scene, entrant),
+    actions(context, entrant),
   ]);
   /** @type {[Node | string, string?][]} */
   const columns = [["Seed", "rank"], ["Entrant", "name"], ["Kind"], ["State"]];
@@ -38,7 +38,7 @@ export function entrantsTab(scene) {
     ["Entry check", "prose"],
     [el("span", { class: "visually-hidden" }, "Actions"), "actions"],
   );
-  return [sheet("Entrants", dataTable(columns, rows))];
+  return [scrollCard("Entrants", dataTable(columns, rows))];
 }
 
 /** @param {Entrant} entrant */
@@ -49,11 +49,11 @@ const verdict = ({ check }) =>
   ];
 
 /**
- * @param {Scene} scene
+ * @param {TabContext} context
  * @param {Entrant} entrant
  */
-function actions({ contest, order }, { name, player, kind, check, checked_in, withdrawn }) {
-  if (contest.ended_at || !(isOrganizer() || player === myName())) return [];
+function actions({ tournament, command }, { name, player, kind, check, checked_in, withdrawn }) {
+  if (tournament.ended_at || !(isOrganizer() || player === myName())) return [];
   /**
    * @param {string} route
    * @param {string} label
@@ -62,15 +62,15 @@ function actions({ contest, order }, { name, player, kind, check, checked_in, wi
   const button = (route, label, agreed = async () => true) =>
     taskButton(
       { "data-key": route + name, "aria-label": `${label}: ${name}` },
-      async () => (await agreed()) && order("entrants", name, route),
+      async () => (await agreed()) && command("entrants", name, route),
       label,
     );
   if (withdrawn) return [isOrganizer() && button("reinstate", "Reinstate")];
-  const early = contest.status === "scheduled";
+  const early = tournament.status === "scheduled";
   const consequence = "Results so far stand, and the matches still to come are forfeited.";
   return [
     early &&
-      contest.terms.check_in_s &&
+      tournament.terms.check_in_s &&
       kind !== "house" &&
       !checked_in &&
       button("check-in", "Check in"),

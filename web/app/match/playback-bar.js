@@ -11,7 +11,7 @@ const LONG_STEP = 10;
  * @param {() => boolean} keysActive
  * @param {AbortSignal} signal
  */
-export function transport(playback, keysActive, signal) {
+export function playbackBar(playback, keysActive, signal) {
   /** @type {Record<string, (event?: KeyboardEvent) => void>} */
   const keys = {
     " ": () => playback.toggle(),
@@ -47,7 +47,7 @@ export function transport(playback, keysActive, signal) {
   const counter = el("span", { class: "counter" });
   const element = el(
     "div",
-    { class: "card transport", role: "group", "aria-label": "Playback" },
+    { class: "card playback-bar", role: "group", "aria-label": "Playback" },
     el(
       "div",
       { class: "buttons" },

@@ -1,11 +1,11 @@
-import { taskButton } from "../controls.js";
-import { el } from "../dom.js";
-import { contestLink, matchLink } from "../routes.js";
-import { playerName, sentence } from "../wording.js";
+import { taskButton } from "../../controls.js";
+import { el } from "../../dom.js";
+import { tournamentLink, matchLink } from "../../routes.js";
+import { playerName, sentence } from "../../wording.js";
 import { isOrganizer } from "./organizer.js";
-import { CAUSES, dataTable, entrantAnchor, pager, pointsText, sheet } from "./parts.js";
+import { CAUSES, dataTable, entrantAnchor, pager, pointsText, scrollCard } from "../parts.js";
 
-/** @import { Pairing, Scene } from "./types.js" */
+/** @import { Pairing, TabContext } from "../types.js" */
 
 const PAGE_SIZE = 100;
 /** @type {Record<string, number>} What needs attention comes first, and what is to come last. */
@@ -14,23 +14,23 @@ const ORDER = { aborted: -2, playing: -1, waiting: 1 };
 /** @param {Pairing} pairing */
 const urgency = ({ status }) => ORDER[status] ?? 0;
 
-/** @param {Scene} scene */
-export function pairingsTab(scene) {
-  const { contest, pairings, query } = scene;
+/** @param {TabContext} context */
+export function pairingsTab(context) {
+  const { tournament, pairings, query } = context;
   const [entrant, from] = [query.get("entrant"), Number(query.get("from")) || 0];
   const chosen = pairings
     .filter(({ seats }) => entrant === null || seats.includes(entrant))
     .sort((one, other) => urgency(one) - urgency(other));
   const rows = chosen.slice(from, from + PAGE_SIZE).map((pairing) => {
-    const names = pairing.seats.map((name) => entrantAnchor(contest, name));
+    const names = pairing.seats.map((name) => entrantAnchor(tournament, name));
     const between = names.length === 2 ? " vs " : ", ";
     return [
       pairing.number,
       pairing.round,
       names.flatMap((name, seat) => [seat > 0 && el("span", { class: "muted" }, between), name]),
       pairing.points?.map(pointsText).join(" : "),
-      el("small", {}, account(pairing)),
-      actions(scene, pairing),
+      el("small", {}, explanation(pairing)),
+      actions(context, pairing),
     ];
   });
   /** @type {[string, string?][]} */
@@ -38,25 +38,25 @@ export function pairingsTab(scene) {
   columns.push(["Match", "actions"]);
 
   /** @param {number} first */
-  const link = (first) => contestLink(contest.id, { tab: "matches", entrant, from: first });
+  const link = (first) => tournamentLink(tournament.id, { tab: "matches", entrant, from: first });
   /** @type {[string, string][]} */
   const pages = [];
   if (from > 0) pages.push([link(Math.max(0, from - PAGE_SIZE)), "Previous"]);
   if (from + PAGE_SIZE < chosen.length) pages.push([link(from + PAGE_SIZE), "Next"]);
   const everyone = el(
     "a",
-    { href: contestLink(contest.id, { tab: "matches" }) },
+    { href: tournamentLink(tournament.id, { tab: "matches" }) },
     "Show everyone's",
   );
   return [
     entrant !== null && el("p", {}, `The matches of ${playerName(entrant)}. `, everyone),
-    sheet("Matches", dataTable(columns, rows)),
+    scrollCard("Matches", dataTable(columns, rows)),
     pager(pages),
   ];
 }
 
 /** @param {Pairing} pairing */
-function account({ status, seats, causes }) {
+function explanation({ status, seats, causes }) {
   const forfeits = causes.flatMap((cause, seat) =>
     cause && cause !== "played_out" ? [`${playerName(seats[seat])}: ${CAUSES[cause]}`] : [],
   );
@@ -64,18 +64,22 @@ function account({ status, seats, causes }) {
 }
 
 /**
- * @param {Scene} scene
+ * @param {TabContext} context
  * @param {Pairing} pairing
  */
-function actions({ contest, order }, { number, status, match }) {
+function actions({ tournament, command }, { number, status, match }) {
   /**
    * @param {string} route
    * @param {string} label
    */
   const button = (route, label) =>
     isOrganizer() &&
-    contest.status !== "cancelled" &&
-    taskButton({ "data-key": route + number }, () => order("pairings", `${number}`, route), label);
+    tournament.status !== "cancelled" &&
+    taskButton(
+      { "data-key": route + number },
+      () => command("pairings", `${number}`, route),
+      label,
+    );
   return [
     match && el("a", { href: matchLink(match) }, status === "playing" ? "Watch" : "Replay"),
     ["aborted", "walkover", "void"].includes(status) && button("replay", "Play it"),

@@ -1,25 +1,33 @@
-import { el, svg } from "../dom.js";
-import { counted, signed } from "../wording.js";
-import { CAUSES, dataTable, entrantAnchor, pointsText, record, sheet, termName } from "./parts.js";
+import { el, svg } from "../../dom.js";
+import { counted, signed } from "../../wording.js";
+import {
+  CAUSES,
+  dataTable,
+  entrantAnchor,
+  pointsText,
+  record,
+  scrollCard,
+  criterionName,
+} from "../parts.js";
 
-/** @import { Row, Scene, Strength } from "./types.js" */
+/** @import { Row, TabContext, Strength } from "../types.js" */
 
-/** @param {Scene} scene */
-export function standingsTab({ contest, table: { standings } }) {
-  const terms = Object.keys(contest.ranking);
+/** @param {TabContext} context */
+export function standingsTab({ tournament, table: { standings } }) {
+  const criteria = Object.keys(tournament.ranking);
   const ends = standings.flatMap(({ strength }) => (strength ? [strength.low, strength.high] : []));
-  const reach = Math.max(1, ...ends.map(Math.abs));
+  const extent = Math.max(1, ...ends.map(Math.abs));
   const anyNotes = standings.some(notes);
   const rows = standings.map((row) => [
     row.rank,
     [
-      entrantAnchor(contest, row.name),
+      entrantAnchor(tournament, row.name),
       row.versions.length > 0 && el("small", {}, ` v${row.versions.join(", v")}`),
     ],
-    ...terms.map((term, at) => termCell(row, term, at > 0)),
+    ...criteria.map((criterion, at) => criterionCell(row, criterion, at > 0)),
     record(row),
     row.strength && [signed(row.strength.elo), el("small", {}, margin(row.strength))],
-    row.strength && intervalBar(row.strength, reach),
+    row.strength && intervalBar(row.strength, extent),
     row.strength && rankRange(row.strength),
     ...(anyNotes ? [el("small", {}, notes(row))] : []),
   ]);
@@ -28,25 +36,25 @@ export function standingsTab({ contest, table: { standings } }) {
     ["#", "rank"],
     ["Entrant", "name"],
   ];
-  for (const term of terms)
-    columns.push([termName(term), term === terms[0] ? "figure main" : "figure"]);
+  for (const criterion of criteria)
+    columns.push([criterionName(criterion), criterion === criteria[0] ? "figure main" : "figure"]);
   columns.push(["W–D–L", "figure"], ["Elo", "figure"], ["95% interval"], ["Likely rank", "figure"]);
   if (anyNotes) columns.push(["Notes"]);
   const key =
     "A marked tie-break is the one that puts an entrant below the row above. Elo is measured " +
     "from the field's mean, using all played matches at once, and does not affect the order. " +
     "The likely rank holds the true one 95 times in 100.";
-  return [sheet("Standings", dataTable(columns, rows)), el("small", {}, key)];
+  return [scrollCard("Standings", dataTable(columns, rows)), el("small", {}, key)];
 }
 
 /**
  * @param {Row} row
- * @param {string} term
+ * @param {string} criterion
  * @param {boolean} isTieBreak
  */
-function termCell(row, term, isTieBreak) {
-  const text = pointsText(row.terms[term]);
-  if (!isTieBreak || row.decided_by !== term) return text;
+function criterionCell(row, criterion, isTieBreak) {
+  const text = pointsText(row.terms[criterion]);
+  if (!isTieBreak || row.decided_by !== criterion) return text;
   return el("mark", { title: "This puts it below the row above" }, text);
 }
 
@@ -67,11 +75,11 @@ const rankRange = ({ best_rank: best, worst_rank: worst }) =>
 
 /**
  * @param {Strength} strength
- * @param {number} reach How far the scale runs to either side of the mean.
+ * @param {number} extent How far the scale runs to either side of the mean.
  */
-function intervalBar({ elo, low, high }, reach) {
+function intervalBar({ elo, low, high }, extent) {
   /** @param {number} value */
-  const x = (value) => `${(50 + (47 * value) / reach).toFixed(1)}%`;
+  const x = (value) => `${(50 + (47 * value) / extent).toFixed(1)}%`;
   return svg(
     "svg",
     { class: "interval", role: "img", "aria-label": `${signed(low)} to ${signed(high)}` },

@@ -1,26 +1,26 @@
-// A contest's page: its progress, the organizer's controls, and one of its tabs.
+// A tournament's page: its progress, the organizer's controls, and one of its tabs.
 
-import { apiUrl, get, getGame, poll } from "../api.js";
-import { confirmed, taskButton } from "../controls.js";
-import { el, fill, icon, refill } from "../dom.js";
-import { contestLink } from "../routes.js";
-import { pictureOf } from "../scripts.js";
-import { counted, dateAndTime, playerName, sentence, some, spelledOut } from "../wording.js";
+import { apiUrl, get, getGame, poll } from "../../api.js";
+import { confirmed, taskButton } from "../../controls.js";
+import { el, fill, icon, refill } from "../../dom.js";
+import { tournamentLink } from "../../routes.js";
+import { pictureOf } from "../../scripts.js";
+import { counted, dateAndTime, playerName, sentence, some, spelledOut } from "../../wording.js";
 import { bracketTab } from "./bracket.js";
 import { crosstableTab } from "./crosstable.js";
 import { entrantsTab } from "./entrants.js";
 import { isOrganizer, post } from "./organizer.js";
 import { pairingsTab } from "./pairings.js";
-import { contestBadge, keepingScroll, tabs } from "./parts.js";
-import { rosterDesk } from "./roster.js";
+import { tournamentBadge, keepingScroll, tabs } from "../parts.js";
+import { rosterForm } from "./roster.js";
 import { rulesTab } from "./rules.js";
 import { standingsTab } from "./standings.js";
 
-/** @import { Child } from "../dom.js" */
-/** @import { Visit } from "../routes.js" */
-/** @import { Contest, Pairing, Scene, Standings } from "./types.js" */
+/** @import { Child } from "../../dom.js" */
+/** @import { PageContext } from "../../routes.js" */
+/** @import { Tournament, Pairing, TabContext, Standings } from "../types.js" */
 
-/** @type {Record<string, (scene: Scene) => Child[]>} */
+/** @type {Record<string, (context: TabContext) => Child[]>} */
 const TABS = {
   standings: standingsTab,
   crosstable: crosstableTab,
@@ -30,23 +30,23 @@ const TABS = {
   rules: rulesTab,
 };
 
-/** @param {Contest} contest */
+/** @param {Tournament} tournament */
 function tabsOf({ paired, format }) {
   const results = format === "knockout" ? ["bracket", "standings"] : ["standings", "crosstable"];
   return [...(paired > 0 ? [...results, "matches"] : []), "entrants", "rules"];
 }
 
 /**
- * @param {Visit} visit
+ * @param {PageContext} context
  * @param {string} id
  */
-export async function showContest({ root, query, signal }, id) {
+export async function showTournament({ root, query, signal }, id) {
   const path = `tournaments/${encodeURIComponent(id)}`;
   const game = await getGame((await get(path, signal)).game, signal);
   const [head, body] = [el("div", { class: "stack" }), el("div", { class: "stack" })];
-  const desk = rosterDesk(path, refresh);
-  desk.form.hidden = true;
-  fill(root, el("div", { class: "stack contest" }, head, desk.tokens, desk.form, body));
+  const roster = rosterForm(path, refresh);
+  roster.form.hidden = true;
+  fill(root, el("div", { class: "stack contest" }, head, roster.tokens, roster.form, body));
 
   /** @type {Pairing[]} */
   const pairings = [];
@@ -55,18 +55,18 @@ export async function showContest({ root, query, signal }, id) {
   let [pairedAt, drawn] = [0, ""];
 
   /** @param {string[]} route */
-  async function order(...route) {
+  async function command(...route) {
     await post([path, ...route.map(encodeURIComponent)].join("/"));
     await refresh();
   }
 
   async function refresh() {
-    /** @type {Contest} */
-    const contest = await get(path, signal);
-    const offered = tabsOf(contest);
+    /** @type {Tournament} */
+    const tournament = await get(path, signal);
+    const offered = tabsOf(tournament);
     const tab = offered.find((name) => name === query.get("tab")) ?? offered[0];
-    if (table.revision < contest.revision) table = await get(`${path}/standings`, signal);
-    if (pairedAt < contest.revision && ["crosstable", "bracket", "matches"].includes(tab)) {
+    if (table.revision < tournament.revision) table = await get(`${path}/standings`, signal);
+    if (pairedAt < tournament.revision && ["crosstable", "bracket", "matches"].includes(tab)) {
       const changed = await get(`${path}/pairings?since=${pairedAt}`, signal);
       if (changed.revision > pairedAt) {
         for (const pairing of changed.pairings) pairings[pairing.number] = pairing;
@@ -74,31 +74,35 @@ export async function showContest({ root, query, signal }, id) {
       }
     }
     // A large crosstable is costly even to compare.
-    const state = JSON.stringify([contest, table.revision, pairedAt, isOrganizer()]);
+    const state = JSON.stringify([tournament, table.revision, pairedAt, isOrganizer()]);
     if (state === drawn) return;
     drawn = state;
-    document.title = `${contest.name} · Fogline`;
-    const scene = { contest, game, table, pairings, query, order };
+    document.title = `${tournament.name} · Fogline`;
+    const context = { tournament, game, table, pairings, query, command };
     const links = tabs(
-      "This contest",
-      offered.map((name) => [contestLink(id, { tab: name }), sentence(name), name === tab]),
+      "This tournament",
+      offered.map((name) => [tournamentLink(id, { tab: name }), sentence(name), name === tab]),
     );
-    refill(head, heading(scene, path), progress(scene), links);
-    desk.form.hidden = !(isOrganizer() && contest.status === "scheduled" && tab === "entrants");
-    keepingScroll(body, () => refill(body, TABS[tab](scene)));
+    refill(head, heading(context, path), progress(context), links);
+    roster.form.hidden = !(
+      isOrganizer() &&
+      tournament.status === "scheduled" &&
+      tab === "entrants"
+    );
+    keepingScroll(body, () => refill(body, TABS[tab](context)));
   }
 
   await poll(signal, refresh);
 }
 
 /**
- * @param {Scene} scene
+ * @param {TabContext} context
  * @param {string} path
  */
-function heading(scene, path) {
-  const { contest, game } = scene;
-  const about = [game.title, spelledOut(contest.format), counted(contest.entered, "entrant")];
-  const title = el("h1", {}, contest.name, " ", contestBadge(contest));
+function heading(context, path) {
+  const { tournament, game } = context;
+  const about = [game.title, spelledOut(tournament.format), counted(tournament.entered, "entrant")];
+  const title = el("h1", {}, tournament.name, " ", tournamentBadge(tournament));
   const downloads = ["standings", "results"].map((table) =>
     el(
       "a",
@@ -116,44 +120,53 @@ function heading(scene, path) {
       pictureOf(game),
       el("div", {}, title, el("p", {}, about.join(" · "))),
     ),
-    el("div", { class: "row" }, contest.paired > 0 && downloads, isOrganizer() && controls(scene)),
+    el(
+      "div",
+      { class: "row" },
+      tournament.paired > 0 && downloads,
+      isOrganizer() && controls(context),
+    ),
   );
 }
 
-/** @param {Scene} scene */
-function controls({ contest: { status, ended_at }, order }) {
+/** @param {TabContext} context */
+function controls({ tournament: { status, ended_at }, command }) {
   if (ended_at) return [];
   const next = status === "scheduled" ? "start" : status === "paused" ? "resume" : "pause";
   async function cancel() {
     const consequence = "It ends where it stands, and cannot be resumed.";
-    if (await confirmed("End this contest?", consequence, "End it")) await order("cancel");
+    if (await confirmed("End this tournament?", consequence, "End it")) await command("cancel");
   }
   return [
     taskButton({ "data-key": "cancel" }, cancel, "End early"),
-    taskButton({ class: "button primary", "data-key": "next" }, () => order(next), sentence(next)),
+    taskButton(
+      { class: "button primary", "data-key": "next" },
+      () => command(next),
+      sentence(next),
+    ),
   ];
 }
 
-/** @param {Scene} scene */
-function progress({ contest, table }) {
-  const { status, decided, paired, playing, round, rounds, entrants, held } = contest;
+/** @param {TabContext} context */
+function progress({ tournament, table }) {
+  const { status, decided, paired, playing, round, rounds, entrants, held } = tournament;
   if (status === "scheduled") {
     const ready = entrants.filter(({ problem }) => !problem).length;
     return meter(
       ready,
       entrants.length,
-      startText(contest),
+      startText(tournament),
       `${ready} of ${entrants.length} ready`,
     );
   }
   const count = `${decided} of ${counted(paired, "match", "matches")} decided`;
-  if (contest.ended_at) {
+  if (tournament.ended_at) {
     const first = table.standings
       .filter(({ rank }) => rank === 1)
       .map(({ name }) => playerName(name));
     const winners = `${some(first, 3)} ${first.length === 1 ? "won" : "tied for first"}`;
     const verdict = status === "finished" ? winners : "Ended early";
-    return meter(decided, paired, verdict, `${count} · ${dateAndTime(contest.ended_at)}`);
+    return meter(decided, paired, verdict, `${count} · ${dateAndTime(tournament.ended_at)}`);
   }
   const away = entrants
     .filter(({ problem }) => problem === "not connected")
@@ -167,7 +180,7 @@ function progress({ contest, table }) {
   return meter(decided, paired, `Round ${round} of ${rounds}`, notes.filter(Boolean).join(" · "));
 }
 
-/** @param {Contest} contest */
+/** @param {Tournament} tournament */
 function startText({ start }) {
   if (start === "manual") return "Starts when the organizer says";
   return start === "when_ready" ? "Starts when everyone is ready" : `Starts ${dateAndTime(start)}`;
@@ -182,7 +195,7 @@ function startText({ start }) {
 const meter = (value, max, headline, detail) =>
   el(
     "section",
-    { class: "card contest-meter" },
+    { class: "card progress-meter" },
     el("p", {}, el("b", {}, headline), el("span", { class: "muted" }, detail)),
     el("progress", { value, max: max || 1, "aria-label": "Progress" }),
   );

@@ -1,19 +1,19 @@
 // A game's leaderboard, and one player's history on it.
 
-import { get, getGame, getGames, poll, queryString } from "../api.js";
-import { card, el, fill, placard, refill } from "../dom.js";
-import { gameHeading } from "../pages/new-lobby.js";
-import { ladderLink, matchLink } from "../routes.js";
-import { counted, playerAnchor, playerName, sentence, signed, timeAgo } from "../wording.js";
+import { get, getGame, getGames, poll, queryString } from "../../api.js";
+import { card, el, fill, placard, refill } from "../../dom.js";
+import { gameHeading } from "../../pages/new-lobby.js";
+import { ladderLink, matchLink } from "../../routes.js";
+import { counted, playerAnchor, playerName, sentence, signed, timeAgo } from "../../wording.js";
 import { historyChart, sparkline } from "./charts.js";
-import { dataTable, keepingScroll, pager, record, sheet, tabs } from "./parts.js";
+import { dataTable, keepingScroll, pager, record, scrollCard, tabs } from "../parts.js";
 
-/** @import { Visit } from "../routes.js" */
-/** @import { Change, Rating } from "./types.js" */
+/** @import { PageContext } from "../../routes.js" */
+/** @import { Change, Rating } from "../types.js" */
 
 /** @typedef {{ game: string, rated_players: number, seeking: number, players: (Rating & { rank: number })[], next: number | null }} Ladder */
 
-const RATING_KEY =
+const RATING_NOTE =
   "A rating is the estimated strength less three times its uncertainty, so it starts at 0 and " +
   "a few lucky wins do not reach the top.";
 
@@ -32,7 +32,7 @@ const figures = (rating) => [
 ];
 
 /**
- * @param {Visit} visit
+ * @param {PageContext} context
  * @param {string} [asked] By default, the game with the most rated players.
  */
 export async function showLadder({ root, query, signal }, asked) {
@@ -68,33 +68,33 @@ function leaderboard({ game, players, next }) {
     const command = `fogline bot my_bot.py --name NAME --ladder ${game} --server ${location.origin}`;
     return [placard("Nobody is rated yet", el("p", {}, "Enter a bot:"), el("pre", {}, command))];
   }
-  const rows = players.map((rung) => [
-    rung.rank,
+  const rows = players.map((entry) => [
+    entry.rank,
     [
-      el("a", { href: ladderLink(game, rung.player) }, playerName(rung.player)),
-      rung.version && el("small", {}, ` v${rung.version}`),
-      rung.provisional && el("span", { class: "badge" }, "Provisional"),
+      el("a", { href: ladderLink(game, entry.player) }, playerName(entry.player)),
+      entry.version && el("small", {}, ` v${entry.version}`),
+      entry.provisional && el("span", { class: "badge" }, "Provisional"),
     ],
-    ...figures(rung),
-    sparkline(rung.recent),
-    el("small", {}, timeAgo(rung.last_played)),
+    ...figures(entry),
+    sparkline(entry.recent),
+    el("small", {}, timeAgo(entry.last_played)),
   ]);
   /** @type {[string, string?][]} */
   const columns = [["#", "rank"], ["Player", "name"], ["Rating", "figure main"], ...FIGURES];
   columns.push(["Recent ratings"], ["Last played"]);
   return [
-    sheet("Leaderboard", dataTable(columns, rows)),
-    el("small", {}, RATING_KEY),
+    scrollCard("Leaderboard", dataTable(columns, rows)),
+    el("small", {}, RATING_NOTE),
     pager(next === null ? [] : [[ladderLink(game) + queryString({ offset: next }), "Next"]]),
   ];
 }
 
 /**
- * @param {Visit} visit
+ * @param {PageContext} context
  * @param {string} name
  * @param {string} asked
  */
-export async function showCareer({ root, query, signal }, name, asked) {
+export async function showRatingHistory({ root, query, signal }, name, asked) {
   const game = await getGame(name, signal);
   const page = queryString({ before: query.get("before") });
   const body = el("div", { class: "stack slim" });
@@ -110,7 +110,8 @@ export async function showCareer({ root, query, signal }, name, asked) {
     heading.querySelector("h1")?.append(playerAnchor(player));
     heading.querySelector("p")?.append(el("a", { href: ladderLink(name) }, `${game.title} ladder`));
     const older = ladderLink(name, player) + queryString({ before: next });
-    const parts = history.length > 0 ? career(versions, history) : [placard("No rated matches")];
+    const parts =
+      history.length > 0 ? historyCards(versions, history) : [placard("No rated matches")];
     keepingScroll(body, () => refill(body, heading, parts, pager(next ? [[older, "Older"]] : [])));
   });
 }
@@ -119,7 +120,7 @@ export async function showCareer({ root, query, signal }, name, asked) {
  * @param {Rating[]} versions
  * @param {Change[]} history Newest first.
  */
-function career(versions, history) {
+function historyCards(versions, history) {
   const byVersion = dataTable(
     [["Version", "name"], ["Rating", "figure main"], ...FIGURES],
     versions.map((rating) => [rating.version || "None declared", ...figures(rating)]),
@@ -141,8 +142,8 @@ function career(versions, history) {
     ]),
   );
   return [
-    card("Rating history", historyChart(history.toReversed()), el("small", {}, RATING_KEY)),
-    sheet("Versions", byVersion),
-    sheet("Rated matches", byMatch),
+    card("Rating history", historyChart(history.toReversed()), el("small", {}, RATING_NOTE)),
+    scrollCard("Versions", byVersion),
+    scrollCard("Rated matches", byMatch),
   ];
 }

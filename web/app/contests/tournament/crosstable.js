@@ -1,18 +1,18 @@
-import { el } from "../dom.js";
-import { playerName } from "../wording.js";
-import { entrantAnchor, pointsText, resultMark, sheet } from "./parts.js";
+import { el } from "../../dom.js";
+import { playerName } from "../../wording.js";
+import { entrantAnchor, pointsText, resultMark, scrollCard } from "../parts.js";
 
-/** @import { Pairing, Scene } from "./types.js" */
+/** @import { Pairing, TabContext } from "../types.js" */
 
 /**
  * A round robin has a column for each opponent. Elsewhere most would be empty, or a match would
  * be in several, so there is one for each round.
- * @param {Scene} scene
+ * @param {TabContext} context
  */
-export function crosstableTab({ contest, table: { standings }, pairings }) {
-  const byOpponent = contest.format === "round_robin";
+export function crosstableTab({ tournament, table: { standings }, pairings }) {
+  const byOpponent = tournament.format === "round_robin";
   const places = new Map(standings.map(({ name }, at) => [name, at + 1]));
-  const width = byOpponent ? standings.length : (contest.rounds ?? 0);
+  const width = byOpponent ? standings.length : (tournament.rounds ?? 0);
   const columns = Array.from({ length: width }, (_, at) => at + 1);
 
   /** @type {Map<string, Pairing[][]>} */
@@ -25,13 +25,14 @@ export function crosstableTab({ contest, table: { standings }, pairings }) {
   }
 
   /**
-   * @param {Pairing[]} games
+   * @param {Pairing[]} matches
    * @param {string} name
    */
-  function cell(games, name) {
-    if (games[0]?.status === "bye") return el("small", {}, "bye");
-    const against = contest.format === "swiss" && games.length > 0 && opponent(games[0], name);
-    const marks = games.map((game) => resultMark(game, name));
+  function cell(matches, name) {
+    if (matches[0]?.status === "bye") return el("small", {}, "bye");
+    const against =
+      tournament.format === "swiss" && matches.length > 0 && opponent(matches[0], name);
+    const marks = matches.map((match) => resultMark(match, name));
     return [...marks, against && el("small", { class: "against" }, `v ${places.get(against)}`)];
   }
 
@@ -43,11 +44,11 @@ export function crosstableTab({ contest, table: { standings }, pairings }) {
     el(
       "tr",
       {},
-      el("th", { scope: "row" }, el("span", {}, at + 1), entrantAnchor(contest, name)),
+      el("th", { scope: "row" }, el("span", {}, at + 1), entrantAnchor(tournament, name)),
       el("td", { class: "total" }, pointsText(points)),
-      cells.get(name)?.map((games, column) => {
+      cells.get(name)?.map((matches, column) => {
         const own = byOpponent && column === at;
-        return el("td", { class: own ? "own" : undefined }, cell(games, name));
+        return el("td", { class: own ? "own" : undefined }, cell(matches, name));
       }),
     ),
   );
@@ -61,7 +62,7 @@ export function crosstableTab({ contest, table: { standings }, pairings }) {
   const key =
     "Each result is that of the row's entrant, and leads to its replay. " +
     "● is under way, + and − are walkovers, and × was not played.";
-  return [sheet("Crosstable", grid), el("small", {}, key)];
+  return [scrollCard("Crosstable", grid), el("small", {}, key)];
 }
 
 /**

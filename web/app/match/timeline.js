@@ -6,8 +6,8 @@ import { Playback } from "./playback.js";
 /** @import { Message } from "../socket.js" */
 /** @import { GameScript, Match, Viewer } from "../types.js" */
 
-/** A match as this visitor sees it: its facts, the chosen viewer's frames, and a position in them. */
-export class Reel {
+/** A match as this visitor sees it: its summary, the chosen viewer's frames, and a position in them. */
+export class Timeline {
   /** @type {Feed | undefined} The feed on screen. */
   shown;
   /** @type {Feed | undefined} The feed last asked for, which is shown once it has loaded enough. */

@@ -4,7 +4,7 @@ import { dialog, field, taskForm } from "./controls.js";
 import { el, fill } from "./dom.js";
 import { changeSession, loadSession, myName, session } from "./session.js";
 
-/** @typedef {{ done: () => void, cancel: HTMLElement, swap: HTMLElement, keepPage: boolean }} Door */
+/** @typedef {{ done: () => void, cancel: HTMLElement, swap: HTMLElement, keepPage: boolean }} SignInDialog */
 
 /**
  * Asks a visitor for a name, and leaves the page as it is.
@@ -36,8 +36,8 @@ function ask(asGuest, verb, keepPage) {
         asGuest = !asGuest;
         show();
       };
-      const door = { done, cancel, swap, keepPage };
-      fill(holder, asGuest ? guestForm(door, verb) : signInForm(door));
+      const parent = { done, cancel, swap, keepPage };
+      fill(holder, asGuest ? guestForm(parent, verb) : signInForm(parent));
       holder.querySelector("input")?.focus();
     }
     show();
@@ -46,47 +46,47 @@ function ask(asGuest, verb, keepPage) {
 }
 
 /**
- * @param {Door} door
+ * @param {SignInDialog} parent
  * @param {string} verb
  */
 const buttons = ({ swap, cancel }, verb) =>
   el("div", { class: "row end" }, swap, cancel, el("button", { class: "button primary" }, verb));
 
 /**
- * @param {Door} door
+ * @param {SignInDialog} parent
  * @param {string} verb
  */
-function guestForm(door, verb) {
+function guestForm(parent, verb) {
   const name = el("input", { autocomplete: "nickname", autocapitalize: "off" });
   const invite = el("input", { required: true, autocomplete: "off" });
   async function admit() {
     const body = { name: name.value.trim() || null, invite: invite.value.trim() || null };
-    await changeSession("POST", "guests", body, door.keepPage);
-    door.done();
+    await changeSession("POST", "guests", body, parent.keepPage);
+    parent.done();
   }
   return taskForm(
     admit,
     field("Your name", name, "Or leave it empty to be given one. No password is needed."),
     session.registration === "invite" && field("Invite code", invite, "From the organizer."),
-    buttons(door, verb),
+    buttons(parent, verb),
   );
 }
 
-/** @param {Door} door */
-function signInForm(door) {
+/** @param {SignInDialog} parent */
+function signInForm(parent) {
   const name = el("input", { required: true, autocomplete: "username", autocapitalize: "off" });
   const password = passwordInput("current-password");
   async function enter() {
     const body = { name: name.value.trim(), password: password.value };
-    await changeSession("POST", "session", body, door.keepPage);
-    door.done();
+    await changeSession("POST", "session", body, parent.keepPage);
+    parent.done();
   }
   return taskForm(
     enter,
     session.registration === "closed" && el("p", {}, "This server takes no new players."),
     field("Name", name),
     field("Password", password),
-    buttons(door, "Sign in"),
+    buttons(parent, "Sign in"),
   );
 }
 

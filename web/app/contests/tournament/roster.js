@@ -1,17 +1,17 @@
-import { copyButton, field, taskForm } from "../controls.js";
-import { card, el, fill, icon } from "../dom.js";
-import { counted } from "../wording.js";
+import { copyButton, field, taskForm } from "../../controls.js";
+import { card, el, fill, icon } from "../../dom.js";
+import { counted } from "../../wording.js";
 import { post } from "./organizer.js";
-import { dataTable, sheet } from "./parts.js";
+import { dataTable, scrollCard } from "../parts.js";
 
-/** @import { Admission } from "./types.js" */
+/** @import { Admission } from "../types.js" */
 
 /**
  * The form that enters players, and the card that then shows their tokens.
- * @param {string} path The contest's.
+ * @param {string} path The tournament's.
  * @param {() => Promise<void>} refresh
  */
-export function rosterDesk(path, refresh) {
+export function rosterForm(path, refresh) {
   const file = el("input", { type: "file", accept: ".csv,.tsv,.txt" });
   const typed = el("textarea", { rows: 3, spellcheck: "false", placeholder: "Ada\nhouse:random" });
   const tokens = el("div", { hidden: true });
@@ -68,7 +68,7 @@ function tokenCard(admitted) {
       "div",
       { class: "stack tokens" },
       el("p", { class: "notice", role: "status" }, warning),
-      sheet("Tokens", dataTable([["Entrant", "name"], ["Token or password"]], rows)),
+      scrollCard("Tokens", dataTable([["Entrant", "name"], ["Token or password"]], rows)),
       el(
         "div",
         { class: "row end" },

@@ -1,38 +1,38 @@
-import { call, getGames } from "../api.js";
-import { attempt, field, menu, taskForm } from "../controls.js";
-import { card, el, fill, fold } from "../dom.js";
-import { optionFields } from "../pages/options.js";
-import { CONTESTS, contestLink } from "../routes.js";
-import { spelledOut } from "../wording.js";
+import { call, getGames } from "../../api.js";
+import { attempt, field, menu, taskForm } from "../../controls.js";
+import { card, el, fill, fold } from "../../dom.js";
+import { optionFields } from "../../pages/options.js";
+import { TOURNAMENTS, tournamentLink } from "../../routes.js";
+import { spelledOut } from "../../wording.js";
 import { isOrganizer, post, signInForm, signOut } from "./organizer.js";
 import { ENTRY_CHECKS } from "./rules.js";
 
-/** @import { Attributes } from "../dom.js" */
-/** @import { Visit } from "../routes.js" */
-/** @import { GameFacts } from "../types.js" */
+/** @import { Attributes } from "../../dom.js" */
+/** @import { PageContext } from "../../routes.js" */
+/** @import { GameFacts } from "../../types.js" */
 
-/** @param {Visit} visit */
-export async function showOrganizer(visit) {
+/** @param {PageContext} context */
+export async function showOrganizer(context) {
   document.title = "Organizer · Fogline";
-  const again = () => showOrganizer(visit);
+  const again = () => showOrganizer(context);
   const leave = el(
     "button",
     { class: "button", onclick: () => (signOut(), again()) },
     "Forget the token",
   );
-  const heading = el("h1", {}, "Organize a contest");
+  const heading = el("h1", {}, "Organize a tournament");
   const about = el(
     "p",
     { class: "muted" },
     "While you are signed in here, the page of each ",
-    el("a", { href: CONTESTS }, "contest"),
+    el("a", { href: TOURNAMENTS }, "tournament"),
     " has its controls.",
   );
   const body = isOrganizer()
-    ? contestForm(await getGames(visit.signal))
+    ? tournamentForm(await getGames(context.signal))
     : card("Sign in", signInForm(again));
   const head = el("header", { class: "page-head" }, heading, isOrganizer() && leave);
-  fill(visit.root, el("div", { class: "stack slim" }, head, about, body));
+  fill(context.root, el("div", { class: "stack slim" }, head, about, body));
 }
 
 /** @param {Attributes} attributes */
@@ -45,7 +45,7 @@ const given = (input) => (input.value && !input.disabled ? input.valueAsNumber :
 const choices = (names) => menu(names.map((name) => [name, spelledOut(name)]));
 
 /** @param {GameFacts[]} games */
-function contestForm(games) {
+function tournamentForm(games) {
   const name = el("input", { required: true, maxlength: 80 });
   const game = menu(games.map(({ name, title }) => [name, title]));
   const seats = count({ required: true });
@@ -68,7 +68,7 @@ function contestForm(games) {
   /** @type {[HTMLElement, HTMLInputElement, string[]][]} */
   const byFormat = [
     [field("Rounds", rounds), rounds, ["swiss", "tables"]],
-    [field("Games each time two meet", legs), legs, ["round_robin", "swiss"]],
+    [field("Matches each time two meet", legs), legs, ["round_robin", "swiss"]],
     [field("Best of", bestOf), bestOf, ["knockout"]],
   ];
 
@@ -123,7 +123,7 @@ function contestForm(games) {
       seeding: seeding.value,
       rated: rated.checked,
     });
-    location.assign(contestLink(id));
+    location.assign(tournamentLink(id));
   }
 
   game.onchange = fitToGame;
@@ -150,7 +150,7 @@ function contestForm(games) {
   return taskForm(
     create,
     card(
-      "The contest",
+      "The tournament",
       el(
         "div",
         { class: "fields" },
@@ -163,7 +163,7 @@ function contestForm(games) {
     el(
       "div",
       { class: "row end" },
-      el("button", { class: "button primary large" }, "Create contest"),
+      el("button", { class: "button primary large" }, "Create tournament"),
     ),
   );
 }

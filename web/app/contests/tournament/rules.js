@@ -1,0 +1,45 @@
+import { card, definitions, el } from "../../dom.js";
+import { dateAndTime, duration, optionEntries, spelledOut, yesOrNo } from "../../wording.js";
+import { criterionName } from "../parts.js";
+
+/** @import { TabContext } from "../types.js" */
+
+/** @type {Record<string, string>} */
+export const ENTRY_CHECKS = { advise: "Advises only", require: "Must be passed", off: "None" };
+
+/** @param {TabContext} context */
+export function rulesTab({ tournament, game }) {
+  const { terms: settings, rules, ranking, rounds, format, check_in_opens } = tournament;
+  const order = Object.entries(ranking).map(([criterion, meaning]) =>
+    el("li", {}, el("b", {}, `${criterionName(criterion)}. `), meaning),
+  );
+  const checkIn = check_in_opens ? `From ${dateAndTime(check_in_opens)}` : "Until the start";
+  /** @type {[string, string | number | null | false][]} */
+  const entries = [
+    ["Seats", settings.seats],
+    ["Rounds", rounds],
+    ["Matches each time two meet", ["round_robin", "swiss"].includes(format) && settings.games],
+    ["Best of", format === "knockout" && settings.best_of],
+    ["Seeding", spelledOut(settings.seeding)],
+    ["Check-in", settings.check_in_s && checkIn],
+    ["Entry check", ENTRY_CHECKS[settings.entry_check]],
+    ["Matches at once, for each bot", settings.matches_at_once],
+    ["A no-show forfeits after", duration(1000 * settings.grace_s)],
+    ["Rated", yesOrNo(settings.rated)],
+  ];
+  for (const [name, ms] of Object.entries(settings.clock)) {
+    entries.push([`Clock: ${name.replace("_ms", "").replace("_", " ")}`, duration(ms)]);
+  }
+  const shared = el("p", {}, "Those who are level on all of these share a rank.");
+  const prose = [
+    card(spelledOut(format), el("p", {}, rules)),
+    card("The order of the standings", el("ol", { class: "ranking" }, order), shared),
+  ];
+  const facts = card("Settings", definitions(entries.filter(([, value]) => value)));
+  const options = card(
+    "The game's options",
+    definitions(optionEntries(settings.config, game.config_schema)),
+  );
+  const columns = [prose, [facts, options]].map((cards) => el("div", { class: "stack" }, cards));
+  return [el("div", { class: "columns" }, columns)];
+}
