@@ -15,8 +15,11 @@ import orjson
 from fogline_engines import all_games
 from fogline_engines.core.contract import LONGEST_MS
 from fogline_engines.training.series import has_series
-from tests.harness import ADMIN_TOKEN, Server
+from tests.harness import ADMIN_TOKEN, ROOT, Server
 from tests.server.contests.tournament.support import create, eventually, finished
+from tests.services import Postgres
+from tests.stored.documented import PARTS, describe_part
+from tests.stored.dumps import dump
 from tests.stored.interface import describe
 from tests.stored.releases import HERE, PASSWORD, frame_digests
 
@@ -55,9 +58,9 @@ async def fill(server, folder):
     server.request("PUT", "/me/password", session, json={"password": PASSWORD}).raise_for_status()
     bots = {f"bot {n}": server.post("/bots", session, name=f"bot {n}")["token"] for n in range(5)}
 
-    async def among_bots(game, moves, resign, seats=None, **terms):
+    async def among_bots(game, moves, resign, seats=None, **options):
         seated = dict(list(bots.items())[: seats or game.seats.default])
-        match = server.start_match(game.name, list(seated), clock=NO_CLOCK, **terms)
+        match = server.start_match(game.name, list(seated), clock=NO_CLOCK, **options)
         await play(server, seated, match, moves, resign=resign)
         return match
 
@@ -78,7 +81,7 @@ async def fill(server, folder):
             over.append(f"{series[-1]}.1")
     over.append(server.request("POST", "/replays", content=file).raise_for_status().json()["id"])
     entrants = [{"name": name, "bot": "house:random"} for name in ("Ann", "Ben", "Cy")]
-    contest = f"/tournaments/{finished(server, create(server, entrants=entrants))['id']}"
+    tournament = f"/tournaments/{finished(server, create(server, entrants=entrants))['id']}"
     scheduled = create(server, entrants=entrants, start="manual")["id"]
     lobby = server.post("/lobbies", ADMIN_TOKEN, game="stage", seats=[guest, None])["id"]
     for game in all_games():
@@ -94,7 +97,7 @@ async def fill(server, folder):
         *(f"/players/{name}" for name in (guest, account, "bot 0")),
         *(f"/matches/{match}" for match in (*over, *series, *live)),
         *(f"/matches/{match}/{part}" for match in over for part in ("moves", "ratings")),
-        *(contest + part for part in ("", "/standings", "/pairings")),
+        *(tournament + part for part in ("", "/standings", "/pairings")),
         *(f"/ladders/{game.name}{part}" for game in all_games() for part in ("", "/players/bot 0")),
     ]
     answers = {
@@ -114,24 +117,54 @@ async def fill(server, folder):
     return {**people, **waiting, "over": over, "answers": answers, "frames": frames}
 
 
+def pack(path, contents):
+    path.write_bytes(gzip.compress(contents, mtime=0))
+
+
+def write_interface(server, folder):
+    parts = {
+        "interface.json": describe(httpx.get(f"{server.url}/openapi.json", timeout=60).json()),
+        "documented.json": {part: describe_part(part, server) for part in PARTS},
+    }
+    for name, facts in parts.items():
+        (folder / name).write_bytes(orjson.dumps(facts, option=orjson.OPT_INDENT_2))
+
+
+def write_sqlite(scratch, folder):
+    """With the replay files and the interface, which are the same on any database."""
+    with Server(scratch) as server:
+        pack(folder / "facts.json.gz", orjson.dumps(asyncio.run(fill(server, folder))))
+        write_interface(server, folder)
+        server.stop()
+    with closing(sqlite3.connect(scratch / "data" / "fogline.db")) as database:
+        database.execute("VACUUM INTO ?", [str(scratch / "whole.db")])
+    pack(folder / "fogline.db.gz", (scratch / "whole.db").read_bytes())
+
+
+def write_postgres(scratch, folder):
+    with Postgres() as postgres:
+        url = postgres.new_database()
+        with Server(scratch, database_url=url) as server:
+            facts = asyncio.run(fill(server, scratch))
+            server.stop()
+        pack(folder / "postgres-facts.json.gz", orjson.dumps(facts))
+        pack(folder / "postgres.sql.gz", dump(url))
+
+
+def copy_programs(folder):
+    ignored = shutil.ignore_patterns("__pycache__", "*.fogline", "*.npy")
+    shutil.copytree(ROOT / "examples", folder / "examples", ignore=ignored)
+    shutil.copy(ROOT / "docs" / "adding-a-game.md", folder)
+
+
 def main():
     release = HERE / version("fogline")
     with tempfile.TemporaryDirectory() as name:
         scratch, folder = Path(name), Path(name) / "release"
         folder.mkdir()
-        with Server(scratch) as server:
-            facts = asyncio.run(fill(server, folder))
-            interface = describe(httpx.get(f"{server.url}/openapi.json").json())
-            server.stop()
-        with closing(sqlite3.connect(scratch / "data" / "fogline.db")) as database:
-            database.execute("VACUUM INTO ?", [str(scratch / "whole.db")])
-        packed = {
-            "fogline.db": (scratch / "whole.db").read_bytes(),
-            "facts.json": orjson.dumps(facts),
-        }
-        for file, contents in packed.items():
-            (folder / f"{file}.gz").write_bytes(gzip.compress(contents, mtime=0))
-        (folder / "interface.json").write_bytes(orjson.dumps(interface, option=orjson.OPT_INDENT_2))
+        write_postgres(scratch, folder)
+        write_sqlite(scratch, folder)
+        copy_programs(folder)
         shutil.copytree(folder, release, dirs_exist_ok=True)
     print(f"Wrote {release}")
 

@@ -9,20 +9,26 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 
 import orjson
+import psycopg
 import pytest
 
 from fogline_engines import all_games
 from fogline_server.matches.replays.file import read_replay
 from tests.harness import ADMIN_TOKEN, Person, Server
 from tests.server.contests.tournament.support import finished, order
+from tests.stored.dumps import restore
 from tests.stored.make import play
-from tests.stored.releases import HERE, PASSWORD, RELEASES, frame_digests, missing_from
+from tests.stored.releases import HERE, PASSWORD, RELEASES, frame_digests, missing_from, stored
 
 FILES = sorted(HERE.glob("*/*.fogline"))
 
 
-def facts_of(release):
-    return orjson.loads(gzip.decompress((release / "facts.json.gz").read_bytes()))
+def unpacked(release, name):
+    return gzip.decompress(stored(release, f"{name}.gz").read_bytes())
+
+
+def facts_of(release, name="facts.json"):
+    return orjson.loads(unpacked(release, name))
 
 
 def test_this_version_and_every_game_and_rules_version_have_fixtures():
@@ -56,10 +62,22 @@ def test_a_departure_is_found_and_a_new_field_is_none():
 async def test_a_database_is_migrated_and_opens_whole(release, tmp_path):
     facts, path = facts_of(release), tmp_path / "data" / "fogline.db"
     path.parent.mkdir()
-    path.write_bytes(gzip.decompress((release / "fogline.db.gz").read_bytes()))
+    path.write_bytes(unpacked(release, "fogline.db"))
     with closing(sqlite3.connect(path)) as database, database:  # a cookie lasts only a year
         database.execute("UPDATE sessions SET created_at = ?", [f"{datetime.now(UTC):%F %T}"])
     with Server(tmp_path) as server:
+        check_identities(server, facts)
+        check_what_was_stored(server, facts)
+        await check_that_all_goes_on(server, facts)
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+async def test_a_postgres_database_is_migrated_and_opens_whole(release, postgres, tmp_path):
+    facts, url = facts_of(release, "postgres-facts.json"), postgres.new_database()
+    restore(url, unpacked(release, "postgres.sql"))
+    with psycopg.connect(url) as database:  # a cookie lasts only a year
+        database.execute("UPDATE sessions SET created_at = now()")
+    with Server(tmp_path, database_url=url) as server:
         check_identities(server, facts)
         check_what_was_stored(server, facts)
         await check_that_all_goes_on(server, facts)
@@ -90,13 +108,13 @@ def check_identities(server, facts):
 
 async def check_that_all_goes_on(server, facts):
     for match in facts["live"]:
-        terms = facts["answers"][f"/matches/{match}"]
-        bots = {name: facts["bots"][name] for name in terms["players"]}
+        then = facts["answers"][f"/matches/{match}"]
+        bots = {name: facts["bots"][name] for name in then["players"]}
         await play(server, bots, match, 3, resign=True)
-        assert replayed(server, f"{match}.0" if "games" in terms else match).status == "finished"
+        assert replayed(server, f"{match}.0" if "games" in then else match).status == "finished"
     assert server.post(f"/lobbies/{facts['lobby']}/join", facts["bots"]["bot 0"])["match"]
-    contest = order(server, {"id": facts["scheduled"]}, "start")
-    assert (await asyncio.to_thread(finished, server, contest))["decided"] == 3
+    tournament = order(server, {"id": facts["scheduled"]}, "start")
+    assert (await asyncio.to_thread(finished, server, tournament))["decided"] == 3
 
 
 def replayed(server, match):
