@@ -1,4 +1,4 @@
-# Run docker/make-env.sh once, then one of these. docs/running-a-server.md explains them.
+# Run docker/make-env.sh once, then one of these. docs/organizing/running-a-server.md explains them.
 #   docker compose up                                     one server on PostgreSQL
 #   docker compose --profile demo up                      the same, and example bots play a contest
 #   docker compose --profile gpu up                       one server, with its batches on a GPU

@@ -1,4 +1,4 @@
-"""Sheds as many cards as it can, saves its bombs, and lets its partners' moves stand."""
+"""A Dou Dizhu bot that plays its longest move, saves its bombs, and never beats a partner."""
 
 from fogline_client import Bot, Turn
 from fogline_engines.doudizhu import MOVES

@@ -1,4 +1,4 @@
-"""Attacks the nearest enemy that it can, resupplies when it cannot, and otherwise explores."""
+"""A Hexwar bot that attacks the nearest enemy, refuels when low, and otherwise explores."""
 
 import random
 from contextlib import suppress
@@ -35,7 +35,7 @@ class Raider(Bot):
         if not planner.queue(me):
             with suppress(NoPlan):
                 if unit["passengers"]:
-                    planner.release(me, 0, unit["pos"])  # no such exit, so it picks one
+                    planner.release(me, 0, unit["pos"])  # taken, so the planner picks a hex
                 elif unit["fuel"] < unit["max_fuel"] / 3:
                     planner.supply(me)
                 else:

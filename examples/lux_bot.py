@@ -1,4 +1,4 @@
-"""Heads for the middle until it sees a relic, then crowds around it."""
+"""A Lux bot that heads for the middle until it sees a relic, then crowds around it."""
 
 import numpy as np
 

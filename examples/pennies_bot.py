@@ -1,4 +1,4 @@
-"""Sides with whatever most of the others picked last round."""
+"""A Pennies bot that sides with whatever most of the others picked last round."""
 
 from fogline_client import Bot, Turn
 

@@ -1,4 +1,4 @@
-"""Sets only the lives that its stage might pay for, and keeps its members ready to cheer."""
+"""A Stage bot that sets only lives that it might pass, and keeps its members ready to cheer."""
 
 from collections import Counter
 

@@ -22,19 +22,19 @@ random = np.random.default_rng(0)
 
 
 class Policy:
-    """Plays one seat of many games at once, with a row of weights for each game."""
+    """Plays one seat of many episodes at once, with a row of weights for each."""
 
     def __init__(self, weights, seat):
         self.weights, self.seat, n = weights, seat, len(weights)
-        self.game = np.arange(n)[:, None, None]
+        self.row = np.arange(n)[:, None, None]
         self.relics = np.full((n, 1, 1, 6, 2), 99, np.int16)  # far away, until seen
         self.points = np.zeros(n)
-        self.barren = np.zeros((n, 24, 24), bool)  # stood on, in a step that scored nothing
+        self.barren = np.zeros((n, 24, 24), bool)  # tiles held in a step that scored nothing
 
     def act(self, obs):
         place = obs["unit_position"][:, self.seat].clip(0)
         x, y = np.moveaxis((place[:, :, None] + MOVES).clip(0, 23).astype(np.int16), -1, 0)
-        target, here = (self.game, x, y), (self.game, x[..., :1], y[..., :1])
+        target, here = (self.row, x, y), (self.row, x[..., :1], y[..., :1])
         known = obs["relic_nodes_mask"]
         self.barren[(known & (self.relics[:, 0, 0, :, 0] == 99)).any(1)] = False
         self.relics[:, 0, 0][known] = obs["relic_nodes"][known]
@@ -64,7 +64,7 @@ class Policy:
 
 
 def play(weights, seeds, steps):
-    """Seat 0 against the random house bot. Gives each game's points and matches won."""
+    """Seat 0 against the random house bot. Gives each episode's points and matches won."""
     batch, policy = make_batch("lux", len(weights), seed=seeds), Policy(weights, seat=0)
     obs, points, wins = batch.reset(), 0, 0
     for _ in range(steps):

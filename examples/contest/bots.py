@@ -1,4 +1,4 @@
-"""Two simple entrants for the example contest."""
+"""Two simple entrants for the example tournament."""
 
 import numpy as np
 

@@ -39,5 +39,5 @@ def test_the_game_that_is_added_conforms():
 
 
 def test_the_bots_own_program_plays_a_match(own_server, capsys):
-    exec(python_of("docs/writing-a-bot.md").replace("http://127.0.0.1:8000", own_server.url), {})
+    exec(python_of("docs/bots/writing-a-bot.md").replace("http://127.0.0.1:8000", own_server.url), {})
     assert re.fullmatch(r"[123] \[.*\]\n", capsys.readouterr().out)

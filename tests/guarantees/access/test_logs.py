@@ -160,7 +160,7 @@ def test_the_log_is_json_when_asked_and_then_nothing_else(day):
 
 
 def test_the_metrics_are_those_of_the_manual_and_all_move(day):
-    manual = (ROOT / "docs" / "running-a-server.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "organizing" / "running-a-server.md").read_text(encoding="utf-8")
     before, after = day.metrics_before, day.metrics_after
     assert after.keys() == set(re.findall(r"`(fogline_\w+)`", manual))
     assert [name for name in after if after[name] <= before.get(name, 0)] == []
