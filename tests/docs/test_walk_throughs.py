@@ -77,7 +77,7 @@ def follow(tmp_path):
             if title := re.search(r'title="(.+)"', info):
                 (tmp_path / title[1]).write_text(block, encoding="utf-8")
             elif info == "text":
-                words |= terminals[-1].expect(block)
+                words.update(terminals[-1].expect(block))
             else:
                 assert info in ("sh", "sh background")
                 terminals.append(Terminal(block, tmp_path, tmp_path / f"{len(terminals)}.log"))

@@ -1,4 +1,4 @@
-"""Make this version's fixtures: `python -m tests.stored.make`. See docs/architecture.md."""
+"""Make this version's fixtures: `python -m tests.stored.make`. See docs/contributing.md."""
 
 import asyncio
 import gzip

@@ -14,6 +14,12 @@ RELEASES = sorted(
     key=lambda folder: [int(part) for part in folder.name.split(".")],
 )
 PASSWORD = "correct horse battery"
+#: Explanations in a release's answers that are now worded otherwise, with the same meaning.
+REWORDED = {
+    "Points from the games among those still tied, if all of them have met.": (
+        "Points from the matches among those still tied, if all of them have met."
+    ),
+}
 
 
 def stored(release, name):
@@ -33,7 +39,7 @@ def missing_from(now, then, path=""):
     elif isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
         for number, pair in enumerate(zip(now, then, strict=True)):
             yield from missing_from(*pair, f"{path}.{number}")
-    elif now != then:
+    elif now != then and (then, now) not in REWORDED.items():
         yield f"{path} was {then!r:.80}, and is {now!r:.80}"
 
 
