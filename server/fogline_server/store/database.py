@@ -83,6 +83,16 @@ def take_turns(connection: sa.Connection, subject: str) -> None:
         connection.execute(sa.select(sa.func.pg_advisory_xact_lock(zlib.crc32(subject.encode()))))
 
 
+def use_custom_plans(connection: sa.Connection) -> None:
+    """Plan the rest of this transaction's queries for their own values, where those are skewed.
+
+    PostgreSQL's generic plan assumes an average player and status, so it would walk all of a house
+    bot's matches to find a live one. Planning costs too much to do this for every statement.
+    """
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
+
+
 @contextmanager
 def open_database(url: sa.URL, *, shared: bool = False) -> Iterator[Database]:
     """Open the database, creating it or bringing its schema up to date.

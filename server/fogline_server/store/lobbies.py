@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 import sqlalchemy as sa
 
+from fogline_server.store.database import use_custom_plans
 from fogline_server.store.tables import lobbies
 
 Document: TypeAlias = dict[str, Any]
@@ -30,6 +31,7 @@ def oldest_quick(connection: sa.Connection, game: str) -> Document | None:
 
 
 def newest_open(connection: sa.Connection, game: str | None, limit: int) -> list[Document]:
+    use_custom_plans(connection)
     query = _DOCUMENTS.filter_by(status="open").order_by(lobbies.c.number.desc()).limit(limit)
     return list(connection.scalars(query.filter_by(game=game) if game else query))
 

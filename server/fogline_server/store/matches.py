@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from fogline_server.store.database import use_custom_plans
 from fogline_server.store.tables import matches, participants, records
 
 #: Lists leave out the two columns that can be large.
@@ -65,6 +66,7 @@ def live_series(connection: sa.Connection) -> list[tuple[int, list[str], str | N
 def live_ids(connection: sa.Connection, player: str | None = None) -> list[str]:
     query = sa.select(matches.c.id).filter_by(status="live").order_by(matches.c.number)
     if player is not None:
+        use_custom_plans(connection)
         query = query.where(_seats(player))
     return list(connection.scalars(query))
 
@@ -88,6 +90,7 @@ def page(
     limit: int,
 ) -> Sequence[sa.RowMapping]:
     """Summaries, newest first, of matches numbered below `before`."""
+    use_custom_plans(connection)
     query, number, played = _SUMMARIES, matches.c.number, matches.c.game
     # Start from the smaller set: few matches are live or aborted, and a house bot has very many.
     if player and status in (None, "finished"):

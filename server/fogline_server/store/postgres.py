@@ -45,8 +45,6 @@ def opened(url: sa.URL, connections: int, *, shared: bool) -> Iterator[sa.Engine
     @sa.event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
         connection.execute("SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2")
-        # A plan for any player and status would walk all of a house bot's matches for a live one.
-        connection.execute("SET plan_cache_mode = force_custom_plan")
         if shared:
             timeout = f"idle_in_transaction_session_timeout = '{_LONGEST_IDLE_TRANSACTION}'"
             connection.execute(f"SET {timeout}")
