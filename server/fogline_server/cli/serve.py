@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fogline_server import runtime
 from fogline_server.cli.output import fail, failing_on, say, show_log
 from fogline_server.errors import CannotStart
 
@@ -20,6 +21,8 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
 ) -> None:
     """Run the server. Its settings are environment variables named FOGLINE_*."""
+    runtime.tune_interpreter()
+
     from pydantic import ValidationError
     from sqlalchemy.exc import ArgumentError
 

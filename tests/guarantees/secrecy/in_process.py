@@ -11,7 +11,7 @@ from websockets.asyncio.client import connect
 
 from fogline_client.wire import MSGPACK_SUBPROTOCOL, from_msgpack, to_json
 from fogline_server.api.application import create_app
-from fogline_server.api.socket.fast_path import SocketProtocol
+from fogline_server.api.socket.fast_path import websocket_protocol
 from fogline_server.app import run_services
 from fogline_server.serving import listen
 from fogline_server.settings import Settings
@@ -31,7 +31,7 @@ async def serving(app, folder):
     settings = Settings(data_dir=folder, database_url=None, admin_token=ADMIN_TOKEN)
     with open_database(settings.database) as database, listen("127.0.0.1", 0) as listener:
         async with run_services(database, settings) as app.state.services:
-            config = uvicorn.Config(app, lifespan="off", ws=SocketProtocol, log_config=None)
+            config = uvicorn.Config(app, lifespan="off", ws=websocket_protocol(), log_config=None)
             server = uvicorn.Server(config)
             running = asyncio.create_task(server.serve([listener]))
             try:

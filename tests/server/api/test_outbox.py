@@ -1,7 +1,7 @@
 import asyncio
 
 from fogline_server.api.socket import outbox as outbox_module
-from fogline_server.api.socket.outbox import LARGEST_BACKLOG, Outbox
+from fogline_server.api.socket.outbox import MAX_BACKLOG_BYTES, Outbox
 
 MEGABYTE = {"text": "x" * 2**20}
 
@@ -35,7 +35,7 @@ async def test_a_reader_who_keeps_up_is_never_dropped():
 async def test_an_overflow_drops_the_backlog_and_closes():
     peer = Peer()
     outbox = Outbox(peer, binary=False)
-    for _ in range(LARGEST_BACKLOG // 2**20 + 5):
+    for _ in range(MAX_BACKLOG_BYTES // 2**20 + 5):
         outbox.put(MEGABYTE)
     peer.reading.set()
     await outbox.drain_until_closed()
@@ -43,7 +43,7 @@ async def test_an_overflow_drops_the_backlog_and_closes():
 
 
 async def test_only_a_peer_that_leaves_a_message_unread_is_stuck(monkeypatch):
-    monkeypatch.setattr(outbox_module, "SEND_WITHIN", 0.01)
+    monkeypatch.setattr(outbox_module, "SEND_TIMEOUT_S", 0.01)
     outbox = Outbox(Peer(), binary=False)
     draining = asyncio.create_task(outbox.drain_until_closed())
     await asyncio.sleep(0.02)

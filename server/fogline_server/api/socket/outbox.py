@@ -10,10 +10,9 @@ from fastapi import WebSocket, WebSocketDisconnect
 
 from fogline_client.wire import Message, to_json, to_msgpack
 
-#: In bytes.
-LARGEST_BACKLOG = 16 * 2**20
-#: In seconds. uvicorn would wait for ever on a peer that stopped reading.
-SEND_WITHIN = 20
+MAX_BACKLOG_BYTES = 16 * 2**20
+#: uvicorn would wait for ever on a peer that stopped reading.
+SEND_TIMEOUT_S = 20
 _TRY_AGAIN_LATER = 1013
 
 
@@ -39,7 +38,7 @@ class Outbox:
     @property
     def stuck(self) -> bool:
         """Asking this now and then costs far less than a timer for each message."""
-        return self._idle is None and time.monotonic() - self._last_progress > SEND_WITHIN
+        return self._idle is None and time.monotonic() - self._last_progress > SEND_TIMEOUT_S
 
     def put(self, message: Message) -> None:
         if self._closing:
@@ -49,15 +48,15 @@ class Outbox:
             return
         self._frames.append(frame)
         self._size += len(frame)
-        if self._size > LARGEST_BACKLOG:
+        if self._size > MAX_BACKLOG_BYTES:
             self._frames.clear()
             self.close(_TRY_AGAIN_LATER, "too many unread messages")
-        self._stir()
+        self._wake()
 
     def close(self, code: int, reason: str) -> None:
         """Close the socket, after what is already waiting."""
         self._closing = self._closing or (code, reason)
-        self._stir()
+        self._wake()
 
     async def drain_until_closed(self) -> None:
         frames, send, loop = self._frames, self._socket.send, asyncio.get_running_loop()
@@ -76,7 +75,7 @@ class Outbox:
                     await send({"type": "websocket.send", "text": frame.decode()})
             await self._socket.close(*self._closing)
 
-    def _stir(self) -> None:
+    def _wake(self) -> None:
         if self._idle is not None:
             if not self._idle.done():
                 self._idle.set_result(None)

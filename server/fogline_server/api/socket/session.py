@@ -14,7 +14,7 @@ from fogline_server.api.limits import BYTES_A_MESSAGE, COST_OF_REPLAYING
 from fogline_server.api.services import Services
 from fogline_server.api.socket.advice import advise
 from fogline_server.api.socket.decoding import command_in, decode
-from fogline_server.api.socket.fast_path import SHORTCUT, SocketProtocol
+from fogline_server.api.socket.fast_path import fast_path_of
 from fogline_server.api.socket.outbox import Outbox
 from fogline_server.contests.ladder.queue import LadderQueue
 from fogline_server.errors import Refusal
@@ -48,8 +48,8 @@ class SocketSession:
     def __init__(self, socket: WebSocket, site: Services, caller: Caller, *, binary: bool) -> None:
         self._socket, self._site, self._caller, self._binary = socket, site, caller, binary
         self._allowance = site.limits.of(caller, socket)
-        self._protocol: SocketProtocol = socket.scope["extensions"].pop(SHORTCUT)["protocol"]
-        self._outbox = Outbox(socket, binary=binary, send_now=self._protocol.send_now)
+        self._fast_path = fast_path_of(socket)
+        self._outbox = Outbox(socket, binary=binary, send_now=self._fast_path.send_now)
         self._connection = site.hosting.connection_type(site.bus, site.archive, caller, self._send)
         self._ladder_queue = LadderQueue(site.database, site.bus, caller.player)
         #: Commands for matches that we don't follow. Answering for a finished match replays it,
@@ -152,12 +152,12 @@ class SocketSession:
                         await self._charge(frame, None)
 
     async def _receive(self) -> Mapping[str, Any]:
-        """The shortcut is open only while we wait here, so that messages keep their order."""
-        self._protocol.take = self._take_awaited_act
+        """The fast path is open only while we wait here, so that messages keep their order."""
+        self._fast_path.take = self._take_awaited_act
         try:
             return await self._socket.receive()
         finally:
-            self._protocol.take = None
+            self._fast_path.take = None
 
     def _take_awaited_act(self, frame: bytes) -> bool:
         if len(frame) > BYTES_A_MESSAGE or self._outbox.closing:

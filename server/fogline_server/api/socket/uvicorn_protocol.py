@@ -1,26 +1,16 @@
-"""uvicorn's WebSocket, with a shortcut for the two messages that every move takes.
-
-Through ASGI each message costs a queue, a task's wake-up, several wrappers and, coming in, a pause
-and a resume of the socket. Whatever cannot take the shortcut at once goes that usual way.
-"""
-
-from collections.abc import Callable
+"""The fast path, built on uvicorn's internals. Import it only through `websocket_protocol`."""
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets import Frame, Request, State
 
-#: Where a connection's scope holds its protocol, among the extensions.
-SHORTCUT = "fogline.shortcut"
+from fogline_server.api.socket.fast_path import SCOPE_KEY, FastPath
 
 
-class SocketProtocol(WebSocketsSansIOProtocol):
-    #: Is offered a whole message that none is waiting ahead of, and says whether it dealt with it.
-    take: Callable[[bytes], bool] | None = None
-
+class FastPathProtocol(WebSocketsSansIOProtocol, FastPath):
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
         if not self.close_sent:
-            self.scope["extensions"][SHORTCUT] = {"protocol": self}
+            self.scope["extensions"][SCOPE_KEY] = {"fast_path": self}
 
     def handle_text(self, event: Frame) -> None:
         if not self._taken(event):
@@ -43,5 +33,5 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         return True
 
     def _taken(self, event: Frame) -> bool:
-        next_in_line = event.fin and self.queue.empty()
-        return next_in_line and self.take is not None and self.take(bytes(event.data))
+        is_next = event.fin and self.queue.empty()
+        return is_next and self.take is not None and self.take(bytes(event.data))

@@ -1,0 +1,26 @@
+"""The server process's tuning, each setting with its reason."""
+
+import gc
+import socket
+import sys
+
+
+def tune_interpreter() -> None:
+    """Call this before the heavy imports, which it also speeds up."""
+    # A move allocates hundreds of objects and leaves almost no cycles. At the default of 700,
+    # the collector would run every few moves and find nothing.
+    gc.set_threshold(50_000, 10, 10)
+    # The event loop waits this long for the GIL whenever a thread is replaying a match.
+    sys.setswitchinterval(0.001)
+
+
+def freeze_startup_objects() -> None:
+    """Otherwise every full collection walks Numba's million objects, and stalls all matches."""
+    gc.collect()
+    gc.freeze()
+
+
+def limit_unacknowledged_time(listener: socket.socket, seconds: int) -> None:
+    """Otherwise the kernel keeps a closed connection for as long as its peer does not read."""
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # accepted connections inherit it
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * seconds)
