@@ -26,7 +26,7 @@ from fogline_server.store.database import Database
 @asynccontextmanager
 async def run_services(database: Database, settings: Settings) -> AsyncIterator[Services]:
     archive = Archive(database)
-    log = Log(partial(stored_log.commit, database), database.lately_failed)
+    log = Log(partial(stored_log.commit, database), database.recently_failed)
     hosting = _hosting(settings, archive, log)
     bus = hosting.bus
     games = OfferedGames.parse(settings.games)
@@ -48,7 +48,7 @@ async def run_services(database: Database, settings: Settings) -> AsyncIterator[
             lobbies=lobbies,
             tournaments=Tournaments(database, bus),
             archive=archive,
-            new_admin_token=await identities.settle_admin_token(),
+            new_admin_token=await identities.ensure_admin_token(),
         )
 
 

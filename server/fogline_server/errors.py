@@ -1,4 +1,4 @@
-"""What the server says no with."""
+"""The server's errors, and the codes that clients see."""
 
 from typing import Literal, TypeAlias
 
@@ -21,7 +21,7 @@ Code: TypeAlias = Literal[
 
 
 class Refusal(Exception):
-    """A request or message that changes nothing. The text is for whoever sent it."""
+    """A rejected request or message, which changes nothing. The text is for its sender."""
 
     def __init__(self, code: Code, message: str) -> None:
         super().__init__(message)
@@ -29,8 +29,8 @@ class Refusal(Exception):
 
 
 class CannotStart(Exception):
-    """Something that the operator must mend before the server can run."""
+    """A problem that the operator must fix before the server can run."""
 
 
 class BadBot(Exception):
-    """What was named as a bot is none. The message says why."""
+    """A bot cannot be loaded. The message says why."""

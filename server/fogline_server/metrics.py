@@ -1,4 +1,4 @@
-"""What this process counts, for Prometheus."""
+"""Prometheus metrics."""
 
 from prometheus_client import Counter, Gauge, Histogram
 

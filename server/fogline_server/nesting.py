@@ -2,12 +2,12 @@
 
 from typing import Any
 
-DEEPEST = 64
+MAX_DEPTH = 64
 
 
 def nested_too_deeply(data: object) -> bool:
     level: Any = (data,)
-    for _ in range(DEEPEST):
+    for _ in range(MAX_DEPTH):
         deeper = []
         for value in level:
             if type(value) is dict or type(value) is list:

@@ -1,4 +1,4 @@
-"""How often something may be done."""
+"""Rate limiting, by the generic cell rate algorithm."""
 
 import math
 import time
@@ -8,30 +8,30 @@ from cachetools import LRUCache
 
 from fogline_server.errors import Refusal
 
-_MOST_TRACKED = 100_000
+_MAX_KEYS = 100_000
 
 
-class Rate:
-    """Each key may go `burst` times at once, and then `per_second` times a second."""
+class RateLimiter:
+    """Allows each key `burst` uses at once, and then `per_second` uses a second."""
 
     def __init__(
         self,
         what: str,
         burst: int,
         per_second: float,
-        seconds: Callable[[], float] = time.monotonic,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._what, self._seconds = what, seconds
-        self._interval, self._leeway = 1 / per_second, burst / per_second
+        self._what, self._clock = what, clock
+        self._interval, self._burst_s = 1 / per_second, burst / per_second
         #: When each key will have its whole burst again.
-        self._rested_at: LRUCache[Hashable, float] = LRUCache(_MOST_TRACKED)
+        self._refilled_at: LRUCache[Hashable, float] = LRUCache(_MAX_KEYS)
 
     def spend(self, key: Hashable, cost: float = 1) -> None:
-        now = self._seconds()
-        rested_at = max(self._rested_at.get(key, now), now) + cost * self._interval
-        if (wait := rested_at - self._leeway - now) > 1e-6:
+        now = self._clock()
+        refilled_at = max(self._refilled_at.get(key, now), now) + cost * self._interval
+        if (wait := refilled_at - self._burst_s - now) > 1e-6:
             raise Refusal("rate_limited", f"too many {self._what}; wait {math.ceil(wait)} s")
-        self._rested_at[key] = rested_at
+        self._refilled_at[key] = refilled_at
 
-    def forgive(self, key: Hashable) -> None:
-        self._rested_at.pop(key, None)
+    def reset(self, key: Hashable) -> None:
+        self._refilled_at.pop(key, None)

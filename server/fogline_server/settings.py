@@ -27,7 +27,7 @@ class Settings(BaseSettings):
     capacity: int = Field(default=2000, ge=0)
 
     @model_validator(mode="after")
-    def _invites_need_a_code(self) -> Self:
+    def _require_invite_code(self) -> Self:
         if self.registration == "invite" and self.invite_code is None:
             raise ValueError("FOGLINE_REGISTRATION=invite needs FOGLINE_INVITE_CODE")
         return self

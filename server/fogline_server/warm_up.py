@@ -17,7 +17,7 @@ from fogline_server.store.database import Database
 
 def warm_up_for_serving(offered: OfferedGames, database: Database, device: str) -> None:
     """A match or tournament that is under way plays on, even if its game is no longer offered."""
-    unfinished = database.read_patiently(_unfinished_games).intersection(game_names())
+    unfinished = database.read_blocking(_unfinished_games).intersection(game_names())
     _warm_up(sorted(unfinished.union(offered.names)), device)
 
 

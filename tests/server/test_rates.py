@@ -1,12 +1,12 @@
 import pytest
 
 from fogline_server.errors import Refusal
-from fogline_server.rates import Rate
+from fogline_server.rates import RateLimiter
 
 
 def test_a_burst_is_spent_and_comes_back_with_time():
     now = 100.0
-    rate = Rate("knocks", burst=3, per_second=0.5, seconds=lambda: now)
+    rate = RateLimiter("knocks", burst=3, per_second=0.5, clock=lambda: now)
 
     def allowed(key):
         count = 0

@@ -5,20 +5,20 @@ import hmac
 import sqlalchemy as sa
 from starlette.requests import HTTPConnection
 
-from fogline_server.accounts.credentials import checked_name, hashed, new_token
+from fogline_server.accounts.credentials import hash_token, new_token, validate_name
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus, player_address
 from fogline_server.matches.model import Caller
-from fogline_server.rates import Rate
+from fogline_server.rates import RateLimiter
 from fogline_server.settings import Settings
 from fogline_server.store import players, sessions
 from fogline_server.store.database import Database
 from fogline_server.store.players import Player
 
 COOKIE = "fogline_session"
-MOST_BOTS_OWNED = 50
+MAX_BOTS_PER_OWNER = 50
 #: Tokens that the server makes are longer. A shorter one is an organizer's choice, or a guess.
-UNGUESSABLE_LENGTH = 32
+MIN_UNGUESSABLE_LENGTH = 32
 
 
 def address_of(connection: HTTPConnection) -> str:
@@ -29,23 +29,25 @@ class Identities:
     def __init__(self, database: Database, bus: Bus, settings: Settings) -> None:
         self._database, self._bus, self._settings = database, bus, settings
         self._admin_hash = ""
-        self._guesses = Rate("wrong tokens", burst=100, per_second=1)
+        self._token_attempts = RateLimiter("wrong tokens", burst=100, per_second=1)
 
-    async def settle_admin_token(self) -> str | None:
+    async def ensure_admin_token(self) -> str | None:
         """Returns the token if it had to be made, since it can never be shown again."""
         if self._settings.admin_token:
-            self._admin_hash = hashed(self._settings.admin_token.get_secret_value())
+            self._admin_hash = hash_token(self._settings.admin_token.get_secret_value())
             return None
         token = new_token()
-        self._admin_hash = await self._database.write(players.settle_secret, "admin", hashed(token))
-        return token if self._admin_hash == hashed(token) else None
+        self._admin_hash = await self._database.write(
+            players.ensure_secret, "admin", hash_token(token)
+        )
+        return token if self._admin_hash == hash_token(token) else None
 
     async def identify(self, connection: HTTPConnection) -> Caller:
         if (authorization := connection.headers.get("authorization")) is not None:
             return await self._bearer(authorization, address_of(connection))
         # Browsers send a host's cookies to all of its ports, so an unknown one is no error.
         if cookie := connection.cookies.get(COOKIE):
-            session = hashed(cookie)
+            session = hash_token(cookie)
             if person := await self._database.read(sessions.player_of, session):
                 return Caller(person, session=session)
         return Caller()
@@ -54,12 +56,12 @@ class Identities:
         scheme, _, token = authorization.partition(" ")
         if scheme.lower() != "bearer" or not token.strip():
             raise Refusal("unauthorized", "send the token as 'Authorization: Bearer TOKEN'")
-        if len(token.strip()) < UNGUESSABLE_LENGTH:
-            self._guesses.spend(address)
-        if hmac.compare_digest(hashed(token), self._admin_hash):
-            self._guesses.forgive(address)
+        if len(token.strip()) < MIN_UNGUESSABLE_LENGTH:
+            self._token_attempts.spend(address)
+        if hmac.compare_digest(hash_token(token), self._admin_hash):
+            self._token_attempts.reset(address)
             return Caller(organizer=True)
-        if player := await self._database.read(players.holding, hashed(token)):
+        if player := await self._database.read(players.with_token, hash_token(token)):
             return Caller(player)
         raise Refusal("unauthorized", "this token is unknown, or was revoked")
 
@@ -71,13 +73,13 @@ class Identities:
     async def bots_of(self, person: str) -> list[Player]:
         return await self._database.read(players.owned_by, person)
 
-    def check_admission(self, invite: str | None) -> None:
+    def check_may_register(self, invite: str | None) -> None:
         registration, code = self._settings.registration, self._settings.invite_code
         if registration == "closed":
             raise Refusal("forbidden", "registration is closed; ask the organizer for a token")
         if registration == "invite" and code is not None:
-            expected = hashed(code.get_secret_value())
-            if not hmac.compare_digest(hashed(invite or ""), expected):
+            expected = hash_token(code.get_secret_value())
+            if not hmac.compare_digest(hash_token(invite or ""), expected):
                 raise Refusal("forbidden", "registration needs the organizer's invite code")
 
     async def register(self, name: str, invite: str | None, caller: Caller) -> tuple[str, str]:
@@ -85,20 +87,20 @@ class Identities:
         owner = caller.player if caller.is_person else None
         already_invited = owner is not None and self._settings.registration == "invite"
         if not (caller.organizer or already_invited):
-            self.check_admission(invite)
-        name, token = checked_name(name), new_token()
+            self.check_may_register(invite)
+        name, token = validate_name(name), new_token()
 
         def add(connection: sa.Connection) -> None:
-            if owner and len(players.owned_by(connection, owner)) >= MOST_BOTS_OWNED:
-                raise Refusal("conflict", f"one person may own {MOST_BOTS_OWNED} bots")
-            players.add(connection, name, hashed(token), owner=owner)
+            if owner and len(players.owned_by(connection, owner)) >= MAX_BOTS_PER_OWNER:
+                raise Refusal("conflict", f"one person may own {MAX_BOTS_PER_OWNER} bots")
+            players.add(connection, name, hash_token(token), owner=owner)
 
         await self._database.write(add)
         return name, token
 
     async def renew_token(self, name: str, caller: Caller) -> tuple[str, str]:
         token = new_token()
-        return await self._set_token_hash(name, hashed(token), caller), token
+        return await self._set_token_hash(name, hash_token(token), caller), token
 
     async def revoke_token(self, name: str, caller: Caller) -> None:
         await self._set_token_hash(name, None, caller)

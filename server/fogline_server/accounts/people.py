@@ -9,17 +9,17 @@ from typing import TypeVar
 import sqlalchemy as sa
 from pwdlib import PasswordHash
 
-from fogline_server.accounts.credentials import checked_name, hashed, new_token
+from fogline_server.accounts.credentials import hash_token, new_token, validate_name
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus
 from fogline_server.matches.model import Caller
-from fogline_server.rates import Rate
+from fogline_server.rates import RateLimiter
 from fogline_server.store import players, sessions
-from fogline_server.store.database import Database, take_turns
+from fogline_server.store.database import Database, advisory_lock
 
 Value = TypeVar("Value")
 
-SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 256
+MIN_PASSWORD_LENGTH, MAX_PASSWORD_LENGTH = 8, 256
 _SIGNED_OUT = {"type": "error", "code": "revoked", "message": "you were signed out"}
 
 
@@ -33,17 +33,17 @@ class People:
         self._passwords = PasswordHash.recommended()
         self._hashing = asyncio.Lock()  # each hash takes a core and 64 MiB
         # The tight limit is by address too, so that a stranger's guesses do not lock anyone out.
-        self._tries_from_one_place = Rate("wrong passwords", burst=5, per_second=1 / 30)
-        self._tries = Rate("wrong passwords", burst=50, per_second=1 / 3)
+        self._attempts_by_address = RateLimiter("wrong passwords", burst=5, per_second=1 / 30)
+        self._attempts = RateLimiter("wrong passwords", burst=50, per_second=1 / 3)
 
-    async def admit_guest(self, typed: str | None) -> tuple[str, str]:
+    async def create_guest(self, typed: str | None) -> tuple[str, str]:
         """A new guest's name and cookie."""
-        chosen, cookie = None if typed is None else checked_name(typed), new_token()
+        chosen, cookie = None if typed is None else validate_name(typed), new_token()
 
         def add(connection: sa.Connection) -> str:
             name = chosen or _free_guest_name(connection)
             players.add(connection, name, None, "guest")
-            sessions.add(connection, hashed(cookie), name)
+            sessions.add(connection, hash_token(cookie), name)
             return name
 
         return await self._database.write(add), cookie
@@ -56,11 +56,11 @@ class People:
         checked = await self._check_password(player.name, password, address)
         cookie = new_token()
 
-        def begin(connection: sa.Connection) -> None:
+        def add_session(connection: sa.Connection) -> None:
             _check_unchanged(connection, player.name, checked)
-            sessions.add(connection, hashed(cookie), player.name)
+            sessions.add(connection, hash_token(cookie), player.name)
 
-        await self._database.write(begin)
+        await self._database.write(add_session)
         return player.name, cookie
 
     async def sign_out(self, caller: Caller) -> None:
@@ -75,11 +75,11 @@ class People:
         name, session = caller.player, caller.session
         if name is None or session is None:
             raise Refusal("forbidden", "only people have passwords")
-        if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
-            span = f"{SHORTEST_PASSWORD} to {LONGEST_PASSWORD}"
+        if not MIN_PASSWORD_LENGTH <= len(password) <= MAX_PASSWORD_LENGTH:
+            span = f"{MIN_PASSWORD_LENGTH} to {MAX_PASSWORD_LENGTH}"
             raise Refusal("bad_request", f"a password has {span} characters")
         checked = await self._check_password(name, current or "", address)
-        new_hash = await self._slowly(self._passwords.hash, _as_typed_anywhere(password))
+        new_hash = await self._run_hasher(self._passwords.hash, _normalized(password))
 
         def change(connection: sa.Connection) -> list[str]:
             _check_unchanged(connection, name, checked)
@@ -94,26 +94,26 @@ class People:
         stored = await self._database.read(players.password_hash, name)
         if stored is None:
             return None
-        self._tries_from_one_place.spend((name, address))
-        self._tries.spend(name)
-        if not await self._slowly(self._passwords.verify, _as_typed_anywhere(password), stored):
+        self._attempts_by_address.spend((name, address))
+        self._attempts.spend(name)
+        if not await self._run_hasher(self._passwords.verify, _normalized(password), stored):
             raise Refusal("unauthorized", "the password is wrong")
-        self._tries_from_one_place.forgive((name, address))
+        self._attempts_by_address.reset((name, address))
         return stored
 
-    async def _slowly(self, work: Callable[..., Value], *arguments: str) -> Value:
+    async def _run_hasher(self, work: Callable[..., Value], *arguments: str) -> Value:
         async with self._hashing:
             return await asyncio.to_thread(work, *arguments)
 
 
 def _check_unchanged(connection: sa.Connection, name: str, checked: str | None) -> None:
-    """Hashing is slow, and whoever knew the old password must not get in behind a change."""
-    take_turns(connection, f"password/{name}")
+    """Hashing is slow, and the old password must stop working the moment that it is changed."""
+    advisory_lock(connection, f"password/{name}")
     if players.password_hash(connection, name) != checked:
         raise Refusal("unauthorized", "the password has just been changed")
 
 
-def _as_typed_anywhere(password: str) -> str:
+def _normalized(password: str) -> str:
     return unicodedata.normalize("NFKC", password)
 
 

@@ -11,9 +11,9 @@ from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from fogline_client.wire import API_PREFIX, LARGEST_MESSAGE
-from fogline_server.api.refusals import Error, answer_errors, limit_bodies
+from fogline_server.api.refusals import Error, add_error_handlers, limit_bodies
 from fogline_server.api.routes import bots, games, ladders, lobbies, matches, people, tournaments
-from fogline_server.api.services import COUNTED, Organizer, Services
+from fogline_server.api.services import RATE_LIMITED, Organizer, Services
 from fogline_server.api.socket import handshake
 from fogline_server.assets import WEB
 
@@ -37,7 +37,7 @@ def create_app(services: Services) -> FastAPI:
     # Pages of frames shrink many times over, even at the fastest level.
     app.add_middleware(GZipMiddleware, minimum_size=16_384, compresslevel=1)
     limit_bodies(app, LARGEST_MESSAGE)
-    answer_errors(app)
+    add_error_handlers(app)
     api = APIRouter(prefix=API_PREFIX, responses={"4XX": {"model": Error}})
     for module in (
         games,
@@ -48,7 +48,7 @@ def create_app(services: Services) -> FastAPI:
         ladders,
         tournaments,
     ):
-        api.include_router(module.router, dependencies=[COUNTED])
+        api.include_router(module.router, dependencies=[RATE_LIMITED])
     api.include_router(handshake.router)
     app.include_router(api)
 

@@ -38,29 +38,29 @@ def refusal_response(refusal: Refusal) -> Response:
     return _response(_STATUS.get(refusal.code, 422), refusal.code, str(refusal), challenge)
 
 
-def answer_errors(app: FastAPI) -> None:
+def add_error_handlers(app: FastAPI) -> None:
     refused = (Refusal, EngineError, RequestValidationError, HTTPException, ClientDisconnect)
     for kind in (*refused, Exception):
-        app.add_exception_handler(kind, _answer)
+        app.add_exception_handler(kind, _error_response)
 
 
-def limit_bodies(app: FastAPI, largest: int) -> None:
+def limit_bodies(app: FastAPI, max_bytes: int) -> None:
     """Starlette's limit does the counting, but would refuse a declared length in plain text."""
 
     def refuse_declared(inner: ASGIApp) -> ASGIApp:
         async def checked(scope: Scope, receive: Receive, send: Send) -> None:
-            fits = int(Headers(scope=scope).get("content-length", 0)) <= largest
-            too_large = f"a request's body may be {largest} bytes"
+            fits = int(Headers(scope=scope).get("content-length", 0)) <= max_bytes
+            too_large = f"a request's body may be {max_bytes} bytes"
             answer = inner if fits else _response(413, "too_large", too_large, None)
             await answer(scope, receive, send)
 
         return checked
 
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=largest)
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=max_bytes)
     app.add_middleware(refuse_declared)
 
 
-async def _answer(_: HTTPConnection, error: Exception) -> Response:
+async def _error_response(_: HTTPConnection, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         phrase = HTTPStatus(error.status_code).phrase.lower().replace(" ", "_")
         code = "too_large" if error.status_code == 413 else phrase

@@ -1,4 +1,4 @@
-"""How every route reads its request."""
+"""Strict parsing of request bodies, and the check of their origin."""
 
 from collections.abc import Callable, Coroutine
 from typing import Any
@@ -10,10 +10,10 @@ from pydantic import BaseModel, ConfigDict
 from starlette.requests import HTTPConnection
 
 from fogline_server.errors import Refusal
-from fogline_server.nesting import DEEPEST, nested_too_deeply
+from fogline_server.nesting import MAX_DEPTH, nested_too_deeply
 
-#: A body of up to this many bytes counts for nothing more than its request.
-SMALL_BODY = 16_384
+#: A body of up to this many bytes adds nothing to its request's cost in the rate limit.
+SMALL_BODY_BYTES = 16_384
 
 
 class Body(BaseModel):
@@ -25,7 +25,7 @@ class _StrictRequest(Request):
         # Python's own parser lets through half a surrogate pair, which nothing can then store.
         body = orjson.loads(await self.body())
         if nested_too_deeply(body):
-            raise orjson.JSONDecodeError(f"it is nested more than {DEEPEST} deep", "", 0)
+            raise orjson.JSONDecodeError(f"it is nested more than {MAX_DEPTH} deep", "", 0)
         return body
 
 
@@ -38,7 +38,7 @@ class _Route(APIRoute):
                 check_origin(request)
             request = _StrictRequest(request.scope, request.receive)
             # FastAPI parses a body before it runs any dependency, which is too late to refuse it.
-            if (size := len(await request.body())) > SMALL_BODY:
+            if (size := len(await request.body())) > SMALL_BODY_BYTES:
                 site = request.app.state.services
                 site.limits.of(await site.identities.identify(request), request).body(size)
             return await handle(request)

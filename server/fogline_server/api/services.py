@@ -9,7 +9,7 @@ from fastapi.security import HTTPBearer
 
 from fogline_server.accounts.identities import Identities
 from fogline_server.accounts.people import People
-from fogline_server.api.limits import COST_OF_REPLAYING, Limits
+from fogline_server.api.limits import REPLAY_COST, Limits
 from fogline_server.contests.tournament.service import Tournaments
 from fogline_server.errors import Refusal
 from fogline_server.matches.archive import Archive
@@ -58,33 +58,33 @@ async def _anyone(request: Request, site: Site, _: Annotated[object, _BEARER]) -
 Anyone = Annotated[Caller, Depends(_anyone)]
 
 
-async def _replaying(request: Request, site: Site, caller: Anyone) -> AsyncIterator[None]:
+async def _limit_replays(request: Request, site: Site, caller: Anyone) -> AsyncIterator[None]:
     allowance = site.limits.of(caller, request)
-    allowance.request(COST_OF_REPLAYING)
-    async with allowance.turn_to_replay():
+    allowance.request(REPLAY_COST)
+    async with allowance.replay_slot():
         yield
 
 
-async def _joining(request: Request, site: Site, caller: Anyone) -> None:
+async def _limit_registrations(request: Request, site: Site, caller: Anyone) -> None:
     site.limits.of(caller, request).new_player()
 
 
-#: For a route's `dependencies`: any route, one that plays a match again, one that adds a player.
-COUNTED = Depends(_anyone)
-REPLAYS = Depends(_replaying, scope="function")
-ADDS_A_PLAYER = Depends(_joining)
+#: For a route's `dependencies`: any route, one that replays a match, one that adds a player.
+RATE_LIMITED = Depends(_anyone)
+REPLAY_LIMITED = Depends(_limit_replays, scope="function")
+REGISTRATION_LIMITED = Depends(_limit_registrations)
 
 
-async def _known(caller: Anyone) -> Caller:
+async def _authenticated(caller: Anyone) -> Caller:
     if caller == Caller():
         raise Refusal("unauthorized", "sign in, or send a token as 'Authorization: Bearer TOKEN'")
     return caller
 
 
-Known = Annotated[Caller, Depends(_known)]
+Authenticated = Annotated[Caller, Depends(_authenticated)]
 
 
-async def _organizer(caller: Known) -> Caller:
+async def _organizer(caller: Authenticated) -> Caller:
     if not caller.organizer:
         raise Refusal("forbidden", "only the organizer may do this")
     return caller
@@ -93,7 +93,7 @@ async def _organizer(caller: Known) -> Caller:
 Organizer = Annotated[Caller, Depends(_organizer)]
 
 
-async def _player(caller: Known) -> str:
+async def _player(caller: Authenticated) -> str:
     if caller.player is None:
         raise Refusal("forbidden", "the organizer is no player; use a bot's token")
     return caller.player

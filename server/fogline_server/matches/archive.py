@@ -50,7 +50,7 @@ class Archive:
     async def match(self, match_id: str) -> Match:
         if place := read_game_id(match_id):
             return await asyncio.to_thread(game_terms, await self.match(place[0]), place[1])
-        row = await self._database.read(matches.whole, match_id)
+        row = await self._database.read(matches.get, match_id)
         return Match.model_validate(row) if row else (await self.transcript(match_id)).match
 
     async def open_file(self, file: bytes) -> Match:
@@ -104,11 +104,11 @@ class Archive:
             return await asyncio.to_thread(_answer, transcript, request)
 
     def _transcript(self, connection: sa.Connection, match_id: str) -> Transcript:
-        if row := matches.whole(connection, match_id):
+        if row := matches.get(connection, match_id):
             match = Match.model_validate(row)
             if not match.games:
                 return Transcript(match, unpack(matches.log(connection, match_id)))
-            read = partial(self._database.read_patiently, matches.log, match_id)
+            read = partial(self._database.read_blocking, matches.log, match_id)
             return Transcript(match, LongLog(read, matches.log_length(connection, match_id)))
         if file := uploads.get(connection, match_id):
             transcript = reread_replay(io.BytesIO(file))

@@ -21,10 +21,10 @@ from fogline_server.store import postgres, sqlite
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
-READERS = 8
+READER_THREADS = 8
 #: Longer than a client that was turned away waits before it tries again.
-OUTAGE_ASSUMED_S = 3
-RETRY_EVERY_S = 0.5
+RECENT_FAILURE_S = 3
+RETRY_INTERVAL_S = 0.5
 
 
 class Database:
@@ -34,8 +34,8 @@ class Database:
         self._engine, self._readers, self._writer = engine, readers, writer
         self._failed_at = -math.inf
 
-    def lately_failed(self) -> bool:
-        return time.monotonic() - self._failed_at < OUTAGE_ASSUMED_S
+    def recently_failed(self) -> bool:
+        return time.monotonic() - self._failed_at < RECENT_FAILURE_S
 
     async def read(
         self,
@@ -46,15 +46,15 @@ class Database:
         loop = asyncio.get_running_loop()
         return await loop.run_in_executor(self._readers, self._transact, query, arguments, options)
 
-    def read_patiently(self, query: Callable[..., Value], *arguments: Any) -> Value:
-        """For a thread in the midst of a long job, which a passing failure should not undo."""
+    def read_blocking(self, query: Callable[..., Value], *arguments: Any) -> Value:
+        """Read from a worker thread, retrying through an outage so that a long job survives it."""
         while True:
             try:
                 return self._readers.submit(self._transact, query, arguments, {}).result()
             except Refusal as refusal:
                 if refusal.code != "unavailable":
                     raise
-            time.sleep(RETRY_EVERY_S)
+            time.sleep(RETRY_INTERVAL_S)
 
     async def write(
         self,
@@ -77,8 +77,8 @@ class Database:
             raise Refusal("unavailable", "the database is failing; try again soon") from error.orig
 
 
-def take_turns(connection: sa.Connection, subject: str) -> None:
-    """Make other nodes' transactions about `subject` wait for this one, row or no row."""
+def advisory_lock(connection: sa.Connection, subject: str) -> None:
+    """Make other nodes' transactions about `subject` wait for this one, even if it has no row."""
     if connection.dialect.name == "postgresql":
         connection.execute(sa.select(sa.func.pg_advisory_xact_lock(zlib.crc32(subject.encode()))))
 
@@ -103,9 +103,11 @@ def open_database(url: sa.URL, *, shared: bool = False) -> Iterator[Database]:
     with ExitStack() as stack:
         try:
             if url.get_backend_name() in ("postgres", "postgresql"):
-                engine = stack.enter_context(postgres.opened(url, READERS + 1, shared=shared))
+                engine = stack.enter_context(
+                    postgres.open_engine(url, READER_THREADS + 1, shared=shared)
+                )
             elif url.get_backend_name() == "sqlite" and not shared:
-                engine = stack.enter_context(sqlite.opened(url, READERS + 1))
+                engine = stack.enter_context(sqlite.open_engine(url, READER_THREADS + 1))
             else:
                 wanted = "a cluster needs" if shared else "use sqlite:/// or"
                 raise CannotStart(f"{wanted} postgresql:// in FOGLINE_DATABASE_URL")
@@ -116,7 +118,10 @@ def open_database(url: sa.URL, *, shared: bool = False) -> Iterator[Database]:
             cause = getattr(error, "orig", error)
             shown = url.difference_update_query(["password", "sslpassword"])
             raise CannotStart(f"cannot open the database {shown}: {cause}") from None
-        readers, writer = ThreadPoolExecutor(READERS, "reader"), ThreadPoolExecutor(1, "writer")
+        readers, writer = (
+            ThreadPoolExecutor(READER_THREADS, "reader"),
+            ThreadPoolExecutor(1, "writer"),
+        )
         yield Database(engine, stack.enter_context(readers), stack.enter_context(writer))
 
 
@@ -124,6 +129,6 @@ def _migrate(engine: sa.Engine) -> None:
     config = Config()
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     with engine.begin() as connection:
-        take_turns(connection, "migrations")
+        advisory_lock(connection, "migrations")
         config.attributes["connection"] = connection
         command.upgrade(config, "head")

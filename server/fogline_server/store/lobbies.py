@@ -36,16 +36,16 @@ def newest_open(connection: sa.Connection, game: str | None, limit: int) -> list
     return list(connection.scalars(query.filter_by(game=game) if game else query))
 
 
-def quick_since(connection: sa.Connection, moment: datetime) -> list[Document]:
-    """The open quick lobbies in which nothing has changed since then. A game has about one."""
+def quick_since(connection: sa.Connection, cutoff: datetime) -> list[Document]:
+    """The open quick lobbies in which nothing has changed since `cutoff`. A game has about one."""
     query = _DOCUMENTS.filter_by(status="open", quick=True)
-    return list(connection.scalars(query.where(lobbies.c.changed_at < moment)))
+    return list(connection.scalars(query.where(lobbies.c.changed_at < cutoff)))
 
 
-def ids_abandoned_since(connection: sa.Connection, moment: datetime) -> list[str]:
-    """Of the open lobbies that players made, those in which nothing has changed since then."""
+def ids_abandoned_since(connection: sa.Connection, cutoff: datetime) -> list[str]:
+    """Of the open lobbies that players made, those in which nothing has changed since `cutoff`."""
     query = sa.select(lobbies.c.id).filter_by(status="open", quick=False)
-    unchanged = query.where(lobbies.c.creator.is_not(None), lobbies.c.changed_at < moment)
+    unchanged = query.where(lobbies.c.creator.is_not(None), lobbies.c.changed_at < cutoff)
     return list(connection.scalars(unchanged))
 
 

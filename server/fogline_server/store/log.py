@@ -1,4 +1,4 @@
-"""Writing matches' logs. This is on every move's way, so it speaks to the driver directly."""
+"""Writing matches' logs. Every move passes through here, so it uses the driver directly."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,34 +12,34 @@ from fogline_server.store.matches import EndRow, RecordRow
 from fogline_server.store.tables import matches as matches_table
 
 _INSERT = "INSERT INTO records (match_id, sequence, data) "
-_ROWS_A_STATEMENT = 256
+_ROWS_PER_STATEMENT = 256
 _END = matches_table.update().where(matches_table.c.id == sa.bindparam("match_id"))
 
 
 async def commit(database: Database, rows: Sequence[RecordRow], ends: Sequence[EndRow]) -> set[str]:
-    """Store a group, but for the matches returned, whose logs someone else has written to."""
+    """Store a group. Returns the matches left out because another host wrote to their logs."""
     try:
         await database.write(append, rows, ends)
     except sa.exc.IntegrityError:
-        return await database.write(_append_where_unopposed, rows, ends)
+        return await database.write(_append_skipping_conflicts, rows, ends)
     return set()
 
 
 def append(connection: sa.Connection, rows: Sequence[RecordRow], ends: Sequence[EndRow]) -> None:
-    # One statement for many rows: the drivers give up and win back the GIL for each statement.
+    # One statement for many rows: the drivers release and retake the GIL for each statement.
     if rows and connection.dialect.name == "postgresql":
         unnested = "SELECT * FROM unnest(%b::text[], %b::integer[], %b::bytea[])"
         connection.exec_driver_sql(_INSERT + unnested, tuple(map(list, zip(*rows, strict=True))))
     else:
-        for first in range(0, len(rows), _ROWS_A_STATEMENT):
-            some = rows[first : first + _ROWS_A_STATEMENT]
+        for first in range(0, len(rows), _ROWS_PER_STATEMENT):
+            some = rows[first : first + _ROWS_PER_STATEMENT]
             values = "VALUES " + ",".join(["(?,?,?)"] * len(some))
             connection.exec_driver_sql(_INSERT + values, tuple(chain.from_iterable(some)))
     if ends:
         connection.execute(_END, [end._asdict() for end in ends])
 
 
-def _append_where_unopposed(
+def _append_skipping_conflicts(
     connection: sa.Connection, rows: Sequence[RecordRow], ends: Sequence[EndRow]
 ) -> set[str]:
     by_match: dict[str, list[RecordRow]] = defaultdict(list)

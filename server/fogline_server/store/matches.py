@@ -36,7 +36,7 @@ def summary(connection: sa.Connection, match_id: str) -> sa.RowMapping | None:
     return connection.execute(_SUMMARIES.filter_by(id=match_id)).mappings().first()
 
 
-def whole(connection: sa.Connection, match_id: str) -> sa.RowMapping | None:
+def get(connection: sa.Connection, match_id: str) -> sa.RowMapping | None:
     return connection.execute(matches.select().filter_by(id=match_id)).mappings().first()
 
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import sqlalchemy as sa
 
 from fogline_server.errors import Refusal
-from fogline_server.store.database import take_turns
+from fogline_server.store.database import advisory_lock
 from fogline_server.store.tables import players, server_secrets
 
 Kind: TypeAlias = Literal["bot", "guest", "account"]
@@ -47,7 +47,7 @@ def add(
     kind: Kind = "bot",
     owner: str | None = None,
 ) -> None:
-    take_turns(connection, "new players")
+    advisory_lock(connection, "new players")
     if existing := named(connection, name):
         raise Refusal("conflict", f"the name {existing.name!r} is taken")
     row = {"name": name, "folded_name": folded(name), "kind": kind, "owner": owner}
@@ -62,7 +62,7 @@ def named(connection: sa.Connection, name: str) -> Player | None:
     return Player(*row) if row else None
 
 
-def holding(connection: sa.Connection, token_hash: str) -> str | None:
+def with_token(connection: sa.Connection, token_hash: str) -> str | None:
     return connection.execute(sa.select(players.c.name).filter_by(token_hash=token_hash)).scalar()
 
 
@@ -84,9 +84,9 @@ def set_password_hash(connection: sa.Connection, name: str, hashed: str) -> None
     connection.execute(players.update().filter_by(name=name).values(account))
 
 
-def settle_secret(connection: sa.Connection, name: str, proposed_hash: str) -> str:
+def ensure_secret(connection: sa.Connection, name: str, proposed_hash: str) -> str:
     """The stored hash of one of the server's secrets. The first proposal is the one kept."""
-    take_turns(connection, "secrets")
+    advisory_lock(connection, "secrets")
     stored = connection.scalar(sa.select(server_secrets.c.hash).filter_by(name=name))
     if stored is None:
         connection.execute(server_secrets.insert(), {"name": name, "hash": proposed_hash})

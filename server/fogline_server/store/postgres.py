@@ -1,4 +1,4 @@
-"""Opening PostgreSQL, so that it is used by one lone server or by the nodes of a cluster."""
+"""Opening PostgreSQL, so that it is used by a single server or by the nodes of a cluster."""
 
 import logging
 import threading
@@ -13,14 +13,14 @@ from fogline_server.errors import CannotStart
 
 log = logging.getLogger("fogline")
 
-#: The advisory lock that a lone server holds alone, and that a cluster's nodes share.
+#: The advisory lock that a single server holds exclusively, and that a cluster's nodes share.
 _SITE_LOCK = int.from_bytes(b"fogline")
 #: A killed server's lock lasts until PostgreSQL notices that it is gone.
-_WAIT_FOR_LOCK_S = 2
-_CHECK_LOCK_EVERY_S = 1
+_LOCK_TIMEOUT_S = 2
+_LOCK_CHECK_INTERVAL_S = 1
 #: A frozen node's open transaction would block whoever takes over its matches.
-_LONGEST_IDLE_TRANSACTION = "6s"
-_NOTICE_A_DEAD_PEER = {
+_IDLE_TRANSACTION_TIMEOUT = "6s"
+_KEEPALIVE_OPTIONS = {
     "connect_timeout": 5,
     "keepalives_idle": 5,
     "keepalives_interval": 2,
@@ -29,7 +29,7 @@ _NOTICE_A_DEAD_PEER = {
 
 
 @contextmanager
-def opened(url: sa.URL, connections: int, *, shared: bool) -> Iterator[sa.Engine]:
+def open_engine(url: sa.URL, connections: int, *, shared: bool) -> Iterator[sa.Engine]:
     try:
         # A failed statement's parameters hold live seeds and moves, which must not be logged.
         engine = sa.create_engine(
@@ -37,7 +37,7 @@ def opened(url: sa.URL, connections: int, *, shared: bool) -> Iterator[sa.Engine
             hide_parameters=True,
             pool_size=connections + 1,
             pool_pre_ping=True,
-            connect_args=_NOTICE_A_DEAD_PEER,
+            connect_args=_KEEPALIVE_OPTIONS,
         )
     except ImportError:
         raise CannotStart("PostgreSQL needs the extra: pip install '.[postgres]'") from None
@@ -46,7 +46,7 @@ def opened(url: sa.URL, connections: int, *, shared: bool) -> Iterator[sa.Engine
     def configure(connection: Any, _: object) -> None:
         connection.execute("SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2")
         if shared:
-            timeout = f"idle_in_transaction_session_timeout = '{_LONGEST_IDLE_TRANSACTION}'"
+            timeout = f"idle_in_transaction_session_timeout = '{_IDLE_TRANSACTION_TIMEOUT}'"
             connection.execute(f"SET {timeout}")
         connection.commit()
 
@@ -65,10 +65,10 @@ class _SiteLock:
         self._take = sa.select(take(sa.literal(_SITE_LOCK, sa.BigInteger)))
         self._session: sa.Connection | None = None
         self._closing = threading.Event()
-        self._keeper = threading.Thread(target=self._keep, name="site-lock", daemon=True)
+        self._watchdog = threading.Thread(target=self._watch, name="site-lock", daemon=True)
 
     def __enter__(self) -> None:
-        deadline = time.monotonic() + _WAIT_FOR_LOCK_S
+        deadline = time.monotonic() + _LOCK_TIMEOUT_S
         while not self._acquire():
             if time.monotonic() > deadline:
                 raise CannotStart(
@@ -76,12 +76,12 @@ class _SiteLock:
                     "to run several, give them all FOGLINE_NATS_URL"
                 )
             time.sleep(0.1)
-        self._keeper.start()
+        self._watchdog.start()
 
     def __exit__(self, *_: object) -> None:
         self._closing.set()
-        self._keeper.join(_CHECK_LOCK_EVERY_S)
-        if not self._keeper.is_alive():
+        self._watchdog.join(_LOCK_CHECK_INTERVAL_S)
+        if not self._watchdog.is_alive():
             self._release()
 
     def _acquire(self) -> bool:
@@ -96,8 +96,8 @@ class _SiteLock:
             self._session.close()
             self._session = None
 
-    def _keep(self) -> None:
-        while not self._closing.wait(_CHECK_LOCK_EVERY_S):
+    def _watch(self) -> None:
+        while not self._closing.wait(_LOCK_CHECK_INTERVAL_S):
             try:
                 if self._session:
                     self._session.execute(sa.select(1))

@@ -22,7 +22,7 @@ _PRAGMAS = (
 
 
 @contextmanager
-def opened(url: sa.URL, connections: int) -> Iterator[sa.Engine]:
+def open_engine(url: sa.URL, connections: int) -> Iterator[sa.Engine]:
     if url.database in (None, "", ":memory:"):
         raise CannotStart("SQLite needs a file, as in sqlite:///fogline.db")
     path = Path(str(url.database))

@@ -14,7 +14,7 @@ metadata = sa.MetaData(
 )
 
 
-class Moment(sa.TypeDecorator[datetime]):
+class UtcDateTime(sa.TypeDecorator[datetime]):
     """A time in UTC, which SQLite would otherwise give back without its zone."""
 
     impl = sa.DateTime(timezone=True)
@@ -40,7 +40,7 @@ players = sa.Table(
     sa.Column("owner", sa.ForeignKey("players.name"), index=True),
     sa.Column("token_hash", sa.String, unique=True),
     sa.Column("password_hash", sa.String),
-    sa.Column("created_at", Moment, nullable=False),
+    sa.Column("created_at", UtcDateTime, nullable=False),
 )
 
 sessions = sa.Table(
@@ -48,7 +48,7 @@ sessions = sa.Table(
     metadata,
     sa.Column("token_hash", sa.String, primary_key=True),
     sa.Column("player", sa.ForeignKey("players.name"), nullable=False, index=True),
-    sa.Column("created_at", Moment, nullable=False, index=True),
+    sa.Column("created_at", UtcDateTime, nullable=False, index=True),
 )
 
 uploads = sa.Table(
@@ -68,7 +68,7 @@ lobbies = sa.Table(
     sa.Column("status", sa.String, nullable=False),
     sa.Column("quick", sa.Boolean, nullable=False),
     sa.Column("creator", sa.String),
-    sa.Column("changed_at", Moment, nullable=False),
+    sa.Column("changed_at", UtcDateTime, nullable=False),
     sa.Column("document", sa.JSON, nullable=False),
     sa.Index(None, "status", "changed_at"),
 )
@@ -91,8 +91,8 @@ matches = sa.Table(
     sa.Column("games", sa.Integer),
     sa.Column("clocks", sa.JSON, nullable=False),
     sa.Column("result", sa.JSON),
-    sa.Column("created_at", Moment, nullable=False),
-    sa.Column("ended_at", Moment),
+    sa.Column("created_at", UtcDateTime, nullable=False),
+    sa.Column("ended_at", UtcDateTime),
     sa.Column("public_config", sa.JSON, nullable=False),
     sa.Column("config", sa.JSON, nullable=False),
     sa.Column("setups", sa.JSON, nullable=False),

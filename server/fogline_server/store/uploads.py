@@ -4,13 +4,13 @@ import sqlalchemy as sa
 
 from fogline_server.store.tables import uploads
 
-MOST_KEPT = 100
+MAX_UPLOADS = 100
 
 
 def add(connection: sa.Connection, upload_id: str, file: bytes) -> None:
     insert = uploads.insert().returning(uploads.c.number)
     number = connection.execute(insert, {"id": upload_id, "file": file}).scalar_one()
-    connection.execute(uploads.delete().where(uploads.c.number <= number - MOST_KEPT))
+    connection.execute(uploads.delete().where(uploads.c.number <= number - MAX_UPLOADS))
 
 
 def get(connection: sa.Connection, upload_id: str) -> bytes | None:

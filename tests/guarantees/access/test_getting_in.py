@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from starlette.requests import HTTPConnection
 
-from fogline_server.accounts.credentials import hashed
+from fogline_server.accounts.credentials import hash_token
 from fogline_server.app import run_services
 from fogline_server.contests.tournament.roster import parse_entry
 from fogline_server.contests.tournament.settings import TournamentSettings
@@ -49,8 +49,8 @@ async def test_guessing_a_short_admin_token_is_slowed_and_nobody_else_is(site):
 @pytest.mark.parametrize("attempt", ["sign in", "change it back"])
 async def test_an_old_password_does_not_get_in_behind_its_change(site, attempt, monkeypatch):
     people = site.people
-    name, cookie = await people.admit_guest("ada")
-    ada = Caller(name, session=hashed(cookie))
+    name, cookie = await people.create_guest("ada")
+    ada = Caller(name, session=hash_token(cookie))
     await people.set_password(ada, "old password", None, "here")
 
     async def overtaken(*work, slowly=people._slowly):
@@ -69,7 +69,7 @@ async def test_an_old_password_does_not_get_in_behind_its_change(site, attempt, 
 async def test_the_name_of_a_guest_who_waits_to_play_does_not_come_free(site):
     names = ["idle", "seated", "entered"]
     for name in names:
-        await site.people.admit_guest(name)
+        await site.people.create_guest(name)
     lobby = Proposal(game="pennies", seats=["seated", None])
     await site.lobbies.create(lobby, Caller(organizer=True))
     entrant = parse_entry("entrant 1", "entered", "", "", None)

@@ -21,13 +21,13 @@ from fogline_engines.hexwar.rules.limits import MAX_HEXES, MAX_UNITS
 from fogline_engines.stage.formats.card_sets import read_card_set
 from fogline_engines.stage.rules.constants import CARD_IDS
 from fogline_engines.training.series import MOST_GAMES
-from fogline_server.accounts.identities import MOST_BOTS_OWNED
-from fogline_server.api.limits import MOST_SOCKETS
+from fogline_server.accounts.identities import MAX_BOTS_PER_OWNER
+from fogline_server.api.limits import MAX_SOCKETS
 from fogline_server.contests.tournament.settings import MAX_ENTRANTS
 from fogline_server.matches.archive import MAX_UPLOAD_BYTES
 from fogline_server.matches.lobbies.service import MAX_LIVE_MATCHES, MAX_OPEN_LOBBIES
 from fogline_server.matches.replays.file import MAX_REPLAY_BYTES
-from fogline_server.nesting import DEEPEST
+from fogline_server.nesting import MAX_DEPTH
 from tests.harness import ADMIN_TOKEN, bearer
 from tests.server.contests.tournament.support import create
 from tests.server.matches.test_replay import edited
@@ -77,7 +77,7 @@ def lobby(game, **fields):
 BODIES = {
     "too long": (lambda: bytes(LARGEST_MESSAGE + 1), 413, "1048576 bytes"),
     "endless": (lambda: iter([b" " * 2**20] * 3), 413, "too_large"),
-    "too deep": (lambda: lobby("lux", setup=nested(DEEPEST)), 422, "nested more than 64"),
+    "too deep": (lambda: lobby("lux", setup=nested(MAX_DEPTH)), 422, "nested more than 64"),
     "all depth": (lambda: b"[" * ROOM, 422, "not JSON"),
     "all lists": (lambda: b'{"game":"lux","setup":%b}' % many(b"[]", ROOM), 422, "no setup"),
     "all faults": (lambda: lobby("lux", **{f"{n:x}": 0 for n in range(10**5)}), 422, "99997 more"),
@@ -188,7 +188,7 @@ ACTIONS = {
     "all lists": (lambda: to_msgpack([[]] * ROOM), "16,384 bytes"),
     "all arrays": (lambda: to_msgpack([np.zeros(1, bool)] * 60_000), "16,384 bytes"),
     "all axes": (lambda: to_msgpack(np.zeros([6] * 7, bool)), "16,384 bytes"),
-    "too deep": (lambda: to_msgpack(nested(DEEPEST)), "nested 64 deep"),
+    "too deep": (lambda: to_msgpack(nested(MAX_DEPTH)), "nested 64 deep"),
     "all depth": (lambda: b"\x91" * ROOM, "not MessagePack"),
     "all promises": (lambda: (b"\xdd\x00\x0f\x00\x00" * 1000).ljust(ROOM, b"\0"), "MessagePack"),
 }
@@ -232,7 +232,7 @@ async def test_a_message_that_is_too_long_closes_its_connection(capped):
 async def test_a_person_has_only_so_many_connections(capped):
     _, person = capped.guest()
     async with AsyncExitStack() as stack:
-        for _ in range(MOST_SOCKETS):
+        for _ in range(MAX_SOCKETS):
             await stack.enter_async_context(capped.socket(person))
         with pytest.raises(InvalidStatus) as refused:
             await stack.enter_async_context(capped.socket(person))
@@ -264,7 +264,7 @@ def test_a_person_has_only_so_many(capped, what):
     route, body, most, status = {
         "lobbies": ("lobbies", lambda _: {"game": "pennies"}, MAX_OPEN_LOBBIES, 429),
         "matches": ("lobbies", lambda _: match, MAX_LIVE_MATCHES, 429),
-        "bots": ("bots", lambda n: {"name": f"{name}-{n}"}, MOST_BOTS_OWNED, 409),
+        "bots": ("bots", lambda n: {"name": f"{name}-{n}"}, MAX_BOTS_PER_OWNER, 409),
     }[what]
     with httpx.Client(base_url=f"{capped.url}/api/v1", headers=bearer(person), timeout=60) as own:
         for number in range(most):

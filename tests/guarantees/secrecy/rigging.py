@@ -8,7 +8,7 @@ from fogline_engines.core.selfplay import joint_actions, seat_house_bot
 from fogline_engines.core.views import plain
 from fogline_server.matches import model
 from fogline_server.matches.model import Match
-from fogline_server.rates import Rate
+from fogline_server.rates import RateLimiter
 
 #: One on which Stage's second seat holds a card that it can set, with either deck.
 DEAL = Seed.of(0)
@@ -33,7 +33,9 @@ def rig(patch, game, redraw_for):
     if redraw_for is not None:
         patch.setattr(game, "arena", lambda device: Arena(game))
     patch.setattr(model, "secrets", random.Random(0))  # the same ids, so that none need be masked
-    patch.setattr(Rate, "spend", lambda *_: None)  # whether a rate is met depends on the time
+    patch.setattr(
+        RateLimiter, "spend", lambda *_: None
+    )  # whether a rate is met depends on the time
 
 
 class Redrawn(State):

@@ -7,7 +7,7 @@ from fogline_server.matches.lobbies.lobby import Lobby, Proposal
 from fogline_server.matches.model import Caller
 from fogline_server.store import lobbies, log, matches
 from fogline_server.store.matches import RecordRow
-from fogline_server.store.postgres import opened
+from fogline_server.store.postgres import open_engine
 from fogline_server.store.tables import metadata
 
 #: psycopg prepares a statement only after five runs.
@@ -24,7 +24,7 @@ LISTS = {
 @pytest.fixture
 def connection(postgres):
     url = sa.make_url(postgres.new_database())
-    with opened(url, 1, shared=False) as engine, engine.connect() as connection:
+    with open_engine(url, 1, shared=False) as engine, engine.connect() as connection:
         metadata.create_all(connection)
         connection.commit()
         yield connection

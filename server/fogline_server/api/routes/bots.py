@@ -3,7 +3,13 @@ from datetime import datetime
 from pydantic import BaseModel
 
 from fogline_server.api.requests import Body, new_router
-from fogline_server.api.services import ADDS_A_PLAYER, Anyone, Known, PlayerName, Site
+from fogline_server.api.services import (
+    REGISTRATION_LIMITED,
+    Anyone,
+    Authenticated,
+    PlayerName,
+    Site,
+)
 
 router = new_router("bots")
 
@@ -29,7 +35,7 @@ class Me(BaseModel):
     organizer: bool
 
 
-@router.post("/bots", status_code=201, dependencies=[ADDS_A_PLAYER])
+@router.post("/bots", status_code=201, dependencies=[REGISTRATION_LIMITED])
 async def create_bot(bot: NewBot, site: Site, caller: Anyone) -> Credentials:
     name, token = await site.identities.register(bot.name, bot.invite, caller)
     return Credentials(name=name, token=token)
@@ -41,16 +47,16 @@ async def list_own_bots(site: Site, person: PlayerName) -> list[OwnBot]:
 
 
 @router.post("/bots/{name}/token")
-async def renew_token(name: str, site: Site, caller: Known) -> Credentials:
+async def renew_token(name: str, site: Site, caller: Authenticated) -> Credentials:
     name, token = await site.identities.renew_token(name, caller)
     return Credentials(name=name, token=token)
 
 
 @router.delete("/bots/{name}/token", status_code=204)
-async def revoke_token(name: str, site: Site, caller: Known) -> None:
+async def revoke_token(name: str, site: Site, caller: Authenticated) -> None:
     await site.identities.revoke_token(name, caller)
 
 
 @router.get("/me")
-async def who_am_i(caller: Known) -> Me:
+async def who_am_i(caller: Authenticated) -> Me:
     return Me(name=caller.player, organizer=caller.organizer)

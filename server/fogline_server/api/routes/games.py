@@ -6,7 +6,7 @@ from pydantic import BaseModel
 from fogline_engines import Clock, game_names, get_game
 from fogline_engines.training.series import has_series
 from fogline_server.api.requests import Body, new_router
-from fogline_server.api.services import REPLAYS, Site
+from fogline_server.api.services import REPLAY_LIMITED, Site
 from fogline_server.assets import WEB
 from fogline_server.errors import Refusal
 
@@ -55,7 +55,7 @@ def describe_game(name: str) -> GameFacts:
     return _facts(name)
 
 
-@router.post("/games/{name}/preview", dependencies=[REPLAYS])
+@router.post("/games/{name}/preview", dependencies=[REPLAY_LIMITED])
 def preview_config(name: str, options: Options) -> Preview:
     """Check options without making a lobby: what players would be told, and how many may sit."""
     game = get_game(name)

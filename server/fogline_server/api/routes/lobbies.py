@@ -3,7 +3,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from fogline_server.api.requests import Body, new_router
-from fogline_server.api.services import Known, PlayerName, Site
+from fogline_server.api.services import Authenticated, PlayerName, Site
 from fogline_server.matches.lobbies.lobby import Proposal, PublicLobby
 
 router = new_router("lobbies")
@@ -36,12 +36,14 @@ class Started(BaseModel):
 
 
 @router.post("/lobbies", status_code=201)
-async def create_lobby(proposal: Proposal, site: Site, caller: Known) -> PublicLobby:
+async def create_lobby(proposal: Proposal, site: Site, caller: Authenticated) -> PublicLobby:
     return await site.lobbies.create(proposal, caller)
 
 
 @router.post("/lobbies/quick")
-async def quick_lobby(quick: Quick, site: Site, caller: Known, _: PlayerName) -> PublicLobby:
+async def quick_lobby(
+    quick: Quick, site: Site, caller: Authenticated, _: PlayerName
+) -> PublicLobby:
     return await site.lobbies.quick(quick.game, caller, quick.setup)
 
 
@@ -56,13 +58,13 @@ async def get_lobby(lobby_id: str, site: Site) -> PublicLobby:
 
 
 @router.delete("/lobbies/{lobby_id}", status_code=204)
-async def delete_lobby(lobby_id: str, site: Site, caller: Known) -> None:
+async def delete_lobby(lobby_id: str, site: Site, caller: Authenticated) -> None:
     await site.lobbies.close(lobby_id, caller)
 
 
 @router.post("/lobbies/{lobby_id}/join")
 async def join_lobby(
-    lobby_id: str, site: Site, caller: Known, join: Join | None = None
+    lobby_id: str, site: Site, caller: Authenticated, join: Join | None = None
 ) -> PublicLobby:
     join = join or Join()
     return await site.lobbies.join(lobby_id, caller, join.player, join.seat, join.setup)
@@ -70,14 +72,14 @@ async def join_lobby(
 
 @router.post("/lobbies/{lobby_id}/leave")
 async def leave_lobby(
-    lobby_id: str, site: Site, caller: Known, leave: Leave | None = None
+    lobby_id: str, site: Site, caller: Authenticated, leave: Leave | None = None
 ) -> PublicLobby:
     return await site.lobbies.leave(lobby_id, caller, leave.player if leave else None)
 
 
 @router.post("/matches/{match_id}/rematch")
 async def ask_for_rematch(
-    match_id: str, site: Site, caller: Known, _: PlayerName, rematch: Rematch | None = None
+    match_id: str, site: Site, caller: Authenticated, _: PlayerName, rematch: Rematch | None = None
 ) -> PublicLobby:
     match = await site.archive.match(match_id)
     return await site.lobbies.rematch(match, caller, rematch.setup if rematch else None)

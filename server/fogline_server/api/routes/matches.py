@@ -9,7 +9,7 @@ from fogline_client.wire import MSGPACK_MEDIA_TYPE, to_json, to_msgpack
 from fogline_engines import Clock, Seed, Viewer
 from fogline_server.api.frame_pages import page_of
 from fogline_server.api.requests import new_router
-from fogline_server.api.services import REPLAYS, Anyone, Site
+from fogline_server.api.services import REPLAY_LIMITED, Anyone, Site
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import (
     IN_A_SERIES,
@@ -93,7 +93,7 @@ async def get_match(match_id: str, site: Site, caller: Anyone) -> PublicMatch:
     return _public(await site.archive.summary(match_id), caller)
 
 
-@router.get("/matches/{match_id}/frames", response_model=FramePage, dependencies=[REPLAYS])
+@router.get("/matches/{match_id}/frames", response_model=FramePage, dependencies=[REPLAY_LIMITED])
 async def get_frames(
     match_id: str,
     site: Site,
@@ -123,7 +123,7 @@ async def get_frames(
     return await asyncio.to_thread(respond)
 
 
-@router.get("/matches/{match_id}/moves", dependencies=[REPLAYS])
+@router.get("/matches/{match_id}/moves", dependencies=[REPLAY_LIMITED])
 async def get_moves(match_id: str, site: Site, caller: Anyone) -> list[TimedMove]:
     transcript = await site.archive.transcript(match_id)
     refuse_whole(transcript.match)
@@ -138,7 +138,7 @@ async def get_moves(match_id: str, site: Site, caller: Anyone) -> list[TimedMove
 @router.post(
     "/replays",
     status_code=201,
-    dependencies=[REPLAYS],
+    dependencies=[REPLAY_LIMITED],
     openapi_extra={"requestBody": {"required": True, "content": {replay.MEDIA_TYPE: {}}}},
 )
 async def open_replay_file(request: Request, site: Site, caller: Anyone) -> PublicMatch:
@@ -148,7 +148,7 @@ async def open_replay_file(request: Request, site: Site, caller: Anyone) -> Publ
 @router.get(
     "/matches/{match_id}/replay",
     response_class=Response,
-    dependencies=[REPLAYS],
+    dependencies=[REPLAY_LIMITED],
     responses={200: {"content": {replay.MEDIA_TYPE: {}}}},
 )
 async def get_replay(match_id: str, site: Site, caller: Anyone) -> Response:

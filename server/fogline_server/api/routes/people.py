@@ -5,7 +5,7 @@ from pydantic import BaseModel
 
 from fogline_server.accounts.identities import COOKIE, address_of
 from fogline_server.api.requests import Body, new_router
-from fogline_server.api.services import ADDS_A_PLAYER, Anyone, Known, Services, Site
+from fogline_server.api.services import REGISTRATION_LIMITED, Anyone, Authenticated, Services, Site
 from fogline_server.matches.model import Caller
 from fogline_server.settings import Registration
 from fogline_server.store import sessions
@@ -53,13 +53,13 @@ async def get_session(site: Site, caller: Anyone) -> Session:
     return await _session(site, caller)
 
 
-@router.post("/guests", status_code=201, dependencies=[ADDS_A_PLAYER])
+@router.post("/guests", status_code=201, dependencies=[REGISTRATION_LIMITED])
 async def create_guest(
     site: Site, request: Request, response: Response, guest: NewGuest | None = None
 ) -> Session:
     guest = guest or NewGuest()
-    site.identities.check_admission(guest.invite)
-    name, cookie = await site.people.admit_guest(guest.name)
+    site.identities.check_may_register(guest.invite)
+    name, cookie = await site.people.create_guest(guest.name)
     _set_cookie(request, response, cookie)
     return await _session(site, Caller(name))
 
@@ -79,7 +79,9 @@ async def sign_out(site: Site, caller: Anyone, response: Response) -> Session:
 
 
 @router.put("/me/password")
-async def set_password(body: NewPassword, site: Site, caller: Known, request: Request) -> Session:
+async def set_password(
+    body: NewPassword, site: Site, caller: Authenticated, request: Request
+) -> Session:
     await site.people.set_password(caller, body.password, body.current, address_of(request))
     return await _session(site, caller)
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from fogline_server.api.requests import Body, new_router
 from fogline_server.api.routes.matches import MAX_QUERY_INTEGER
-from fogline_server.api.services import Anyone, Known, Organizer, Services, Site
+from fogline_server.api.services import Anyone, Authenticated, Organizer, Services, Site
 from fogline_server.contests.tournament import commands
 from fogline_server.contests.tournament.enrolment import Admission, checked_setup
 from fogline_server.contests.tournament.model import Entrant, Status, Tournament
@@ -188,7 +188,7 @@ async def direct_entrant(
     name: str,
     order: Literal["check-in", "check", "withdraw", "reinstate"],
     site: Site,
-    caller: Known,
+    caller: Authenticated,
 ) -> PublicTournament:
     if order == "reinstate" and not caller.organizer:
         raise Refusal("forbidden", "only the organizer may reinstate an entrant")
@@ -199,7 +199,7 @@ async def direct_entrant(
 
 @router.put("/{tournament}/entrants/{name}/setup")
 async def bring_setup(
-    tournament_id: TournamentId, name: str, body: Setup, site: Site, caller: Known
+    tournament_id: TournamentId, name: str, body: Setup, site: Site, caller: Authenticated
 ) -> PublicTournament:
     tournament = await site.tournaments.get(tournament_id)
     await _check_own(site, caller, tournament.entrant(name))

@@ -1,4 +1,4 @@
-"""From a frame that a client sent to the command that it means."""
+"""Parses a client's WebSocket frame into a command."""
 
 import orjson
 from pydantic import ValidationError
@@ -7,7 +7,7 @@ from fogline_client.wire import Message, from_msgpack
 from fogline_engines.errors import explain
 from fogline_server.errors import Refusal
 from fogline_server.matches.commands import FOR_LADDERS, FROM_CLIENTS, Command, Seek, Unseek
-from fogline_server.nesting import DEEPEST, nested_too_deeply
+from fogline_server.nesting import MAX_DEPTH, nested_too_deeply
 
 _TYPES = FROM_CLIENTS | FOR_LADDERS
 
@@ -24,13 +24,13 @@ def decode(frame: str | bytes, *, binary: bool) -> Message:
     return message
 
 
-def command_in(message: Message) -> Command | Seek | Unseek:
+def parse_command(message: Message) -> Command | Seek | Unseek:
     kind = message.get("type")
     if not isinstance(kind, str) or kind not in _TYPES:
         what = f"unknown type {kind[:40]!r}" if isinstance(kind, str) else "the message has no type"
         raise Refusal("bad_message", f"{what}; the types are {', '.join(_TYPES)}")
     if nested_too_deeply(message):
-        raise Refusal("bad_message", f"a message may be nested {DEEPEST} deep")
+        raise Refusal("bad_message", f"a message may be nested {MAX_DEPTH} deep")
     try:
         return _TYPES[kind].model_validate(message)
     except ValidationError as error:

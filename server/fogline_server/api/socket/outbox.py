@@ -1,4 +1,4 @@
-"""What waits to go out on one socket. Nothing else ever waits on a socket."""
+"""One socket's send queue, so that nothing else ever waits on a slow reader."""
 
 import asyncio
 import time

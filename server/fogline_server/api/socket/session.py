@@ -10,10 +10,10 @@ from fastapi import WebSocket
 
 from fogline_client.wire import FINAL_ERRORS, Message
 from fogline_server.accounts.people import session_address
-from fogline_server.api.limits import BYTES_A_MESSAGE, COST_OF_REPLAYING
+from fogline_server.api.limits import BYTES_PER_MESSAGE, REPLAY_COST
 from fogline_server.api.services import Services
 from fogline_server.api.socket.advice import advise
-from fogline_server.api.socket.decoding import command_in, decode
+from fogline_server.api.socket.decoding import decode, parse_command
 from fogline_server.api.socket.fast_path import fast_path_of
 from fogline_server.api.socket.outbox import Outbox
 from fogline_server.contests.ladder.queue import LadderQueue
@@ -139,7 +139,7 @@ class SocketSession:
             command = None
             try:
                 message = decode(frame, binary=self._binary)
-                command = command_in(message)
+                command = parse_command(message)
                 if self._connection.was_asked_for(command):
                     await self._connection.send(command)  # type: ignore[arg-type]
                     continue
@@ -160,10 +160,10 @@ class SocketSession:
             self._fast_path.take = None
 
     def _take_awaited_act(self, frame: bytes) -> bool:
-        if len(frame) > BYTES_A_MESSAGE or self._outbox.closing:
+        if len(frame) > BYTES_PER_MESSAGE or self._outbox.closing:
             return False
         try:
-            command = command_in(decode(frame, binary=self._binary))
+            command = parse_command(decode(frame, binary=self._binary))
         except Refusal:
             return False
         return (
@@ -173,10 +173,10 @@ class SocketSession:
         )
 
     async def _charge(self, frame: str | bytes, command: object) -> None:
-        size_cost = 1 + len(frame) // BYTES_A_MESSAGE
+        size_cost = 1 + len(frame) // BYTES_PER_MESSAGE
         unknown = isinstance(command, Command) and command.match not in self._connection.started
         try:
-            self._allowance.message(size_cost + (COST_OF_REPLAYING if unknown else 0))
+            self._allowance.message(size_cost + (REPLAY_COST if unknown else 0))
         except Refusal:
             await asyncio.sleep(PAUSE_WHEN_LIMITED_S * size_cost)
             raise

@@ -9,7 +9,7 @@ from pwdlib import PasswordHash
 from pydantic import BaseModel
 
 from fogline_engines import EngineError, get_game
-from fogline_server.accounts.credentials import hashed, new_token
+from fogline_server.accounts.credentials import hash_token, new_token
 from fogline_server.contests.tournament.model import ACTIVE, Entrant, Kind, Tournament
 from fogline_server.contests.tournament.roster import RosterEntry, check_distinct
 from fogline_server.contests.tournament.settings import TournamentSettings
@@ -99,7 +99,7 @@ def _admit(connection: sa.Connection, candidate: Candidate) -> Admission:
         players.set_password_hash(connection, entry.name, candidate.password_hash)
         return Admission(name=entry.name, kind="person", password=candidate.password)
     if known is None:
-        players.add(connection, entry.name, hashed(token))
+        players.add(connection, entry.name, hash_token(token))
         return Admission(name=entry.name, kind="local" if entry.bot else "bot", token=token)
     if entry.bot:
         # Only a bot that the organizer has always run may have its token taken over.
@@ -108,7 +108,7 @@ def _admit(connection: sa.Connection, candidate: Candidate) -> Admission:
             raise entry.refusal(f"the name {known.name!r} is taken by someone else's player")
         if busy := [each for each, status in earlier.items() if status in ACTIVE]:
             raise entry.refusal(f"{known.name} is in tournament {busy[0]}, which is not over")
-        players.set_token_hash(connection, known.name, hashed(token))
+        players.set_token_hash(connection, known.name, hash_token(token))
         return Admission(name=known.name, kind="local", token=token)
     kind: Kind = "person" if known.is_person else "bot"
     if entry.kind not in (None, kind):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from fogline_server.accounts.credentials import checked_name
+from fogline_server.accounts.credentials import validate_name
 from fogline_server.contests.tournament.settings import MAX_ENTRANTS
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import HOUSE
@@ -92,7 +92,7 @@ def check_distinct(entries: Sequence[RosterEntry]) -> None:
 
 def _name(typed: str) -> str:
     try:
-        return checked_name(" ".join(typed.split()))
+        return validate_name(" ".join(typed.split()))
     except Refusal as refusal:
         raise Refusal("bad_request", f"{typed[:40]!r}: {refusal}") from None
 

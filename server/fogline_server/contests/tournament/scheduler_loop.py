@@ -101,7 +101,7 @@ def _gather_inputs(
     checks = {}
     for match_id in ended:
         if match_id.startswith(entry_check.CHECK_PREFIX):
-            match = Match.model_validate(matches.whole(connection, match_id))
+            match = Match.model_validate(matches.get(connection, match_id))
             transcript = Transcript(match, unpack(matches.log(connection, match_id)))
             checks[match_id] = entry_check.judge(
                 transcript, tournaments.refusal(connection, match_id)

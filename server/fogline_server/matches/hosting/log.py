@@ -36,8 +36,8 @@ _Entry: TypeAlias = tuple[LogCursor, list[RecordRow], EndRow | None, Callable[[]
 
 
 class Log:
-    def __init__(self, commit: Commit, lately_failed: Callable[[], bool] = lambda: False) -> None:
-        self._commit, self._lately_failed = commit, lately_failed
+    def __init__(self, commit: Commit, recently_failed: Callable[[], bool] = lambda: False) -> None:
+        self._commit, self._lately_failed = commit, recently_failed
         self._pending: list[_Entry] = []
         self._writing: asyncio.Task[None] | None = None
         self.failing = False

@@ -10,7 +10,7 @@ from fogline_server.matches.bus import Bus, player_address
 from fogline_server.matches.lobbies.lobby import Lobby
 from fogline_server.matches.lobbies.service import Lobbies
 from fogline_server.matches.model import Caller
-from fogline_server.store import leftovers, lobbies
+from fogline_server.store import cleanup, lobbies
 from fogline_server.store.database import Database
 
 log = logging.getLogger("fogline")
@@ -46,6 +46,6 @@ async def clean_up(database: Database, all_lobbies: Lobbies, bus: Bus, now: date
     for lobby_id in await database.read(lobbies.ids_abandoned_since, now - OPEN_LOBBY_KEPT):
         with suppress(Refusal):
             await all_lobbies.close(lobby_id, _ORGANIZER)
-    await database.write(leftovers.remove_spent_lobbies, now - SPENT_LOBBY_KEPT)
-    await database.write(leftovers.remove_expired_sessions, now)
-    await database.write(leftovers.remove_idle_guests, now - IDLE_GUEST_KEPT)
+    await database.write(cleanup.remove_closed_lobbies, now - SPENT_LOBBY_KEPT)
+    await database.write(cleanup.remove_expired_sessions, now)
+    await database.write(cleanup.remove_idle_guests, now - IDLE_GUEST_KEPT)

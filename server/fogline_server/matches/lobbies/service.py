@@ -16,7 +16,7 @@ from fogline_server.matches.series.games import check_room_for_series
 from fogline_server.offered_games import OfferedGames
 from fogline_server.store import lobbies, matches, players
 from fogline_server.store.contests import ratings
-from fogline_server.store.database import Database, take_turns
+from fogline_server.store.database import Database, advisory_lock
 from fogline_server.store.players import Player
 
 MAX_LISTED = 200
@@ -49,7 +49,7 @@ class Lobbies:
         fresh.quick = True
 
         def join_or_open(connection: sa.Connection) -> Lobby:
-            take_turns(connection, f"quick/{game}")
+            advisory_lock(connection, f"quick/{game}")
             document = lobbies.oldest_quick(connection, game)
             if document is None:
                 return fresh
@@ -67,7 +67,7 @@ class Lobbies:
         fresh = await self._database.read(propose)
 
         def join_or_open(connection: sa.Connection) -> Lobby:
-            take_turns(connection, fresh.id)
+            advisory_lock(connection, fresh.id)
             document = lobbies.get(connection, fresh.id, lock=True)
             if document is None or document["status"] == "closed":
                 return fresh
@@ -87,7 +87,7 @@ class Lobbies:
         fresh.id = derived_id(f"exhibition/{name}/{time.time() // EXHIBITION_INTERVAL_S}")
 
         def find_or_open(connection: sa.Connection) -> Lobby:
-            take_turns(connection, fresh.id)
+            advisory_lock(connection, fresh.id)
             document = lobbies.get(connection, fresh.id, lock=True)
             return Lobby.model_validate(document) if document else fresh
 

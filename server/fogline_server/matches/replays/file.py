@@ -19,7 +19,7 @@ from fogline_server.matches.model import Match
 from fogline_server.matches.referee.progress import BrokenLog, MatchProgress
 from fogline_server.matches.referee.records import Claim, Record
 from fogline_server.matches.replays.frames import Transcript
-from fogline_server.nesting import DEEPEST, nested_too_deeply
+from fogline_server.nesting import MAX_DEPTH, nested_too_deeply
 
 FORMAT = "fogline-replay"
 VERSION = 1
@@ -85,7 +85,7 @@ def _parse(file: io.BufferedIOBase, largest: int = MAX_REPLAY_BYTES) -> _Content
     if document.pop("checksum", None) != _checksum(document):
         raise BadReplay("its checksum is wrong: it was edited or damaged")
     if nested_too_deeply(document.get("match")):
-        raise BadReplay(f"its terms are nested more than {DEEPEST} deep")
+        raise BadReplay(f"its terms are nested more than {MAX_DEPTH} deep")
     try:
         return _Contents.model_validate(document)
     except ValidationError as error:

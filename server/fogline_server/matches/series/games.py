@@ -14,7 +14,7 @@ from fogline_server.matches.referee.progress import result_of
 from fogline_server.matches.referee.records import Forfeit, Move, Record
 from fogline_server.matches.replays.frames import Transcript
 from fogline_server.store import matches
-from fogline_server.store.database import take_turns
+from fogline_server.store.database import advisory_lock
 
 #: Games in the live series that one player plays or began. Their turns must fit its outbox.
 MOST_GAMES_OF_A_PLAYER = 2 * MOST_GAMES
@@ -35,7 +35,7 @@ def series_clock(clock: Clock, games: int) -> Clock:
 
 
 def check_room_for_series(connection: sa.Connection, new: Match, creator: str | None) -> None:
-    take_turns(connection, "series")
+    advisory_lock(connection, "series")
     live = [*matches.live_series(connection), (new.games or 0, new.players, creator)]
     if sum(games for games, _, _ in live) > MOST_GAMES_OF_A_SITE:
         most = f"{MOST_GAMES_OF_A_SITE:,}"

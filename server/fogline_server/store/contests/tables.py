@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from fogline_server.store.tables import Moment, metadata
+from fogline_server.store.tables import UtcDateTime, metadata
 
 #: The version that each bot declared when it last connected.
 bot_versions = sa.Table(
@@ -20,7 +20,7 @@ seeks = sa.Table(
     #: The bus address of the socket that asked. A seek lasts as long as someone is there.
     sa.Column("address", sa.String, nullable=False),
     sa.Column("setup", sa.JSON),
-    sa.Column("since", Moment, nullable=False),
+    sa.Column("since", UtcDateTime, nullable=False),
     sa.Column("last_match", sa.ForeignKey("matches.id")),
 )
 

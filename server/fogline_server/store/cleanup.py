@@ -8,14 +8,14 @@ from fogline_server.store.contests.tables import entrants
 from fogline_server.store.sessions import LIFETIME
 from fogline_server.store.tables import lobbies, metadata, participants, players, sessions
 
-_AT_ONCE = 1000
+_MAX_DELETED = 1000
 
 
-def remove_spent_lobbies(connection: sa.Connection, before: datetime) -> None:
-    spent = sa.select(lobbies.c.number).where(
+def remove_closed_lobbies(connection: sa.Connection, before: datetime) -> None:
+    closed = sa.select(lobbies.c.number).where(
         lobbies.c.status.in_(["started", "closed"]), lobbies.c.changed_at < before
     )
-    connection.execute(lobbies.delete().where(lobbies.c.number.in_(spent.limit(_AT_ONCE))))
+    connection.execute(lobbies.delete().where(lobbies.c.number.in_(closed.limit(_MAX_DELETED))))
 
 
 def remove_expired_sessions(connection: sa.Connection, now: datetime) -> None:
@@ -23,9 +23,9 @@ def remove_expired_sessions(connection: sa.Connection, now: datetime) -> None:
 
 
 def remove_idle_guests(connection: sa.Connection, before: datetime) -> None:
-    """Guests who never played, made a bot or entered anything. Their names come free.
+    """Guests who never played, made a bot or entered anything. This frees their names.
 
-    Whoever took the name of one who is waiting to play would get the seat, and its deck.
+    A guest in an open lobby is kept, or whoever took the name would get the seat and its setup.
     """
     open_lobbies = connection.scalars(sa.select(lobbies.c.document).filter_by(status="open"))
     waiting = {seat["player"] for lobby in open_lobbies for seat in lobby["seats"]}
@@ -41,6 +41,6 @@ def remove_idle_guests(connection: sa.Connection, before: datetime) -> None:
         guests.c.created_at < before,
         *(~sa.exists().where(column == guests.c.name) for column in mentions),
     )
-    names = set(connection.scalars(idle.limit(_AT_ONCE))) - waiting
+    names = set(connection.scalars(idle.limit(_MAX_DELETED))) - waiting
     connection.execute(sessions.delete().where(sessions.c.player.in_(names)))
     connection.execute(players.delete().where(players.c.name.in_(names)))
