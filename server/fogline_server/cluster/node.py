@@ -11,11 +11,12 @@ from nats.errors import Error
 
 from fogline_server.cluster.bus import NatsBus
 from fogline_server.cluster.connection import RelayedConnection
+from fogline_server.cluster.ownership import LeasedOwnership
 from fogline_server.cluster.queue import WorkQueue
 from fogline_server.errors import CannotStart, Refusal
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import NEW_MATCHES
-from fogline_server.matches.hosting.host import Host, Ownership
+from fogline_server.matches.hosting.host import Host
 from fogline_server.matches.hosting.interface import (
     ORPHAN_CHECK_INTERVAL_S,
     BackgroundJobs,
@@ -34,7 +35,7 @@ LONGEST_PAUSE_S = 0.1
 _CONNECT_WITHIN_S = 10
 
 
-class Node(Hosting, Ownership):
+class Node(Hosting):
     connection_type = RelayedConnection
     bus: NatsBus
 
@@ -45,19 +46,11 @@ class Node(Hosting, Ownership):
         self._nats = Client()
         self.bus = NatsBus(self._nats)
         self._queue = WorkQueue(self._nats, self._drop_everything)
-        self._host = Host(self.bus, match_log, device, self)
+        ownership = LeasedOwnership(self._queue, self.bus, match_log)
+        self._host = Host(self.bus, match_log, device, ownership)
         self._tasks: set[asyncio.Task[None]] = set()
         self._taking: asyncio.Task[None] | None = None
         self._on_duty: asyncio.Task[None] | None = None
-
-    def check(self) -> None:
-        self._queue.check_lease()
-
-    def ended(self, match_id: str) -> None:
-        self._queue.finish(match_id)
-
-    def lost(self, match_id: str) -> None:
-        self._queue.forget(match_id)
 
     @asynccontextmanager
     async def running(self, background_jobs: BackgroundJobs) -> AsyncIterator[None]:

@@ -17,7 +17,7 @@ from fogline_server.duels.venues import Played, Spectator, Venue
 from fogline_server.matches.hosting.local import Participant
 from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.model import Result
-from fogline_server.matches.series.games import game_id
+from fogline_server.matches.series.members import member_id
 
 #: The pairs in a round of single matches.
 SINGLE_PAIRS_A_ROUND = 16
@@ -120,7 +120,7 @@ class Duel:
         return [
             Outcome(
                 *self._judge(Standing.by_score(scores), half),
-                game_id(played.match_id, game),
+                member_id(played.match_id, game),
                 partial(played.replay, game),
             )
             for game, scores in enumerate(played.result.games or ())

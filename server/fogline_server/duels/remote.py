@@ -17,7 +17,7 @@ from fogline_server.duels.venues import Played, Spectator, Venue
 from fogline_server.matches.hosting.local import Participant
 from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.model import Result
-from fogline_server.matches.series.games import game_id
+from fogline_server.matches.series.members import member_id
 
 #: In seconds, for a match in which only house bots play.
 POLL_INTERVAL_S = 0.1
@@ -59,7 +59,7 @@ class RemoteVenue(Venue):
                 following.cancel()
 
         async def replay(game: int | None) -> bytes:
-            wanted = match if game is None else game_id(match, game)
+            wanted = match if game is None else member_id(match, game)
             return await persist(self._arranger.replay, wanted)
 
         return Played(match, Result.model_validate(result), replay)

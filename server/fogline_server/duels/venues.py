@@ -10,7 +10,7 @@ from fogline_server.matches.hosting.local import Participant, play_locally
 from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.model import Result
 from fogline_server.matches.replays.file import write_replay
-from fogline_server.matches.series.games import game_transcript
+from fogline_server.matches.series.members import member_transcript
 
 #: Is sent the messages that a spectator of a series gets.
 Spectator: TypeAlias = Callable[[Message], None]
@@ -41,7 +41,9 @@ class LocalVenue(Venue):
         transcript = await play_locally(proposal, participants, self._device, spectator)
 
         def replay(game: int | None) -> bytes:
-            return write_replay(transcript if game is None else game_transcript(*transcript, game))
+            return write_replay(
+                transcript if game is None else member_transcript(*transcript, game)
+            )
 
         match = transcript.match
         assert match.result is not None

@@ -2,7 +2,6 @@
 
 import asyncio
 import io
-import logging
 from collections.abc import AsyncIterator
 from functools import partial
 
@@ -10,32 +9,27 @@ import sqlalchemy as sa
 
 from fogline_client.wire import Message
 from fogline_server.errors import Refusal
-from fogline_server.matches.commands import Request, Unwatch, Watch
+from fogline_server.matches.commands import Request
+from fogline_server.matches.kinds import kind_of
 from fogline_server.matches.model import Match, MatchSummary, Status, new_id, unknown_match
-from fogline_server.matches.referee.audience import viewless_end
-from fogline_server.matches.referee.records import to_rows, unpack
-from fogline_server.matches.referee.referee import Referee
+from fogline_server.matches.referee.records import Transcript, to_rows
 from fogline_server.matches.replays.file import BadReplay, read_replay, reread_replay
-from fogline_server.matches.replays.frames import Transcript
-from fogline_server.matches.series.games import game_terms, game_transcript, read_game_id
-from fogline_server.matches.series.streamed_log import LongLog
+from fogline_server.matches.series.members import member_match, member_transcript, parse_member_id
 from fogline_server.store import log as stored_log
 from fogline_server.store import matches, players, uploads
 from fogline_server.store.database import Database
 
-log = logging.getLogger("fogline")
-
-UPLOADED = "file-"
+UPLOAD_ID_PREFIX = "file-"
 #: What an uploaded replay may unpack to, and the CPU time that playing it again may take.
 MAX_UPLOAD_BYTES, MAX_UPLOAD_CPU_S = 4 * 2**20, 5
-_ANSWERS_AT_ONCE = 2
+_MAX_CONCURRENT_ANSWERS = 2
 
 
 class Archive:
     def __init__(self, database: Database) -> None:
         self._database = database
         #: An answer plays its match again, and a flood of them must not take every thread.
-        self._answering = asyncio.Semaphore(_ANSWERS_AT_ONCE)
+        self._answering = asyncio.Semaphore(_MAX_CONCURRENT_ANSWERS)
 
     async def add(self, transcript: Transcript) -> None:
         """Store a match that was played elsewhere."""
@@ -48,26 +42,26 @@ class Archive:
         return MatchSummary.model_validate(row) if row else await self.match(match_id)
 
     async def match(self, match_id: str) -> Match:
-        if place := read_game_id(match_id):
-            return await asyncio.to_thread(game_terms, await self.match(place[0]), place[1])
+        if member := parse_member_id(match_id):
+            return await asyncio.to_thread(member_match, await self.match(member[0]), member[1])
         row = await self._database.read(matches.get, match_id)
         return Match.model_validate(row) if row else (await self.transcript(match_id)).match
 
     async def open_file(self, file: bytes) -> Match:
         """Verify a replay file, and keep it for a while under an id of its own, in no list."""
-        read = partial(read_replay, largest=MAX_UPLOAD_BYTES, longest_s=MAX_UPLOAD_CPU_S)
+        read = partial(read_replay, max_bytes=MAX_UPLOAD_BYTES, max_cpu_s=MAX_UPLOAD_CPU_S)
         try:
             match = (await asyncio.to_thread(read, io.BytesIO(file))).match
         except BadReplay as fault:
             raise Refusal("bad_request", f"this file cannot be shown: {fault}") from None
-        match.id = UPLOADED + new_id()
+        match.id = UPLOAD_ID_PREFIX + new_id()
         await self._database.write(uploads.add, match.id, file)
         return match
 
     async def transcript(self, match_id: str) -> Transcript:
-        if place := read_game_id(match_id):
+        if member := parse_member_id(match_id):
             return await asyncio.to_thread(
-                game_transcript, *await self.transcript(place[0]), place[1]
+                member_transcript, *await self.transcript(member[0]), member[1]
             )
         return await self._database.read(self._transcript, match_id)
 
@@ -101,33 +95,15 @@ class Archive:
             return None
         async with self._answering:
             transcript = await self.transcript(request.command.match)
-            return await asyncio.to_thread(_answer, transcript, request)
+            answer = kind_of(transcript.match).answer_after_end
+            return await asyncio.to_thread(answer, transcript, request)
 
     def _transcript(self, connection: sa.Connection, match_id: str) -> Transcript:
         if row := matches.get(connection, match_id):
             match = Match.model_validate(row)
-            if not match.games:
-                return Transcript(match, unpack(matches.log(connection, match_id)))
-            read = partial(self._database.read_blocking, matches.log, match_id)
-            return Transcript(match, LongLog(read, matches.log_length(connection, match_id)))
+            return Transcript(match, kind_of(match).read_log(self._database, connection, match_id))
         if file := uploads.get(connection, match_id):
             transcript = reread_replay(io.BytesIO(file))
             transcript.match.id = match_id
             return transcript
         raise unknown_match(match_id)
-
-
-def _answer(transcript: Transcript, request: Request) -> list[Message]:
-    match = transcript.match
-    assert match.result is not None
-    if match.games:
-        late = not isinstance(request.command, Watch | Unwatch)
-        answer = request.answer(Refusal("stale_turn", "the series is over") if late else None)
-        return [viewless_end(match, match.result), *filter(None, [answer])]
-    try:
-        referee = Referee(match, match.start(), transcript.records)
-        referee.handle(request, now=0)
-    except Exception:
-        log.exception("match %s cannot be played again", match.id)
-        return [viewless_end(match, match.result), *filter(None, [request.answer()])]
-    return [message for _, message in referee.take_outcome().messages]

@@ -1,4 +1,4 @@
-"""What a match is: its terms, who asks about it, and how it came out."""
+"""A match as it is stored, its result, and who asks about it."""
 
 import hashlib
 import secrets
@@ -11,12 +11,11 @@ import orjson
 from pydantic import BaseModel, ConfigDict, Field
 
 from fogline_engines import Arena, Clock, Config, Game, Seed, State, Viewer, get_game
-from fogline_engines.training.series import SeriesState
 from fogline_server.errors import Refusal
 from fogline_server.store.players import Player
 
 HOUSE = "house:"
-_ID_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz"
+_ID_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
 
 ForfeitCause: TypeAlias = Literal["resigned", "timeout"]
 Status: TypeAlias = Literal["live", "finished", "aborted"]
@@ -26,18 +25,18 @@ IN_A_SERIES = Field(exclude_if=lambda value: value is None)
 
 
 def new_id() -> str:
-    return "".join(secrets.choice(_ID_LETTERS) for _ in range(12))
+    return "".join(secrets.choice(_ID_ALPHABET) for _ in range(12))
 
 
 def derived_id(purpose: str) -> str:
-    """The id that everyone arrives at who has this purpose."""
+    """An id that is the same wherever it is made for this purpose."""
     return "".join(
-        _ID_LETTERS[byte % 32] for byte in hashlib.sha256(purpose.encode()).digest()[:12]
+        _ID_ALPHABET[byte % 32] for byte in hashlib.sha256(purpose.encode()).digest()[:12]
     )
 
 
 def brief_config(config: dict[str, Any]) -> dict[str, Any]:
-    """The options that lists show. A map or a card set would swell them."""
+    """The options that lists show. A map or a card set would make them too large."""
     return {name: value for name, value in config.items() if not isinstance(value, dict | list)}
 
 
@@ -83,7 +82,7 @@ class Result(BaseModel):
     sides: list[int] | None = None
     forfeits: list[ForfeitCause | None] | None = None
     reason: Literal["played_out", "aborted"] | ForfeitCause
-    #: For each game, the players' scores in it.
+    #: For each match of a series, the players' scores in it.
     games: Annotated[list[list[int | float]] | None, IN_A_SERIES] = None
 
     @property
@@ -104,8 +103,8 @@ class MatchSummary(BaseModel):
     seed_chosen: bool = False
     rated: bool = False
     open_view: bool = False
-    #: A contest whose secrets, such as decks, the match holds. Until that ends, it shows no more
-    #: than it did while live.
+    #: A tournament whose secrets, such as decks, the match holds. Until that ends, the match shows
+    #: no more than it did while live.
     sealed_by: str | None = None
     games: Annotated[int | None, IN_A_SERIES] = None
     clocks: list[Clock]
@@ -120,34 +119,20 @@ class MatchSummary(BaseModel):
 
     @property
     def revealed_seed(self) -> str | None:
-        """With the cards that were seen, the seed of a sealed match would tell of the others."""
+        """With the cards that were seen, the seed of a sealed match would reveal the others."""
         return self.seed if self.result and not self.sealed_by else None
 
     def seat_of(self, caller: Caller) -> int | None:
         return self.players.index(caller.player) if caller.player in self.players else None
 
-    def viewers_for(self, caller: Caller) -> list[Viewer]:
-        """The viewpoints open to `caller`. Every way of looking at a match asks here."""
-        house_only = all(map(house_bot_name, self.players))
-        is_open = not self.sealed_by and (self.result or self.open_view or house_only)
-        # A series' views are megabytes, so others see its games one by one, once it is over.
-        if (caller.organizer or is_open) and not self.games:
-            return [*range(len(self.players)), "public", "full"]
+    def own_viewers(self, caller: Caller) -> list[Viewer]:
+        """The viewers that are always open to `caller`."""
         seat = self.seat_of(caller)
         return ["public"] if seat is None else [seat, "public"]
 
-    def check_viewer(self, caller: Caller, viewer: Viewer) -> None:
-        if isinstance(viewer, int) and not 0 <= viewer < len(self.players):
-            raise Refusal("not_found", f"this match has seats 0 to {len(self.players) - 1}")
-        if viewer not in self.viewers_for(caller):
-            if self.games:
-                raise Refusal("forbidden", "a series shows that game by game, once it is over")
-            what = "its contest" if self.sealed_by else "the match"
-            raise Refusal("forbidden", f"viewer {viewer} is hidden from you until {what} ends")
-
 
 class Match(MatchSummary):
-    """All that is needed to start the game."""
+    """All that is needed to start play."""
 
     config: dict[str, Any] = Field(repr=False)
     setups: list[Any] = Field(repr=False)
@@ -163,16 +148,9 @@ class Match(MatchSummary):
     def to_row(self) -> dict[str, Any]:
         return self.model_dump() | {"status": self.status}
 
-    def start(self, arena: Arena | None = None) -> State:
-        if self.games:
-            return self.start_series("cpu")
-        return (arena or self.engine).start(self.game_config, Seed.of(self.seed), self.setups)
-
-    def start_series(self, device: str) -> SeriesState:
-        """This can take a while, so keep it off the event loop."""
-        assert self.games is not None
-        seed, house_bots = Seed.of(self.seed), list(map(house_bot_name, self.players))
-        return SeriesState(self.engine, self.game_config, seed, self.games, house_bots, device)
+    def start_in(self, arena: Arena | Game[Any]) -> State:
+        """The opening state of a single match."""
+        return arena.start(self.game_config, Seed.of(self.seed), self.setups)
 
 
 def unknown_match(match_id: str) -> Refusal:

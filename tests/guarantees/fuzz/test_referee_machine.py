@@ -10,9 +10,9 @@ from hypothesis.stateful import (
 )
 
 from fogline_engines.core.views import plain
-from fogline_server.matches.referee.records import Forfeit, Move
+from fogline_server.matches.referee.records import Forfeit, Move, Transcript
 from fogline_server.matches.referee.referee import TIMEOUTS_TO_FORFEIT
-from fogline_server.matches.replays.frames import Transcript, frames
+from fogline_server.matches.replays.frames import frames
 from tests.fuzzing import FUZZ, effort
 from tests.guarantees.fuzz.support import JUNK
 from tests.server.matches.test_referee import Table

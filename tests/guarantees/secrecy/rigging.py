@@ -8,6 +8,7 @@ from fogline_engines.core.selfplay import joint_actions, seat_house_bot
 from fogline_engines.core.views import plain
 from fogline_server.matches import model
 from fogline_server.matches.model import Match
+from fogline_server.matches.series.kind import Series
 from fogline_server.rates import RateLimiter
 
 #: One on which Stage's second seat holds a card that it can set, with either deck.
@@ -16,17 +17,19 @@ DEAL = Seed.of(0)
 
 def rig(patch, game, redraw_for):
     """Every match is dealt from DEAL. The seeds that the server stores stay fresh, and differ."""
-    start, start_series, public_config = Match.start, Match.start_series, game.public_config
+    start, start_series, public_config = Match.start_in, Series.start, game.public_config
 
     def dealt(match):
         return match.model_copy(update={"seed": DEAL.hex})
 
-    def start_rigged(match, arena=None):
+    def start_rigged(match, arena):
         state = start(dealt(match), arena)
         return state if redraw_for is None else Redrawn(state, redraw_for)
 
-    patch.setattr(Match, "start", start_rigged)
-    patch.setattr(Match, "start_series", lambda match, device: start_series(dealt(match), device))
+    patch.setattr(Match, "start_in", start_rigged)
+    patch.setattr(
+        Series, "start", lambda kind, match, *device: start_series(kind, dealt(match), *device)
+    )
     patch.setattr(
         game, "public_config", lambda config, seed=None: public_config(config, seed and DEAL)
     )

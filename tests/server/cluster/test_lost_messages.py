@@ -10,12 +10,13 @@ import sqlalchemy as sa
 
 from fogline_engines import Clock
 from fogline_server.cluster import connection as connection_module
+from fogline_server.cluster import ownership as ownership_module
 from fogline_server.cluster.connection import RelayedConnection
+from fogline_server.cluster.ownership import LeasedOwnership
 from fogline_server.cluster.packing import Reassembly, pack, split, unpack
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import Bus, player_address
 from fogline_server.matches.commands import Act, Watch
-from fogline_server.matches.hosting import host as host_module
 from fogline_server.matches.hosting.connection import MatchConnection
 from fogline_server.matches.hosting.host import Host
 from fogline_server.matches.hosting.log import Log
@@ -23,7 +24,7 @@ from fogline_server.matches.model import Caller
 from fogline_server.matches.referee.records import Move
 from fogline_server.store import log, matches
 from fogline_server.store.database import open_database
-from tests.server.matches.toy import make_match
+from tests.server.matches.toy import EndlessLeases, make_match
 
 ROUNDS = 16
 
@@ -38,10 +39,6 @@ class BadBus(Bus):
             deliver = partial(super().publish, address, unpack(pack(message)))
             asyncio.get_running_loop().call_later(self._chance.uniform(0, 0.01), deliver)
         return True
-
-
-class SoleOwner:
-    check = ended = lost = lambda *_: None
 
 
 async def attend(bus, archive, name):
@@ -69,7 +66,8 @@ async def attend(bus, archive, name):
 @asynccontextmanager
 async def hosting(bus, folder):
     with open_database(sa.URL.create("sqlite", database=str(folder / "db"))) as database:
-        host = Host(bus, Log(partial(log.commit, database)), ownership=SoleOwner())
+        match_log = Log(partial(log.commit, database))
+        host = Host(bus, match_log, ownership=LeasedOwnership(EndlessLeases(), bus, match_log))
         match = make_match("ab", "pennies", clock=Clock())
         await database.write(matches.add, match.to_row())
         async with host.running():
@@ -81,7 +79,7 @@ async def hosting(bus, folder):
 async def test_everyone_is_told_each_turn_once_and_the_end(seed, tmp_path, monkeypatch):
     monkeypatch.setattr(connection_module, "REPEAT_AFTER_S", 0.015)
     monkeypatch.setattr(connection_module, "SYNC_AFTER_S", 0.03)
-    monkeypatch.setattr(host_module, "REMINDER_INTERVAL_MS", 30)
+    monkeypatch.setattr(ownership_module, "REMINDER_INTERVAL_MS", 30)
     bus = BadBus(seed)
     async with hosting(bus, tmp_path) as archive, asyncio.timeout(60):
         *players, spectator = await asyncio.gather(
@@ -107,6 +105,21 @@ async def test_connecting_as_a_match_begins_repeats_nothing_until_asked(connecti
         assert [(await mail.get())["type"] for _ in range(3)] == ["start", "turn", "ack"]
         await connection.send(Watch(match="m"))
         assert [(await mail.get())["type"] for _ in range(2)] == ["start", "view"]
+
+
+@pytest.mark.parametrize("connection_type", [MatchConnection, RelayedConnection])
+async def test_each_watch_is_answered_and_nothing_else_is_repeated(connection_type, tmp_path):
+    bus, mail = Bus(), asyncio.Queue()
+    async with hosting(bus, tmp_path) as archive, asyncio.timeout(60):
+        connection = connection_type(bus, archive, Caller(), mail.put_nowait)
+        bus.subscribe(connection.address, connection.receive)
+        for _ in range(2):
+            await connection.send(Watch(match="m"))
+        answers = [await mail.get() for _ in range(4)]
+        assert [answer["type"] for answer in answers] == ["start", "view"] * 2
+        for answer in answers:
+            connection.receive(answer)
+        assert mail.empty()
 
 
 def test_a_message_past_the_payload_limit_arrives_whole_or_not_at_all():

@@ -6,25 +6,37 @@ import io
 import pytest
 
 from fogline_engines import Arena, Clock
+from fogline_server.cluster.ownership import LeasedOwnership
 from fogline_server.matches.bus import Bus, match_address, player_address
 from fogline_server.matches.commands import Act, Request, Resign, Watch
 from fogline_server.matches.hosting import log as log_module
-from fogline_server.matches.hosting.host import HOUSE_THREADS, Host
+from fogline_server.matches.hosting.host import Host
+from fogline_server.matches.hosting.house_seats import HOUSE_THREADS
 from fogline_server.matches.hosting.log import Log
 from fogline_server.matches.model import Caller
-from fogline_server.matches.referee.records import Abort, Move, unpack
+from fogline_server.matches.referee.records import Abort, Move, Transcript, unpack
 from fogline_server.matches.replays.file import read_replay, write_replay
-from fogline_server.matches.replays.frames import Transcript, frames
-from tests.server.matches.toy import BREAK_THE_ENGINE, BREAK_THE_VIEW, SHOUT, TOY, Toy, make_match
+from fogline_server.matches.replays.frames import frames
+from tests.server.matches.toy import (
+    BREAK_THE_ENGINE,
+    BREAK_THE_VIEW,
+    SHOUT,
+    TOY,
+    EndlessLeases,
+    Toy,
+    make_match,
+)
 
 
 class Rig:
-    def __init__(self):
+    def __init__(self, in_cluster):
         self.bus, self.commits, self.ends, self.broken = Bus(), [], {}, False
         self.claimed_by_others, self.turns_players_away = set(), False
         self.disk_is_free = asyncio.Event()
         self.disk_is_free.set()
-        self.host = Host(self.bus, Log(self.commit, lambda: self.turns_players_away))
+        log = Log(self.commit, lambda: self.turns_players_away)
+        ownership = LeasedOwnership(EndlessLeases(), self.bus, log) if in_cluster else None
+        self.host = Host(self.bus, log, ownership=ownership)
         self.mail = []
         for player in "ab":
             self.bus.subscribe(player_address(player), self.mail.append)
@@ -59,8 +71,8 @@ class Rig:
 
 
 @pytest.fixture
-async def rig():
-    rig = Rig()
+async def rig(request):
+    rig = Rig(in_cluster=getattr(request, "param", None) == "leased")
     async with rig.host.running():
         yield rig
 
@@ -198,6 +210,7 @@ async def test_clocks_stand_while_the_database_turns_players_away(rig):
     assert rig.records()[0].by == "timeout"
 
 
+@pytest.mark.parametrize("rig", ["leased"], indirect=True)
 async def test_repeats_from_another_node_do_not_pile_up_in_an_outage(rig, monkeypatch):
     monkeypatch.setattr(log_module, "RETRY_INTERVAL_S", 0.005)
     rig.open()

@@ -8,12 +8,18 @@ from hypothesis import strategies as st
 
 from fogline_engines.core.views import plain
 from fogline_server.matches.commands import Act, Request, Resign, Unwatch, Watch
+from fogline_server.matches.kinds import kind_of
 from fogline_server.matches.model import Caller
 from fogline_server.matches.referee.clocks import MAX_TICK_MS, PlayTime
-from fogline_server.matches.referee.records import Forfeit, to_rows, unpack
+from fogline_server.matches.referee.records import Forfeit, Transcript, to_rows, unpack
 from fogline_server.matches.referee.referee import Referee
-from fogline_server.matches.replays.frames import Transcript, frames
+from fogline_server.matches.replays.frames import frames
 from tests.server.matches.toy import BREAK_THE_CHECK, LAPS, SHOUT, TOY, WHISPER, make_match
+
+
+def new_referee(match, records=()):
+    kind = kind_of(match)
+    return Referee(match, kind, kind.start(match), records)
 
 
 class Table:
@@ -22,7 +28,7 @@ class Table:
     def __init__(self, players="ab", game=TOY, records=None, now=0, **fields):
         self.match = make_match(players, game, **fields)
         self.records, self.mail, self.now = list(records or ()), {}, now
-        self.referee = Referee(self.match, self.match.start(), self.records)
+        self.referee = new_referee(self.match, self.records)
         self.referee.begin(now, recovered=records is not None)
         self.settle()
 
@@ -93,7 +99,7 @@ def test_a_move_uses_its_own_time_and_then_the_bank():
 
 def test_no_clock_runs_until_the_turn_is_queued():
     match = make_match("ab")
-    referee = Referee(match, match.start())
+    referee = new_referee(match)
     referee.begin(0)
     assert referee.deadline == math.inf
     referee.start_clocks(referee.take_outcome().starts_clocks, 9000)

@@ -103,6 +103,12 @@ class Toy(Game):
         return ToyState(len(setups))
 
 
+class EndlessLeases:
+    """A work queue for a node that never loses a match."""
+
+    check_lease = finish = forget = lambda *_: None
+
+
 TOY = Toy()
 CLOCK = Clock(move_ms=100, bank_ms=1000, first_move_ms=500)
 

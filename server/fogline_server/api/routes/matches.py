@@ -11,6 +11,7 @@ from fogline_server.api.frame_pages import page_of
 from fogline_server.api.requests import new_router
 from fogline_server.api.services import REPLAY_LIMITED, Anyone, Site
 from fogline_server.errors import Refusal
+from fogline_server.matches.kinds import kind_of
 from fogline_server.matches.model import (
     IN_A_SERIES,
     Caller,
@@ -21,7 +22,6 @@ from fogline_server.matches.model import (
 )
 from fogline_server.matches.replays import file as replay
 from fogline_server.matches.replays.frames import moves_by_step
-from fogline_server.matches.series.games import refuse_whole
 
 router = new_router("matches")
 
@@ -104,10 +104,11 @@ async def get_frames(
     accept: Annotated[str, Header(include_in_schema=False)] = "",
 ) -> Response:
     transcript = await site.archive.transcript(match_id)
-    transcript.match.check_viewer(caller, viewer)
+    match, kind = transcript.match, kind_of(transcript.match)
+    kind.check_viewer(match, caller, viewer)
     if not isinstance(viewer, int):
-        refuse_whole(transcript.match)
-    sees_all = "full" in transcript.match.viewers_for(caller)
+        kind.check_replayable(match)
+    sees_all = "full" in kind.viewers_for(match, caller)
 
     def respond() -> Response:
         found, following = page_of(transcript, viewer, first, limit)
@@ -126,8 +127,9 @@ async def get_frames(
 @router.get("/matches/{match_id}/moves", dependencies=[REPLAY_LIMITED])
 async def get_moves(match_id: str, site: Site, caller: Anyone) -> list[TimedMove]:
     transcript = await site.archive.transcript(match_id)
-    refuse_whole(transcript.match)
-    transcript.match.check_viewer(caller, "full")
+    match, kind = transcript.match, kind_of(transcript.match)
+    kind.check_replayable(match)
+    kind.check_viewer(match, caller, "full")
     moves = (
         TimedMove(step=step, seat=move.seat, ms=move.ms, by=move.by)
         for step, move in moves_by_step(transcript)
@@ -153,11 +155,12 @@ async def open_replay_file(request: Request, site: Site, caller: Anyone) -> Publ
 )
 async def get_replay(match_id: str, site: Site, caller: Anyone) -> Response:
     transcript = await site.archive.transcript(match_id)
-    refuse_whole(transcript.match)
-    if transcript.match.result is None:
+    match, kind = transcript.match, kind_of(transcript.match)
+    kind.check_replayable(match)
+    if match.result is None:
         raise Refusal("conflict", "the match is still live; its replay comes when it ends")
-    transcript.match.check_viewer(caller, "full")
-    name = f"{transcript.match.game}-{transcript.match.id}{replay.SUFFIX}"
+    kind.check_viewer(match, caller, "full")
+    name = f"{match.game}-{match.id}{replay.SUFFIX}"
     return Response(
         await asyncio.to_thread(replay.write_replay, transcript),
         media_type=replay.MEDIA_TYPE,
@@ -173,6 +176,6 @@ def _public(match: MatchSummary, caller: Caller) -> PublicMatch:
             "config": match.public_config,
             "seed_hash": Seed.of(match.seed).sha256,
             "seed": match.revealed_seed,
-            "viewers": match.viewers_for(caller),
+            "viewers": kind_of(match).viewers_for(match, caller),
         }
     )

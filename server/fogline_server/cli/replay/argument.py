@@ -8,7 +8,7 @@ import typer
 from fogline_server.cli.output import fail
 
 if TYPE_CHECKING:
-    from fogline_server.matches.replays.frames import Transcript
+    from fogline_server.matches.referee.records import Transcript
 
 File = Annotated[Path, typer.Argument(metavar="FILE")]
 

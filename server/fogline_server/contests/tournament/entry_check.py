@@ -4,8 +4,7 @@ import zlib
 from collections.abc import Sequence
 
 from fogline_server.contests.tournament.model import EntryCheck
-from fogline_server.matches.referee.records import Move
-from fogline_server.matches.replays.frames import Transcript
+from fogline_server.matches.referee.records import Move, Transcript
 
 CHECK_PREFIX = "check-"
 _NULL_ACTION = zlib.crc32(b"null")

@@ -12,8 +12,7 @@ from fogline_server.contests.tournament.model import ACTIVE, EntryCheck, Pairing
 from fogline_server.contests.tournament.scheduler import Scheduler, SchedulerInput
 from fogline_server.matches.bus import Bus, player_address
 from fogline_server.matches.model import Match, Result
-from fogline_server.matches.referee.records import unpack
-from fogline_server.matches.replays.frames import Transcript
+from fogline_server.matches.referee.records import Transcript, unpack
 from fogline_server.store import matches
 from fogline_server.store.contests import ratings, tournaments, versions
 from fogline_server.store.database import Database

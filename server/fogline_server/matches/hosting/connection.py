@@ -1,100 +1,128 @@
-"""One connection's line to the matches: its commands go in, and what it may be told comes out."""
+"""One client's link to the matches: its commands go in, and the messages for it come out."""
 
 import asyncio
 import secrets
+from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from fogline_client.wire import Message
+from fogline_engines import Viewer
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import Bus, match_address
 from fogline_server.matches.commands import Act, Command, Request, Watch
 from fogline_server.matches.model import Caller
 
 
+@dataclass(slots=True)
+class _Delivered:
+    """What the client has had of one match. A repeat is dropped unless the client sent `watch`."""
+
+    #: The latest of each viewer.
+    frames: dict[Viewer, int] = field(default_factory=dict)
+    #: A `watch` is answered with a `start` and then a frame. These are still to come.
+    starts_due: int = 0
+    frame_due: bool = False
+
+    def watched(self) -> None:
+        self.starts_due += 1
+        self.frame_due = True
+
+    def admit_start(self, *, is_repeat: bool) -> bool:
+        if self.starts_due:
+            self.starts_due -= 1
+            self.frame_due = True
+            return True
+        return not is_repeat
+
+    def admit_frame(self, viewer: Viewer, frame: int) -> bool:
+        latest = self.frames.get(viewer, -1)
+        if frame < latest or (frame == latest and not self.frame_due):
+            return False
+        self.frames[viewer], self.frame_due = frame, False
+        return True
+
+
 class MatchConnection:
     """Within one process nothing is lost or reordered, so this has little to keep track of."""
 
-    #: Seconds between calls of `tick`.
+    #: Between calls of `tick`.
     tick_interval_s = 5.0
 
     def __init__(
-        self, bus: Bus, archive: Archive, caller: Caller, tell: Callable[[Message], None]
+        self, bus: Bus, archive: Archive, caller: Caller, to_client: Callable[[Message], None]
     ) -> None:
-        self._bus, self._archive, self._caller, self._tell = bus, archive, caller, tell
+        self._bus, self._archive, self._caller, self._to_client = bus, archive, caller, to_client
         self.address = f"socket.{secrets.token_hex(8)}"
-        #: The `start` of each match whose `end` has not been told.
+        #: The `start` of each match whose `end` has not been delivered.
         self.started: dict[str, Message] = {}
         #: The latest `turn` or `view` of each in which the caller has a seat.
         self.latest: dict[str, Message] = {}
-        self._unanswered: dict[str, int] = {}
-        #: Matches that we asked about for ourselves, so that the client expects no repeat.
-        self._rejoined: set[str] = set()
+        self._open_turns: dict[str, int] = {}
+        self._delivered: defaultdict[str, _Delivered] = defaultdict(_Delivered)
 
     def receive(self, message: Message) -> None:
         kind = message["type"]
         if kind == "turn" or kind == "view":
-            match = message["match"]
+            match, viewer = message["match"], message["viewer"]
             if (start := self.started.get(match)) is None:
                 return  # it was on its way when we connected, and will come again after `start`
-            if message["viewer"] == start["seat"]:
-                told = self.latest.get(match)
-                if match in self._rejoined and told and told["frame"] == message["frame"]:
-                    return
+            if not self._delivered[match].admit_frame(viewer, message["frame"]):
+                return
+            if viewer == start["seat"]:
                 self.latest[match] = message
             if kind == "turn":
-                self._unanswered[match] = message["turn"]
+                self._open_turns[match] = message["turn"]
         elif kind == "start":
-            if message["match"] in self._rejoined and message["match"] in self.started:
+            match = message["match"]
+            if not self._delivered[match].admit_start(is_repeat=match in self.started):
                 return
-            self.started[message["match"]] = message
+            self.started[match] = message
         elif kind == "end":
-            for known in (self.started, self.latest, self._unanswered):
+            for known in (self.started, self.latest, self._open_turns, self._delivered):
                 known.pop(message["match"], None)
-            self._rejoined.discard(message["match"])
-        self._tell(message)
+        self._to_client(message)
 
     def was_asked_for(self, command: object) -> bool:
-        """True, once for each `turn` that was told, of the `act` that answers it."""
-        if type(command) is Act and self._unanswered.get(command.match) == command.turn:
-            del self._unanswered[command.match]
+        """True, once for each delivered `turn`, of the `act` that answers it."""
+        if type(command) is Act and self._open_turns.get(command.match) == command.turn:
+            del self._open_turns[command.match]
             return True
         return False
 
     def forget_if_unseated(self, match: str) -> None:
-        """A spectator who has left will be told no `end`."""
+        """A spectator who has left will be sent no `end`."""
         if match in self.started and self.started[match]["seat"] is None:
-            del self.started[match]
+            del self.started[match], self._delivered[match]
 
-    def offer(self, act: Act) -> bool:
-        """Send an answer to a `turn` without waiting. False if it needs `send` after all."""
-        return self._bus.publish(match_address(act.match), Request(act, self._caller, self.address))
+    def offer(self, command: Command) -> bool:
+        """Send a command without waiting. False if it needs `send` after all."""
+        return self._bus.publish(match_address(command.match), self._request(command))
 
-    async def send(self, command: Command) -> None:
-        if isinstance(command, Watch):
-            self._rejoined.discard(command.match)
-        await self._send(command)
-
-    async def _send(self, command: Command) -> None:
-        request = Request(command, self._caller, self.address)
-        while not self._bus.publish(match_address(command.match), request):
-            if await self._answered_from_archive(request):
+    async def send(self, command: Command, *, from_client: bool = True) -> None:
+        while not self.offer(command):
+            if await self._answered_from_archive(self._request(command)):
                 return
             await asyncio.sleep(0.05)  # it is stored, and a host is about to take it on
+        if from_client and isinstance(command, Watch):
+            self._delivered[command.match].watched()
 
     async def rejoin(self, match: str) -> None:
-        """Take up one of the caller's live matches on a new connection.
-
-        Its host may be beginning it just now, and then tells us twice.
-        """
+        """Resume one of the caller's live matches on a new connection."""
         if match not in self.latest:
-            self._rejoined.add(match)
-            await self._send(Watch(match=match))
+            await self.send(Watch(match=match), from_client=False)
 
     async def tick(self) -> None:
-        """Make up for whatever was lost."""
+        """Recover whatever messages were lost."""
 
     def close(self) -> None:
-        """The connection has closed."""
+        """The client has disconnected."""
+
+    def _request(self, command: Command, receipt: int | None = None) -> Request:
+        return Request(command, self._caller, self.address, receipt=receipt)
+
+    def _latest_frames(self, match: str) -> dict[Viewer, int]:
+        return self._delivered[match].frames if match in self._delivered else {}
 
     async def _answered_from_archive(self, request: Request) -> bool:
         answers = await self._archive.answer(request)

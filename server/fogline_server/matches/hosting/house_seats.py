@@ -1,9 +1,9 @@
-"""House bots at the table. Like any player, they get messages and send requests."""
+"""House bots in hosted matches. Like any player, they get messages and send requests."""
 
 import asyncio
 import logging
 import time
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from itertools import islice
 
 from fogline_client.wire import Message
@@ -11,11 +11,14 @@ from fogline_engines import HouseBot, Seed, View
 from fogline_engines.core.selfplay import seat_house_bot
 from fogline_server.matches.bus import Bus, match_address, seat_address
 from fogline_server.matches.commands import Act, Begin, Command, Fail, Request
-from fogline_server.matches.model import Caller
-from fogline_server.matches.replays.frames import Transcript, frames
+from fogline_server.matches.kinds import kind_of
+from fogline_server.matches.model import Caller, house_bot_name
+from fogline_server.matches.referee.records import Transcript
+from fogline_server.matches.replays.frames import frames
 
 log = logging.getLogger("fogline")
 
+HOUSE_THREADS = 2
 #: A longer wait for a thread is the server's stall, and is not charged to the bot.
 NOTICEABLE_WAIT_S = 0.02
 
@@ -90,9 +93,27 @@ class HouseSeat:
         self._bus.publish(match_address(command.match), request)
 
 
-class SeriesHouseSeat(HouseSeat):
-    """A series' house bots live in its batch, which offers their moves as the default."""
+class _DefaultActionSeat(HouseSeat):
+    """For a state that runs its house bots itself, and offers their moves as the default."""
 
     def _receive(self, message: Message) -> None:
         if message["type"] == "turn":
             self._send(Act(match=message["match"], turn=message["turn"], action=None))
+
+
+class HouseSeats:
+    """Seats a host's house bots, which share a few threads."""
+
+    def __init__(self, bus: Bus) -> None:
+        self._bus, self._pool = bus, ThreadPoolExecutor(HOUSE_THREADS, "house-bot")
+
+    def seat_bots(self, so_far: Transcript) -> list[HouseSeat]:
+        seat_type = _DefaultActionSeat if kind_of(so_far.match).plays_house_bots else HouseSeat
+        return [
+            seat_type(so_far, seat, name, self._bus, self._pool)
+            for seat, player in enumerate(so_far.match.players)
+            if (name := house_bot_name(player))
+        ]
+
+    def shut_down(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)

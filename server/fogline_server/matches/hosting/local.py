@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
 from fogline_client import Match as SeatedMatch
@@ -10,20 +9,17 @@ from fogline_client.seat import BotFactory, Seat
 from fogline_client.wire import Message, from_msgpack, to_msgpack
 from fogline_engines import Clock
 from fogline_engines.core.contract import LONGEST_MS
-from fogline_engines.core.selfplay import warm_up
 from fogline_server.matches.bus import Bus, Handler, match_address, player_address
 from fogline_server.matches.commands import FROM_CLIENTS, Request, Watch
 from fogline_server.matches.hosting.host import Host
 from fogline_server.matches.hosting.log import Log
+from fogline_server.matches.kinds import kind_of
 from fogline_server.matches.lobbies.lobby import Lobby, Proposal
 from fogline_server.matches.model import Caller, Result
-from fogline_server.matches.referee.records import unpack
-from fogline_server.matches.replays.frames import Transcript
+from fogline_server.matches.referee.records import Transcript, unpack
 from fogline_server.store.matches import EndRow, RecordRow
 
 NO_CLOCK = Clock(move_ms=LONGEST_MS, first_move_ms=LONGEST_MS)
-
-_warm_up_once = cache(warm_up)
 
 
 class Participant(NamedTuple):
@@ -43,8 +39,7 @@ async def play_locally(
     lobby = Lobby.propose(proposal.model_copy(update={"seats": seats}), Caller(organizer=True))
     match = lobby.start_if_full()
     assert match is not None
-    if not match.games:  # a series compiles what it needs while no clock runs
-        _warm_up_once(match.engine, device)
+    kind_of(match).warm_up(match.engine, device)
     stored: list[bytes] = []
     ended: asyncio.Future[EndRow] = asyncio.get_running_loop().create_future()
 
@@ -64,7 +59,7 @@ async def play_locally(
         if spectator:
             bus.subscribe("spectator", spectator)
             watch = Request(Watch(match=match.id), Caller(), "spectator")
-            await asyncio.sleep(0)  # for a series, the host starts to listen in a task
+            await asyncio.sleep(0)  # the host may start to listen in a task
             bus.publish(match_address(match.id), watch)
         end = await ended
     match.result, match.ended_at = Result.model_validate(end.result), end.ended_at

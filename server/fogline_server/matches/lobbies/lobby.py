@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from fogline_engines import Clock, Seed, get_game
-from fogline_engines.training.series import MOST_GAMES, batch_type_of
+from fogline_engines.training.series import MOST_GAMES
 from fogline_server.errors import Refusal
+from fogline_server.matches.kinds import kind_of
 from fogline_server.matches.model import (
     IN_A_SERIES,
     Caller,
@@ -20,14 +21,12 @@ from fogline_server.matches.model import (
     new_id,
     stored_config,
 )
-from fogline_server.matches.series.games import series_clock
 from fogline_server.store.players import Player
 
 LobbyStatus = Literal["open", "started", "closed"]
 
 PEOPLE_CLOCK = Clock(move_ms=60_000, bank_ms=600_000, first_move_ms=120_000)
 _NOBODY: Mapping[str, Player] = MappingProxyType({})
-_FOR_BOTS = "only bots can play a series"
 
 
 class Proposal(BaseModel):
@@ -42,7 +41,7 @@ class Proposal(BaseModel):
     rated: bool = False
     seed: str | None = None
     open_view: bool = False
-    #: Makes it a series.
+    #: Makes it a series of this many matches.
     games: int | None = Field(default=None, ge=1, le=MOST_GAMES)
     #: For the creator's own seat.
     setup: Any = None
@@ -85,7 +84,7 @@ class Lobby(BaseModel):
     created_at: datetime = Field(default_factory=lambda: datetime.now(UTC))
     status: LobbyStatus = "open"
     match: str | None = None
-    #: Whether it is for whoever comes, on the game's default terms.
+    #: Whether it is for whoever comes, with the game's default config and clock.
     quick: bool = False
     rematch_of: str | None = None
     #: None for the organizer.
@@ -127,14 +126,8 @@ class Lobby(BaseModel):
                 raise Refusal("bad_request", f"{seat.player} can hold only one seat")
             if seat.taken:
                 seat.setup = game.check_setup(config, setup)
-        clock = game.clock
-        if proposal.games:
-            batch_type_of(game)
-            if proposal.open_view:
-                raise Refusal("bad_config", "a series cannot have open_view")
-            if any(seat.person for seat in seats):
-                raise Refusal("bad_config", _FOR_BOTS)
-            clock = series_clock(clock, proposal.games)
+        kind, has_people = kind_of(proposal), any(seat.person for seat in seats)
+        kind.check_proposal(game, open_view=proposal.open_view, has_people=has_people)
         chosen_times = proposal.clock.model_dump(exclude_unset=True) if proposal.clock else {}
         checked_config = config.model_dump(mode="json")
         stored_config(game, checked_config)
@@ -145,7 +138,7 @@ class Lobby(BaseModel):
             config=checked_config,
             public_config=game.public_config(config),
             hidden_config_set=config.fixes_hidden_part,
-            clock=clock.model_copy(update=chosen_times),
+            clock=kind.default_clock(game).model_copy(update=chosen_times),
             people_clock=PEOPLE_CLOCK.model_copy(update=chosen_times),
             rated=proposal.rated,
             seed=None if proposal.seed is None else Seed.of(proposal.seed).hex,
@@ -157,13 +150,13 @@ class Lobby(BaseModel):
     def rematch(
         cls, match: Match, caller: Caller, directory: Mapping[str, Player], setup: object
     ) -> Self:
-        """The same terms, unrated and with a fresh seed, and everyone one seat further on."""
+        """The same config and clocks, unrated, with a fresh seed and the seats rotated by one."""
         if not any(map(caller.may_act_for, directory.values())):
             raise Refusal("forbidden", "only those who played may ask for a rematch")
         if match.result is None:
             raise Refusal("conflict", "the match is still live")
         if match.sealed_by:
-            raise Refusal("conflict", "the match's terms are secret until its contest ends")
+            raise Refusal("conflict", "the match's setups are secret until its tournament ends")
         order = [len(match.players) - 1, *range(len(match.players) - 1)]
         seats = [_seat_for(match.players[old], caller, directory) for old in order]
         proposal = Proposal(
@@ -214,8 +207,7 @@ class Lobby(BaseModel):
         if own is not None and self.status == "started":
             return
         self._check_open()
-        if self.games and player.is_person:
-            raise Refusal("forbidden", _FOR_BOTS)
+        kind_of(self).check_player(player)
         if own is None:
             free = [n for n, name in enumerate(names) if name is None and wanted in (None, n)]
             if not free:
@@ -257,7 +249,7 @@ class Lobby(BaseModel):
             open_view=self.open_view,
             games=self.games,
             clocks=[self.people_clock if seat.person else self.clock for seat in self.seats],
-            public_config=game.public_config(config, None if self.games else seed),
+            public_config=kind_of(self).public_config(game, config, seed),
             created_at=datetime.now(UTC),
             config=self.config,
             setups=[seat.setup for seat in self.seats],

@@ -10,9 +10,9 @@ import sqlalchemy as sa
 from fogline_engines import get_game
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import NEW_MATCHES, Bus, player_address
+from fogline_server.matches.kinds import kind_of
 from fogline_server.matches.lobbies.lobby import Lobby, Proposal, PublicLobby
 from fogline_server.matches.model import HOUSE, Caller, Match, derived_id, house_bot_name
-from fogline_server.matches.series.games import check_room_for_series
 from fogline_server.offered_games import OfferedGames
 from fogline_server.store import lobbies, matches, players
 from fogline_server.store.contests import ratings
@@ -54,7 +54,7 @@ class Lobbies:
             if document is None:
                 return fresh
             lobby = Lobby.model_validate(document)
-            lobby.join(_spoken_for(connection, caller, None), None, fresh.seats[0].setup)
+            lobby.join(_acting_player(connection, caller, None), None, fresh.seats[0].setup)
             return lobby
 
         return await self._save(join_or_open, fresh)
@@ -96,14 +96,14 @@ class Lobbies:
     async def join(
         self, lobby_id: str, caller: Caller, name: str | None, seat: int | None, setup: Any
     ) -> PublicLobby:
-        player = await self._database.read(_spoken_for, caller, name)
+        player = await self._database.read(_acting_player, caller, name)
         stored = await self._database.read(_load, lobby_id)
         self._games.check(stored.game)
         checked = await asyncio.to_thread(stored.check_setup, setup)
         return await self._change(lobby_id, lambda lobby: lobby.join(player, seat, checked))
 
     async def leave(self, lobby_id: str, caller: Caller, name: str | None) -> PublicLobby:
-        player = await self._database.read(_spoken_for, caller, name)
+        player = await self._database.read(_acting_player, caller, name)
         return await self._change(lobby_id, lambda lobby: lobby.leave(player.name))
 
     async def close(self, lobby_id: str, caller: Caller) -> None:
@@ -123,10 +123,9 @@ class Lobbies:
         def transaction(connection: sa.Connection) -> tuple[Lobby, Match | None]:
             lobby = make(connection)
             if lobby is fresh and lobby.creator:
-                _check_room(connection, lobby.creator)
+                _check_quota(connection, lobby.creator)
             if match := lobby.start_if_full():
-                if match.games:
-                    check_room_for_series(connection, match, lobby.creator)
+                kind_of(match).check_quota(connection, match, lobby.creator)
                 matches.add(connection, match.to_row() | {"creator": lobby.creator})
                 if match.rated:
                     by: ratings.Arranger = "players" if lobby.creator else "organizer"
@@ -151,11 +150,11 @@ def _load(connection: sa.Connection, lobby_id: str, *, lock: bool = False) -> Lo
     return Lobby.model_validate(document)
 
 
-def _check_room(connection: sa.Connection, creator: str) -> None:
+def _check_quota(connection: sa.Connection, creator: str) -> None:
     if lobbies.count_open(connection, creator) >= MAX_OPEN_LOBBIES:
         raise Refusal("rate_limited", f"you already have {MAX_OPEN_LOBBIES} open lobbies")
     if matches.count_live(connection, creator) >= MAX_LIVE_MATCHES:
-        raise Refusal("rate_limited", f"{MAX_LIVE_MATCHES} matches that you began are still live")
+        raise Refusal("rate_limited", f"{MAX_LIVE_MATCHES} matches that you created are still live")
 
 
 def _registered(connection: sa.Connection, name: str) -> Player:
@@ -164,7 +163,7 @@ def _registered(connection: sa.Connection, name: str) -> Player:
     raise Refusal("bad_request", f"there is no player {name[:64]!r}")
 
 
-def _spoken_for(connection: sa.Connection, caller: Caller, name: str | None) -> Player:
+def _acting_player(connection: sa.Connection, caller: Caller, name: str | None) -> Player:
     """The player named, or else the caller."""
     name = name or caller.player
     if name is None:

@@ -5,27 +5,30 @@ from typing import TypeAlias
 
 from fogline_client.wire import Message
 from fogline_engines import Seed, Viewer
-from fogline_engines.training.series import SeriesState
 from fogline_server.matches.bus import seat_address
 from fogline_server.matches.model import Match, Result
+from fogline_server.matches.referee.policy import RefereePolicy
 from fogline_server.matches.referee.progress import MatchProgress, Viewpoint
 
-Addressed: TypeAlias = tuple[str, Message]
+#: An address, and a message for it.
+Delivery: TypeAlias = tuple[str, Message]
 
 
 class Audience:
-    def __init__(self, match: Match, progress: MatchProgress) -> None:
-        self._match, self._progress = match, progress
+    def __init__(self, match: Match, policy: RefereePolicy, progress: MatchProgress) -> None:
+        self._match, self._policy, self._progress = match, policy, progress
         self.seats = [seat_address(match, seat) for seat in range(len(match.players))]
-        #: Spectators' addresses, and their viewpoints.
+        #: Spectators' addresses, and the viewer that each asked for.
         self.watchers: dict[str, Viewer] = {}
-        # These are followed with nobody looking too, since their frames must be counted.
+        # These are followed even if nobody watches, since their frames must be counted.
         viewers: list[Viewer] = [*range(len(match.players)), "public"]
         self._viewpoints = {viewer: Viewpoint(progress, viewer) for viewer in viewers}
 
-    def look(self) -> set[Viewer]:
+    def refresh(self) -> set[Viewer]:
         """After a step: the viewers who have a new frame."""
-        return {viewer for viewer, point in self._viewpoints.items() if point.look(self._progress)}
+        return {
+            viewer for viewer, point in self._viewpoints.items() if point.refresh(self._progress)
+        }
 
     def everyone(self) -> Iterator[tuple[str, Viewer]]:
         yield from ((address, seat) for seat, address in enumerate(self.seats))
@@ -44,16 +47,8 @@ class Audience:
             "clock": None if seat is None else match.clocks[seat].model_dump(),
             "seed_hash": Seed.of(match.seed).sha256,
             "seed_chosen": match.seed_chosen,
-            **self._about_series(seat),
+            **self._policy.start_fields(self._progress.state, seat),
         }
-
-    def _about_series(self, seat: int | None) -> Message:
-        series = self._progress.state
-        if not isinstance(series, SeriesState):
-            return {}
-        if seat is None:
-            return {"games": self._match.games}
-        return {"games": self._match.games, "seats": series.seats[seat], "configs": series.configs}
 
     def turn(self, seat: int, turn: int, time_left: tuple[int, int]) -> Message:
         message = self._frame("turn", seat)

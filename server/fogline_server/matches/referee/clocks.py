@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from fogline_engines import Clock
 
-#: How often the host looks at the time.
+#: How often the host checks the clocks.
 TICK_MS = 20
 #: The most of any one gap between ticks that is charged to players.
 MAX_TICK_MS = 2 * TICK_MS
@@ -59,7 +59,7 @@ class SeatClock:
         """Do not start before `until`, unless the player comes back sooner."""
         self._held_until = until
 
-    def player_is_back(self, now: float) -> None:
+    def player_returned(self, now: float) -> None:
         self._held_until = -math.inf
         if self._started != math.inf:
             self.start(now)

@@ -1,12 +1,11 @@
 """How records advance a match. Live play, recovery and replays all use this."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from itertools import chain, pairwise
 
 from fogline_engines import Action, IllegalAction, Standing, State, Viewer
 from fogline_engines.core.views import same
-from fogline_engines.training.series import SeriesStanding
 from fogline_server.matches.model import ForfeitCause, Result
 from fogline_server.matches.referee.records import Abort, Claim, Forfeit, Move, Record
 
@@ -52,7 +51,7 @@ class MatchProgress:
         elif any(self.forfeits):
             self._end_if_unopposed()  # sides can change, as when a role is won by bidding
 
-    def retrace(self, records: Iterable[Record]) -> Iterator[Record | None]:
+    def replay(self, records: Iterable[Record]) -> Iterator[Record | None]:
         """Follow stored records, checking each. Yields every record, and None after every step."""
         played = chain((record for record in records if not isinstance(record, Claim)), [None])
         for number, (record, following) in enumerate(pairwise(played)):
@@ -98,29 +97,22 @@ def result_of(standing: Standing, forfeits: Sequence[ForfeitCause | None], reaso
     stayed = [rank for rank, forfeit in seats if not forfeit]
     last = max(2, len(stayed) + 1)
     ranks = [last if gone else 1 + sum(other < rank for other in stayed) for rank, gone in seats]
-    return Result.model_validate(
-        {
-            "ranks": ranks,
-            "scores": standing.scores,
-            "sides": standing.sides,
-            "forfeits": forfeits,
-            "reason": reason,
-            "games": standing.games if isinstance(standing, SeriesStanding) else None,
-        }
-    )
+    # A series' standing has a further field, `games`, which its result has too.
+    facts = {field.name: getattr(standing, field.name) for field in fields(standing)}
+    return Result.model_validate(facts | {"ranks": ranks, "forfeits": forfeits, "reason": reason})
 
 
 class Viewpoint:
     """One viewer's latest view, and its number among that viewer's own."""
 
     def __init__(self, progress: MatchProgress, viewer: Viewer) -> None:
-        """Only `full`, which has a frame for every step, can be taken up in mid-match."""
+        """Only `full`, which has a frame for every step, can be created in mid-match."""
         self.viewer = viewer
         self.frame = progress.steps
         self.view = progress.state.view(viewer)
 
-    def look(self, progress: MatchProgress) -> bool:
-        """Look again after a step, and say whether that makes a new frame."""
+    def refresh(self, progress: MatchProgress) -> bool:
+        """Take the view after a step. Returns whether that makes a new frame."""
         view = progress.state.view(self.viewer)
         if self.viewer != "full" and self.viewer not in progress.waiting and same(view, self.view):
             return False

@@ -1,15 +1,15 @@
-"""The entries of a match's log. With the match's terms, they determine everything else."""
+"""The records of a match's log. With the stored match, they determine everything else."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal, Protocol, TypeAlias
+from typing import Annotated, Literal, NamedTuple, Protocol, TypeAlias
 
 import orjson
 from pydantic import Field, TypeAdapter
 
 from fogline_client.wire import to_json
 from fogline_engines import Action
-from fogline_server.matches.model import ForfeitCause
+from fogline_server.matches.model import ForfeitCause, Match
 from fogline_server.store.matches import RecordRow
 
 
@@ -43,7 +43,7 @@ class Abort:
 
 @dataclass(frozen=True)
 class Claim:
-    """A node takes the match on. It fills the place in the log where the last would write next."""
+    """A node takes the match over, by filling the place where the previous one would write next."""
 
     nonce: str
     type: Literal["claim"] = "claim"
@@ -55,11 +55,16 @@ _RECORDS = TypeAdapter(list[Record])
 
 
 class Records(Protocol):
-    """A match's log so far: a list, or something that reads it bit by bit."""
+    """A match's log so far: a list, or something that reads it in chunks."""
 
     def __len__(self) -> int: ...
 
     def __iter__(self) -> Iterator[Record]: ...
+
+
+class Transcript(NamedTuple):
+    match: Match
+    records: Records
 
 
 def to_rows(match_id: str, first_sequence: int, records: Sequence[Record]) -> list[RecordRow]:

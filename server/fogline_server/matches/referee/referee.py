@@ -5,20 +5,17 @@ It does no I/O and reads no clock, so races, time-outs and restarts are tested w
 
 import logging
 import math
-import zlib
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
-
-import numpy as np
-import orjson
 
 from fogline_client.wire import Message
 from fogline_engines import Action, IllegalAction, State, Viewer
 from fogline_server.errors import Refusal
 from fogline_server.matches.commands import Act, Begin, Fail, Request, Resign, Sync, Watch
 from fogline_server.matches.model import Match, Result
-from fogline_server.matches.referee.audience import Addressed, Audience
+from fogline_server.matches.referee.audience import Audience, Delivery
 from fogline_server.matches.referee.clocks import SeatClock
+from fogline_server.matches.referee.policy import RefereePolicy
 from fogline_server.matches.referee.progress import MatchProgress
 from fogline_server.matches.referee.records import Abort, Forfeit, Move, Record
 
@@ -26,17 +23,15 @@ log = logging.getLogger("fogline")
 
 TIMEOUTS_TO_FORFEIT = 3
 #: How long a recovered match's clocks wait for each player.
-RETURN_WITHIN_MS = 30_000
-#: In bytes of JSON, for each game of a match. Engines check actions on the event loop.
-MAX_ACTION_BYTES = 16_384
+RECONNECT_GRACE_MS = 30_000
 
 
 @dataclass(slots=True)
 class Outcome:
-    """What the referee wants done. No letter may be sent before the records are stored."""
+    """What the referee wants done. No message may be sent before the records are stored."""
 
     records: list[Record] = field(default_factory=list)
-    messages: list[Addressed] = field(default_factory=list)
+    messages: list[Delivery] = field(default_factory=list)
     #: The step whose clocks start when the messages go out.
     starts_clocks: int | None = None
     #: Set in the one outcome that ends the match.
@@ -52,19 +47,21 @@ class _Seat:
 
 
 class Referee:
-    def __init__(self, match: Match, state: State, records: Iterable[Record] = ()) -> None:
-        self.match = match
+    def __init__(
+        self, match: Match, policy: RefereePolicy, state: State, records: Iterable[Record] = ()
+    ) -> None:
+        self.match, self._policy = match, policy
         self.progress = MatchProgress(state, len(match.players))
-        self.audience = Audience(match, self.progress)
+        self.audience = Audience(match, policy, self.progress)
         #: When `expire` next has something to do.
         self.deadline = math.inf
         self._seats = [_Seat(SeatClock(clock)) for clock in match.clocks]
         self._outcome = Outcome()
-        for record in self.progress.retrace(records):
+        for record in self.progress.replay(records):
             if record is None:
-                self.audience.look()
+                self.audience.refresh()
             elif isinstance(record, Move):
-                self._account(record)
+                self._charge_move(record)
         self._steps_shown = self.progress.steps
 
     def take_outcome(self) -> Outcome:
@@ -76,7 +73,7 @@ class Referee:
         for seat, address in enumerate(self.audience.seats):
             self._send(address, self.audience.start(seat))
             if recovered:
-                self._seats[seat].clock.hold(now + RETURN_WITHIN_MS)
+                self._seats[seat].clock.hold(now + RECONNECT_GRACE_MS)
         self._show(range(len(self._seats)), now)
 
     def start_clocks(self, step: int, now: float) -> None:
@@ -84,19 +81,20 @@ class Referee:
         if step == self.progress.steps:
             for seat in self.progress.waiting:
                 self._seats[seat].clock.start(now)
-            self._find_deadline()
+            self._update_deadline()
 
     def stepped(self, now: float) -> None:
-        """The progress was ready, and its actions have been applied to its state."""
+        """Every move was in, and the actions have been applied to the state."""
         self.progress.stepped()
-        changed = self.audience.look()
+        changed = self.audience.refresh()
         self._steps_shown = self.progress.steps
         self._show(changed, now)
 
     def late(self, now: float) -> list[int]:
         return sorted(s for s in self.progress.waiting if self._seats[s].clock.deadline <= now)
 
-    def keeping_us_waiting(self, now: float, for_ms: int) -> list[str]:
+    def slow_players(self, now: float, for_ms: int) -> list[str]:
+        """The addresses of the seats whose clocks have run for `for_ms` on this turn."""
         slow = (
             seat for seat in self.progress.waiting if self._seats[seat].clock.used(now) >= for_ms
         )
@@ -117,7 +115,7 @@ class Referee:
         self._record(Abort(self._steps_shown))
 
     def handle(self, request: Request, now: float) -> None:
-        """Answer a request. The progress must not be ready, nor `deadline` past."""
+        """Answer a request. No step may be pending, and `deadline` must not have passed."""
         command = request.command
         seat = request.house_seat
         if seat is None:
@@ -132,7 +130,7 @@ class Referee:
             elif isinstance(command, Watch):
                 self._watch(request, seat, command.viewer, now)
             elif isinstance(command, Begin):
-                self._excuse_wait(self._seats[self._seated(seat)], command.turn, now)
+                self._restart_clock(self._seats[self._seated(seat)], command.turn, now)
             elif isinstance(command, Fail):
                 if self.progress.result is None:
                     self.abort()
@@ -151,7 +149,7 @@ class Referee:
         return seat
 
     def _act(self, seat: int, act: Act, now: float) -> None:
-        answers, sent = self._seats[seat].answers, _checksum(act.action, self.match.games or 1)
+        answers, sent = self._seats[seat].answers, self._policy.checksum(act.action)
         if act.turn < len(answers):
             if answers[act.turn] == sent:
                 return
@@ -179,10 +177,10 @@ class Referee:
             log.exception("match %s: the engine failed to check an action", self.match.id)
             raise Refusal("illegal_action", "the game could not read that action") from None
 
-    def _excuse_wait(self, seat: _Seat, turn: int, now: float) -> None:
+    def _restart_clock(self, seat: _Seat, turn: int, now: float) -> None:
         if turn == len(seat.answers):
             seat.clock.restart(now)
-            self._find_deadline()
+            self._update_deadline()
 
     def _resign(self, seat: int) -> None:
         if self.progress.forfeits[seat]:
@@ -195,7 +193,7 @@ class Referee:
     def _watch(self, request: Request, seat: int | None, viewer: Viewer | None, now: float) -> None:
         if viewer is None:
             viewer = "public" if seat is None else seat
-        self.match.check_viewer(request.caller, viewer)
+        self._policy.check_viewer(self.match, request.caller, viewer)
         address = request.reply_to
         if self.progress.result:
             self._send(address, self.audience.end(viewer))
@@ -203,27 +201,27 @@ class Referee:
         self._send(address, self.audience.start(seat))
         if seat is not None and viewer == seat:  # a player is sent its own views without asking
             self.audience.watchers.pop(address, None)
-            self._seats[seat].clock.player_is_back(now)
-            self._find_deadline()
+            self._seats[seat].clock.player_returned(now)
+            self._update_deadline()
             self._send(address, self._current(seat, now))
         else:
             self.audience.watchers[address] = viewer
             self._send(address, self.audience.view(viewer))
 
     def _sync(self, request: Request, seat: int | None, sync: Sync, now: float) -> None:
-        """Watch again, from each viewpoint whose latest frame the socket lacks."""
+        """Watch again, as each viewer whose latest frame the socket lacks."""
         seen = dict(sync.seen)
         default: Viewer = "public" if seat is None else seat
         watched = default if sync.viewer is None else sync.viewer
         for viewer in dict.fromkeys([watched] if seat is None else [seat, watched]):
-            self.match.check_viewer(request.caller, viewer)
+            self._policy.check_viewer(self.match, request.caller, viewer)
             if self.progress.result or seen.get(viewer, -1) < self.audience.view(viewer)["frame"]:
                 if seat is not None and viewer == seat:
                     self._seats[seat].clock.restart(now)
                 self._watch(request, seat, viewer, now)
             elif seat is not None and viewer == seat:
-                self._seats[seat].clock.player_is_back(now)
-                self._find_deadline()
+                self._seats[seat].clock.player_returned(now)
+                self._update_deadline()
             else:
                 self.audience.watchers[request.reply_to] = viewer
 
@@ -256,18 +254,18 @@ class Referee:
         self.progress.take(record)
         self._outcome.records.append(record)
         if isinstance(record, Move):
-            self._account(record)
-        self._find_deadline()
+            self._charge_move(record)
+        self._update_deadline()
         if self.progress.result:
             self._announce_end()
 
-    def _account(self, move: Move) -> None:
+    def _charge_move(self, move: Move) -> None:
         seat = self._seats[move.seat]
         seat.clock.charge(move.ms)
         seat.answers.append(move.sent)
         seat.timeouts_in_a_row = seat.timeouts_in_a_row + 1 if move.by == "timeout" else 0
 
-    def _find_deadline(self) -> None:
+    def _update_deadline(self) -> None:
         self.deadline = math.inf
         for seat in self.progress.waiting:
             self.deadline = min(self.deadline, self._seats[seat].clock.deadline)
@@ -279,17 +277,3 @@ class Referee:
 
     def _send(self, address: str, message: Message) -> None:
         self._outcome.messages.append((address, message))
-
-
-def _checksum(action: object, games: int) -> int:
-    """Also the one place that keeps what is not JSON data, or is too large, from engines."""
-    if games > 1 and isinstance(action, np.ndarray) and action.nbytes <= MAX_ACTION_BYTES * games:
-        return zlib.crc32(action.tobytes())  # writing it as JSON would cost as much as playing it
-    try:
-        options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_SORT_KEYS
-        text = orjson.dumps(action, option=options)
-    except TypeError as error:
-        raise Refusal("illegal_action", f"an action must be JSON data: {error}") from None
-    if len(text) > MAX_ACTION_BYTES * games:
-        raise Refusal("illegal_action", f"an action may be {MAX_ACTION_BYTES:,} bytes as JSON")
-    return zlib.crc32(text)

@@ -1,4 +1,4 @@
-"""The replay file: a match's terms and records as gzipped JSON, checked by playing it again."""
+"""The replay file: a match and its records as gzipped JSON, checked by playing it again."""
 
 import gzip
 import hashlib
@@ -17,18 +17,18 @@ from fogline_engines.core.views import plain
 from fogline_engines.errors import explain_invalid
 from fogline_server.matches.model import Match
 from fogline_server.matches.referee.progress import BrokenLog, MatchProgress
-from fogline_server.matches.referee.records import Claim, Record
-from fogline_server.matches.replays.frames import Transcript
+from fogline_server.matches.referee.records import Claim, Record, Transcript
+from fogline_server.matches.replays.frames import at_start
 from fogline_server.nesting import MAX_DEPTH, nested_too_deeply
 
 FORMAT = "fogline-replay"
 VERSION = 1
 SUFFIX = ".fogline"
 MEDIA_TYPE = "application/gzip"
-#: In bytes, unpacked.
+#: Unpacked.
 MAX_REPLAY_BYTES = 64 * 2**20
 #: A record has a value for each ten bytes. Denser ones would take gigabytes to parse.
-_BYTES_A_VALUE = 8
+_BYTES_PER_VALUE = 8
 
 
 class BadReplay(ValueError):
@@ -48,7 +48,7 @@ def write_replay(transcript: Transcript) -> bytes:
         "version": VERSION,
         "match": transcript.match.model_dump(mode="json", exclude={"sealed_by"}),
         "records": [record for record in transcript.records if not isinstance(record, Claim)],
-        "final_view": _retraced(transcript).state.view("full"),
+        "final_view": _replayed(transcript).state.view("full"),
     }
     document = orjson.loads(to_json(contents))
     for record in document["records"]:
@@ -57,19 +57,19 @@ def write_replay(transcript: Transcript) -> bytes:
 
 
 def read_replay(
-    file: io.BufferedIOBase, *, largest: int = MAX_REPLAY_BYTES, longest_s: float = math.inf
+    file: io.BufferedIOBase, *, max_bytes: int = MAX_REPLAY_BYTES, max_cpu_s: float = math.inf
 ) -> Transcript:
-    """Read a file, play its moves again, and hold the outcome against what it claims."""
-    contents = _parse(file, largest)
+    """Read a file, play its moves again, and compare the outcome with what it claims."""
+    contents = _parse(file, max_bytes)
     transcript = Transcript(contents.match, contents.records)
     try:
-        _check_terms(contents.match)
-        progress = _retraced(transcript, longest_s)
+        _check_match(contents.match)
+        progress = _replayed(transcript, max_cpu_s)
     except (EngineError, BrokenLog) as error:
         raise BadReplay(str(error)) from None
     if progress.result is None or progress.result != contents.match.result:
         raise BadReplay("its moves do not lead to the result that it claims")
-    if not _holds(plain(progress.state.view("full")), contents.final_view):
+    if not _matches_claim(plain(progress.state.view("full")), contents.final_view):
         raise BadReplay("its moves do not lead to the final position that it claims")
     return transcript
 
@@ -80,25 +80,25 @@ def reread_replay(file: io.BufferedIOBase) -> Transcript:
     return Transcript(contents.match, contents.records)
 
 
-def _parse(file: io.BufferedIOBase, largest: int = MAX_REPLAY_BYTES) -> _Contents:
-    document = _unpack(file, largest)
+def _parse(file: io.BufferedIOBase, max_bytes: int = MAX_REPLAY_BYTES) -> _Contents:
+    document = _unpack(file, max_bytes)
     if document.pop("checksum", None) != _checksum(document):
         raise BadReplay("its checksum is wrong: it was edited or damaged")
     if nested_too_deeply(document.get("match")):
-        raise BadReplay(f"its terms are nested more than {MAX_DEPTH} deep")
+        raise BadReplay(f"its match is nested more than {MAX_DEPTH} deep")
     try:
         return _Contents.model_validate(document)
     except ValidationError as error:
         raise BadReplay(explain_invalid(error)) from None
 
 
-def _unpack(file: io.BufferedIOBase, largest: int) -> dict[str, Any]:
+def _unpack(file: io.BufferedIOBase, max_bytes: int) -> dict[str, Any]:
     try:
-        text = gzip.GzipFile(fileobj=file).read(largest + 1)
-        if len(text) > largest:
-            raise BadReplay(f"it unpacks to more than {largest // 2**20} MiB")
-        if sum(map(text.count, b",[{")) > (most := largest // _BYTES_A_VALUE):
-            raise BadReplay(f"it holds more than {most:,} values")
+        text = gzip.GzipFile(fileobj=file).read(max_bytes + 1)
+        if len(text) > max_bytes:
+            raise BadReplay(f"it unpacks to more than {max_bytes // 2**20} MiB")
+        if sum(map(text.count, b",[{")) > (limit := max_bytes // _BYTES_PER_VALUE):
+            raise BadReplay(f"it holds more than {limit:,} values")
         document = orjson.loads(text)
     except (EOFError, zlib.error):
         raise BadReplay("it is cut short or damaged") from None
@@ -119,9 +119,9 @@ def _checksum(document: dict[str, Any]) -> str:
         raise BadReplay("it is nested too deeply") from None
 
 
-def _check_terms(match: Match) -> None:
+def _check_match(match: Match) -> None:
     if match.games is not None:
-        raise BadReplay("a replay holds one game, and this claims to be a series")
+        raise BadReplay("a replay holds one match, and this claims to be a series")
     match.engine.check_seat_count(match.game_config, len(match.players))
     if not len(match.setups) == len(match.clocks) == len(match.players):
         raise BadReplay("it does not have one setup and one clock for each player")
@@ -129,19 +129,19 @@ def _check_terms(match: Match) -> None:
         match.engine.check_setup(match.game_config, setup)
 
 
-def _retraced(transcript: Transcript, longest_s: float = math.inf) -> MatchProgress:
-    deadline = time.thread_time() + longest_s
-    progress = MatchProgress(transcript.match.start(), len(transcript.match.players))
-    for _ in progress.retrace(transcript.records):
+def _replayed(transcript: Transcript, max_cpu_s: float = math.inf) -> MatchProgress:
+    deadline = time.thread_time() + max_cpu_s
+    progress = at_start(transcript.match)
+    for _ in progress.replay(transcript.records):
         if time.thread_time() > deadline:
-            raise BadReplay(f"playing it takes more than {longest_s} s; use `fogline replay view`")
+            raise BadReplay(f"playing it takes more than {max_cpu_s} s; use `fogline replay view`")
     return progress
 
 
-def _holds(actual: Any, claimed: Any) -> bool:
+def _matches_claim(actual: Any, claimed: Any) -> bool:
     """Equality, except that views may have gained fields since the file was written."""
     if isinstance(actual, dict) and isinstance(claimed, dict):
-        return all(key in actual and _holds(actual[key], claimed[key]) for key in claimed)
+        return all(key in actual and _matches_claim(actual[key], claimed[key]) for key in claimed)
     if isinstance(actual, list) and isinstance(claimed, list):
-        return len(actual) == len(claimed) and all(map(_holds, actual, claimed))
+        return len(actual) == len(claimed) and all(map(_matches_claim, actual, claimed))
     return bool(actual == claimed)

@@ -1,1 +1,1 @@
-"""Series: many games between the same players, hosted as one match."""
+"""Series: many matches between the same players, hosted as one."""

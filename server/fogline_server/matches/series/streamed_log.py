@@ -1,14 +1,14 @@
-"""The log of a series, which is too large to hold and so is read as it is gone through."""
+"""The log of a series, which is too large for memory and so is read in chunks."""
 
 from collections.abc import Callable, Iterator
 
 from fogline_server.matches.referee.records import Record, unpack
 
-_RECORDS_A_READ = 16
+_RECORDS_PER_READ = 16
 
 
-class LongLog:
-    """The first `length` records. They wait on the database, so go through them off the loop."""
+class StreamedLog:
+    """The first `length` records. Iterating blocks on the database, so do it on a thread."""
 
     def __init__(self, read: Callable[[int, int], list[bytes]], length: int) -> None:
         self._read, self._length = read, length
@@ -17,5 +17,5 @@ class LongLog:
         return self._length
 
     def __iter__(self) -> Iterator[Record]:
-        for first in range(0, self._length, _RECORDS_A_READ):
-            yield from unpack(self._read(first, min(first + _RECORDS_A_READ, self._length)))
+        for first in range(0, self._length, _RECORDS_PER_READ):
+            yield from unpack(self._read(first, min(first + _RECORDS_PER_READ, self._length)))

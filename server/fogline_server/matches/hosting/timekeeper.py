@@ -1,0 +1,37 @@
+"""Advances the play time, and finds the matches in which a clock has run out."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+
+from fogline_server import metrics
+from fogline_server.matches.hosting.live_match import LiveMatch
+from fogline_server.matches.hosting.log import Log
+from fogline_server.matches.hosting.ownership import Ownership
+from fogline_server.matches.referee.clocks import TICK_MS, PlayTime
+
+
+class Timekeeper:
+    def __init__(
+        self, match_log: Log, ownership: Ownership, on_expiry: Callable[[LiveMatch], None]
+    ) -> None:
+        self._log, self._ownership, self._on_expiry = match_log, ownership, on_expiry
+        self._time = PlayTime()
+        self.now = self._time.now
+
+    async def run(self, matches: Iterable[LiveMatch]) -> None:
+        """`matches` is the host's own collection, which changes as matches come and go."""
+        loop = asyncio.get_running_loop()
+        while True:
+            self._ownership.check()
+            # While the database fails, a player who lost the connection cannot get back in.
+            now = self._time.tick(frozen=self._log.store_is_down)
+            for live in [live for live in matches if live.referee.deadline <= now]:
+                self.expire(live)
+            self._ownership.tick(matches, now)
+            due = loop.time() + TICK_MS / 1000
+            await asyncio.sleep(TICK_MS / 1000)
+            metrics.LOOP_LAG_SECONDS.observe(max(loop.time() - due, 0))
+
+    def expire(self, live: LiveMatch) -> None:
+        metrics.TIMEOUTS.inc(len(live.referee.late(self.now())))
+        self._on_expiry(live)
