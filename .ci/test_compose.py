@@ -44,6 +44,14 @@ def test_secrets_are_made_once_and_for_their_owner_alone(project):
     assert (project / ".env").stat().st_mode & 0o777 == 0o600
 
 
+def test_the_choice_of_games_reaches_the_server(project):
+    make_env(project)
+    with (project / ".env").open("a") as file:
+        print("FOGLINE_GAMES=lux, pennies", file=file)
+    server = json.loads(compose(project).stdout)["services"]["fogline"]
+    assert server["environment"]["FOGLINE_GAMES"] == "lux, pennies"
+
+
 @pytest.mark.parametrize(
     ("profile", "published", "others"),
     [

@@ -17,7 +17,7 @@ from fogline_server.store.database import Database
 
 def warm_up_for_serving(offered: OfferedGames, database: Database, device: str) -> None:
     """A match or tournament that is under way plays on, even if its game is no longer offered."""
-    unfinished = database.read_blocking(_unfinished_games).intersection(game_names())
+    unfinished = database.read_blocking(unfinished_games).intersection(game_names())
     _warm_up(sorted(unfinished.union(offered.names)), device)
 
 
@@ -33,5 +33,5 @@ def _warm_up(names: Iterable[str], device: str) -> None:
         warm_up(get_game(name), device)
 
 
-def _unfinished_games(connection: sa.Connection) -> set[str]:
+def unfinished_games(connection: sa.Connection) -> set[str]:
     return matches.live_games(connection) | tournaments.games(connection, ACTIVE)

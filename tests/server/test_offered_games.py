@@ -1,8 +1,10 @@
 import pytest
+import sqlalchemy as sa
 
 from fogline_engines import game_names
 from fogline_server.errors import CannotStart
 from fogline_server.offered_games import OfferedGames
+from fogline_server.warm_up import unfinished_games
 from tests.harness import ADMIN_TOKEN, Server, fogline
 
 NOT_OFFERED = "this server does not offer pennies; it offers hexwar"
@@ -43,13 +45,23 @@ def test_only_the_offered_games_are_imported(tmp_path, monkeypatch):
         ]
 
 
+def games_to_warm_up(server):
+    """Those that the next start loads, whatever it offers."""
+    engine = sa.create_engine(f"sqlite:///{server.folder}/data/fogline.db", poolclass=sa.NullPool)
+    with engine.connect() as connection:
+        return unfinished_games(connection)
+
+
 async def test_a_game_that_is_no_longer_offered_starts_nothing_and_loses_nothing(tmp_path):
     with Server(tmp_path, games="pennies") as server:
         name, token = server.register()
         house = f"house:{server.get('/games/pennies')['house_bots'][0]}"
-        terms = {"config": {"rounds": 1}, "clock": {"first_move_ms": 600_000}}
+        options = {"config": {"rounds": 1}, "clock": {"first_move_ms": 600_000}}
         finished = server.wait_until_over(server.start_match("pennies", [house, house]))
-        live = server.start_match("pennies", [name, house], **terms)
+        assert games_to_warm_up(server) == set()
+        live = server.start_match("pennies", [name, house], **options)
+        assert games_to_warm_up(server) == {"pennies"}
+        cup = server.post("/tournaments", ADMIN_TOKEN, name="Cup", game="pennies", start="manual")
         lobby = server.post("/lobbies", ADMIN_TOKEN, game="pennies", seats=[None, None])["id"]
         replay = server.request("GET", f"/matches/{finished['id']}/replay").raise_for_status()
         server.settings["games"] = "hexwar"
@@ -67,6 +79,8 @@ async def test_a_game_that_is_no_longer_offered_starts_nothing_and_loses_nothing
             assert server.wait_until_over(live)["status"] == "finished"
             await socket.send("seek", game="pennies")
             assert (await socket.skip_to("error"))["message"] == NOT_OFFERED
+        assert server.get(f"/tournaments/{cup['id']}")["status"] == "scheduled"
+        assert games_to_warm_up(server) == {"pennies"}
         for path, caller, body in [
             ("/lobbies", token, {"game": "pennies"}),
             ("/lobbies/quick", token, {"game": "pennies"}),

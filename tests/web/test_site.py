@@ -255,3 +255,18 @@ def test_the_match_list_filters_and_the_theme_is_kept(page, server):
     page.reload()
     expect(page.get_by_label("Player")).to_have_value(name)
     expect(page.locator("html")).to_have_css("color-scheme", "dark")
+
+
+@pytest.mark.slow
+def test_a_match_opens_when_its_game_is_no_longer_offered(page, tmp_path):
+    with Server(tmp_path, games="pennies") as server:
+        match = finished_pennies(server)
+        server.settings["games"] = "hexwar"
+        server.restart()
+        page.goto(server.url)
+        expect(page.locator(".games > li")).to_have_count(1)
+        expect(game_card(page, "Hexwar")).to_be_visible()
+        page.goto(f"{server.url}/#/matches")
+        expect(page.locator(f"a[href*='{match}']").first).to_be_visible()
+        open_match(page, server, match, frame=2)
+        page.goto("about:blank")
