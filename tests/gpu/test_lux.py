@@ -6,9 +6,9 @@ import pytest
 from fogline_engines import Seed, make_batch
 from fogline_engines.core.views import same
 from fogline_engines.kernels.selection import open_device
-from fogline_engines.lux import phases
-from fogline_engines.lux.rows import Rows
-from fogline_engines.lux.rules.parameters import Settings
+from fogline_engines.lux.episodes import Episodes
+from fogline_engines.lux.kernels import phases
+from fogline_engines.lux.rules.parameters import EpisodeConfig
 from fogline_engines.lux.views import full_view, seat_view
 from tests.engines.lux import traces
 from tests.gpu.support import (
@@ -24,7 +24,7 @@ from tests.vectors import each_vector, vector_files
 RULE_SETS = ("final", "launch")
 
 
-def orders(batch, step):
+def mixed_actions(batch, step):
     """Greedy against greedy, so that fleets meet and score, with spells of random play."""
     return batch.house_actions("random" if step % 10 == 3 else "greedy")
 
@@ -35,10 +35,10 @@ def play_beside_the_cpu(device, n, rules, steps, skipped=0):
     assert_same_bytes(cpu.reset(), other.reset(), "the first observations")
     if skipped:
         for step in range(skipped):
-            cpu.step(orders(cpu, step))
+            cpu.step(mixed_actions(cpu, step))
         other.restore(cpu.snapshot())
     for step in range(skipped, skipped + steps):
-        actions = orders(cpu, step), orders(other, step)
+        actions = mixed_actions(cpu, step), mixed_actions(other, step)
         assert_same_bytes(*actions, f"actions {step}")
         assert_same_bytes(cpu.action_masks(), other.action_masks(), f"masks {step}")
         assert_same_bytes(cpu.step(actions[0]), other.step(actions[1]), f"step {step}")
@@ -54,30 +54,33 @@ def play_beside_the_cpu(device, n, rules, steps, skipped=0):
 
 
 def follow_trace(path, steps=505):
-    trace, rows = traces.open_trace(path, "cuda")
-    traces.load_first_state(trace, rows)
+    trace, episodes = traces.open_trace(path, "cuda")
+    traces.load_first_state(trace, episodes)
     for step in range(steps):
-        traces.load_chance(trace, rows, step)
-        rows.actions[0] = trace["actions"][step]
-        rows.run(phases.STEP, traces.ROW)
-        traces.assert_equals_trace(rows, trace, step + 1)
+        traces.load_chance(trace, episodes, step)
+        episodes.actions[0] = trace["actions"][step]
+        episodes.run(phases.STEP, traces.ROW)
+        traces.assert_equals_trace(episodes, trace, step + 1)
 
 
 def host_beside_the_cpu(steps):
     """An arena's rows: some step while others wait, and there come to be more."""
-    both, rng = [Rows(2, open_device(name)) for name in ("cpu", "cuda")], np.random.default_rng(0)
-    for rows in both:
-        rows.reset(1, Settings.checked("final", {}), Seed.of(1))
-        rows.grow(4)
-        rows.reset(3, Settings.checked("launch", {}), Seed.of(3))
+    both, rng = (
+        [Episodes(2, open_device(name)) for name in ("cpu", "cuda")],
+        np.random.default_rng(0),
+    )
+    for episodes in both:
+        episodes.reset(1, EpisodeConfig.checked("final", {}), Seed.of(1))
+        episodes.grow(4)
+        episodes.reset(3, EpisodeConfig.checked("launch", {}), Seed.of(3))
     for step in range(steps):
         actions = rng.integers([0, -3, -3], [6, 4, 4], (4, 2, 16, 3))
-        for rows in both:
-            rows.actions[:] = actions
-            rows.run(phases.STEP, np.array([[3, 1], [], [1]][step % 3], np.int64))
+        for episodes in both:
+            episodes.actions[:] = actions
+            episodes.run(phases.STEP, np.array([[3, 1], [], [1]][step % 3], np.int64))
         for row in (1, 3):
-            assert same(*(full_view(rows, row) for rows in both))
-            assert same(*(seat_view(rows, row, 1) for rows in both))
+            assert same(*(full_view(episodes, row) for episodes in both))
+            assert same(*(seat_view(episodes, row, 1) for episodes in both))
 
 
 @pytest.mark.gpu
@@ -150,13 +153,13 @@ def test_the_kernels_compile_for_an_h100():
 
     built = compile_for_sm_90(use)
     assert built.keys() == {
-        "run_program",
+        "run_schedule",
         "mask_actions",
-        "brief",
+        "init_memory",
         "play_randomly",
         "play_greedily",
     }
-    step = built["run_program"]
+    step = built["run_schedule"]
     assert step.local_bytes <= 512, "a step's variables no longer fit in registers"
     assert ".shared .align 16 .b8 _cudapy_smem" in step.ptx
 

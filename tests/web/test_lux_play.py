@@ -1,9 +1,17 @@
 import json
+from itertools import pairwise
 
 from playwright.sync_api import expect
 
 from tests.harness import ADMIN_TOKEN
-from tests.web.support import PATIENCE_MS, check_accessibility, next_turn, play_house, resign
+from tests.web.support import (
+    PATIENCE_MS,
+    check_accessibility,
+    next_turn,
+    open_match,
+    play_house,
+    resign,
+)
 
 SEED = "0" * 31 + "5"
 CHEAP = {"unit_move_cost": 1, "unit_sap_cost": 10, "unit_sap_range": 3}
@@ -27,9 +35,11 @@ def views(server, match, viewer="full"):
 
 
 def test_orders_stand_over_steps_and_reloads_and_nothing_hidden_arrives(page, server):
-    heard = []
-    page.on("websocket", lambda line: line.on("framereceived", lambda text: heard.append(text)))
-    page.on("response", lambda got: "/api/v1/matches" in got.url and heard.append(got.text()))
+    received = []
+    page.on(
+        "websocket", lambda socket: socket.on("framereceived", lambda text: received.append(text))
+    )
+    page.on("response", lambda got: "/api/v1/matches" in got.url and received.append(got.text()))
     match = play_house(page, server, "lux", bot="random", seed=SEED, config=CHEAP)
     assert next_turn(page)
     page.get_by_label("New units").select_option("hold")
@@ -61,11 +71,47 @@ def test_orders_stand_over_steps_and_reloads_and_nothing_hidden_arrives(page, se
     assert after["units"]["position"][0][2] == [0, 1]
     check_accessibility(page)
 
-    assert any('"sensor_mask"' in text for text in heard)
+    assert any('"sensor_mask"' in text for text in received)
     for secret in ("point_tiles", "sensor_masks", "nebula_tile", SEED):
-        assert not any(secret in text for text in heard), secret
-    sent = [json.loads(text) for text in heard]
+        assert not any(secret in text for text in received), secret
+    sent = [json.loads(text) for text in received]
     assert {message["viewer"] for message in sent if "viewer" in message} == {0}
+
+
+def test_a_sap_order_goes_by_the_engines_one_answer_and_the_replay_shows_it(page, server):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda text: sent.append(text)))
+    config = CHEAP | {"unit_sap_cost": 60}
+    match = play_house(page, server, "lux", bot="random", seed=SEED, config=config)
+    assert next_turn(page)
+    page.get_by_label("New units").select_option("hold")
+    step(page, 1)
+    page.mouse.click(*place(page, 0, 0))
+    page.keyboard.press("s")
+    page.mouse.click(*place(page, 5, 3))
+    step(page, 10)
+    assert [json.loads(text)["type"] for text in sent].count("ask") == 1
+
+    # The unit moves into range, and then saps whenever it has the energy and only then.
+    frames, waited = views(server, match), 0
+    for before, after in pairwise(frames[1:]):
+        (x, y), energy = before["units"]["position"][0][0], before["units"]["energy"][0][0]
+        action, in_range = after["actions"][0][0], x >= 2
+        if not in_range:
+            assert action[0] in (1, 2, 3, 4)
+        else:
+            assert action == ([5, 5 - x, 3 - y] if energy >= 60 else [0, 0, 0])
+            waited += energy < 60
+    fired = next(number for number, view in enumerate(frames) if view["saps"][0][0])
+    assert waited
+
+    resign(page)
+    for frame, count in ((fired, 1), (fired - 1, 0)):
+        open_match(page, server, match, viewer="full", frame=frame)
+        page.mouse.move(*place(page, 0, 23))
+        page.mouse.move(*place(page, 5, 3))
+        expect(page.locator(".lux .tooltip")).to_contain_text("(5, 3)")
+        expect(page.get_by_text("Sapped this tile")).to_have_count(count)
 
 
 def test_running_with_collect_wins_a_match_and_marks_true_point_tiles(page, server):

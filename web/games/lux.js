@@ -1,6 +1,6 @@
 import { el, fill, fold, placard } from "../app/dom.js";
 import { Board } from "./lux/board.js";
-import { Bridge } from "./lux/bridge.js";
+import { Controller } from "./lux/controller.js";
 import { Memories } from "./lux/memory.js";
 import { legend, parameters, scoreboard } from "./lux/panels.js";
 import { MATCHES, progressOf, worldOf } from "./lux/world.js";
@@ -50,36 +50,36 @@ export default {
     const paramsFold = fold("Parameters", params, true);
     side.append(paramsFold);
 
-    /** @type {Bridge | null} */
-    let bridge = null;
-    let sight = "";
+    /** @type {Controller | null} */
+    let controller = null;
+    let viewKind = "";
 
     return (scene) => {
       const { view, viewer, frame, earlier, playing } = scene;
       const world = worldOf(view, earlier(frame - 1));
       const memory = typeof viewer === "number" ? memories.at(scene, viewer) : null;
-      if (playing && !bridge && typeof viewer === "number") {
-        bridge = new Bridge(table, viewer, board);
-        score.after(bridge.element);
-        side.prepend(bridge.help, el("div", { class: "lux slot" }, key.element));
+      if (playing && !controller && typeof viewer === "number") {
+        controller = new Controller(table, viewer, board);
+        score.after(controller.element);
+        side.prepend(controller.help, el("div", { class: "lux slot" }, key.element));
         key.remember();
         paramsFold.open = false;
       }
-      if (!playing && bridge) {
-        bridge.dismiss();
-        bridge = null;
+      if (!playing && controller) {
+        controller.dispose();
+        controller = null;
         score.after(key.element);
         paramsFold.open = true;
       }
-      if (sight !== (sight = typeof viewer === "number" ? "seat" : viewer)) {
+      if (viewKind !== (viewKind = typeof viewer === "number" ? "seat" : viewer)) {
         fill(params, parameters("params" in view ? view.params : match.config));
-        layout.dataset.sight = key.element.dataset.sight = sight;
+        layout.dataset.view = key.element.dataset.view = viewKind;
       }
       layout.hidden = false;
       noBoard.hidden = world !== null;
       fill(score, scoreboard(scene, world, names));
       board.show(world, memory, scene.advanced ? STEP_MS / scene.speed : null);
-      if (world && memory) bridge?.update(scene, world, memory);
+      if (world && memory) controller?.update(scene, world, memory);
     };
   },
 };

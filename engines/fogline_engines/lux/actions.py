@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 
 from fogline_engines.errors import IllegalAction
 from fogline_engines.kernels.jit import cpu_kernel
-from fogline_engines.lux.rules.board import SAP, SLOTS, STAY
-from fogline_engines.lux.rules.records import ORDERS_SHAPE
+from fogline_engines.lux.rules.board import ACTION_SHAPE, SAP, SLOTS, STAY
 
-LEAST, MOST = -(2**15), 2**15 - 1
+MIN_VALUE, MAX_VALUE = -(2**15), 2**15 - 1
 _COLUMNS = ("kind", "dx", "dy")
 _SHAPE = f"an action is {SLOTS} rows of [kind, dx, dy]"
 _KINDS_OF_VALUE: dict[type, str] = {
@@ -32,7 +31,7 @@ def read_action(action: object, own_units: NDArray[np.bool_]) -> NDArray[np.int1
 
 
 def read_actions(actions: object, own_units: NDArray[np.bool_]) -> NDArray[np.int16]:
-    """One seat's action in each of many games. An array that fits is taken all at once."""
+    """One seat's action in each row of a batch. An array that fits is taken all at once."""
     count = len(own_units)
     is_array = isinstance(actions, np.ndarray) and actions.ndim > 0
     if not (is_array or isinstance(actions, list | tuple)):
@@ -40,28 +39,28 @@ def read_actions(actions: object, own_units: NDArray[np.bool_]) -> NDArray[np.in
     given: Any = actions
     if len(given) != count:
         raise IllegalAction(f"{count} games take {count} actions, not {len(given)}")
-    if is_array and given.shape[1:] == ORDERS_SHAPE and given.dtype.kind in "iu":
+    if is_array and given.shape[1:] == ACTION_SHAPE and given.dtype.kind in "iu":
         stored = np.array(given, dtype=np.int16, order="C")
         if np.can_cast(given.dtype, np.int16) or (stored == given).all():
             _zero_ignored(stored.reshape(count * SLOTS, -1), own_units.flatten())
             return stored
-    stored = np.empty((count, *ORDERS_SHAPE), dtype=np.int16)
+    stored = np.empty((count, *ACTION_SHAPE), dtype=np.int16)
     for game, action in enumerate(given):
         try:
             stored[game] = read_action(action, own_units[game])
-        except IllegalAction as fault:
-            raise IllegalAction(f"game {game}: {fault}") from None
+        except IllegalAction as error:
+            raise IllegalAction(f"game {game}: {error}") from None
     return stored
 
 
 def _from_array(action: NDArray[Any]) -> NDArray[np.int16]:
-    if action.shape != ORDERS_SHAPE:
+    if action.shape != ACTION_SHAPE:
         raise IllegalAction(f"{_SHAPE}, not an array of shape {action.shape}")
     if action.dtype.kind not in "iu":
         raise IllegalAction(f"an action holds integers, not {action.dtype.name[:40]} values")
     rows = np.array(action, dtype=np.int16, order="C")
     if action.dtype != np.int16 and (rows != action).any():
-        _refuse_first_fault(action.tolist())
+        _raise_first_error(action.tolist())
     return rows
 
 
@@ -73,13 +72,17 @@ def _from_lists(action: object) -> NDArray[np.int16]:
     # What comes off the wire is checked in bulk. Anything else is gone through value by value.
     if set(map(type, action)) == {list} and set(map(len, action)) == {len(_COLUMNS)}:
         values = list(chain.from_iterable(action))
-        if set(map(type, values)) == {int} and min(values) >= LEAST and max(values) <= MOST:
-            return np.array(values, dtype=np.int16).reshape(ORDERS_SHAPE)
-    _refuse_first_fault(action)
+        if (
+            set(map(type, values)) == {int}
+            and min(values) >= MIN_VALUE
+            and max(values) <= MAX_VALUE
+        ):
+            return np.array(values, dtype=np.int16).reshape(ACTION_SHAPE)
+    _raise_first_error(action)
     return np.array(action, dtype=np.int16)
 
 
-def _refuse_first_fault(rows: list[Any] | tuple[Any, ...]) -> None:
+def _raise_first_error(rows: list[Any] | tuple[Any, ...]) -> None:
     for slot, given in enumerate(rows):
         row = given.tolist() if isinstance(given, np.ndarray) else given
         if not isinstance(row, list | tuple):
@@ -91,8 +94,8 @@ def _refuse_first_fault(rows: list[Any] | tuple[Any, ...]) -> None:
                 raise IllegalAction(
                     f"row {slot}: {column} must be an integer, not {_kind_of(value)}"
                 )
-            if not LEAST <= value <= MOST:
-                raise IllegalAction(f"row {slot}: {column} must be from {LEAST} to {MOST}")
+            if not MIN_VALUE <= value <= MAX_VALUE:
+                raise IllegalAction(f"row {slot}: {column} must be from {MIN_VALUE} to {MAX_VALUE}")
 
 
 def _kind_of(value: object) -> str:

@@ -5,13 +5,13 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import Field, ValidationInfo, field_validator
 
 from fogline_engines.core.contract import Config
-from fogline_engines.lux.actions import LEAST, MOST
+from fogline_engines.lux.actions import MAX_VALUE, MIN_VALUE
 from fogline_engines.lux.rules.board import SLOTS
-from fogline_engines.lux.rules.parameters import PARAMETERS, Settings
+from fogline_engines.lux.rules.parameters import PARAMETERS, EpisodeConfig
 
 _BY_NAME = {each.name: each for each in PARAMETERS}
 
-_Value = Annotated[int, Field(ge=LEAST, le=MOST)]
+_Value = Annotated[int, Field(ge=MIN_VALUE, le=MAX_VALUE)]
 ActionModel = Annotated[
     list[tuple[_Value, _Value, _Value]],
     Field(
@@ -25,7 +25,7 @@ ActionModel = Annotated[
 
 def _whole(name: str, description: str) -> Any:
     # Checked by a validator, so that a refusal names both ends of the span.
-    span: dict[str, Any] = {"minimum": 0, "maximum": _BY_NAME[name].most}
+    span: dict[str, Any] = {"minimum": 0, "maximum": _BY_NAME[name].maximum}
     return Field(default=None, description=description, json_schema_extra=span)
 
 
@@ -73,5 +73,5 @@ class LuxConfig(Config):
         return _BY_NAME[str(info.field_name)].checked(value, info.data.get("rules", "final"))
 
     @property
-    def settings(self) -> Settings:
-        return Settings.checked(self.rules, vars(self))
+    def episode_config(self) -> EpisodeConfig:
+        return EpisodeConfig.checked(self.rules, vars(self))

@@ -1,17 +1,19 @@
 """Lux behind the game contract."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
 from fogline_engines.core.chance import Seed
-from fogline_engines.core.contract import Arena, Game, SeatRange, State
+from fogline_engines.core.contract import Arena, Game, SeatRange, State, View
+from fogline_engines.core.interfaces import Advisor
 from fogline_engines.kernels.selection import open_device
+from fogline_engines.lux import advice
 from fogline_engines.lux.bots.hosted import GreedyLuxBot, RandomLuxBot
 from fogline_engines.lux.config import ActionModel, LuxConfig
+from fogline_engines.lux.episodes import Episodes
 from fogline_engines.lux.formats.export import LuxExports
 from fogline_engines.lux.formats.kits import LuxKits
-from fogline_engines.lux.rows import Rows
 from fogline_engines.lux.rules.board import TEAMS
 from fogline_engines.lux.rules.parameters import TOLD, TOLD_CONSTANTS
 from fogline_engines.lux.state import LuxArena, LuxState
@@ -23,7 +25,7 @@ from fogline_engines.training.seat_batch import SeatBatch, Seating
 from fogline_engines.training.tensors import Tensors
 
 
-class Lux(Game[LuxConfig], Batched, Tensors, Pictures, LuxKits, LuxExports):
+class Lux(Game[LuxConfig], Advisor, Batched, Tensors, Pictures, LuxKits, LuxExports):
     name = "lux"
     title = "Lux AI Season 3"
     summary = "Two fleets hunt for hidden point tiles under fog of war, over five matches."
@@ -41,9 +43,19 @@ class Lux(Game[LuxConfig], Batched, Tensors, Pictures, LuxKits, LuxExports):
 
     def start(self, config: LuxConfig, seed: Seed, setups: Sequence[Any]) -> State:
         self.check_seat_count(config, len(setups))
-        rows = Rows(1)
-        rows.reset(0, config.settings, seed)
-        return LuxState(rows, 0)
+        episodes = Episodes(1)
+        episodes.reset(0, config.episode_config, seed)
+        return LuxState(episodes, 0)
+
+    def advise(
+        self,
+        config: Mapping[str, Any],
+        seat: int,
+        view: View,
+        legal: Sequence[int] | None,
+        question: object,
+    ) -> Any:
+        return advice.advise(config, question)
 
     def seat_batch(self, seating: Seating) -> SeatBatch:
         return LuxSeatBatch(seating)

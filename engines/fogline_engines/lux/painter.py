@@ -29,7 +29,7 @@ _PANEL, _MARGIN = 224, 18
 _TEAMS = ("#ff9a3d", "#4cc9ff")
 _SPACE, _FOG, _NEBULA, _ROCK = "#0e1730", "#353b49", "#4b2d86", "#77809a"
 _GAIN, _DRAIN, _GOLD = "#4fdc9a", "#ff6b81", "#ffe066"
-_STRONGEST_FIELD = 10
+_MAX_TILE_ENERGY = 10
 _ROCK_OUTLINE = ((3, 10), (8, 3), (17, 4), (21, 11), (18, 20), (7, 20))
 
 
@@ -67,14 +67,14 @@ class LuxPainter(Painter):
 
 
 def _terrain(energy: NDArray[np.integer], tile_type: NDArray[np.integer]) -> Image.Image:
-    tiles = _tiles()[np.asarray(tile_type) - UNSEEN, np.asarray(energy) + _STRONGEST_FIELD]
+    tiles = _tiles()[np.asarray(tile_type) - UNSEEN, np.asarray(energy) + _MAX_TILE_ENERGY]
     # Grids are [x][y], and pictures are [y][x].
     return Image.fromarray(tiles.transpose(1, 2, 0, 3, 4).reshape(_BOARD, _BOARD, 3))
 
 
 @cache
 def _tiles() -> NDArray[np.uint8]:
-    energies = range(-_STRONGEST_FIELD, _STRONGEST_FIELD + 1)
+    energies = range(-_MAX_TILE_ENERGY, _MAX_TILE_ENERGY + 1)
     kinds = (UNSEEN, EMPTY, NEBULA, ASTEROID)
     return np.array([[_tile(kind, energy) for energy in energies] for kind in kinds])
 
@@ -139,7 +139,7 @@ def _draw_legend(canvas: Canvas, with_points: bool) -> None:
         ("Drains energy", EMPTY, -7),
         ("Gives energy", EMPTY, 7),
     ):
-        tile = Image.fromarray(_tiles()[kind - UNSEEN, energy + _STRONGEST_FIELD])
+        tile = Image.fromarray(_tiles()[kind - UNSEEN, energy + _MAX_TILE_ENERGY])
         canvas.image.paste(tile, (left, y - _TILE // 2))
         canvas.text((left + _TILE + 10, y), label, 13, FAINT_TEXT)
         y -= _TILE + 4

@@ -1,4 +1,4 @@
-"""A row of a batch as each viewer is shown it."""
+"""A hosted episode as each viewer is shown it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fogline_engines.lux.rows import Rows
+from fogline_engines.lux.episodes import Episodes
+from fogline_engines.lux.kernels.observations import official
+from fogline_engines.lux.kernels.tables import energy_fields
 from fogline_engines.lux.rules.board import (
     MATCH_STEPS,
     PATTERN,
@@ -17,22 +19,22 @@ from fogline_engines.lux.rules.board import (
     TEAMS,
     UNSEEN,
 )
-from fogline_engines.lux.rules.observations import official
 from fogline_engines.lux.rules.parameters import PARAMETERS
-from fogline_engines.lux.rules.tables import energy_fields
-from fogline_engines.lux.rules.world import is_live
+from fogline_engines.lux.rules.scoring import is_point_tile
 
 if TYPE_CHECKING:
     from fogline_engines.core.contract import View
 
 
-def seat_view(rows: Rows, row: int, seat: int) -> View:
+def seat_view(episodes: Episodes, row: int, seat: int) -> View:
     """The official observation."""
-    seen, at = rows.seen, (row, seat)
-    return official({name: a[at].copy() if a.ndim > 2 else a.item(at) for name, a in seen.items()})
+    arrays, at = episodes.observations, (row, seat)
+    return official(
+        {name: a[at].copy() if a.ndim > 2 else a.item(at) for name, a in arrays.items()}
+    )
 
 
-def load_seat_view(seen: dict[str, NDArray[Any]], view: View) -> None:
+def load_seat_view(arrays: dict[str, NDArray[Any]], view: View) -> None:
     """Put a seat's view back into the fields of an observation."""
     units, features = view["units"], view["map_features"]
     flat = view | {
@@ -41,56 +43,57 @@ def load_seat_view(seen: dict[str, NDArray[Any]], view: View) -> None:
         "map_energy": features["energy"],
         "tile_type": features["tile_type"],
     }
-    for name, field in seen.items():
+    for name, field in arrays.items():
         field[...] = flat[name]
 
 
-def public_view(rows: Rows, row: int) -> View:
-    seen, at = rows.seen, (row, 0)  # both teams are told the same
+def public_view(episodes: Episodes, row: int) -> View:
+    arrays, at = episodes.observations, (row, 0)  # both teams are told the same
     return {
-        "team_points": seen["team_points"][at].copy(),
-        "team_wins": seen["team_wins"][at].copy(),
-        "steps": seen["steps"].item(at),
-        "match_steps": seen["match_steps"].item(at),
+        "team_points": arrays["team_points"][at].copy(),
+        "team_wins": arrays["team_wins"][at].copy(),
+        "steps": arrays["steps"].item(at),
+        "match_steps": arrays["match_steps"].item(at),
     }
 
 
-def full_view(rows: Rows, row: int) -> View:
-    game = rows.games[row]
-    units, relics = game["unit_mask"].astype(bool), game["relic_mask"].astype(bool)
-    unit_places = np.where(units[:, None], _places(game, "unit"), UNSEEN)
+def full_view(episodes: Episodes, row: int) -> View:
+    episode = episodes.records[row]
+    units, relics = episode["unit_mask"].astype(bool), episode["relic_mask"].astype(bool)
+    unit_positions = np.where(units[:, None], _positions(episode, "unit"), UNSEEN)
     return {
         "units": {
-            "position": unit_places.reshape(TEAMS, SLOTS, 2),
-            "energy": np.where(units, game["unit_energy"], UNSEEN).reshape(TEAMS, SLOTS),
+            "position": unit_positions.reshape(TEAMS, SLOTS, 2),
+            "energy": np.where(units, episode["unit_energy"], UNSEEN).reshape(TEAMS, SLOTS),
         },
         "units_mask": units.reshape(TEAMS, SLOTS),
-        "sensor_masks": rows.seen["sensor_mask"][row].copy(),
+        "sensor_masks": episodes.observations["sensor_mask"][row].copy(),
         "map_features": {
-            "energy": energy_fields()[game["energy_field"]].copy(),
-            "tile_type": game["tile_type"].reshape(SIZE, SIZE).copy(),
+            "energy": energy_fields()[episode["energy_field"]].copy(),
+            "tile_type": episode["tile_type"].reshape(SIZE, SIZE).copy(),
         },
-        "relic_nodes": np.where(relics[:, None], _places(game, "relic"), UNSEEN),
+        "relic_nodes": np.where(relics[:, None], _positions(episode, "relic"), UNSEEN),
         "relic_nodes_mask": relics,
-        **public_view(rows, row),
-        "vision_power": rows.powers[row].copy(),
-        "point_tiles": is_live(game, game["relic_weights"]).reshape(SIZE, SIZE),
-        "relic_configs": game["relic_configs"].reshape(RELICS, PATTERN, PATTERN).astype(bool),
-        "energy_nodes": _places(game, "node"),
-        "energy_node_mask": game["node_mask"].astype(bool),
-        "params": parameters_of(rows, row),
+        **public_view(episodes, row),
+        "vision_power": episodes.vision_power[row].copy(),
+        "point_tiles": is_point_tile(episode, episode["relic_weights"]).reshape(SIZE, SIZE),
+        "relic_configs": episode["relic_configs"].reshape(RELICS, PATTERN, PATTERN).astype(bool),
+        "energy_nodes": _positions(episode, "node"),
+        "energy_node_mask": episode["node_mask"].astype(bool),
+        "params": parameters_of(episodes, row),
         # The state after a match's last step still shows that match's units, so it belongs to it.
-        "match_number": max(int(game["steps"]) - 1, 0) // MATCH_STEPS + 1,
-        "actions": rows.actions[row].copy(),
+        "match_number": max(int(episode["steps"]) - 1, 0) // MATCH_STEPS + 1,
+        "actions": episodes.actions[row].copy(),
+        "saps": episodes.saps[row].copy(),
     }
 
 
-def parameters_of(rows: Rows, row: int) -> dict[str, float]:
-    values = rows.games[row]["params"].tolist()
+def parameters_of(episodes: Episodes, row: int) -> dict[str, float]:
+    values = episodes.records[row]["params"].tolist()
     return {each.name: each.shown(value) for each, value in zip(PARAMETERS, values, strict=True)}
 
 
-def _places(game: np.void, thing: str) -> NDArray[np.int16]:
-    places = np.empty((len(game[f"{thing}_x"]), 2), dtype=np.int16)
-    places[:, 0], places[:, 1] = game[f"{thing}_x"], game[f"{thing}_y"]
-    return places
+def _positions(episode: np.void, thing: str) -> NDArray[np.int16]:
+    positions = np.empty((len(episode[f"{thing}_x"]), 2), dtype=np.int16)
+    positions[:, 0], positions[:, 1] = episode[f"{thing}_x"], episode[f"{thing}_y"]
+    return positions

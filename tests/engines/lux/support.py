@@ -3,7 +3,7 @@ import numpy as np
 from fogline_engines import Seed, make_batch
 from fogline_engines.core.selfplay import joint_actions, seat_house_bot
 from fogline_engines.lux import GAME
-from fogline_engines.lux.rows import Rows
+from fogline_engines.lux.episodes import Episodes
 
 RULE_SETS = ("final", "launch")
 
@@ -24,12 +24,12 @@ def played(steps, seed=0, bots=("greedy", "greedy"), **config):
     return state
 
 
-def fresh_rows(count, **config):
+def fresh_episodes(count, **config):
     """Row i is the episode of seed i."""
-    rows, settings = Rows(count), GAME.read_config(config).settings
+    episodes, config = Episodes(count), GAME.read_config(config).episode_config
     for row in range(count):
-        rows.reset(row, settings, Seed.of(row))
-    return rows
+        episodes.reset(row, config, Seed.of(row))
+    return episodes
 
 
 def play_batch(count, bots, steps=505, **options):

@@ -12,12 +12,12 @@ from tests.engines.lux.traces import load_chance, load_first_state, open_trace
 from tests.vectors import each_vector
 
 
-def full_views(trace, rows):
-    load_first_state(trace, rows)
-    state = LuxState(rows, 0)
+def full_views(trace, episodes):
+    load_first_state(trace, episodes)
+    state = LuxState(episodes, 0)
     yield state.view("full")
     for step, actions in enumerate(trace["actions"]):
-        load_chance(trace, rows, step)
+        load_chance(trace, episodes, step)
         state.apply({seat: state.check(seat, action) for seat, action in enumerate(actions)})
         yield state.view("full")
 
@@ -47,8 +47,8 @@ def official_state(trace, at):
 
 @each_vector("lux")
 def test_an_export_holds_the_traces_states_and_parameters(path):
-    trace, rows = open_trace(path)
-    showing = Showing({}, ["a", "b"], Seed.of(2**127), full_views(trace, rows))
+    trace, episodes = open_trace(path)
+    showing = Showing({}, ["a", "b"], Seed.of(2**127), full_views(trace, episodes))
     replay = json.loads(GAME.export_formats["lux"].write(showing))
     assert len(replay["observations"]) == 506
     for at, state in enumerate(replay["observations"]):

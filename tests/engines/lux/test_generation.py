@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from fogline_engines.lux import phases
+from fogline_engines.lux.kernels import phases
 from fogline_engines.lux.views import parameters_of
-from tests.engines.lux.support import RULE_SETS, fresh_rows
+from tests.engines.lux.support import RULE_SETS, fresh_episodes
 
 EPISODES = 3000
 SHARED_LISTS = {
@@ -41,8 +41,8 @@ def rules(request):
 
 
 @pytest.fixture(scope="module")
-def rows(rules):
-    return fresh_rows(EPISODES, rules=rules)
+def episodes(rules):
+    return fresh_episodes(EPISODES, rules=rules)
 
 
 def assert_drawn_from(values, choices):
@@ -55,14 +55,14 @@ def assert_drawn_from(values, choices):
         assert abs(counts[value] - expected) <= 4.5 * (expected * (1 - share)) ** 0.5, value
 
 
-def test_parameters(rows, rules):
-    drawn = [parameters_of(rows, row) for row in range(EPISODES)]
+def test_parameters(episodes, rules):
+    drawn = [parameters_of(episodes, row) for row in range(EPISODES)]
     for name, choices in (SHARED_LISTS | OWN_LISTS[rules]).items():
         assert_drawn_from([params[name] for params in drawn], choices)
 
 
-def test_relic_schedule(rows, rules):
-    schedule = rows.games["relic_schedule"]
+def test_relic_schedule(episodes, rules):
+    schedule = episodes.records["relic_schedule"]
     in_use = (schedule >= 0) @ [100, 10, 1]
     if rules == "launch":
         assert_drawn_from(in_use, [100, 101, 110, 111])
@@ -72,31 +72,33 @@ def test_relic_schedule(rows, rules):
         assert_drawn_from((schedule - [0, 101, 202])[schedule >= 0], range(50))
 
 
-def test_relic_patterns_and_node_masks(rows):
-    assert_drawn_from(rows.games["relic_configs"][:, :75], [0, 0, 0, 0, 1])
-    assert_drawn_from(rows.games["node_mask"][:, :3] @ [100, 10, 1], [100, 101, 110, 111])
+def test_relic_patterns_and_node_masks(episodes):
+    assert_drawn_from(episodes.records["relic_configs"][:, :75], [0, 0, 0, 0, 1])
+    assert_drawn_from(episodes.records["node_mask"][:, :3] @ [100, 10, 1], [100, 101, 110, 111])
 
 
 def test_node_moves_and_the_coin():
-    games = fresh_rows(EPISODES, energy_node_drift_magnitude=3).games
-    assert_drawn_from(games["node_moves"], [-3, -2, -2, -1, -1, 0, 0, 1, 1, 2, 2, 3])
-    assert_drawn_from(games["coin"], [0, 1])
+    records = fresh_episodes(EPISODES, energy_node_drift_magnitude=3).records
+    assert_drawn_from(records["node_moves"], [-3, -2, -2, -1, -1, 0, 0, 1, 1, 2, 2, 3])
+    assert_drawn_from(records["coin"], [0, 1])
 
 
 def test_each_drift_and_each_tie_has_a_draw_of_its_own():
-    rows, every_row = fresh_rows(300, energy_node_drift_speed=0.01), np.arange(300)
-    first_moves = rows.games["node_moves"].copy()
-    rows.run(phases.STEP, every_row)
-    assert (rows.games["node_moves"] != first_moves).any(axis=1).all()
+    episodes, every_row = fresh_episodes(300, energy_node_drift_speed=0.01), np.arange(300)
+    first_moves = episodes.records["node_moves"].copy()
+    episodes.run(phases.STEP, every_row)
+    assert (episodes.records["node_moves"] != first_moves).any(axis=1).all()
     for _ in range(504):
-        rows.run(phases.STEP, every_row)
+        episodes.run(phases.STEP, every_row)
     # Idle fleets on a symmetric map tie every match, so the wins are five tosses.
-    assert_drawn_from(rows.games["team_wins"][:, 0], [tosses.bit_count() for tosses in range(32)])
+    assert_drawn_from(
+        episodes.records["team_wins"][:, 0], [tosses.bit_count() for tosses in range(32)]
+    )
 
 
-def test_maps_are_symmetric(rows):
+def test_maps_are_symmetric(episodes):
     for name in ("tile_type", "relic_weights"):
-        grids = rows.games[name].reshape(-1, 24, 24)
+        grids = episodes.records[name].reshape(-1, 24, 24)
         assert np.array_equal(grids, grids[:, ::-1, ::-1].transpose(0, 2, 1))
 
 
@@ -113,17 +115,19 @@ def float_noise(rng, side):
     return 2**0.5 * total
 
 
-def test_terrain_and_peaks_are_spread_as_with_floating_point_noise(rows):
+def test_terrain_and_peaks_are_spread_as_with_floating_point_noise(episodes):
     rng, (x, y) = np.random.default_rng(0), np.ogrid[:24, :24]
     cloudy, rocky = float_noise(rng, 4) > 0.5, float_noise(rng, 8) < -0.5
     asteroid = rocky[:, 23 - x, y] | rocky[:, y, 23 - x]
     nebula = (cloudy[:, 23 - x, y] | cloudy[:, y, 23 - x]) & ~asteroid
-    tiles = rows.games["tile_type"].reshape(-1, 24, 24)
+    tiles = episodes.records["tile_type"].reshape(-1, 24, 24)
     for kind, expected in ((1, nebula), (2, asteroid)):
         assert abs((tiles == kind).mean() - expected.mean()) < 0.005
         assert abs((tiles == kind).mean(axis=0) - expected.mean(axis=0)).max() < 0.055
 
     peak_x = float_noise(rng, 4).reshape(EPISODES, -1).argmax(axis=1) // 24
     for name in ("relic_x", "node_x"):
-        ours, theirs = (np.bincount(xs, minlength=24) for xs in (rows.games[name][:, 2], peak_x))
+        ours, theirs = (
+            np.bincount(xs, minlength=24) for xs in (episodes.records[name][:, 2], peak_x)
+        )
         assert abs(ours - theirs).max() / EPISODES < 0.03

@@ -16,7 +16,7 @@ def test_greedy_beats_random_and_finds_the_point_tiles(rules, seat):
     batch, step = play_batch(200, bots, rules=rules)
     assert (step.scores[:, seat] >= 3).sum() >= 190
     believed = batch._bots["greedy", seat][0].field("odds") == CERTAIN
-    real = batch._games.field("relic_weights") > 0
+    real = batch._episodes.field("relic_weights") > 0
     assert real[believed].mean() > 0.99
     assert believed[real].mean() > 0.9
 

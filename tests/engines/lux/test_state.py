@@ -43,6 +43,7 @@ def test_views_have_their_documented_keys_types_and_shapes():
         "energy_node_mask": "bool 6",
         "match_number": "int",
         "actions": "int16 2 16 3",
+        "saps": "bool 2 16",
     }
 
 

@@ -3,7 +3,8 @@ import hashlib
 import numpy as np
 import pytest
 
-from fogline_engines.lux.rules import noise, tables
+from fogline_engines.lux.kernels import tables
+from fogline_engines.lux.rules import energy, noise
 
 
 @pytest.mark.parametrize(
@@ -20,7 +21,7 @@ def test_energy_table_is_the_references(places, sha256):
 
 
 def test_no_platforms_sine_could_round_a_field_differently():
-    assert abs(tables.unrounded_energy_fields() % 1 - 0.5).min() > 1e-9
+    assert abs(energy.unrounded_energy_fields() % 1 - 0.5).min() > 1e-9
 
 
 def test_whole_number_sine_is_accurate_all_round_the_circle():

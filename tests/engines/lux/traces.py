@@ -4,10 +4,10 @@ import numpy as np
 
 from fogline_engines import Seed
 from fogline_engines.kernels.selection import open_device
-from fogline_engines.lux import phases
-from fogline_engines.lux.rows import Rows
-from fogline_engines.lux.rules.parameters import PARAMETERS, Settings
-from fogline_engines.lux.rules.tables import field_of_nodes
+from fogline_engines.lux.episodes import Episodes
+from fogline_engines.lux.kernels import phases
+from fogline_engines.lux.rules.energy import update_field
+from fogline_engines.lux.rules.parameters import PARAMETERS, EpisodeConfig
 from fogline_engines.lux.rules.world import reveal_relics
 from fogline_engines.lux.views import full_view, seat_view
 
@@ -19,28 +19,28 @@ def open_trace(path, device="cpu"):
     with np.load(path) as archive:
         trace = dict(archive)
     params = {each.name: trace[f"param_{each.name}"].item() for each in PARAMETERS}
-    rows = Rows(1, open_device(device))
-    rows.reset(0, Settings.checked(trace["rules"].item(), params), Seed.of(0))
-    return trace, rows
+    episodes = Episodes(1, open_device(device))
+    episodes.reset(0, EpisodeConfig.checked(trace["rules"].item(), params), Seed.of(0))
+    return trace, episodes
 
 
-def load_first_state(trace, rows):
-    game = rows.games[0]
-    game["tile_type"] = trace["tile_type"][0].ravel()
-    game["relic_x"], game["relic_y"] = trace["relic_nodes"].T
-    game["node_x"], game["node_y"] = trace["energy_nodes"][0].T
-    game["node_mask"] = trace["energy_node_mask"]
-    game["relic_configs"] = trace["relic_configs"].ravel()
-    game["relic_weights"] = trace["relic_weights"].ravel()
-    game["relic_schedule"] = trace["relic_schedule"][:3]
-    game["energy_field"] = field_of_nodes(game)
-    reveal_relics(game, -1 if game["final_rules"] else 0)
-    rows.run(phases.SHOW, ROW)
+def load_first_state(trace, episodes):
+    episode = episodes.records[0]
+    episode["tile_type"] = trace["tile_type"][0].ravel()
+    episode["relic_x"], episode["relic_y"] = trace["relic_nodes"].T
+    episode["node_x"], episode["node_y"] = trace["energy_nodes"][0].T
+    episode["node_mask"] = trace["energy_node_mask"]
+    episode["relic_configs"] = trace["relic_configs"].ravel()
+    episode["relic_weights"] = trace["relic_weights"].ravel()
+    episode["relic_schedule"] = trace["relic_schedule"][:3]
+    update_field(episode)
+    reveal_relics(episode, -1 if episode["final_rules"] else 0)
+    episodes.run(phases.SHOW, ROW)
 
 
-def as_recorded(rows):
+def as_recorded(episodes):
     """A state and both observations, under the trace's keys."""
-    full, seats = full_view(rows, 0), [seat_view(rows, 0, seat) for seat in (0, 1)]
+    full, seats = full_view(episodes, 0), [seat_view(episodes, 0, seat) for seat in (0, 1)]
     units = full["units_mask"]
     return {
         "unit_mask": units,
@@ -65,11 +65,11 @@ def as_recorded(rows):
     }
 
 
-def assert_equals_trace(rows, trace, index):
-    for key, value in as_recorded(rows).items():
+def assert_equals_trace(episodes, trace, index):
+    for key, value in as_recorded(episodes).items():
         assert np.array_equal(value, trace[key][index]), f"{key} differs in state {index}"
 
 
-def load_chance(trace, rows, step):
-    rows.games[0]["node_moves"] = trace["chance_node_delta"][step].ravel()
-    rows.games[0]["coin"] = trace["chance_coin"][step]
+def load_chance(trace, episodes, step):
+    episodes.records[0]["node_moves"] = trace["chance_node_delta"][step].ravel()
+    episodes.records[0]["coin"] = trace["chance_coin"][step]

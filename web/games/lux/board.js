@@ -6,12 +6,12 @@ import { SIZE, TEAMS, cellOf, onMap } from "./world.js";
 
 /** @import { Memory } from "./memory.js" */
 /** @import { Layers, Marks } from "./paint.js" */
-/** @import { Pen } from "./sprites.js" */
-/** @import { Spot, World } from "./world.js" */
+/** @import { Context } from "./sprites.js" */
+/** @import { Position, World } from "./world.js" */
 
 const TERRAIN = ["Empty space", "Nebula", "Asteroid"];
 // Any quicker, a glide would last less than a few screen refreshes.
-const SHORTEST_GLIDE_MS = 50;
+const MIN_GLIDE_MS = 50;
 
 /** Two canvases, the ground and what moves on it, and the tooltip of the tile under the pointer. */
 export class Board {
@@ -23,16 +23,16 @@ export class Board {
   #ground = el("canvas");
   #tooltip = el("div", { class: "tooltip", hidden: true });
   #groundPainter = new Painter(
-    /** @type {Pen} */ (this.#ground.getContext("2d", { alpha: false })),
+    /** @type {Context} */ (this.#ground.getContext("2d", { alpha: false })),
   );
-  #figurePainter = new Painter(/** @type {Pen} */ (this.surface.getContext("2d")));
+  #figurePainter = new Painter(/** @type {Context} */ (this.surface.getContext("2d")));
   /** @type {World | null} */
   #world = null;
   /** @type {Memory | null} */
   #memory = null;
   /** @type {Marks | null} */
   #marks = null;
-  /** @type {Spot | null} */
+  /** @type {Position | null} */
   #hovered = null;
   #glide = { since: 0, ms: 0 };
   #nextPaint = 0;
@@ -88,7 +88,7 @@ export class Board {
     // The same step is shown again when its turn opens, and then glides on.
     if (memory !== null && memory === this.#memory) return;
     const still = matchMedia("(prefers-reduced-motion)").matches;
-    const ms = still || glideMs === null || glideMs < SHORTEST_GLIDE_MS ? 0 : glideMs;
+    const ms = still || glideMs === null || glideMs < MIN_GLIDE_MS ? 0 : glideMs;
     this.#glide = { since: performance.now(), ms };
     [this.#world, this.#memory] = [world, memory];
     this.element.hidden = !world;
@@ -126,7 +126,7 @@ export class Board {
     if (progress < 1) this.#nextPaint = requestAnimationFrame(() => this.#paintFigures());
   }
 
-  /** @param {Spot | null} tile */
+  /** @param {Position | null} tile */
   #hover(tile) {
     if (tile?.x === this.#hovered?.x && tile?.y === this.#hovered?.y) return;
     this.#hovered = tile;
@@ -146,7 +146,7 @@ export class Board {
 /**
  * On the side of the tile that faces the middle of the board, where there is room.
  * @param {HTMLElement} tooltip
- * @param {Spot} tile
+ * @param {Position} tile
  */
 function placeBeside(tooltip, { x, y }) {
   /** @param {number} tiles */
@@ -157,14 +157,14 @@ function placeBeside(tooltip, { x, y }) {
 /**
  * @param {World} world
  * @param {Memory | null} memory
- * @param {Spot} tile
+ * @param {Position} tile
  * @param {string[]} names
  */
 function describeTile(world, memory, { x, y }, names) {
   const cell = cellOf({ x, y });
   const lastSeen = memory && memory.seenAt[cell] >= 0 && TERRAIN[memory.terrain[cell]];
-  /** @param {Spot} spot */
-  const here = (spot) => spot.x === x && spot.y === y;
+  /** @param {Position} tile */
+  const here = (tile) => tile.x === x && tile.y === y;
   const seen = world.seen(x, y);
   const energy = world.energy[x][y];
   const watchers = names.filter((_, team) => world.vision[team]?.[x][y]);

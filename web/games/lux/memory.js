@@ -1,13 +1,13 @@
 // What a seat can remember and work out from its own views: terrain, relics and point tiles.
 
-import { RELIC_REACH, TILES, cellOf, mirror, reach, relicsOf, unitsOf } from "./world.js";
+import { RELIC_REACH, TILES, cellOf, chebyshev, mirror, relicsOf, unitsOf } from "./world.js";
 
 /** @import { Scene } from "../../app/types.js" */
-/** @import { SeatView, Spot, View } from "./world.js" */
+/** @import { SeatView, Position, View } from "./world.js" */
 
-export const [BARREN, POSSIBLE, CERTAIN] = [0, 1, 2];
+export const [NO_POINTS, POSSIBLE, CERTAIN] = [0, 1, 2];
 
-const MOST_CLUES = 60;
+const MAX_CLUES = 60;
 
 /** @typedef {{ cells: number[], points: number }} Clue That many of these tiles score. */
 
@@ -18,7 +18,7 @@ const MOST_CLUES = 60;
  * @property {Int16Array} seenAt The step at which a tile was last seen, or −1.
  * @property {Int8Array} terrain
  * @property {Int8Array} energy
- * @property {Spot[]} relics
+ * @property {Position[]} relics
  * @property {Uint8Array} points
  * @property {Clue[]} clues Those that settle nothing yet.
  */
@@ -67,7 +67,7 @@ function remember(before, view, team, gained) {
     memory.energy[cell] = view.map_features.energy[x][y];
   });
   for (const relic of relicsOf(view)) {
-    if (!memory.relics.some((known) => reach(known, relic) === 0)) noteRelic(memory, relic);
+    if (!memory.relics.some((known) => chebyshev(known, relic) === 0)) noteRelic(memory, relic);
   }
   // A match's closing points are never shown, and a dying unit scores under one rule set only.
   const own = unitsOf(view).filter((unit) => unit.team === team);
@@ -82,22 +82,22 @@ function remember(before, view, team, gained) {
  * @param {number} cell
  * @param {number} belief
  */
-function believe({ points }, cell, belief) {
+function setBelief({ points }, cell, belief) {
   points[cell] = points[cellOf(mirror(TILES[cell]))] = belief;
 }
 
 /**
  * A relic may have only just appeared, so tiles around it that gave nothing may do so now.
  * @param {Memory} memory
- * @param {Spot} relic
+ * @param {Position} relic
  */
 function noteRelic(memory, relic) {
-  const twins = reach(relic, mirror(relic)) === 0 ? [relic] : [relic, mirror(relic)];
+  const twins = chebyshev(relic, mirror(relic)) === 0 ? [relic] : [relic, mirror(relic)];
   memory.relics = [...memory.relics, ...twins];
   memory.clues = [];
   TILES.forEach((tile, cell) => {
-    const near = reach(tile, relic) <= RELIC_REACH;
-    if (near && memory.points[cell] === BARREN) believe(memory, cell, POSSIBLE);
+    const near = chebyshev(tile, relic) <= RELIC_REACH;
+    if (near && memory.points[cell] === NO_POINTS) setBelief(memory, cell, POSSIBLE);
   });
 }
 
@@ -109,7 +109,7 @@ function deduce(memory, latest) {
   const { points } = memory;
   // Points from a relic that is still unseen can mislead, which shows when they fail to come.
   const trusted = latest.cells.filter((cell) => points[cell] === CERTAIN);
-  if (trusted.length > latest.points) for (const cell of trusted) believe(memory, cell, POSSIBLE);
+  if (trusted.length > latest.points) for (const cell of trusted) setBelief(memory, cell, POSSIBLE);
 
   let clues = [...memory.clues, latest];
   for (let before = Infinity; clues.length < before;) {
@@ -117,10 +117,10 @@ function deduce(memory, latest) {
     clues = clues.filter((clue) => {
       const open = clue.cells.filter((cell) => points[cell] === POSSIBLE);
       const left = clue.points - clue.cells.filter((cell) => points[cell] === CERTAIN).length;
-      if (left === 0) for (const cell of open) believe(memory, cell, BARREN);
-      else if (left === open.length) for (const cell of open) believe(memory, cell, CERTAIN);
+      if (left === 0) for (const cell of open) setBelief(memory, cell, NO_POINTS);
+      else if (left === open.length) for (const cell of open) setBelief(memory, cell, CERTAIN);
       return left > 0 && left < open.length;
     });
   }
-  memory.clues = clues.slice(-MOST_CLUES);
+  memory.clues = clues.slice(-MAX_CLUES);
 }

@@ -1,27 +1,28 @@
 // Standing orders, and the action that they come to at each step.
 
 import { CERTAIN, POSSIBLE } from "./memory.js";
-import { Chart, MOVES } from "./paths.js";
-import { SAP, SLOTS, TILES, cellOf, mirror, reach, walk } from "./world.js";
+import { Pathfinder, MOVES } from "./paths.js";
+import { SAP, SLOTS, TILES, cellOf, mirror, manhattan } from "./world.js";
 
 /** @import { Memory } from "./memory.js" */
-/** @import { Spot, Unit, World } from "./world.js" */
+/** @import { LegalSaps } from "./saps.js" */
+/** @import { Position, Unit, World } from "./world.js" */
 
 /**
  * `explore` and `collect` choose their own `to`, and keep it while it is still worth going to.
- * @typedef {{ kind: "hold" } | { kind: "go" | "sap", to: Spot } | { kind: "explore" | "collect", to?: Spot }} Order
+ * @typedef {{ kind: "hold" } | { kind: "go" | "sap", to: Position } | { kind: "explore" | "collect", to?: Position }} Order
  */
 
 /**
  * Everything that the person has decided, as JSON data.
- * @typedef {object} Standing
+ * @typedef {object} StandingOrders
  * @property {number} step The last step whose new units have been given their order.
  * @property {Record<number, Order>} orders By unit.
  * @property {Order} forNewUnits
  * @property {boolean} fireAtWill
  */
 
-/** @typedef {{ unit: Unit, order: Order, route: Spot[], sap: Spot | null }} Plan */
+/** @typedef {{ unit: Unit, order: Order, route: Position[], sap: Position | null }} Plan */
 
 // Relics appear as time passes, so a tile unseen for this long is as good as unknown.
 const STALE_AFTER_STEPS = 80;
@@ -32,12 +33,12 @@ export class Fleet {
   #config;
   #enemies;
   #memory;
-  #chart;
+  #pathfinder;
 
   /**
    * @param {number} team
    * @param {Record<string, number>} config
-   * @param {Standing} standing Changed in place.
+   * @param {StandingOrders} standing Changed in place.
    * @param {World} world
    * @param {Memory} memory
    */
@@ -45,14 +46,14 @@ export class Fleet {
     this.#config = config;
     this.standing = standing;
     this.#memory = memory;
-    this.#chart = new Chart(memory);
+    this.#pathfinder = new Pathfinder(memory);
     const living = world.units.filter((unit) => unit.energy >= 0);
     this.units = living.filter((unit) => unit.team === team);
     this.#enemies = living.filter((unit) => unit.team !== team);
     const fresh = memory.step > standing.step;
     standing.step = memory.step;
-    const recruits = this.units.filter(({ id, from }) => (fresh && !from) || !standing.orders[id]);
-    this.order(new Set(recruits.map(({ id }) => id)), standing.forNewUnits);
+    const newUnits = this.units.filter(({ id, from }) => (fresh && !from) || !standing.orders[id]);
+    this.order(new Set(newUnits.map(({ id }) => id)), standing.forNewUnits);
   }
 
   /**
@@ -74,15 +75,18 @@ export class Fleet {
       return crowding && other?.kind === "go" ? [cellOf(other.to)] : [];
     });
     const places = TILES.filter(
-      (tile, cell) => !taken.includes(cell) && !this.#chart.blocked(tile),
+      (tile, cell) => !taken.includes(cell) && !this.#pathfinder.blocked(tile),
     );
     places.sort((a, b) => Math.hypot(a.x - to.x, a.y - to.y) - Math.hypot(b.x - to.x, b.y - to.y));
-    units.sort((a, b) => walk(a, to) - walk(b, to));
+    units.sort((a, b) => manhattan(a, to) - manhattan(b, to));
     units.forEach(({ id }, index) => (orders[id] = { kind: "go", to: places[index] ?? to }));
   }
 
-  /** @returns {Plan[]} */
-  plan() {
+  /**
+   * @param {LegalSaps | null} saps Until they are known, a unit with a sap order stands still.
+   * @returns {Plan[]}
+   */
+  plan(saps) {
     const { orders, fireAtWill } = this.standing;
     const idle = this.#assignPointTiles(
       this.units.filter(({ id }) => orders[id].kind === "collect"),
@@ -91,20 +95,20 @@ export class Fleet {
       ...idle,
       ...this.units.filter(({ id }) => orders[id].kind === "explore"),
     ]);
-    const { unit_sap_cost: cost, unit_sap_range: range } = this.#config;
-    const prey = this.#enemies.map((enemy) => ({ ...enemy }));
+    const cost = this.#config.unit_sap_cost;
+    const enemies = this.#enemies.map((enemy) => ({ ...enemy }));
 
     return this.units.map((unit) => {
       const order = orders[unit.id];
       const to = order.kind === "hold" ? unit : (order.to ?? unit);
-      if (order.kind === "sap" && reach(unit, to) <= range) {
-        return { unit, order, route: [unit], sap: unit.energy >= cost ? to : null };
+      if (order.kind === "sap" && (!saps || saps.reaches(unit, to))) {
+        return { unit, order, route: [unit], sap: saps?.affordable(unit) ? to : null };
       }
-      const route = this.#chart.route(unit, to);
-      // Only a unit that stands anyway, and keeps something in hand, fires of its own accord.
+      const route = this.#pathfinder.route(unit, to);
+      // Only a unit that stands anyway, and has energy to spare, fires without an order.
       const ready = fireAtWill && route.length === 1 && unit.energy >= 2 * cost;
-      const near = prey.filter(
-        (enemy) => ready && enemy.energy >= 0 && reach(unit, enemy) <= range,
+      const near = enemies.filter(
+        (enemy) => ready && enemy.energy >= 0 && saps?.reaches(unit, enemy),
       );
       const target = least(near, (enemy) => enemy.energy) ?? null;
       if (target) target.energy -= cost;
@@ -118,7 +122,7 @@ export class Fleet {
     for (const { unit, route, sap } of plans) {
       const next = route.at(1);
       if (sap) rows[unit.id] = [SAP, sap.x - unit.x, sap.y - unit.y];
-      else if (next && !this.#chart.blocked(next)) {
+      else if (next && !this.#pathfinder.blocked(next)) {
         rows[unit.id][0] =
           1 + MOVES.findIndex(({ x, y }) => unit.x + x === next.x && unit.y + y === next.y);
       }
@@ -140,11 +144,11 @@ export class Fleet {
     const free = TILES.filter((_, cell) => points[cell] && !held.map(cellOf).includes(cell));
     const pairs = units.flatMap((unit) =>
       free.flatMap((tile) => {
-        const distance = walk(unit, tile);
-        if (distance > 0 && this.#chart.blocked(tile)) return [];
+        const distance = manhattan(unit, tile);
+        if (distance > 0 && this.#pathfinder.blocked(tile)) return [];
         // Units on doubtful tiles take turns to move on, so that the score tells the tiles apart.
-        const restless = distance === 0 && (step + unit.id) % 3 === 0;
-        const doubt = points[cellOf(tile)] === POSSIBLE ? (restless ? 14 : 6) : 0;
+        const mustMove = distance === 0 && (step + unit.id) % 3 === 0;
+        const doubt = points[cellOf(tile)] === POSSIBLE ? (mustMove ? 14 : 6) : 0;
         const staying = distance === 0 && points[cellOf(tile)] === CERTAIN;
         return [{ unit, tile, cost: staying ? -1 : distance + doubt }];
       }),
@@ -166,26 +170,26 @@ export class Fleet {
   #assignScouting(units) {
     const { seenAt, step } = this.#memory;
     const { orders } = this.standing;
-    /** @param {Spot} tile A tile's mirror tells as much as the tile. */
+    /** @param {Position} tile A tile's mirror tells as much as the tile. */
     function staleness(tile) {
       const last = Math.max(seenAt[cellOf(tile)], seenAt[cellOf(mirror(tile))]);
       return last < 0 ? STALE_AFTER_STEPS : Math.min(step - last, STALE_AFTER_STEPS);
     }
-    /** @type {Spot[]} */
+    /** @type {Position[]} */
     const goals = [];
     for (const unit of units) {
-      const order = /** @type {{ to?: Spot }} */ (orders[unit.id]);
+      const order = /** @type {{ to?: Position }} */ (orders[unit.id]);
       // Nebula may hide a tile even from its neighbour, so coming close counts as having seen it.
-      const pending = order.to && staleness(order.to) > 0 && walk(unit, order.to) > 1;
+      const pending = order.to && staleness(order.to) > 0 && manhattan(unit, order.to) > 1;
       if (!pending) {
-        const onward = TILES.filter((tile) => walk(unit, tile) > 2);
+        const onward = TILES.filter((tile) => manhattan(unit, tile) > 2);
         order.to = least(onward, (tile) => {
           const crowd = goals.reduce(
-            (sum, goal) => sum + Math.max(0, SCOUT_SPACING - walk(goal, tile)),
+            (sum, goal) => sum + Math.max(0, SCOUT_SPACING - manhattan(goal, tile)),
             0,
           );
           const border = Math.min(tile.x, tile.y, mirror(tile).x, mirror(tile).y) < 2 ? 6 : 0;
-          return walk(unit, tile) + 3 * crowd + border - staleness(tile) / 2;
+          return manhattan(unit, tile) + 3 * crowd + border - staleness(tile) / 2;
         });
       }
       if (order.to) goals.push(order.to);

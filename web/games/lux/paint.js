@@ -4,8 +4,8 @@ import { COLOURS } from "./sprites.js";
 import { ASTEROID, NEBULA, RELIC_REACH, SIZE, TILES, cellOf } from "./world.js";
 
 /** @import { Memory } from "./memory.js" */
-/** @import { Pen } from "./sprites.js" */
-/** @import { Mask, Spot, Unit, World } from "./world.js" */
+/** @import { Context } from "./sprites.js" */
+/** @import { Mask, Position, Unit, World } from "./world.js" */
 
 /** @typedef {{ energy: boolean, vision: boolean, memory: boolean }} Layers */
 
@@ -14,23 +14,23 @@ import { ASTEROID, NEBULA, RELIC_REACH, SIZE, TILES, cellOf } from "./world.js";
  * @typedef {object} Marks
  * @property {number} team
  * @property {Set<number>} chosen
- * @property {{ tiles: Spot[], bold: boolean }[]} routes
- * @property {{ from: Spot, to: Spot }[]} saps Those of the coming step.
- * @property {Spot[]} targets
+ * @property {{ tiles: Position[], bold: boolean }[]} routes
+ * @property {{ from: Position, to: Position }[]} saps Those of the coming step.
+ * @property {Position[]} targets
  * @property {Mask | null} inRange
- * @property {Spot | null} rally
- * @property {[Spot, Spot] | null} box Opposite corners, in tiles and their fractions.
+ * @property {Position | null} rally
+ * @property {[Position, Position] | null} box Opposite corners, in tiles and their fractions.
  */
 
 const FOG_OVER_MEMORY = 0.62;
 
 /** Paints the board. Tiles begin and end on whole device pixels, so they are crisp at any size. */
 export class Painter {
-  #pen;
+  #ctx;
 
-  /** @param {Pen} pen */
-  constructor(pen) {
-    this.#pen = pen;
+  /** @param {Context} ctx */
+  constructor(ctx) {
+    this.#ctx = ctx;
   }
 
   /**
@@ -40,9 +40,9 @@ export class Painter {
    * @param {Layers} layers
    */
   ground(world, memory, layers) {
-    const pen = this.#pen;
-    pen.fillStyle = COLOURS.space;
-    pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
+    const ctx = this.#ctx;
+    ctx.fillStyle = COLOURS.space;
+    ctx.fillRect(0, 0, ctx.canvas.width, ctx.canvas.height);
     for (const tile of TILES) this.#within(tile, () => this.#tile(world, memory, tile, layers));
     this.#grid();
     if (layers.vision) {
@@ -53,29 +53,29 @@ export class Painter {
     }
     const relics = memory?.relics ?? world.relics;
     for (const relic of relics) this.#relicReach(relic);
-    for (const node of world.energyNodes) this.#within(node, () => sprites.energyNode(pen));
+    for (const node of world.energyNodes) this.#within(node, () => sprites.energyNode(ctx));
     for (const relic of relics) {
-      pen.globalAlpha = world.seen(relic.x, relic.y) ? 1 : 0.6;
-      this.#within(relic, () => sprites.relic(pen));
+      ctx.globalAlpha = world.seen(relic.x, relic.y) ? 1 : 0.6;
+      this.#within(relic, () => sprites.relic(ctx));
     }
-    pen.globalAlpha = 1;
+    ctx.globalAlpha = 1;
   }
 
   /**
    * @param {World} world
    * @param {number} progress How far the units have come from where they were, from 0 to 1.
    * @param {Marks | null} marks
-   * @param {Spot | null} hovered
+   * @param {Position | null} hovered
    */
   figures(world, progress, marks, hovered) {
-    const pen = this.#pen;
-    pen.clearRect(0, 0, pen.canvas.width, pen.canvas.height);
+    const ctx = this.#ctx;
+    ctx.clearRect(0, 0, ctx.canvas.width, ctx.canvas.height);
     if (marks) this.#plans(marks);
     for (const { from, to, team } of world.saps) this.#beam(from, to, team);
     this.#fleets(world.units, progress, marks);
-    for (const { to, team } of world.saps) this.#within(to, () => sprites.sapTarget(pen, team));
+    for (const { to, team } of world.saps) this.#within(to, () => sprites.sapTarget(ctx, team));
     for (const to of marks?.targets ?? []) {
-      this.#within(to, () => sprites.sapTarget(pen, marks?.team ?? 0));
+      this.#within(to, () => sprites.sapTarget(ctx, marks?.team ?? 0));
     }
     if (marks?.box) this.#lasso(...marks.box);
     else if (hovered) this.#stroke(this.#box(hovered, 0), "#ffffffa0", 0.05);
@@ -83,11 +83,11 @@ export class Painter {
 
   /** @param {Marks} marks */
   #plans({ team, routes, saps, inRange, rally }) {
-    const pen = this.#pen;
+    const ctx = this.#ctx;
     const colour = COLOURS.teams[team];
     if (inRange) {
-      pen.fillStyle = `${colour}22`;
-      for (const tile of TILES) if (inRange[tile.x][tile.y]) pen.fill(this.#box(tile, 0));
+      ctx.fillStyle = `${colour}22`;
+      for (const tile of TILES) if (inRange[tile.x][tile.y]) ctx.fill(this.#box(tile, 0));
       this.#stroke(this.#edge(inRange), colour, 0.05);
     }
     for (const { tiles, bold } of routes) {
@@ -98,19 +98,19 @@ export class Painter {
       this.#stroke(this.#box(tiles[tiles.length - 1], -0.34), ink, 0.08);
     }
     for (const { from, to } of saps) this.#beam(from, to, team);
-    if (rally) this.#within(rally, () => sprites.rally(pen, team));
+    if (rally) this.#within(rally, () => sprites.rally(ctx, team));
   }
 
   /**
-   * @param {Spot} from
-   * @param {Spot} to
+   * @param {Position} from
+   * @param {Position} to
    */
   #lasso(from, to) {
     const [left, top] = [this.#pixel(from.x), this.#pixel(from.y)];
     const path = new Path2D();
     path.rect(left, top, this.#pixel(to.x) - left, this.#pixel(to.y) - top);
-    this.#pen.fillStyle = "#ffffff1c";
-    this.#pen.fill(path);
+    this.#ctx.fillStyle = "#ffffff1c";
+    this.#ctx.fill(path);
     this.#stroke(path, COLOURS.chosen, 0.04);
   }
 
@@ -119,19 +119,19 @@ export class Painter {
    * @param {number} coordinate
    */
   #pixel(coordinate) {
-    return Math.round((coordinate * this.#pen.canvas.width) / SIZE);
+    return Math.round((coordinate * this.#ctx.canvas.width) / SIZE);
   }
 
   /**
    * Draws with one tile as the unit square.
-   * @param {Spot} tile
+   * @param {Position} tile
    * @param {() => void} draw
    */
   #within({ x, y }, draw) {
     const [left, top] = [this.#pixel(x), this.#pixel(y)];
-    this.#pen.setTransform(this.#pixel(x + 1) - left, 0, 0, this.#pixel(y + 1) - top, left, top);
+    this.#ctx.setTransform(this.#pixel(x + 1) - left, 0, 0, this.#pixel(y + 1) - top, left, top);
     draw();
-    this.#pen.resetTransform();
+    this.#ctx.resetTransform();
   }
 
   /**
@@ -141,16 +141,16 @@ export class Painter {
    * @param {number[]} [dashes]
    */
   #stroke(path, colour, width, dashes = []) {
-    const pen = this.#pen;
-    pen.strokeStyle = colour;
-    pen.lineWidth = Math.max(1, this.#pixel(width));
-    pen.setLineDash(dashes.map((length) => this.#pixel(length)));
+    const ctx = this.#ctx;
+    ctx.strokeStyle = colour;
+    ctx.lineWidth = Math.max(1, this.#pixel(width));
+    ctx.setLineDash(dashes.map((length) => this.#pixel(length)));
     // A line of odd width is sharp only when it runs through the middle of pixels.
-    const nudge = (pen.lineWidth % 2) / 2;
-    pen.translate(nudge, nudge);
-    pen.stroke(path);
-    pen.resetTransform();
-    pen.setLineDash([]);
+    const nudge = (ctx.lineWidth % 2) / 2;
+    ctx.translate(nudge, nudge);
+    ctx.stroke(path);
+    ctx.resetTransform();
+    ctx.setLineDash([]);
   }
 
   /**
@@ -164,7 +164,7 @@ export class Painter {
   }
 
   /**
-   * @param {Spot} centre
+   * @param {Position} centre
    * @param {number} reach
    */
   #box({ x, y }, reach) {
@@ -177,23 +177,23 @@ export class Painter {
   /**
    * @param {World} world
    * @param {Memory | null} memory
-   * @param {Spot} tile
+   * @param {Position} tile
    * @param {Layers} layers
    */
   #tile(world, memory, tile, layers) {
-    const [pen, { x, y }, cell] = [this.#pen, tile, cellOf(tile)];
+    const [ctx, { x, y }, cell] = [this.#ctx, tile, cellOf(tile)];
     const seen = world.seen(x, y);
     const known = seen || (memory !== null && memory.seenAt[cell] >= 0);
     const terrain = seen ? world.terrain[x][y] : memory?.terrain[cell];
     if (known) {
-      if (terrain === NEBULA) sprites.nebula(pen);
+      if (terrain === NEBULA) sprites.nebula(ctx);
       if (layers.energy)
-        sprites.energy(pen, seen ? world.energy[x][y] : (memory?.energy[cell] ?? 0));
-      if (terrain === ASTEROID) sprites.asteroid(pen);
+        sprites.energy(ctx, seen ? world.energy[x][y] : (memory?.energy[cell] ?? 0));
+      if (terrain === ASTEROID) sprites.asteroid(ctx);
     }
-    if (!seen) sprites.fog(pen, known ? FOG_OVER_MEMORY : 1);
-    if (world.pointTiles?.[x][y] || memory?.points[cell] === CERTAIN) sprites.pointTile(pen);
-    if (memory?.points[cell] === POSSIBLE) sprites.mayScore(pen);
+    if (!seen) sprites.fog(ctx, known ? FOG_OVER_MEMORY : 1);
+    if (world.pointTiles?.[x][y] || memory?.points[cell] === CERTAIN) sprites.pointTile(ctx);
+    if (memory?.points[cell] === POSSIBLE) sprites.mayScore(ctx);
   }
 
   #grid() {
@@ -215,19 +215,19 @@ export class Painter {
     return path;
   }
 
-  /** @param {Spot} relic */
+  /** @param {Position} relic */
   #relicReach(relic) {
     this.#stroke(this.#box(relic, RELIC_REACH), `${COLOURS.gold}90`, 0.04, [0.08, 0.14]);
   }
 
   /**
-   * @param {Spot} from
-   * @param {Spot} to
+   * @param {Position} from
+   * @param {Position} to
    * @param {number} team
    */
   #beam(from, to, team) {
-    this.#pen.fillStyle = `${COLOURS.teams[team]}24`;
-    this.#pen.fill(this.#box(to, 1));
+    this.#ctx.fillStyle = `${COLOURS.teams[team]}24`;
+    this.#ctx.fill(this.#box(to, 1));
     const path = new Path2D();
     this.#line(path, from.x + 0.5, from.y + 0.5, to.x + 0.5, to.y + 0.5);
     this.#stroke(path, COLOURS.teams[team], 0.09);
@@ -253,12 +253,12 @@ export class Painter {
       const energies = stack.map((unit) => unit.energy);
       const chosen = team === marks?.team && stack.some(({ id }) => marks.chosen.has(id));
       this.#within({ x, y }, () => {
-        if (chosen) sprites.chosen(this.#pen);
+        if (chosen) sprites.chosen(this.#ctx);
         // A unit that spawns under an enemy shares its tile for one step.
         if (stacks.has(`${x} ${y} ${1 - team}`)) {
-          this.#pen.transform(0.65, 0, 0, 0.65, 0.35 * team, 0.35 * team);
+          this.#ctx.transform(0.65, 0, 0, 0.65, 0.35 * team, 0.35 * team);
         }
-        sprites.fleet(this.#pen, team, energies);
+        sprites.fleet(this.#ctx, team, energies);
       });
     }
   }

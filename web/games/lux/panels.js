@@ -8,7 +8,7 @@ import { MATCHES, STEPS_PER_MATCH, TEAMS, progressOf } from "./world.js";
 /** @import { Scene } from "../../app/types.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Layers } from "./paint.js" */
-/** @import { Pen } from "./sprites.js" */
+/** @import { Context } from "./sprites.js" */
 /** @import { View, World } from "./world.js" */
 
 /** @typedef {"seat-only" | "full-only"} Scope */
@@ -76,16 +76,16 @@ export function scoreboard(scene, world, names) {
 
 /**
  * @param {string} label
- * @param {(pen: Pen) => void} draw
+ * @param {(ctx: Context) => void} draw
  * @param {Scope} [scope]
  */
 function legendEntry(label, draw, scope) {
   const swatch = el("canvas", { width: SWATCH_PIXELS, height: SWATCH_PIXELS });
-  const pen = /** @type {Pen} */ (swatch.getContext("2d"));
-  pen.scale(SWATCH_PIXELS, SWATCH_PIXELS);
-  pen.fillStyle = sprites.COLOURS.space;
-  pen.fillRect(0, 0, 1, 1);
-  draw(pen);
+  const ctx = /** @type {Context} */ (swatch.getContext("2d"));
+  ctx.scale(SWATCH_PIXELS, SWATCH_PIXELS);
+  ctx.fillStyle = sprites.COLOURS.space;
+  ctx.fillRect(0, 0, 1, 1);
+  draw(ctx);
   return el("li", { class: scope }, swatch, label);
 }
 
@@ -115,18 +115,18 @@ export function legend(board) {
     el(
       "ul",
       {},
-      legendEntry("Unit", (pen) => sprites.fleet(pen, 0, [260])),
-      legendEntry("Three units", (pen) => sprites.fleet(pen, 1, [150, 150, 150])),
+      legendEntry("Unit", (ctx) => sprites.fleet(ctx, 0, [260])),
+      legendEntry("Three units", (ctx) => sprites.fleet(ctx, 1, [150, 150, 150])),
       legendEntry("Asteroid", sprites.asteroid),
       legendEntry("Nebula", sprites.nebula),
-      legendEntry("Gives energy", (pen) => sprites.energy(pen, 10)),
-      legendEntry("Drains energy", (pen) => sprites.energy(pen, -10)),
+      legendEntry("Gives energy", (ctx) => sprites.energy(ctx, 10)),
+      legendEntry("Drains energy", (ctx) => sprites.energy(ctx, -10)),
       legendEntry("Relic", sprites.relic),
       legendEntry("Fog", sprites.fog, "seat-only"),
       legendEntry("Point tile", sprites.pointTile),
       legendEntry("May score", sprites.mayScore, "seat-only"),
       legendEntry("Energy node", sprites.energyNode, "full-only"),
-      legendEntry("Sap", (pen) => sprites.sapTarget(pen, 0), "full-only"),
+      legendEntry("Sap", (ctx) => sprites.sapTarget(ctx, 0), "full-only"),
     ),
     el(
       "div",

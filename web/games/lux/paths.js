@@ -3,7 +3,7 @@
 import { ASTEROID, NEBULA, TILES, cellOf, onMap } from "./world.js";
 
 /** @import { Memory } from "./memory.js" */
-/** @import { Spot } from "./world.js" */
+/** @import { Position } from "./world.js" */
 
 /** In the order of the action kinds 1 to 4. */
 export const MOVES = [
@@ -24,26 +24,26 @@ const NEIGHBOURS = TILES.map(({ x, y }) =>
 );
 
 /** Routes on one step's memory. */
-export class Chart {
+export class Pathfinder {
   #memory;
   #costs;
   /** @type {Map<number, Int16Array>} For each goal, each tile's next one on the way there. */
-  #ways = new Map();
+  #nextCells = new Map();
 
   /** @param {Memory} memory */
   constructor(memory) {
     const { step, seenAt, terrain, energy } = (this.#memory = memory);
     this.#costs = TILES.map((_, cell) => {
       if (seenAt[cell] < 0) return STEP_COST + 1;
-      const toll = { [NEBULA]: NEBULA_COST, [ASTEROID]: ASTEROID_COST }[terrain[cell]] ?? 0;
+      const penalty = { [NEBULA]: NEBULA_COST, [ASTEROID]: ASTEROID_COST }[terrain[cell]] ?? 0;
       const trust = 0.5 ** ((step - seenAt[cell]) / HALF_LIFE_STEPS);
-      return STEP_COST + trust * (toll - energy[cell] / 2);
+      return STEP_COST + trust * (penalty - energy[cell] / 2);
     });
   }
 
   /**
    * Whether an asteroid is in sight there.
-   * @param {Spot} tile
+   * @param {Position} tile
    */
   blocked(tile) {
     const { step, seenAt, terrain } = this.#memory;
@@ -52,13 +52,13 @@ export class Chart {
 
   /**
    * Both ends included. It leads through asteroids only where it must wait for them to drift.
-   * @param {Spot} from
-   * @param {Spot} to
+   * @param {Position} from
+   * @param {Position} to
    */
   route(from, to) {
     const goal = cellOf(to);
-    const next = this.#ways.get(goal) ?? this.#search(goal);
-    this.#ways.set(goal, next);
+    const next = this.#nextCells.get(goal) ?? this.#search(goal);
+    this.#nextCells.set(goal, next);
     const cells = [cellOf(from)];
     for (let cell = cells[0]; cell !== goal;) cells.push((cell = next[cell]));
     return cells.map((cell) => TILES[cell]);

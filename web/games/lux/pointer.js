@@ -1,23 +1,23 @@
 // Clicks and dragged boxes on the board.
 
-import { walk } from "./world.js";
+import { manhattan } from "./world.js";
 
 /** @import { Board } from "./board.js" */
-/** @import { Spot } from "./world.js" */
+/** @import { Position } from "./world.js" */
 
-const DRAG_FROM_TILES = 0.5;
+const MIN_DRAG_TILES = 0.5;
 
 /**
  * @param {Board} board
  * @param {AbortSignal} signal
  * @param {object} handlers
- * @param {(tile: Spot, how: { adding: boolean, secondary: boolean }) => void} handlers.click
- * @param {(box: [Spot, Spot] | null) => void} handlers.drag
- * @param {(inside: (tile: Spot) => boolean, adding: boolean) => void} handlers.box
+ * @param {(tile: Position, how: { adding: boolean, secondary: boolean }) => void} handlers.click
+ * @param {(box: [Position, Position] | null) => void} handlers.drag
+ * @param {(inside: (tile: Position) => boolean, adding: boolean) => void} handlers.box
  */
 export function followPointer(board, signal, { click, drag, box }) {
   const { surface } = board;
-  /** @type {Spot | null} */
+  /** @type {Position | null} */
   let start = null;
   let dragging = false;
 
@@ -31,7 +31,7 @@ export function followPointer(board, signal, { click, drag, box }) {
   function move(event) {
     if (!start || event.buttons !== 1) return;
     const here = board.placeOf(event);
-    dragging ||= walk(start, here) > DRAG_FROM_TILES;
+    dragging ||= manhattan(start, here) > MIN_DRAG_TILES;
     if (dragging) drag([start, here]);
   }
 
@@ -39,11 +39,11 @@ export function followPointer(board, signal, { click, drag, box }) {
   function release(event) {
     const [from, to, tile] = [start, board.placeOf(event), board.tileAt(event)];
     if (from && dragging) {
-      /** @param {"x" | "y"} axis @param {Spot} spot */
-      const spans = (axis, spot) =>
-        spot[axis] + 1 > Math.min(from[axis], to[axis]) &&
-        spot[axis] < Math.max(from[axis], to[axis]);
-      box((spot) => spans("x", spot) && spans("y", spot), event.shiftKey);
+      /** @param {"x" | "y"} axis @param {Position} tile */
+      const spans = (axis, tile) =>
+        tile[axis] + 1 > Math.min(from[axis], to[axis]) &&
+        tile[axis] < Math.max(from[axis], to[axis]);
+      box((tile) => spans("x", tile) && spans("y", tile), event.shiftKey);
     } else if (from && tile) click(tile, { adding: event.shiftKey, secondary: event.button === 2 });
     cancel();
   }

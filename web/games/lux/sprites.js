@@ -2,7 +2,7 @@
 
 import { MAX_ENERGY } from "./world.js";
 
-/** @typedef {CanvasRenderingContext2D} Pen */
+/** @typedef {CanvasRenderingContext2D} Context */
 
 export const COLOURS = {
   space: "#101d42",
@@ -20,7 +20,7 @@ export const COLOURS = {
   teams: ["#ff9a3d", "#4cc9ff"],
 };
 
-const STRONGEST_TILE = 10;
+const MAX_TILE_ENERGY = 10;
 const ROCK = new Path2D("M.34 .13 .7 .16 .88 .44 .79 .79 .44 .89 .15 .7 .13 .35z");
 const ROCK_SHADE = new Path2D("M.88 .44 .79 .79 .44 .89 .15 .7 .55 .62z");
 const STAR = new Path2D("M.5 .02 .63 .37 .98 .5 .63 .63 .5 .98 .37 .63 .02 .5 .37 .37z");
@@ -36,144 +36,144 @@ const HULLS = [
 ];
 
 /**
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {Path2D} path
  * @param {string} colour
  */
-function outlined(pen, path, colour) {
-  pen.strokeStyle = COLOURS.ink;
-  pen.lineWidth = 0.1;
-  pen.lineJoin = "round";
-  pen.stroke(path);
-  pen.fillStyle = colour;
-  pen.fill(path);
+function outlined(ctx, path, colour) {
+  ctx.strokeStyle = COLOURS.ink;
+  ctx.lineWidth = 0.1;
+  ctx.lineJoin = "round";
+  ctx.stroke(path);
+  ctx.fillStyle = colour;
+  ctx.fill(path);
 }
 
 /**
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {number} [density] Below 1, what was drawn before shows through.
  */
-export function fog(pen, density = 1) {
-  pen.globalAlpha = density;
-  pen.fillStyle = COLOURS.fog;
-  pen.fillRect(0, 0, 1, 1);
-  pen.globalAlpha = 1;
-  pen.strokeStyle = COLOURS.fogHatch;
-  pen.lineWidth = 0.04;
-  pen.stroke(HATCH);
+export function fog(ctx, density = 1) {
+  ctx.globalAlpha = density;
+  ctx.fillStyle = COLOURS.fog;
+  ctx.fillRect(0, 0, 1, 1);
+  ctx.globalAlpha = 1;
+  ctx.strokeStyle = COLOURS.fogHatch;
+  ctx.lineWidth = 0.04;
+  ctx.stroke(HATCH);
 }
 
-/** @param {Pen} pen */
-export function nebula(pen) {
-  pen.fillStyle = COLOURS.nebula;
-  pen.fillRect(0, 0, 1, 1);
+/** @param {Context} ctx */
+export function nebula(ctx) {
+  ctx.fillStyle = COLOURS.nebula;
+  ctx.fillRect(0, 0, 1, 1);
 }
 
-/** @param {Pen} pen */
-export function asteroid(pen) {
-  pen.fillStyle = COLOURS.rock;
-  pen.fill(ROCK);
-  pen.fillStyle = COLOURS.rockShade;
-  pen.fill(ROCK_SHADE);
+/** @param {Context} ctx */
+export function asteroid(ctx) {
+  ctx.fillStyle = COLOURS.rock;
+  ctx.fill(ROCK);
+  ctx.fillStyle = COLOURS.rockShade;
+  ctx.fill(ROCK_SHADE);
 }
 
 /**
  * A plus where a tile gives energy and a minus where it drains, larger where it is stronger.
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {number} amount
  */
-export function energy(pen, amount) {
+export function energy(ctx, amount) {
   if (amount === 0) return;
-  const strength = Math.min(Math.abs(amount) / STRONGEST_TILE, 1);
+  const strength = Math.min(Math.abs(amount) / MAX_TILE_ENERGY, 1);
   const arm = 0.06 + 0.12 * strength;
-  pen.fillStyle = pen.strokeStyle = amount > 0 ? COLOURS.gain : COLOURS.drain;
-  pen.globalAlpha = 0.17 * strength;
-  pen.fillRect(0, 0, 1, 1);
-  pen.globalAlpha = 0.2 + 0.4 * strength;
-  pen.lineWidth = 0.055;
-  pen.beginPath();
-  pen.moveTo(0.5 - arm, 0.5);
-  pen.lineTo(0.5 + arm, 0.5);
+  ctx.fillStyle = ctx.strokeStyle = amount > 0 ? COLOURS.gain : COLOURS.drain;
+  ctx.globalAlpha = 0.17 * strength;
+  ctx.fillRect(0, 0, 1, 1);
+  ctx.globalAlpha = 0.2 + 0.4 * strength;
+  ctx.lineWidth = 0.055;
+  ctx.beginPath();
+  ctx.moveTo(0.5 - arm, 0.5);
+  ctx.lineTo(0.5 + arm, 0.5);
   if (amount > 0) {
-    pen.moveTo(0.5, 0.5 - arm);
-    pen.lineTo(0.5, 0.5 + arm);
+    ctx.moveTo(0.5, 0.5 - arm);
+    ctx.lineTo(0.5, 0.5 + arm);
   }
-  pen.stroke();
-  pen.globalAlpha = 1;
+  ctx.stroke();
+  ctx.globalAlpha = 1;
 }
 
-/** @param {Pen} pen */
-export function pointTile(pen) {
-  pen.fillStyle = `${COLOURS.gold}40`;
-  pen.fillRect(0, 0, 1, 1);
-  pen.strokeStyle = COLOURS.gold;
-  pen.lineWidth = 0.06;
-  pen.strokeRect(0.05, 0.05, 0.9, 0.9);
+/** @param {Context} ctx */
+export function pointTile(ctx) {
+  ctx.fillStyle = `${COLOURS.gold}40`;
+  ctx.fillRect(0, 0, 1, 1);
+  ctx.strokeStyle = COLOURS.gold;
+  ctx.lineWidth = 0.06;
+  ctx.strokeRect(0.05, 0.05, 0.9, 0.9);
 }
 
-/** @param {Pen} pen */
-export function mayScore(pen) {
-  pen.fillStyle = `${COLOURS.gold}c0`;
-  pen.fill(CORNER);
+/** @param {Context} ctx */
+export function mayScore(ctx) {
+  ctx.fillStyle = `${COLOURS.gold}c0`;
+  ctx.fill(CORNER);
 }
 
-/** @param {Pen} pen */
-export function chosen(pen) {
-  pen.strokeStyle = COLOURS.chosen;
-  pen.lineWidth = 0.09;
-  pen.stroke(BRACKETS);
+/** @param {Context} ctx */
+export function chosen(ctx) {
+  ctx.strokeStyle = COLOURS.chosen;
+  ctx.lineWidth = 0.09;
+  ctx.stroke(BRACKETS);
 }
 
 /**
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {number} team
  */
-export const rally = (pen, team) => outlined(pen, FLAG, COLOURS.teams[team]);
+export const rally = (ctx, team) => outlined(ctx, FLAG, COLOURS.teams[team]);
 
-/** @param {Pen} pen */
-export const relic = (pen) => outlined(pen, STAR, COLOURS.gold);
+/** @param {Context} ctx */
+export const relic = (ctx) => outlined(ctx, STAR, COLOURS.gold);
 
-/** @param {Pen} pen */
-export const energyNode = (pen) => outlined(pen, BOLT, COLOURS.gain);
+/** @param {Context} ctx */
+export const energyNode = (ctx) => outlined(ctx, BOLT, COLOURS.gain);
 
 /**
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {number} team
  */
-export function sapTarget(pen, team) {
-  pen.strokeStyle = COLOURS.teams[team];
-  pen.lineWidth = 0.08;
-  pen.stroke(CROSSHAIR);
-  pen.beginPath();
-  pen.arc(0.5, 0.5, 0.36, 0, 2 * Math.PI);
-  pen.stroke();
+export function sapTarget(ctx, team) {
+  ctx.strokeStyle = COLOURS.teams[team];
+  ctx.lineWidth = 0.08;
+  ctx.stroke(CROSSHAIR);
+  ctx.beginPath();
+  ctx.arc(0.5, 0.5, 0.36, 0, 2 * Math.PI);
+  ctx.stroke();
 }
 
 /**
  * A team's units on one tile: their number, and a bar for their mean energy.
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {number} team
  * @param {number[]} energies
  */
-export function fleet(pen, team, energies) {
+export function fleet(ctx, team, energies) {
   const mean = energies.reduce((sum, value) => sum + value) / energies.length;
-  pen.globalAlpha = mean < 0 ? 0.45 : 1;
-  outlined(pen, HULLS[team], COLOURS.teams[team]);
-  pen.globalAlpha = 1;
-  pen.fillStyle = COLOURS.ink;
-  pen.fillRect(0.08, 0.82, 0.84, 0.17);
-  pen.fillStyle = "#ffffff38";
-  pen.fillRect(0.11, 0.85, 0.78, 0.11);
-  pen.fillStyle = "#ffffff";
-  pen.fillRect(0.11, 0.85, (0.78 * Math.max(mean, 0)) / MAX_ENERGY, 0.11);
+  ctx.globalAlpha = mean < 0 ? 0.45 : 1;
+  outlined(ctx, HULLS[team], COLOURS.teams[team]);
+  ctx.globalAlpha = 1;
+  ctx.fillStyle = COLOURS.ink;
+  ctx.fillRect(0.08, 0.82, 0.84, 0.17);
+  ctx.fillStyle = "#ffffff38";
+  ctx.fillRect(0.11, 0.85, 0.78, 0.11);
+  ctx.fillStyle = "#ffffff";
+  ctx.fillRect(0.11, 0.85, (0.78 * Math.max(mean, 0)) / MAX_ENERGY, 0.11);
   if (energies.length === 1) return;
   // Browsers round tiny font sizes up, so text is set large and scaled down.
-  pen.save();
-  pen.scale(0.01, 0.01);
-  pen.font = `700 ${energies.length > 9 ? 38 : 48}px system-ui, sans-serif`;
-  pen.textAlign = "center";
-  pen.textBaseline = "middle";
-  pen.fillStyle = COLOURS.ink;
-  pen.fillText(String(energies.length), 50, 46);
-  pen.restore();
+  ctx.save();
+  ctx.scale(0.01, 0.01);
+  ctx.font = `700 ${energies.length > 9 ? 38 : 48}px system-ui, sans-serif`;
+  ctx.textAlign = "center";
+  ctx.textBaseline = "middle";
+  ctx.fillStyle = COLOURS.ink;
+  ctx.fillText(String(energies.length), 50, 46);
+  ctx.restore();
 }

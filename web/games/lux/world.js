@@ -13,7 +13,7 @@
  */
 
 /**
- * @typedef {object} Sight
+ * @typedef {object} BoardView
  * @property {{ position: number[][][], energy: number[][] }} units
  * @property {Mask} units_mask
  * @property {{ energy: Grid, tile_type: Grid }} map_features
@@ -22,24 +22,25 @@
  */
 
 /**
- * @typedef {object} Secrets
+ * @typedef {object} FullViewFields
  * @property {Mask[]} sensor_masks
  * @property {Mask} point_tiles
  * @property {number[][]} energy_nodes
  * @property {Record<string, number>} params
  * @property {number[][][]} actions
+ * @property {Mask} saps By team and unit: whether its sap was carried out.
  */
 
-/** @typedef {Score & Sight & { sensor_mask: Mask }} SeatView */
-/** @typedef {Score & Sight & Secrets} FullView */
+/** @typedef {Score & BoardView & { sensor_mask: Mask }} SeatView */
+/** @typedef {Score & BoardView & FullViewFields} FullView */
 /** @typedef {Score | SeatView | FullView} View */
 
-/** @typedef {{ x: number, y: number }} Spot */
+/** @typedef {{ x: number, y: number }} Position */
 /**
  * `from` is where the unit stood a step ago, and null if it is new or was out of sight.
- * @typedef {Spot & { team: number, id: number, energy: number, from: Spot | null }} Unit
+ * @typedef {Position & { team: number, id: number, energy: number, from: Position | null }} Unit
  */
-/** @typedef {{ team: number, from: Spot, to: Spot }} Sap */
+/** @typedef {{ team: number, from: Position, to: Position }} Sap */
 
 /**
  * @typedef {object} World
@@ -47,10 +48,10 @@
  * @property {Grid} energy
  * @property {(x: number, y: number) => boolean} seen
  * @property {Unit[]} units
- * @property {Spot[]} relics
+ * @property {Position[]} relics
  * @property {Mask | null} pointTiles This and the rest are in the full view only.
  * @property {Mask[]} vision
- * @property {Spot[]} energyNodes
+ * @property {Position[]} energyNodes
  * @property {Sap[]} saps
  */
 
@@ -69,10 +70,10 @@ export const SAP = 5;
 // The other four nodes move too, but give no energy.
 const EMITTING_NODES = [0, 3];
 
-/** @param {number[]} position */
-const spot = ([x, y]) => ({ x, y });
+/** @param {number[]} pair */
+const toPosition = ([x, y]) => ({ x, y });
 
-/** @param {Spot} spot */
+/** @param {Position} tile */
 export const onMap = ({ x, y }) => x >= 0 && x < SIZE && y >= 0 && y < SIZE;
 
 /** Every tile, in the order of `cellOf`. */
@@ -81,20 +82,20 @@ export const TILES = Array.from({ length: SIZE * SIZE }, (_, cell) => ({
   y: cell % SIZE,
 }));
 
-/** @param {Spot} spot */
+/** @param {Position} tile */
 export const cellOf = ({ x, y }) => x * SIZE + y;
 
-/** @param {Spot} spot */
+/** @param {Position} tile */
 export const mirror = ({ x, y }) => ({ x: SIZE - 1 - y, y: SIZE - 1 - x });
 
-/** @type {(a: Spot, b: Spot) => number} The moves between two tiles, in empty space. */
-export const walk = (a, b) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
+/** @type {(a: Position, b: Position) => number} The moves between two tiles, in empty space. */
+export const manhattan = (a, b) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
 
-/** @type {(a: Spot, b: Spot) => number} The distance by which saps and relics reach. */
-export const reach = (a, b) => Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y));
+/** @type {(a: Position, b: Position) => number} The king's moves between two tiles. */
+export const chebyshev = (a, b) => Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y));
 
 /**
- * @param {Sight} view
+ * @param {BoardView} view
  * @param {View} [before]
  * @returns {Unit[]}
  */
@@ -104,32 +105,30 @@ export function unitsOf({ units, units_mask }, before) {
   return TEAMS.flatMap((team) =>
     units.position[team].flatMap((position, id) => {
       if (!units_mask[team][id]) return [];
-      const here = spot(position);
+      const here = toPosition(position);
       const was = earlier.find((unit) => unit.team === team && unit.id === id);
-      const from = was && was.energy >= 0 && walk(was, here) <= 1 ? was : null;
+      const from = was && was.energy >= 0 && manhattan(was, here) <= 1 ? was : null;
       return [{ ...here, team, id, energy: units.energy[team][id], from }];
     }),
   );
 }
 
-/** @param {Sight} view */
+/** @param {BoardView} view */
 export const relicsOf = (view) =>
-  view.relic_nodes.filter((_, index) => view.relic_nodes_mask[index]).map(spot);
+  view.relic_nodes.filter((_, index) => view.relic_nodes_mask[index]).map(toPosition);
 
 /**
- * The saps that led to `view`. Its actions are orders, and those that failed are left out.
+ * The saps that led to `view`. A unit that saps does not move, so it fired from where it was.
  * @param {FullView} view
  * @param {View | undefined} before
  * @returns {Sap[]}
  */
-function sapsOf({ actions, params }, before) {
-  if (!before || !("units" in before) || before.match_steps === 0) return [];
+function sapsOf({ actions, saps }, before) {
+  if (!before || !("units" in before)) return [];
   return unitsOf(before).flatMap((unit) => {
-    const [kind, dx, dy] = actions[unit.team][unit.id];
-    const to = { x: unit.x + dx, y: unit.y + dy };
-    const inRange = reach(unit, to) <= params.unit_sap_range;
-    const fired = kind === SAP && unit.energy >= params.unit_sap_cost && inRange && onMap(to);
-    return fired ? [{ team: unit.team, from: unit, to }] : [];
+    if (!saps[unit.team][unit.id]) return [];
+    const [, dx, dy] = actions[unit.team][unit.id];
+    return [{ team: unit.team, from: unit, to: { x: unit.x + dx, y: unit.y + dy } }];
   });
 }
 
@@ -149,7 +148,7 @@ export function worldOf(view, before) {
     relics: relicsOf(view),
     pointTiles: full ? view.point_tiles : null,
     vision: full ? view.sensor_masks : [],
-    energyNodes: full ? EMITTING_NODES.map((node) => spot(view.energy_nodes[node])) : [],
+    energyNodes: full ? EMITTING_NODES.map((node) => toPosition(view.energy_nodes[node])) : [],
     saps: full ? sapsOf(view, before) : [],
   };
 }

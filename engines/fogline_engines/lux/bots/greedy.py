@@ -6,7 +6,8 @@ from fogline_engines.kernels.jit import Record, rule, wide
 from fogline_engines.kernels.kernel import DONE, LaneKernel
 from fogline_engines.kernels.threefry import threefry
 from fogline_engines.lux.bots import beliefs
-from fogline_engines.lux.bots.beliefs import BARREN, CERTAIN, expected_gain, is_trusted
+from fogline_engines.lux.bots.beliefs import CERTAIN, NO_POINTS, expected_gain, is_trusted
+from fogline_engines.lux.kernels.observations import Observation, observation_of, unit_position
 from fogline_engines.lux.rules.board import (
     APPEARANCE_WINDOW,
     ASTEROID,
@@ -23,10 +24,10 @@ from fogline_engines.lux.rules.board import (
     heading,
     on_map,
 )
-from fogline_engines.lux.rules.observations import Sight, sight_of, unit_place
+from fogline_engines.lux.rules.combat import can_afford_sap, can_sap
 from fogline_engines.lux.rules.parameters import MOVE_COST, SAP_COST, SAP_RANGE, parameter
 
-#: The first two phases take in an observation. The others choose an action and keep nothing.
+#: The first two phases update the memory from an observation. The others choose an action.
 REMEMBER, INFER, SURVEY, PLAN, ROUTE = range(5)
 PHASE_COUNT = ROUTE + 1
 
@@ -38,16 +39,16 @@ _LOOKOUT_SPACING = 3
 _SEARCH_AGAIN_AFTER = 25
 #: A unit that can pay for fewer moves than this rests wherever it gains energy.
 _RESERVE_MOVES = 8
-_LONGEST_ROUTE = 2 * SIZE
+_MAX_ROUTE_STEPS = 2 * SIZE
 
 
 @rule
-def _survey(memory: Record, sight: Sight, lane: int, lanes: int) -> None:
+def _survey(memory: Record, obs: Observation, lane: int, lanes: int) -> None:
     for x in range(lane, SIZE, lanes):
         row = 0
         for y in range(SIZE):
             cell = cell_at(x, y)
-            blocked = (memory["tile_type"][cell] == ASTEROID) & is_trusted(memory, sight, cell)
+            blocked = (memory["tile_type"][cell] == ASTEROID) & is_trusted(memory, obs, cell)
             row |= wide(not blocked) << y
         memory["open_rows"][x] = row
 
@@ -68,17 +69,17 @@ def _search_horizon(memory: Record, step: int) -> int:
 
 
 @rule
-def _list_goals(memory: Record, sight: Sight) -> None:
+def _list_goals(memory: Record, obs: Observation) -> None:
     """Tiles that give or may give points, and lookouts: to search from, or else to recharge on."""
-    horizon, count = _search_horizon(memory, wide(sight.steps[0])), 0
+    horizon, count = _search_horizon(memory, wide(obs.steps[0])), 0
     for x in range(SIZE):
         for y in range(SIZE):
             cell = cell_at(x, y)
             odds = wide(memory["odds"][cell])
-            if odds != BARREN:
+            if odds != NO_POINTS:
                 worth = _POINT_TILE if odds == CERTAIN else _POSSIBLE_TILE + odds // 4
             elif x % _LOOKOUT_SPACING == 1 and y % _LOOKOUT_SPACING == 1:
-                worth = expected_gain(memory, sight, cell) - abs(x + y - EDGE)
+                worth = expected_gain(memory, obs, cell) - abs(x + y - EDGE)
                 worth += _UNSEARCHED_LOOKOUT * wide(memory["seen_at"][cell] <= horizon)
             else:
                 continue
@@ -90,13 +91,13 @@ def _list_goals(memory: Record, sight: Sight) -> None:
 
 
 @rule
-def _take_goal(memory: Record, x: int, y: int, restless: bool) -> int:
+def _take_goal(memory: Record, x: int, y: int, must_move: bool) -> int:
     """Claim the best goal for a unit at (x, y), and name its cell."""
     best, best_value = -1, _TAKEN
     for goal in range(memory["goal_count"]):
         distance = abs(wide(memory["goal_x"][goal]) - x) + abs(wide(memory["goal_y"][goal]) - y)
         value = wide(memory["goal_worth"][goal]) - _STEP * distance
-        if value > best_value and not (restless and distance == 0):
+        if value > best_value and not (must_move and distance == 0):
             best, best_value = goal, value
     if best < 0:
         return cell_at(x, y)
@@ -105,62 +106,63 @@ def _take_goal(memory: Record, x: int, y: int, restless: bool) -> int:
 
 
 @rule
-def _assign_goals(memory: Record, sight: Sight) -> None:
+def _assign_goals(memory: Record, obs: Observation) -> None:
     """Units on point tiles choose first, so that nobody takes a tile from under them."""
-    words = threefry(memory["key"], 0, wide(sight.steps[0]), 0, 0)
+    words = threefry(memory["key"], 0, wide(obs.steps[0]), 0, 0)
     for turn in range(2 * SLOTS):
         slot = turn % SLOTS
         unit = wide(memory["team"]) * SLOTS + slot
-        if not sight.units_mask[unit]:
+        if not obs.units_mask[unit]:
             continue
-        x, y = unit_place(sight, unit)
+        x, y = unit_position(obs, unit)
         odds = wide(memory["odds"][cell_at(x, y)])
         if (odds == CERTAIN) == (turn < SLOTS):
             # Units that all sat still on unsure tiles would never learn which of them score.
             percent = ((words[slot // 4] >> (slot % 4 * 8)) & 255) * CERTAIN >> 8
-            restless = odds != BARREN and percent >= (odds + CERTAIN) // 2
-            memory["goal_of"][slot] = _take_goal(memory, x, y, restless)
+            must_move = odds != NO_POINTS and percent >= (odds + CERTAIN) // 2
+            memory["goal_of"][slot] = _take_goal(memory, x, y, must_move)
 
 
 @rule
-def _plan_saps(memory: Record, sight: Sight, action: Record) -> None:
-    """Sap from a goal already reached, or with energy to spare. Nobody saps the already doomed."""
+def _plan_saps(memory: Record, obs: Observation, action: Record) -> None:
+    """Sap from a goal, or with energy to spare. Skip enemies that other saps will remove."""
     own, enemies = wide(memory["team"]) * SLOTS, (1 - wide(memory["team"])) * SLOTS
-    cost, reach = parameter(memory, SAP_COST), parameter(memory, SAP_RANGE)
+    cost, sap_range = parameter(memory, SAP_COST), parameter(memory, SAP_RANGE)
     left = memory["enemy_left"]
     for enemy in range(SLOTS):
-        left[enemy] = sight.unit_energy[enemies + enemy]  # negative if unseen
+        left[enemy] = obs.unit_energy[enemies + enemy]  # negative if unseen
     for slot in range(SLOTS):
         action[3 * slot] = action[3 * slot + 1] = action[3 * slot + 2] = STAY
-        x, y = unit_place(sight, own + slot)
-        spare = wide(sight.unit_energy[own + slot]) - cost
-        if spare < 0 or (memory["goal_of"][slot] != cell_at(x, y) and spare < 2 * cost):
+        x, y = unit_position(obs, own + slot)
+        energy = wide(obs.unit_energy[own + slot])
+        spare, arrived = energy - cost, memory["goal_of"][slot] == cell_at(x, y)
+        if not can_afford_sap(energy, cost) or (not arrived and spare < 2 * cost):
             continue
         target, best_odds = -1, -1
         for enemy in range(SLOTS):
-            ex, ey = unit_place(sight, enemies + enemy)
-            if left[enemy] >= 0 and max(abs(ex - x), abs(ey - y)) <= reach:
+            ex, ey = unit_position(obs, enemies + enemy)
+            if left[enemy] >= 0 and can_sap(energy, x, y, ex - x, ey - y, cost, sap_range):
                 odds = wide(memory["odds"][cell_at(ex, ey)])  # an enemy that scores stays put
                 if odds > best_odds:
                     target, best_odds = enemy, odds
-        if target >= 0 and (best_odds != BARREN or spare >= cost):
-            ex, ey = unit_place(sight, enemies + target)
+        if target >= 0 and (best_odds != NO_POINTS or spare >= cost):
+            ex, ey = unit_position(obs, enemies + target)
             action[3 * slot], action[3 * slot + 1], action[3 * slot + 2] = SAP, ex - x, ey - y
             left[target] -= cost
 
 
 @rule
-def _first_move(memory: Record, sight: Sight, slot: int, x: int, y: int) -> int:
-    """Flood outwards from a unit's goal until it is next to the unit, then take the richest way."""
+def _first_move(memory: Record, obs: Observation, slot: int, x: int, y: int) -> int:
+    """Flood outwards from a unit's goal until it is next to the unit, then go by most energy."""
     reached, goal = memory["reached_rows"][slot * SIZE :], wide(memory["goal_of"][slot])
     for row in range(SIZE):
         reached[row] = wide(row == goal // SIZE) << (goal % SIZE)
-    for _ in range(_LONGEST_ROUTE):
+    for _ in range(_MAX_ROUTE_STEPS):
         best, best_gain = STAY, _TAKEN
         for kind in range(UP, LEFT + 1):
             dx, dy = heading(kind)
             if on_map(x + dx, y + dy) and (reached[x + dx] >> (y + dy)) & 1:
-                gain = expected_gain(memory, sight, cell_at(x + dx, y + dy))
+                gain = expected_gain(memory, obs, cell_at(x + dx, y + dy))
                 if gain > best_gain:
                     best, best_gain = kind, gain
         if best != STAY:
@@ -175,44 +177,46 @@ def _first_move(memory: Record, sight: Sight, slot: int, x: int, y: int) -> int:
 
 
 @rule
-def _route(memory: Record, sight: Sight, action: Record, lane: int, lanes: int) -> None:
+def _route(memory: Record, obs: Observation, action: Record, lane: int, lanes: int) -> None:
     for slot in range(lane, SLOTS, lanes):
         unit = wide(memory["team"]) * SLOTS + slot
-        if not sight.units_mask[unit] or action[3 * slot] == SAP:
+        if not obs.units_mask[unit] or action[3 * slot] == SAP:
             continue
-        x, y = unit_place(sight, unit)
-        tired = sight.unit_energy[unit] < _RESERVE_MOVES * parameter(memory, MOVE_COST)
-        rests = tired and expected_gain(memory, sight, cell_at(x, y)) > 0
+        x, y = unit_position(obs, unit)
+        tired = obs.unit_energy[unit] < _RESERVE_MOVES * parameter(memory, MOVE_COST)
+        rests = tired and expected_gain(memory, obs, cell_at(x, y)) > 0
         if not rests and memory["goal_of"][slot] != cell_at(x, y):
-            action[3 * slot] = _first_move(memory, sight, slot, x, y)
+            action[3 * slot] = _first_move(memory, obs, slot, x, y)
 
 
 @rule
 def greedy_phase(
-    phase: int, memory: Record, sight: Sight, action: Record, lane: int, lanes: int
+    phase: int, memory: Record, obs: Observation, action: Record, lane: int, lanes: int
 ) -> None:
     if phase == REMEMBER:
-        beliefs.remember_map(memory, sight, lane, lanes)
+        beliefs.remember_map(memory, obs, lane, lanes)
     elif phase == INFER:
         if lane == 0:
-            beliefs.note_relics(memory, sight)
-            beliefs.infer_point_tiles(memory, sight)
+            beliefs.note_relics(memory, obs)
+            beliefs.infer_point_tiles(memory, obs)
     elif phase == SURVEY:
-        _survey(memory, sight, lane, lanes)
+        _survey(memory, obs, lane, lanes)
     elif phase == PLAN:
         if lane == 0:
-            _list_goals(memory, sight)
-            _assign_goals(memory, sight)
-            _plan_saps(memory, sight, action)
+            _list_goals(memory, obs)
+            _assign_goals(memory, obs)
+            _plan_saps(memory, obs, action)
     else:
-        _route(memory, sight, action, lane, lanes)
+        _route(memory, obs, action, lane, lanes)
 
 
 @LaneKernel
-def play_greedily(place: int, row: int, lane: int, lanes: int, work: Any, arguments: Any) -> int:
+def play_greedily(index: int, row: int, lane: int, lanes: int, scratch: Any, arguments: Any) -> int:
     """Run the phases from `first` up to `end`."""
-    memories, sights, actions, first, end = arguments
+    memories, observations, actions, first, end = arguments
     memory, team = memories[row], wide(memories[row]["team"])
-    phase = first + place
-    greedy_phase(phase, memory, sight_of(sights, row, team), actions[row, team], lane, lanes)
-    return place + 1 if phase + 1 < end else DONE
+    phase = first + index
+    greedy_phase(
+        phase, memory, observation_of(observations, row, team), actions[row, team], lane, lanes
+    )
+    return index + 1 if phase + 1 < end else DONE

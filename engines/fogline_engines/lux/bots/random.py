@@ -7,22 +7,22 @@ import numpy as np
 from fogline_engines.kernels.jit import wide
 from fogline_engines.kernels.kernel import DONE, LaneKernel
 from fogline_engines.kernels.threefry import WORD, below, threefry
+from fogline_engines.lux.bots.memory import COMMON_MEMORY
 from fogline_engines.lux.rules.board import SAP, SLOTS
 from fogline_engines.lux.rules.parameters import SAP_RANGE, parameter
-from fogline_engines.lux.rules.records import BRIEFING
 
-RANDOM_MEMORY = np.dtype(BRIEFING, align=True)
+RANDOM_MEMORY = np.dtype(COMMON_MEMORY, align=True)
 
 
 @LaneKernel
-def play_randomly(phase: int, row: int, lane: int, lanes: int, work: Any, arguments: Any) -> int:
-    memories, sights, actions = arguments
+def play_randomly(phase: int, row: int, lane: int, lanes: int, scratch: Any, arguments: Any) -> int:
+    memories, observations, actions = arguments
     memory, team = memories[row], wide(memories[row]["team"])
     action = actions[row, team]
     reach = parameter(memory, SAP_RANGE)
     span = 2 * reach + 1
     for block in range(lane, SLOTS // 4, lanes):
-        words = threefry(memory["key"], block, wide(sights.steps[row, team, 0]), 0, 0)
+        words = threefry(memory["key"], block, wide(observations.steps[row, team, 0]), 0, 0)
         for index in range(4):
             slot, word = 4 * block + index, words[index]
             # What one choice leaves of a word is as good as a new word for the next.

@@ -15,7 +15,7 @@ from fogline_engines.lux.rules.board import (
     PATTERN,
     RELICS,
     SPAWN_ENERGY,
-    SPAWN_EVERY,
+    SPAWN_INTERVAL,
 )
 from fogline_engines.lux.rules.parameters import TOLD_CONSTANTS
 
@@ -26,7 +26,7 @@ _UNTOLD_CONSTANTS = {
     "init_unit_energy": SPAWN_ENERGY,
     "min_unit_energy": 0,
     "max_unit_energy": MAX_ENERGY,
-    "spawn_rate": SPAWN_EVERY,
+    "spawn_rate": SPAWN_INTERVAL,
     "max_energy_nodes": NODES,
     "min_energy_per_tile": -20,
     "max_energy_per_tile": 20,
@@ -34,7 +34,7 @@ _UNTOLD_CONSTANTS = {
     "relic_config_size": PATTERN,
 }
 #: JavaScript would show a larger number wrongly.
-_LARGEST_EXACT = 2**53
+_MAX_EXACT_INTEGER = 2**53
 
 
 def official_replay(match: Showing) -> bytes:
@@ -44,7 +44,7 @@ def official_replay(match: Showing) -> bytes:
         "observations": [_state(view) for view in views],
         "actions": [dict(zip(_PLAYERS, view["actions"], strict=True)) for view in views[1:]],
         "metadata": {
-            "seed": seed if seed < _LARGEST_EXACT else match.seed.hex,
+            "seed": seed if seed < _MAX_EXACT_INTEGER else match.seed.hex,
             "players": dict(zip(_PLAYERS, match.players, strict=True)),
         },
         "params": _params(views[0]["params"]),

@@ -15,8 +15,10 @@ SLOTS = 16
 UNITS = TEAMS * SLOTS
 SPAWN_ENERGY = 100
 MAX_ENERGY = 400
-SPAWN_EVERY = 3
+SPAWN_INTERVAL = 3
 STAY, UP, RIGHT, DOWN, LEFT, SAP = range(6)
+#: A team's action is (kind, dx, dy) for each slot.
+ACTION_SHAPE = (SLOTS, 3)
 
 MATCHES = 5
 LAST_MATCH_STEP = 100
@@ -53,8 +55,8 @@ def on_map(x: int, y: int) -> bool:
 
 
 @rule
-def clamp(value: int, least: int, most: int) -> int:
-    return min(max(value, least), most)
+def clamp(value: int, low: int, high: int) -> int:
+    return min(max(value, low), high)
 
 
 @rule
@@ -64,5 +66,18 @@ def heading(kind: int) -> tuple[int, int]:
 
 
 @rule
-def position(game: Record, unit: int) -> tuple[int, int]:
-    return wide(game["unit_x"][unit]), wide(game["unit_y"][unit])
+def position(episode: Record, unit: int) -> tuple[int, int]:
+    return wide(episode["unit_x"][unit]), wide(episode["unit_y"][unit])
+
+
+@rule
+def relic_position(episode: Record, relic: int) -> tuple[int, int]:
+    return wide(episode["relic_x"][relic]), wide(episode["relic_y"][relic])
+
+
+@rule
+def add_tile(tiles: Record, x: int, y: int) -> bool:
+    """Add to a set of tiles, which has bit y of element x for each. Says whether it is new."""
+    is_new: bool = (tiles[x] >> y) & 1 == 0
+    tiles[x] |= 1 << y
+    return is_new

@@ -37,37 +37,36 @@ def _fade(t: int) -> int:
 
 
 @rule
-def aim_gradients(draft: Record, first_word: int, side: int, lane: int, lanes: int) -> None:
-    """Give each point of a lattice with `side` cells a side the direction drawn for it."""
-    for point in range(lane, (side + 1) * (side + 1), lanes):
-        angle = wide(draft["words"][first_word + point])
-        draft["gradient_x"][point] = sine(angle + _QUARTER_TURN)
-        draft["gradient_y"][point] = sine(angle)
+def gradient(word: int) -> tuple[int, int]:
+    """The direction that a drawn word gives a lattice point."""
+    return sine(word + _QUARTER_TURN), sine(word)
 
 
 @rule
-def _blend_along_x(draft: Record, side: int, x: int, line: int) -> tuple[int, int]:
+def _blend_along_x(gradients: Record, side: int, x: int, line: int) -> tuple[int, int]:
     """The noise on a lattice line at `x` sixths, and its slope along y there."""
     p, level, slope = x % _SIXTHS, 0, 0
     for corner in range(2):
         point = (x // _SIXTHS + corner) * (side + 1) + line
         weight = _fade(p if corner else _SIXTHS - p)
-        level += wide(draft["gradient_x"][point]) * (p - corner * _SIXTHS) * weight
-        slope += wide(draft["gradient_y"][point]) * weight
+        level += wide(gradients[0][point]) * (p - corner * _SIXTHS) * weight
+        slope += wide(gradients[1][point]) * weight
     return level, slope
 
 
 @rule
-def fill_noise(draft: Record, side: int, lane: int, lanes: int) -> None:
-    """Each tile blends its four corners: along x once for a whole lattice cell, then along y."""
-    sixths_a_tile, width = _SIXTHS * side // SIZE, SIZE // side
-    for x in range(lane, SIZE, lanes):
-        far, far_slope = _blend_along_x(draft, side, x * sixths_a_tile, 0)
-        for line in range(side):
-            near, near_slope = far, far_slope
-            far, far_slope = _blend_along_x(draft, side, x * sixths_a_tile, line + 1)
-            for tile in range(width):
-                q = tile * sixths_a_tile
-                total = (near + near_slope * q) * (_FADE_ONE - _fade(q))
-                total += (far + far_slope * (q - _SIXTHS)) * _fade(q)
-                draft["noise"][cell_at(x, line * width + tile)] = total >> _POINT
+def fill_column(noise: Record, gradients: Record, side: int, x: int) -> None:
+    """Each tile blends its four corners: along x once for a whole lattice cell, then along y.
+
+    The lattice has `side` cells a side, and `gradients` are its points' x and y components.
+    """
+    sixths_per_tile, width = _SIXTHS * side // SIZE, SIZE // side
+    far, far_slope = _blend_along_x(gradients, side, x * sixths_per_tile, 0)
+    for line in range(side):
+        near, near_slope = far, far_slope
+        far, far_slope = _blend_along_x(gradients, side, x * sixths_per_tile, line + 1)
+        for tile in range(width):
+            q = tile * sixths_per_tile
+            total = (near + near_slope * q) * (_FADE_ONE - _fade(q))
+            total += (far + far_slope * (q - _SIXTHS)) * _fade(q)
+            noise[cell_at(x, line * width + tile)] = total >> _POINT

@@ -34,16 +34,16 @@ class Parameter(NamedTuple):
     final: Sequence[int]
     scale: int = 1
     told: bool = False
-    #: The most that a whole number can be fixed at.
-    most: int = MAX_ENERGY
+    #: The greatest value that a whole number can be fixed at.
+    maximum: int = MAX_ENERGY
 
     def checked(self, value: Any, rules: str) -> float:
         """The value to fix this parameter at. Raises ValueError, naming what is allowed."""
         is_number = isinstance(value, Real) and not isinstance(value, bool)
         if self.scale == 1:
-            if is_number and isinstance(value, Integral) and 0 <= int(value) <= self.most:
+            if is_number and isinstance(value, Integral) and 0 <= int(value) <= self.maximum:
                 return int(value)
-            raise ValueError(f"must be a whole number from 0 to {self.most}")
+            raise ValueError(f"must be a whole number from 0 to {self.maximum}")
         if self.scale == THOUSANDTHS:
             # The reference times drift in float32, which is known to agree at these speeds only.
             allowed = [self.shown(stored) for stored in getattr(self, rules)]
@@ -66,9 +66,9 @@ class Parameter(NamedTuple):
 PARAMETERS = (
     Parameter("unit_move_cost", range(1, 6), range(1, 6), told=True),
     Parameter("unit_sap_cost", range(30, 51), range(30, 51), told=True),
-    Parameter("unit_sap_range", range(3, 8), range(3, 8), told=True, most=EDGE),
-    Parameter("unit_sensor_range", range(2, 5), range(1, 5), told=True, most=MAX_SENSOR_RANGE),
-    Parameter("nebula_tile_vision_reduction", range(4), range(8), most=255),
+    Parameter("unit_sap_range", range(3, 8), range(3, 8), told=True, maximum=EDGE),
+    Parameter("unit_sensor_range", range(2, 5), range(1, 5), told=True, maximum=MAX_SENSOR_RANGE),
+    Parameter("nebula_tile_vision_reduction", range(4), range(8), maximum=255),
     Parameter("nebula_tile_energy_reduction", (0, 0, 10, 25), (0, 1, 2, 3, 5, 25)),
     Parameter("unit_sap_dropoff_factor", (4, 8, 16), (4, 8, 16), SIXTEENTHS),
     Parameter("unit_energy_void_factor", (1, 2, 4, 6), (1, 2, 4, 6), SIXTEENTHS),
@@ -79,7 +79,7 @@ PARAMETERS = (
         THOUSANDTHS,
     ),
     Parameter("energy_node_drift_speed", range(10, 51, 10), range(10, 51, 10), THOUSANDTHS),
-    Parameter("energy_node_drift_magnitude", range(3, 6), range(3, 6), most=EDGE),
+    Parameter("energy_node_drift_magnitude", range(3, 6), range(3, 6), maximum=EDGE),
 )
 PARAMETER_COUNT = len(PARAMETERS)
 (
@@ -108,7 +108,7 @@ TOLD_CONSTANTS = {
 }
 
 
-class Settings(NamedTuple):
+class EpisodeConfig(NamedTuple):
     """What an episode starts from, besides its seed."""
 
     rules: str
@@ -124,13 +124,13 @@ class Settings(NamedTuple):
             value = values.get(each.name)
             try:
                 fixed.append(each.stored(None if value is None else each.checked(value, rules)))
-            except ValueError as fault:
-                raise ValueError(f"{each.name}: {fault}") from None
+            except ValueError as error:
+                raise ValueError(f"{each.name}: {error}") from None
         return cls(rules, tuple(fixed))
 
-    def store(self, game: Record) -> None:
-        game["final_rules"] = self.rules == "final"
-        game["fixed_params"] = self.fixed
+    def store(self, episode: Record) -> None:
+        episode["final_rules"] = self.rules == "final"
+        episode["fixed_params"] = self.fixed
 
 
 _LISTS = [values for each in PARAMETERS for values in (each.launch, each.final)]
@@ -139,15 +139,15 @@ _LIST_STARTS = np.cumsum([0, *map(len, _LISTS)], dtype=np.int64)
 
 
 @rule
-def parameter(holder: Record, index: int) -> int:
-    return wide(holder["params"][index])
+def parameter(record: Record, index: int) -> int:
+    return wide(record["params"][index])
 
 
 @rule
-def draw_parameter(game: Record, index: int, word: int) -> None:
-    value = wide(game["fixed_params"][index])
+def draw_parameter(episode: Record, index: int, word: int) -> None:
+    value = wide(episode["fixed_params"][index])
     if value == DRAWN:
-        which = 2 * index + wide(game["final_rules"])
+        which = 2 * index + wide(episode["final_rules"])
         start, end = _LIST_STARTS[which], _LIST_STARTS[which + 1]
         value = _CHOICES[start + below(word, end - start)]
-    game["params"][index] = value
+    episode["params"][index] = value

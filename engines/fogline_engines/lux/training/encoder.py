@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 
 from fogline_engines.core.contract import View
 from fogline_engines.kernels.cpu import Cpu
+from fogline_engines.lux.kernels.observations import blank_observations, for_kernels
 from fogline_engines.lux.rules.board import (
+    ACTION_SHAPE,
     ASTEROID,
     EDGE,
     EPISODE_STEPS,
@@ -21,9 +23,7 @@ from fogline_engines.lux.rules.board import (
     UNITS,
     UNSEEN,
 )
-from fogline_engines.lux.rules.observations import blank_sights, for_kernels
 from fogline_engines.lux.rules.parameters import PARAMETERS, SAP_RANGE, TOLD
-from fogline_engines.lux.rules.records import ORDERS_SHAPE
 from fogline_engines.lux.training.batch import LuxBatch
 from fogline_engines.lux.training.masks import mask_actions
 from fogline_engines.lux.views import load_seat_view
@@ -46,7 +46,7 @@ _BOUNDS = {
     "params": (0, MAX_ENERGY),
     **dict.fromkeys(("kind_mask", "dx_mask", "dy_mask"), (0, 1)),
 }
-_FARTHEST_DRAWN_SAP = max(PARAMETERS[SAP_RANGE].final)
+_MAX_DRAWN_SAP_RANGE = max(PARAMETERS[SAP_RANGE].final)
 
 
 class LuxOptions(EncoderOptions):
@@ -58,29 +58,29 @@ class LuxEncoder(Encoder[LuxOptions]):
     def __init__(self, briefing: Briefing[LuxOptions]) -> None:
         super().__init__(briefing)
         # A drawn range differs by seed and a space may not, so this covers every draw.
-        reach = max(_FARTHEST_DRAWN_SAP, self.config["unit_sap_range"])
+        reach = max(_MAX_DRAWN_SAP_RANGE, self.config["unit_sap_range"])
         # These are laid out as a batch of one, which is what the masks' kernel takes.
-        sights = blank_sights(1, TEAMS)
+        observations = blank_observations(1, TEAMS)
         told = np.array([[[self.config[name] for name in TOLD]] * TEAMS], dtype=np.int16)
-        arrays = sights | {"params": told}
+        arrays = observations | {"params": told}
         if self.options.masks:
             widths = {"kind_mask": SAP + 1, "dx_mask": 2 * reach + 1, "dy_mask": 2 * reach + 1}
             masks = {k: np.zeros((1, TEAMS, SLOTS, w), bool) for k, w in widths.items()}
             by_unit = (mask.reshape(1, UNITS, -1) for mask in masks.values())
-            self._fill_masks = Cpu().bind(mask_actions, for_kernels(sights), told, *by_unit)
+            self._fill_masks = Cpu().bind(mask_actions, for_kernels(observations), told, *by_unit)
             arrays |= masks
         self._own = {name: array[0, self.seat, ...] for name, array in arrays.items()}
-        self._seen = {name: self._own[name] for name in sights}
+        self._from_view = {name: self._own[name] for name in observations}
         self.observation_space = {
             name: Numbers(array.shape, array.dtype, *_BOUNDS[name])
             for name, array in self._own.items()
         }
         self.action_space = Numbers(
-            ORDERS_SHAPE, np.int16, (0, -reach, -reach), (SAP, reach, reach)
+            ACTION_SHAPE, np.int16, (0, -reach, -reach), (SAP, reach, reach)
         )
 
     def observation(self, view: View) -> dict[str, NDArray[Any]]:
-        load_seat_view(self._seen, view)
+        load_seat_view(self._from_view, view)
         if self.options.masks:
             self._fill_masks(np.zeros(1, dtype=np.int64))
         return {name: array.copy() for name, array in self._own.items()}

@@ -4,9 +4,8 @@ from typing import Any
 
 from fogline_engines.kernels.jit import rule, wide
 from fogline_engines.kernels.kernel import DONE, LaneKernel
+from fogline_engines.lux.kernels.observations import observation_of, unit_position
 from fogline_engines.lux.rules.board import (
-    ASTEROID,
-    EDGE,
     LEFT,
     SAP,
     SLOTS,
@@ -17,38 +16,38 @@ from fogline_engines.lux.rules.board import (
     heading,
     on_map,
 )
-from fogline_engines.lux.rules.observations import sight_of, unit_place
+from fogline_engines.lux.rules.combat import can_afford_sap, sap_reaches
 from fogline_engines.lux.rules.parameters import MOVE_COST, SAP_COST, SAP_RANGE
+from fogline_engines.lux.rules.units import can_move, is_kept
 
 
 @rule
-def _mask_offsets(mask: Any, place: int, reach: int) -> None:
+def _mask_offsets(mask: Any, coordinate: int, sap_range: int) -> None:
     """Sap offsets along one axis. The middle of `mask` is offset 0."""
     for index in range(len(mask)):
         offset = index - len(mask) // 2
-        mask[index] = (offset == 0) | (abs(offset) <= reach) & (0 <= place + offset <= EDGE)
+        mask[index] = (offset == 0) | sap_reaches(coordinate, offset, sap_range)
 
 
 @LaneKernel
-def mask_actions(phase: int, row: int, lane: int, lanes: int, work: Any, arguments: Any) -> int:
-    sights, told, kinds, along_x, along_y = arguments
+def mask_actions(phase: int, row: int, lane: int, lanes: int, scratch: Any, arguments: Any) -> int:
+    observations, told, kinds, along_x, along_y = arguments
     for unit in range(lane, UNITS, lanes):
         team = unit // SLOTS
-        sight, params = sight_of(sights, row, team), told[row, team]
-        x, y = unit_place(sight, unit)
-        # Units that are still shown after a match's end, or with negative energy, never act.
-        acts = sight.units_mask[unit] != 0 and sight.match_steps[0] != 0
-        energy = wide(sight.unit_energy[unit]) if acts else -1
+        obs, params = observation_of(observations, row, team), told[row, team]
+        x, y = unit_position(obs, unit)
+        energy = obs.unit_energy[unit]
+        acts = obs.units_mask[unit] != 0 and is_kept(obs.match_steps[0], energy)
         kinds[row, unit, STAY] = True
         for kind in range(UP, LEFT + 1):
             dx, dy = heading(kind)
             kinds[row, unit, kind] = (
-                energy >= params[MOVE_COST]
+                acts
                 and on_map(x + dx, y + dy)
-                and sight.tile_type[cell_at(x + dx, y + dy)] != ASTEROID
+                and can_move(energy, params[MOVE_COST], obs.tile_type[cell_at(x + dx, y + dy)])
             )
-        saps = kinds[row, unit, SAP] = energy >= params[SAP_COST]
-        reach = wide(params[SAP_RANGE]) if saps else 0
-        _mask_offsets(along_x[row, unit], x, reach)
-        _mask_offsets(along_y[row, unit], y, reach)
+        saps = kinds[row, unit, SAP] = acts and can_afford_sap(energy, params[SAP_COST])
+        sap_range = wide(params[SAP_RANGE]) if saps else 0
+        _mask_offsets(along_x[row, unit], x, sap_range)
+        _mask_offsets(along_y[row, unit], y, sap_range)
     return DONE

@@ -1,10 +1,10 @@
-// The buttons by which a person steers the fleet.
+// The buttons by which a person commands the fleet.
 
 import { menu } from "../../app/controls.js";
 import { el, fill, icon, setText } from "../../app/dom.js";
 import { MAX_ENERGY, SLOTS } from "./world.js";
 
-/** @import { Order, Plan, Standing } from "./orders.js" */
+/** @import { Order, Plan, StandingOrders } from "./orders.js" */
 
 /** @typedef {"sap" | "rally" | null} Aim What the next click on the board is for. */
 
@@ -17,18 +17,18 @@ import { MAX_ENERGY, SLOTS } from "./world.js";
  * @property {() => void} chooseAll
  * @property {(kind: "explore" | "collect" | "hold") => void} order
  * @property {(aim: Aim) => void} aim
- * @property {(kind: "explore" | "collect" | "hold") => void} recruit
+ * @property {(kind: "explore" | "collect" | "hold") => void} orderNewUnits
  * @property {(on: boolean) => void} fireAtWill
  */
 
-export const USUAL_PACE = 3;
+export const DEFAULT_PACE = 3;
 
-const PACES = [1, USUAL_PACE, 6, 20];
+const PACES = [1, DEFAULT_PACE, 6, 20];
 /** @type {Record<Order["kind"], string>} */
 const TASKS = { explore: "Explore", collect: "Collect", hold: "Hold", go: "Go", sap: "Sap" };
 
 /** @param {Commands} commands */
-export function commandConsole(commands) {
+export function fleetControls(commands) {
   /**
    * @param {string} label
    * @param {string} title
@@ -41,7 +41,7 @@ export function commandConsole(commands) {
   const step = button("Step", "One step (N)", commands.step);
   const pace = menu(
     PACES.map((it) => [String(it), `${it} / s`]),
-    String(USUAL_PACE),
+    String(DEFAULT_PACE),
     { "aria-label": "Steps a second" },
   );
   pace.onchange = () => commands.pace(Number(pace.value));
@@ -64,28 +64,28 @@ export function commandConsole(commands) {
     "Select all",
   );
 
-  const recruits = menu([
+  const newUnits = menu([
     ["explore", TASKS.explore],
     ["collect", TASKS.collect],
     ["hold", TASKS.hold],
     ["go", "Go to a tile…"],
   ]);
-  recruits.onchange = () => {
-    const kind = /** @type {"explore" | "collect" | "hold" | "go"} */ (recruits.value);
+  newUnits.onchange = () => {
+    const kind = /** @type {"explore" | "collect" | "hold" | "go"} */ (newUnits.value);
     if (kind === "go") commands.aim("rally");
-    else commands.recruit(kind);
+    else commands.orderNewUnits(kind);
   };
   const fire = el("input", { type: "checkbox" });
   fire.onchange = () => commands.fireAtWill(fire.checked);
 
   const element = el(
     "section",
-    { class: "card console", "aria-label": "Fleet" },
+    { class: "card fleet-controls", "aria-label": "Fleet" },
     el("div", { class: "time" }, run, step, pace),
     el("header", {}, el("h2", {}, "Your units"), all),
     el("div", { class: "roster" }, chips),
     el("div", { class: "orders" }, orders),
-    el("label", {}, "New units", recruits),
+    el("label", {}, "New units", newUnits),
     el("label", { title: "Units that stand still sap enemies in range" }, "Fire at will", fire),
   );
   // Space must go on meaning Run after a control has been clicked.
@@ -94,7 +94,7 @@ export function commandConsole(commands) {
   };
   element.onchange = ({ target }) => target instanceof HTMLElement && target.blur();
 
-  /** @param {{ plans: Plan[], chosen: Set<number>, standing: Standing, running: boolean, aim: Aim }} state */
+  /** @param {{ plans: Plan[], chosen: Set<number>, standing: StandingOrders, running: boolean, aim: Aim }} state */
   function update({ plans, chosen, standing, running, aim }) {
     const label = running ? "Pause" : "Run";
     if (run.textContent !== label) fill(run, icon(running ? "pause" : "play"), label);
@@ -114,7 +114,7 @@ export function commandConsole(commands) {
     for (const order of orders) order.ariaDisabled = String(chosen.size === 0);
     sap.ariaPressed = String(aim === "sap");
     const kind = aim === "rally" ? "go" : standing.forNewUnits.kind;
-    if (recruits.value !== kind) recruits.value = kind;
+    if (newUnits.value !== kind) newUnits.value = kind;
     fire.checked = standing.fireAtWill;
   }
 

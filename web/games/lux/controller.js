@@ -1,19 +1,21 @@
-// Playing Lux: which units are chosen, what they are told, and when the next step is sent.
+// Playing Lux: which units are chosen, their orders, and when the next step is sent.
 
+import { Refusal } from "../../app/api.js";
 import { el, fold, keyList, onKeys, seatClass } from "../../app/dom.js";
 import { counted } from "../../app/wording.js";
-import { USUAL_PACE, commandConsole } from "./console.js";
+import { DEFAULT_PACE, fleetControls } from "./controls.js";
 import { Fleet } from "./orders.js";
 import { MOVES } from "./paths.js";
 import { followPointer } from "./pointer.js";
-import { SIZE, onMap, progressOf, reach } from "./world.js";
+import { LegalSaps } from "./saps.js";
+import { SIZE, cellOf, onMap, progressOf } from "./world.js";
 
 /** @import { Scene, Table } from "../../app/types.js" */
 /** @import { Board } from "./board.js" */
-/** @import { Aim } from "./console.js" */
+/** @import { Aim } from "./controls.js" */
 /** @import { Memory } from "./memory.js" */
-/** @import { Order, Plan, Standing } from "./orders.js" */
-/** @import { Spot, View, World } from "./world.js" */
+/** @import { Order, Plan, StandingOrders } from "./orders.js" */
+/** @import { Position, View, World } from "./world.js" */
 
 /** @type {[string, ...string[]][]} */
 const KEYS = [
@@ -29,16 +31,16 @@ const KEYS = [
   ["Where new units go", "R"],
 ];
 
-export class Bridge {
+export class Controller {
   help = fold("Controls", keyList(KEYS));
 
   #table;
   #team;
   #board;
-  #console;
+  #controls;
   #welcome;
-  #dismissed = new AbortController();
-  /** @type {Standing} */
+  #disposed = new AbortController();
+  /** @type {StandingOrders} */
   #standing;
   /** @type {Fleet | null} As of the newest step. */
   #fleet = null;
@@ -46,18 +48,24 @@ export class Bridge {
   #plans = [];
   /** @type {Scene<View> | null} */
   #scene = null;
-  /** @type {Spot[]} */
+  /** @type {Position[]} */
   #enemies = [];
   #newest = { frame: -1, relics: 0 };
   /** @type {Set<number>} */
   #chosen = new Set();
   /** @type {Aim} */
   #aim = null;
-  /** @type {[Spot, Spot] | null} */
+  /** @type {[Position, Position] | null} */
   #box = null;
-  #news = "";
+  /** @type {LegalSaps | null} */
+  #saps = null;
+  /** The last turn in which the engine was asked for them. */
+  #askedInTurn = -1;
+  /** A step is to be sent once they are known. */
+  #stepPending = false;
+  #notice = "";
   #running = false;
-  #stepMs = 1000 / USUAL_PACE;
+  #stepMs = 1000 / DEFAULT_PACE;
   #sentAt = 0;
   #timer = 0;
 
@@ -76,10 +84,10 @@ export class Bridge {
       forNewUnits: { kind: "explore" },
       fireAtWill: false,
     };
-    const signal = AbortSignal.any([table.signal, this.#dismissed.signal]);
+    const signal = AbortSignal.any([table.signal, this.#disposed.signal]);
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
 
-    this.#console = commandConsole({
+    this.#controls = fleetControls({
       run: () => this.#toggleRunning(),
       step: () => this.#stepOnce(),
       pace: (stepsPerSecond) => (this.#stepMs = 1000 / stepsPerSecond),
@@ -87,10 +95,10 @@ export class Bridge {
       chooseAll: () => this.#choose(this.#ids, false),
       order: (kind) => this.#order({ kind }),
       aim: (aim) => this.#takeAim(aim),
-      recruit: (kind) => this.#decide({ forNewUnits: { kind } }),
-      fireAtWill: (fireAtWill) => this.#decide({ fireAtWill }),
+      orderNewUnits: (kind) => this.#changeOrders({ forNewUnits: { kind } }),
+      fireAtWill: (fireAtWill) => this.#changeOrders({ fireAtWill }),
     });
-    this.element = this.#console.element;
+    this.element = this.#controls.element;
     this.element.classList.add(seatClass(team));
 
     // Before the first step there is nothing but fog to look at.
@@ -137,13 +145,17 @@ export class Bridge {
    */
   update(scene, world, memory) {
     this.#scene = scene;
-    if (scene.frame > this.#newest.frame) this.#takeIn(scene, world, memory);
+    if (scene.frame > this.#newest.frame) this.#readStep(scene, world, memory);
+    if (!this.#saps && scene.turn && scene.turn.number !== this.#askedInTurn) {
+      this.#askedInTurn = scene.turn.number;
+      this.#askForSaps();
+    }
     this.#draw();
     this.#schedule();
   }
 
-  dismiss() {
-    this.#dismissed.abort();
+  dispose() {
+    this.#disposed.abort();
     this.element.remove();
     this.help.remove();
     this.#welcome.remove();
@@ -160,7 +172,7 @@ export class Bridge {
     return this.#idsWhere(() => true);
   }
 
-  /** @param {(tile: Spot) => boolean} test */
+  /** @param {(tile: Position) => boolean} test */
   #idsWhere(test) {
     return (this.#fleet?.units ?? []).filter(test).map(({ id }) => id);
   }
@@ -170,36 +182,52 @@ export class Bridge {
    * @param {World} world
    * @param {Memory} memory
    */
-  #takeIn({ view, frame }, world, memory) {
+  #readStep({ view, frame }, world, memory) {
     const { match, over } = progressOf(view);
     const found = this.#newest.frame >= 0 && memory.relics.length > this.#newest.relics;
     this.#newest = { frame, relics: memory.relics.length };
     this.#fleet = new Fleet(this.#team, this.#table.match.config, this.#standing, world, memory);
     this.#enemies = world.units.filter(({ team }) => team !== this.#team);
-    const veterans = this.#fleet.units.filter(({ from }) => from).map(({ id }) => id);
-    this.#chosen = new Set(veterans.filter((id) => this.#chosen.has(id)));
+    const survivors = this.#fleet.units.filter(({ from }) => from).map(({ id }) => id);
+    this.#chosen = new Set(survivors.filter((id) => this.#chosen.has(id)));
     if (this.#aim === "sap" && this.#chosen.size === 0) this.#aim = null;
-    if (found) this.#news = "A relic! Tell some units to Collect.";
-    if (over) this.#news = `Match ${match} is over. Run starts the next.`;
+    if (found) this.#notice = "A relic! Tell some units to Collect.";
+    if (over) this.#notice = `Match ${match} is over. Run starts the next.`;
     if (found || over) this.#running = false;
     this.#replan();
   }
 
+  async #askForSaps() {
+    try {
+      this.#saps = new LegalSaps(await this.#table.ask("saps"));
+    } catch (error) {
+      if (this.#table.signal.aborted) return;
+      if (!(error instanceof Refusal)) throw error;
+      this.#running = this.#stepPending = false;
+      this.#table.refuse(error.message);
+      return;
+    }
+    this.#replan();
+    this.#draw();
+    if (this.#stepPending) this.#send();
+  }
+
   #replan() {
-    this.#plans = this.#fleet?.plan() ?? [];
+    this.#plans = this.#fleet?.plan(this.#saps) ?? [];
     sessionStorage.setItem(this.#storageKey, JSON.stringify(this.#standing));
   }
 
   #toggleRunning() {
     this.#running = !this.#running;
-    this.#news = "";
+    this.#stepPending = false;
+    this.#notice = "";
     this.#draw();
     this.#schedule();
   }
 
   #stepOnce() {
     this.#running = false;
-    this.#news = "";
+    this.#notice = "";
     this.#schedule();
     this.#draw();
     this.#send();
@@ -211,15 +239,20 @@ export class Bridge {
     this.#timer = setTimeout(() => this.#send(), this.#sentAt + this.#stepMs - performance.now());
   }
 
+  /** @returns {Promise<void>} */
   async #send() {
     if (!this.#fleet || !this.#scene?.turn) return;
+    this.#stepPending = !this.#saps;
+    // Asking again covers a first question that was refused.
+    if (this.#stepPending) return this.#askForSaps();
+    clearTimeout(this.#timer);
     this.#sentAt = performance.now();
     const accepted = await this.#table.act(this.#fleet.action(this.#plans));
     if (!accepted && this.#running) this.#toggleRunning();
   }
 
   /**
-   * With `adding`, units that are all chosen already are let go.
+   * With `adding`, units that are all chosen already are deselected.
    * @param {number[]} ids
    * @param {boolean} adding
    */
@@ -246,48 +279,48 @@ export class Bridge {
   }
 
   /**
-   * @param {Spot} to
+   * @param {Position} to
    * @param {{ adding: boolean, secondary: boolean }} how
    */
   #click(to, { adding, secondary }) {
-    /** @param {Spot} tile */
-    const here = (tile) => reach(tile, to) === 0;
+    /** @param {Position} tile */
+    const here = (tile) => cellOf(tile) === cellOf(to);
     const own = this.#idsWhere(here);
     if (secondary) this.#order({ kind: "go", to });
-    else if (this.#aim === "rally") this.#decide({ forNewUnits: { kind: "go", to } });
+    else if (this.#aim === "rally") this.#changeOrders({ forNewUnits: { kind: "go", to } });
     else if (this.#aim === "sap") this.#order({ kind: "sap", to });
     else if (own.length > 0) this.#choose(own, adding);
     else this.#order({ kind: this.#enemies.some(here) ? "sap" : "go", to });
   }
 
-  /** @param {Spot} move */
+  /** @param {Position} move */
   #nudge(move) {
     for (const { unit, order } of this.#plans.filter(({ unit }) => this.#chosen.has(unit.id))) {
       const from = order.kind === "go" ? order.to : unit;
       const to = { x: from.x + move.x, y: from.y + move.y };
       if (onMap(to)) this.#standing.orders[unit.id] = { kind: "go", to };
     }
-    this.#decide({});
+    this.#changeOrders({});
   }
 
   /** @param {Order} order */
   #order(order) {
     this.#fleet?.order(this.#chosen, order);
-    this.#decide({});
+    this.#changeOrders({});
   }
 
-  /** @param {Partial<Standing>} change */
-  #decide(change) {
+  /** @param {Partial<StandingOrders>} change */
+  #changeOrders(change) {
     Object.assign(this.#standing, change);
     this.#aim = null;
     this.#replan();
     this.#draw();
   }
 
-  #advice() {
+  #promptText() {
     if (this.#aim === "sap") return "Click the tile to sap.";
     if (this.#aim === "rally") return "Click where new units should go.";
-    if (this.#news) return this.#news;
+    if (this.#notice) return this.#notice;
     if (this.#chosen.size > 0) return `${counted(this.#chosen.size, "unit")}: click where to go.`;
     return this.#running || this.#ids.length > 0
       ? "Click a unit, or drag a box."
@@ -296,15 +329,14 @@ export class Bridge {
 
   #draw() {
     const [plans, chosen, standing, aim] = [this.#plans, this.#chosen, this.#standing, this.#aim];
-    this.#console.update({ plans, chosen, standing, aim, running: this.#running });
-    this.#table.prompt(this.#advice());
+    this.#controls.update({ plans, chosen, standing, aim, running: this.#running });
+    this.#table.prompt(this.#promptText());
     this.#welcome.hidden = this.#running || this.#newest.frame > 0;
     if (this.#scene?.frame !== this.#newest.frame) return this.#board.mark(null);
 
-    const range = this.#table.match.config.unit_sap_range;
-    const gunners = plans.filter(({ unit }) => chosen.has(unit.id));
-    /** @param {Spot} tile */
-    const covered = (tile) => gunners.some(({ unit }) => reach(unit, tile) <= range);
+    const selected = plans.filter(({ unit }) => chosen.has(unit.id));
+    /** @param {Position} tile */
+    const covered = (tile) => selected.some(({ unit }) => this.#saps?.reaches(unit, tile));
     const axis = [...Array(SIZE).keys()];
     // The routes that units chose for themselves would only clutter the board.
     const shown = plans.filter(

@@ -10,7 +10,7 @@ from fogline_engines.kernels.jit import rule, wide
 from fogline_engines.lux.rules.board import RELICS, SIZE, SLOTS, TEAMS
 
 #: Each field of one team's observation, with its type and the shape that users see.
-SIGHT_FIELDS: dict[str, tuple[str, tuple[int, ...]]] = {
+OBSERVATION_FIELDS: dict[str, tuple[str, tuple[int, ...]]] = {
     "sensor_mask": ("?", (SIZE, SIZE)),
     "map_energy": ("i1", (SIZE, SIZE)),
     "tile_type": ("i1", (SIZE, SIZE)),
@@ -26,7 +26,7 @@ SIGHT_FIELDS: dict[str, tuple[str, tuple[int, ...]]] = {
 }
 
 
-class Sight(NamedTuple):
+class Observation(NamedTuple):
     """The fields as kernels take them: flat for one team, or by row, team and index for all."""
 
     sensor_mask: Array
@@ -43,14 +43,18 @@ class Sight(NamedTuple):
     relic_nodes_mask: Array
 
 
-def blank_sights(*leading: int, zeros: Callable[..., Array] = np.zeros) -> dict[str, Array]:
-    return {name: zeros((*leading, *shape), kind) for name, (kind, shape) in SIGHT_FIELDS.items()}
+def blank_observations(*leading: int, zeros: Callable[..., Array] = np.zeros) -> dict[str, Array]:
+    return {
+        name: zeros((*leading, *shape), kind) for name, (kind, shape) in OBSERVATION_FIELDS.items()
+    }
 
 
-def for_kernels(seen: dict[str, Array]) -> Sight:
+def for_kernels(arrays: dict[str, Array]) -> Observation:
     """The same memory, with flags as bytes, which vectorise better than booleans."""
-    flat = {name: seen[name].reshape(len(seen[name]), TEAMS, -1) for name in SIGHT_FIELDS}
-    return Sight(**{name: a.view(np.uint8) if a.dtype == bool else a for name, a in flat.items()})
+    flat = {name: arrays[name].reshape(len(arrays[name]), TEAMS, -1) for name in OBSERVATION_FIELDS}
+    return Observation(
+        **{name: a.view(np.uint8) if a.dtype == bool else a for name, a in flat.items()}
+    )
 
 
 def official(flat: dict[str, Any]) -> dict[str, Any]:
@@ -70,26 +74,26 @@ def official(flat: dict[str, Any]) -> dict[str, Any]:
 
 
 @rule
-def sight_of(sights: Sight, row: int, team: int) -> Sight:
-    return Sight(
-        sights.sensor_mask[row, team],
-        sights.map_energy[row, team],
-        sights.tile_type[row, team],
-        sights.unit_position[row, team],
-        sights.unit_energy[row, team],
-        sights.units_mask[row, team],
-        sights.team_points[row, team],
-        sights.team_wins[row, team],
-        sights.steps[row, team],
-        sights.match_steps[row, team],
-        sights.relic_nodes[row, team],
-        sights.relic_nodes_mask[row, team],
+def observation_of(observations: Observation, row: int, team: int) -> Observation:
+    return Observation(
+        observations.sensor_mask[row, team],
+        observations.map_energy[row, team],
+        observations.tile_type[row, team],
+        observations.unit_position[row, team],
+        observations.unit_energy[row, team],
+        observations.units_mask[row, team],
+        observations.team_points[row, team],
+        observations.team_wins[row, team],
+        observations.steps[row, team],
+        observations.match_steps[row, team],
+        observations.relic_nodes[row, team],
+        observations.relic_nodes_mask[row, team],
     )
 
 
 @rule
-def unit_place(sight: Sight, unit: int) -> tuple[int, int]:
-    return wide(sight.unit_position[2 * unit]), wide(sight.unit_position[2 * unit + 1])
+def unit_position(obs: Observation, unit: int) -> tuple[int, int]:
+    return wide(obs.unit_position[2 * unit]), wide(obs.unit_position[2 * unit + 1])
 
 
 @rule
@@ -99,7 +103,7 @@ def copy_values(source: Any, target: Any, lane: int, lanes: int) -> None:
 
 
 @rule
-def copy_sight(source: Sight, target: Sight, lane: int, lanes: int) -> None:
+def copy_observation(source: Observation, target: Observation, lane: int, lanes: int) -> None:
     copy_values(source.sensor_mask, target.sensor_mask, lane, lanes)
     copy_values(source.map_energy, target.map_energy, lane, lanes)
     copy_values(source.tile_type, target.tile_type, lane, lanes)
