@@ -13,8 +13,9 @@ from fogline_server.contests.background import run_contests
 from fogline_server.contests.tournament.service import Tournaments
 from fogline_server.errors import CannotStart
 from fogline_server.matches.archive import Archive
-from fogline_server.matches.hosting.interface import Hosting, SingleServerHosting
+from fogline_server.matches.hosting.interface import Hosting
 from fogline_server.matches.hosting.log import Log
+from fogline_server.matches.hosting.single_server import SingleServerHosting
 from fogline_server.matches.lobbies.cleanup import run_cleanup
 from fogline_server.matches.lobbies.service import Lobbies
 from fogline_server.offered_games import OfferedGames

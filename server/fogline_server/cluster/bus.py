@@ -17,59 +17,59 @@ from fogline_server.matches.bus import NEW_MATCHES, Bus, Handler
 
 log = logging.getLogger("fogline")
 
-#: Such an address has one listener in the whole cluster, so if it is here, nobody else is told.
-_SINGLE = ("match.", "socket.", "house.")
+#: Such an address has one subscriber in the whole cluster, so if it is here, NATS is not needed.
+_ONE_SUBSCRIBER = ("match.", "socket.", "house.")
 _NEVER_REMOTE = ("house.", NEW_MATCHES)
-_MOST_UNSENT = 100_000
-_ANSWER_WITHIN_S = 2
+_MAX_UNSENT = 100_000
+_PROBE_TIMEOUT_S = 2
 
 
 class NatsBus(Bus):
     def __init__(self, nats: Client) -> None:
         super().__init__()
         self._nats = nats
-        #: The client's methods are coroutines; this keeps them in the order that they were meant.
-        self._errands: asyncio.Queue[Callable[[], Awaitable[None]]] = asyncio.Queue()
+        #: The client's methods are coroutines; this keeps their calls in order.
+        self._calls: asyncio.Queue[Callable[[], Awaitable[None]]] = asyncio.Queue()
         self._subscriptions: dict[str, Subscription] = {}
         self._parts = Reassembly()
 
     async def run(self) -> None:
         while True:
-            errand = await self._errands.get()
-            with suppress(Error):  # NATS is away; both ends will retry
-                await errand()
-            self._errands.task_done()
+            call = await self._calls.get()
+            with suppress(Error):  # NATS is down; both ends will retry
+                await call()
+            self._calls.task_done()
 
     async def flush(self) -> None:
-        await self._errands.join()
+        await self._calls.join()
 
     def subscribe(self, address: str, handler: Handler) -> None:
         super().subscribe(address, handler)
-        self._errands.put_nowait(partial(self._mirror, address))
+        self._calls.put_nowait(partial(self._sync_subscription, address))
 
     def unsubscribe(self, address: str, handler: Handler) -> None:
         super().unsubscribe(address, handler)
-        self._errands.put_nowait(partial(self._mirror, address))
+        self._calls.put_nowait(partial(self._sync_subscription, address))
 
     def publish(self, address: str, message: Any) -> bool:
-        if super().publish(address, message) and address.startswith(_SINGLE):
+        if super().publish(address, message) and address.startswith(_ONE_SUBSCRIBER):
             return True
-        if not address.startswith(_NEVER_REMOTE) and self._errands.qsize() < _MOST_UNSENT:
-            self._errands.put_nowait(partial(self._send, address, pack(message)))
+        if not address.startswith(_NEVER_REMOTE) and self._calls.qsize() < _MAX_UNSENT:
+            self._calls.put_nowait(partial(self._send, address, pack(message)))
         return True
 
     async def has_subscriber(self, address: str) -> bool:
         if await super().has_subscriber(address):
             return True
         try:
-            await self._nats.request(_subject(address), timeout=_ANSWER_WITHIN_S)
+            await self._nats.request(_subject(address), timeout=_PROBE_TIMEOUT_S)
         except NoRespondersError:
             return False
         except Error:
             pass  # nobody is marked absent for the cluster's own trouble
         return True
 
-    async def _mirror(self, address: str) -> None:
+    async def _sync_subscription(self, address: str) -> None:
         wanted = address in self._handlers and not address.startswith(_NEVER_REMOTE)
         if wanted and address not in self._subscriptions:
             deliver = partial(self._deliver, address)

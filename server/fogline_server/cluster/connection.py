@@ -1,6 +1,6 @@
 """A client's link to matches on other nodes, over a bus that can lose anything.
 
-Each request is repeated until its receipt comes. A match that has been silent for a while is told
+Each request is resent until its receipt comes. A match that has been silent for a while is told
 which frames we have, and sends what we lack.
 """
 
@@ -18,7 +18,7 @@ from fogline_server.matches.commands import Command, Request, Sync, Unwatch, Wat
 from fogline_server.matches.hosting.connection import MatchConnection
 from fogline_server.matches.model import Caller
 
-REPEAT_AFTER_S = 0.5
+RESEND_AFTER_S = 0.5
 SYNC_AFTER_S = 2.0
 MAX_UNANSWERED = 5000
 
@@ -31,7 +31,7 @@ class _Followed:
 
 
 class RelayedConnection(MatchConnection):
-    tick_interval_s = REPEAT_AFTER_S
+    tick_interval_s = RESEND_AFTER_S
 
     def __init__(
         self, bus: Bus, archive: Archive, caller: Caller, to_client: Callable[[Message], None]
@@ -74,7 +74,7 @@ class RelayedConnection(MatchConnection):
     async def tick(self) -> None:
         now, overdue = time.monotonic(), []
         for request, sent_at in self._unanswered.values():
-            if now - sent_at > REPEAT_AFTER_S:
+            if now - sent_at > RESEND_AFTER_S:
                 overdue.append(request)
         busy = {request.command.match for request, _ in self._unanswered.values()}
         for match, followed in list(self._followed.items()):

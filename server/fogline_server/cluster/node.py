@@ -17,22 +17,18 @@ from fogline_server.errors import CannotStart, Refusal
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import NEW_MATCHES
 from fogline_server.matches.hosting.host import Host
-from fogline_server.matches.hosting.interface import (
-    ORPHAN_CHECK_INTERVAL_S,
-    BackgroundJobs,
-    Hosting,
-    watch_for_orphans,
-)
+from fogline_server.matches.hosting.interface import BackgroundJobs, Hosting
 from fogline_server.matches.hosting.log import Log
+from fogline_server.matches.hosting.orphans import ORPHAN_CHECK_INTERVAL_S, watch_for_orphans
 from fogline_server.matches.model import Match
 
 log = logging.getLogger("fogline")
 
-#: The job of doing what the site needs done once: contests, ladders, tidying and the sweep.
-DUTIES = "site-background_jobs"
+#: The job that runs on one node only: tournaments, ladders, cleanup and the check for orphans.
+BACKGROUND_JOB = "site-background_jobs"
 #: A full node pauses this long between jobs and an empty one not at all, so the emptier take more.
-LONGEST_PAUSE_S = 0.1
-_CONNECT_WITHIN_S = 10
+MAX_PAUSE_S = 0.1
+_CONNECT_TIMEOUT_S = 10
 
 
 class Node(Hosting):
@@ -45,18 +41,18 @@ class Node(Hosting):
         self._url, self._capacity, self._archive = url, capacity, archive
         self._nats = Client()
         self.bus = NatsBus(self._nats)
-        self._queue = WorkQueue(self._nats, self._drop_everything)
+        self._queue = WorkQueue(self._nats, self._on_lease_lost)
         ownership = LeasedOwnership(self._queue, self.bus, match_log)
         self._host = Host(self.bus, match_log, device, ownership)
         self._tasks: set[asyncio.Task[None]] = set()
         self._taking: asyncio.Task[None] | None = None
-        self._on_duty: asyncio.Task[None] | None = None
+        self._background: asyncio.Task[None] | None = None
 
     @asynccontextmanager
     async def running(self, background_jobs: BackgroundJobs) -> AsyncIterator[None]:
         await self._connect()
         self.bus.subscribe(NEW_MATCHES, self._offer)
-        for work in (self.bus.run(), self._queue.keep_reporting(), self._keep_duties_queued()):
+        for work in (self.bus.run(), self._queue.keep_renewing(), self._keep_background_queued()):
             self._start(work)
         try:
             async with self._host.running():
@@ -73,14 +69,14 @@ class Node(Hosting):
         self._capacity = 0
         if self._taking:  # cancelled in mid-fetch, it could leave a job that we know nothing of
             await asyncio.wait([self._taking], timeout=2)
-        for task in (self._taking, self._on_duty):
+        for task in (self._taking, self._background):
             if task:
                 task.cancel()
         await self._host.stop()
         with suppress(TimeoutError):
             async with asyncio.timeout(2):
                 await self.bus.flush()
-                await self._queue.hand_back()
+                await self._queue.release_all()
 
     async def _connect(self) -> None:
         faults: list[Exception] = []
@@ -92,7 +88,7 @@ class Node(Hosting):
             self._queue.check_lease()
 
         try:
-            async with asyncio.timeout(_CONNECT_WITHIN_S):
+            async with asyncio.timeout(_CONNECT_TIMEOUT_S):
                 await self._nats.connect(
                     self._url.split(","),
                     no_echo=True,
@@ -117,34 +113,34 @@ class Node(Hosting):
     def _offer(self, match: Match) -> None:
         self._start(self._queue.offer(match.id))
 
-    def _drop_everything(self) -> None:
+    def _on_lease_lost(self) -> None:
         self._host.abandon_all()
-        if self._on_duty:
-            self._on_duty.cancel()
+        if self._background:
+            self._background.cancel()
 
     async def _take_jobs(self, background_jobs: BackgroundJobs) -> None:
         interrupted = False
         while self._capacity:
-            load = len(self._queue.held.keys() - {DUTIES}) / self._capacity
+            load = len(self._queue.held.keys() - {BACKGROUND_JOB}) / self._capacity
             if load >= 1 or not interrupted:  # where one match lost its host, more are waiting
-                await asyncio.sleep(LONGEST_PAUSE_S * min(load, 1))
+                await asyncio.sleep(MAX_PAUSE_S * min(load, 1))
             interrupted = False
             if load >= 1 or (job := await self._queue.take()) is None:
                 continue
-            if job == DUTIES:
-                self._on_duty = self._start(self._do(background_jobs))
+            if job == BACKGROUND_JOB:
+                self._background = self._start(self._run_background(background_jobs))
             else:
                 interrupted = await self._take_match(job)
 
     async def _take_match(self, match_id: str) -> bool:
-        """Says whether it was already under way."""
+        """Returns whether it was already under way."""
         try:
             match, records = await self._archive.transcript(match_id)
         except Exception as error:
             if isinstance(error, Refusal) and error.code == "unknown_match":
                 self._queue.finish(match_id)
                 return False
-            log.error("match %s cannot be read now, and goes back: %s", match_id, error)
+            log.error("match %s cannot be read now, and returns to the queue: %s", match_id, error)
             self._queue.forget(match_id)
             return False
         if match.result:
@@ -153,14 +149,14 @@ class Node(Hosting):
             self._host.adopt(match, records or None)
         return bool(records)
 
-    async def _keep_duties_queued(self) -> None:
+    async def _keep_background_queued(self) -> None:
         while True:
             with suppress(Error, TimeoutError):
                 await self._queue.prepare()
-            await self._queue.offer(DUTIES)
+            await self._queue.offer(BACKGROUND_JOB)
             await asyncio.sleep(ORPHAN_CHECK_INTERVAL_S)
 
-    async def _do(self, background_jobs: BackgroundJobs) -> None:
+    async def _run_background(self, background_jobs: BackgroundJobs) -> None:
         await asyncio.gather(
             background_jobs(), watch_for_orphans(self._archive, self.bus, self._queue.offer)
         )

@@ -13,9 +13,9 @@ from fogline_server.matches.model import Caller
 Headers: TypeAlias = dict[str, str] | None
 
 _COMMANDS = {kind.__name__: kind for kind in (FROM_CLIENTS | {"sync": Sync}).values()}
-_ROOM_FOR_HEADERS = 256
-_MOST_UNFINISHED = 64
-_FINISH_WITHIN_S = 10
+_HEADER_BYTES = 256
+_MAX_INCOMPLETE = 64
+_REASSEMBLY_TIMEOUT_S = 10
 
 
 def pack(message: Any) -> bytes:
@@ -35,11 +35,11 @@ def unpack(packed: bytes) -> Any:
     return Request(command, Caller(player, organizer), reply_to, receipt=receipt)
 
 
-def split(packed: bytes, largest: int) -> Iterator[tuple[bytes, Headers]]:
-    if len(packed) <= largest:
+def split(packed: bytes, max_bytes: int) -> Iterator[tuple[bytes, Headers]]:
+    if len(packed) <= max_bytes:
         yield packed, None
         return
-    size, whole = largest - _ROOM_FOR_HEADERS, secrets.token_hex(8)
+    size, whole = max_bytes - _HEADER_BYTES, secrets.token_hex(8)
     for start in range(0, len(packed), size):
         yield packed[start : start + size], {"Whole": whole, "Size": str(len(packed))}
 
@@ -48,13 +48,15 @@ class Reassembly:
     """Parts from one sender come in order. If one is lost, the rest are forgotten in time."""
 
     def __init__(self) -> None:
-        self._unfinished: TTLCache[str, bytearray] = TTLCache(_MOST_UNFINISHED, _FINISH_WITHIN_S)
+        self._incomplete: TTLCache[str, bytearray] = TTLCache(
+            _MAX_INCOMPLETE, _REASSEMBLY_TIMEOUT_S
+        )
 
     def add(self, address: str, part: bytes, headers: Headers) -> bytes | None:
         """The whole message, once it has come."""
         if not headers:
             return part
         key = address + headers["Whole"]
-        so_far = self._unfinished.setdefault(key, bytearray())
+        so_far = self._incomplete.setdefault(key, bytearray())
         so_far += part
-        return bytes(self._unfinished.pop(key)) if len(so_far) == int(headers["Size"]) else None
+        return bytes(self._incomplete.pop(key)) if len(so_far) == int(headers["Size"]) else None

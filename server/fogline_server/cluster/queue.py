@@ -1,4 +1,4 @@
-"""The JetStream work queue, which gives each job to one node until that node falls silent."""
+"""The JetStream work queue, which gives each job to one node for as long as it renews the lease."""
 
 import asyncio
 import logging
@@ -14,7 +14,7 @@ from nats.js import JetStreamContext, api
 log = logging.getLogger("fogline")
 
 STREAM, CONSUMER, SUBJECTS = "FOGLINE_JOBS", "nodes", "fogline.jobs."
-#: How long JetStream waits for a node's report before it gives a job to another.
+#: How long JetStream waits for a renewal before it gives a job to another.
 LEASE_S = 6.0
 RENEW_INTERVAL_S = 1.5
 #: A node gives up its jobs this much before JetStream could give them away.
@@ -28,10 +28,10 @@ class WorkQueue:
         self._subscription: JetStreamContext.PullSubscription | None = None
         self.held: dict[str, Msg] = {}
         self._done: list[Msg] = []
-        self._sure_until = 0.0
+        self._lease_valid_until = 0.0
 
     async def prepare(self) -> None:
-        """Creating what exists changes nothing, so this also mends a NATS that lost its data."""
+        """Creating what exists changes nothing, so this also repairs a NATS that lost its data."""
         await self._stream.add_stream(
             name=STREAM,
             subjects=[SUBJECTS + "*"],
@@ -49,7 +49,9 @@ class WorkQueue:
         )
 
     async def offer(self, job: str) -> None:
-        with suppress(Error, TimeoutError):  # it is there already, or the sweep will bring it
+        with suppress(
+            Error, TimeoutError
+        ):  # it is there already, or the orphan check will offer it
             await self._stream.publish(SUBJECTS + job)
 
     async def take(self) -> str | None:
@@ -64,27 +66,29 @@ class WorkQueue:
             await asyncio.sleep(0.2)
             return None
         if not self.held:
-            self._sure_until = asked_at + LEASE_S - _MARGIN_S
+            self._lease_valid_until = asked_at + LEASE_S - _MARGIN_S
         job = message.subject.removeprefix(SUBJECTS)
         known, self.held[job] = job in self.held, message
         return None if known else job
 
     def check_lease(self) -> None:
-        """JetStream would accept a late report too, so a node must judge for itself."""
-        if self.held and not (self._nats.is_connected and time.monotonic() < self._sure_until):
+        """JetStream would accept a late renewal too, so a node must judge for itself."""
+        if self.held and not (
+            self._nats.is_connected and time.monotonic() < self._lease_valid_until
+        ):
             log.warning("lost touch with NATS; %d jobs go to whoever takes them", len(self.held))
             self.held.clear()
             self._on_lease_lost()
 
     def forget(self, job: str) -> None:
-        """Say nothing more of a job: it is another node's, or will be when the lease is up."""
+        """Stop renewing the job's lease. It is another node's, or will be when the lease ends."""
         self.held.pop(job, None)
 
     def finish(self, job: str) -> None:
         if message := self.held.pop(job, None):
             self._done.append(message)
 
-    async def hand_back(self) -> None:
+    async def release_all(self) -> None:
         with suppress(Error):
             if self._subscription:
                 await self._subscription.unsubscribe()
@@ -93,7 +97,7 @@ class WorkQueue:
                 await self.held.popitem()[1].nak()
             await self._nats.flush(1)
 
-    async def keep_reporting(self) -> None:
+    async def keep_renewing(self) -> None:
         while True:
             await asyncio.sleep(RENEW_INTERVAL_S)
             began = time.monotonic()
@@ -104,7 +108,7 @@ class WorkQueue:
                 await self._acknowledge()
                 await self._nats.flush(2)
                 self.check_lease()
-                self._sure_until = began + LEASE_S - _MARGIN_S
+                self._lease_valid_until = began + LEASE_S - _MARGIN_S
 
     async def _acknowledge(self) -> None:
         while self._done:

@@ -1,1 +1,1 @@
-"""Which of two bots is stronger: paired games, and what can be concluded from them."""
+"""Which of two bots is stronger: paired matches, and what can be concluded from them."""

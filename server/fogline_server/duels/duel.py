@@ -20,11 +20,11 @@ from fogline_server.matches.model import Result
 from fogline_server.matches.series.members import member_id
 
 #: The pairs in a round of single matches.
-SINGLE_PAIRS_A_ROUND = 16
+SINGLE_PAIRS_PER_ROUND = 16
 
 
 class DuelError(Exception):
-    """Something happened that no score can stand for."""
+    """A match went wrong in a way that no score would reflect."""
 
 
 class Duellist(NamedTuple):
@@ -35,7 +35,7 @@ class Duellist(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """One game, as the first duellist sees it."""
+    """One match, as the first duellist sees it."""
 
     #: 1 for a win, 0 for a loss.
     score: float
@@ -53,19 +53,19 @@ class Duel:
     seats: int
     seed: Seed
     pairs: int
-    #: The most games in one series, or None to play single matches.
+    #: The most matches in one series, or None to play single matches.
     batch: int | None = None
     #: How many single matches are played at once.
     jobs: int = 1
     test: SequentialTest | None = None
     losses_kept: int = 0
-    #: Is told of each game, or part of one, that has been played.
+    #: Called with the matches, or fractions of one, played since the last call.
     advance: Callable[[float], None] = lambda _: None
 
-    #: How many pairs, and how many games, had each score.
+    #: How many pairs, and how many matches, had each score.
     tally: Counter[float] = field(default_factory=Counter)
-    games: Counter[float] = field(default_factory=Counter)
-    #: How many games each duellist forfeited.
+    matches: Counter[float] = field(default_factory=Counter)
+    #: How many matches each duellist forfeited.
     forfeits: list[int] = field(default_factory=lambda: [0, 0])
     _losses: list[tuple[float, Outcome]] = field(default_factory=list)
 
@@ -75,9 +75,9 @@ class Duel:
 
     async def play(self, venue: Venue) -> None:
         """If this is cancelled, the rounds that were finished stand."""
-        play_half = self._play_series if self.batch else self._play_singly
-        largest = self.batch or max(SINGLE_PAIRS_A_ROUND, self.jobs)
-        for number, size in enumerate(rounds(self.pairs, largest, sequential=bool(self.test))):
+        play_half = self._play_series if self.batch else self._play_single_matches
+        max_size = self.batch or max(SINGLE_PAIRS_PER_ROUND, self.jobs)
+        for number, size in enumerate(rounds(self.pairs, max_size, sequential=bool(self.test))):
             seed, forfeits = self.seed.derive(f"round {number}"), list(self.forfeits)
             try:
                 halves = [await play_half(venue, seed, size, half) for half in (0, 1)]
@@ -90,57 +90,59 @@ class Duel:
                 return
 
     def _count(self, pair: tuple[Outcome, ...]) -> None:
-        together = fmean(game.score for game in pair)
-        self.tally[together] += 1
-        self.games.update(game.score for game in pair)
+        pair_score = fmean(match.score for match in pair)
+        self.tally[pair_score] += 1
+        self.matches.update(match.score for match in pair)
         # A loss says most where the same seed was lost from the other side too.
-        self._losses += [(together, game) for game in pair if game.score < 0.5]
+        self._losses += [(pair_score, match) for match in pair if match.score < 0.5]
         self._losses.sort(key=lambda loss: (loss[0], loss[1].score, loss[1].lead))
         del self._losses[self.losses_kept :]
 
-    async def _play_series(self, venue: Venue, seed: Seed, games: int, half: int) -> list[Outcome]:
+    async def _play_series(self, venue: Venue, seed: Seed, size: int, half: int) -> list[Outcome]:
         shown = 0.0
 
         def spectator(message: Message) -> None:
             nonlocal shown
             if message["type"] == "view":
-                done = games * message["view"]["step"] / message["view"]["steps"]
+                done = size * message["view"]["step"] / message["view"]["steps"]
                 self.advance(done - shown)
                 shown = done
 
-        played = await self._play(venue, half, {"seed": seed.hex, "games": games}, spectator)
-        self.advance(games - shown)
+        played = await self._play(venue, half, {"seed": seed.hex, "games": size}, spectator)
+        self.advance(size - shown)
         for who, cause in zip(self._lineup(half), played.result.forfeits or (), strict=True):
             if cause:
                 how = "resigned" if cause == "resigned" else "ran out of time in"
                 raise DuelError(
-                    f"{self.duellists[who].name} {how} a whole series of {games} games. With "
-                    "--batch 1, each game is a match of its own and is lost alone"
+                    f"{self.duellists[who].name} {how} a whole series of {size} matches. With "
+                    "--batch 1, each match is played on its own and is lost alone"
                 )
         return [
             Outcome(
-                *self._judge(Standing.by_score(scores), half),
-                member_id(played.match_id, game),
-                partial(played.replay, game),
+                *self._score(Standing.by_score(scores), half),
+                member_id(played.match_id, number),
+                partial(played.replay, number),
             )
-            for game, scores in enumerate(played.result.games or ())
+            for number, scores in enumerate(played.result.games or ())
         ]
 
-    async def _play_singly(self, venue: Venue, seed: Seed, games: int, half: int) -> list[Outcome]:
-        room = asyncio.Semaphore(self.jobs)
+    async def _play_single_matches(
+        self, venue: Venue, seed: Seed, size: int, half: int
+    ) -> list[Outcome]:
+        slots = asyncio.Semaphore(self.jobs)
 
-        async def play(game: int) -> Outcome:
-            async with room:
-                played = await self._play(venue, half, {"seed": game_seed(seed, game).hex})
+        async def play(number: int) -> Outcome:
+            async with slots:
+                played = await self._play(venue, half, {"seed": game_seed(seed, number).hex})
             self.advance(1)
             result = played.result
             causes = zip(self._lineup(half), result.forfeits or (), strict=True)
             for who in {who for who, cause in causes if cause}:
                 self.forfeits[who] += 1
-            verdict = self._judge(_standing(result), half)
+            verdict = self._score(_standing(result), half)
             return Outcome(*verdict, played.match_id, partial(played.replay, None))
 
-        tasks = [asyncio.create_task(play(game)) for game in range(games)]
+        tasks = [asyncio.create_task(play(number)) for number in range(size)]
         try:
             return await asyncio.gather(*tasks)
         finally:
@@ -148,7 +150,7 @@ class Duel:
                 task.cancel()
 
     async def _play(
-        self, venue: Venue, half: int, terms: dict[str, Any], spectator: Spectator | None = None
+        self, venue: Venue, half: int, options: dict[str, Any], spectator: Spectator | None = None
     ) -> Played:
         lineup = [self.duellists[who] for who in self._lineup(half)]
         participants = [
@@ -158,7 +160,7 @@ class Duel:
             for seat, (name, factory, _) in enumerate(lineup)
         ]
         proposal = self.proposal.model_copy(
-            update=terms | {"setups": [each.setup for each in lineup]}
+            update=options | {"setups": [each.setup for each in lineup]}
         )
         played = await venue.play(proposal, participants, spectator)
         if played.result.reason == "aborted":
@@ -171,18 +173,18 @@ class Duel:
         """Which duellist has each seat."""
         return [(seat + half) % 2 for seat in range(self.seats)]
 
-    def _judge(self, standing: Standing, half: int) -> tuple[float, float]:
-        """The first duellist's score and lead, over each of its seats against each of its foes."""
+    def _score(self, standing: Standing, half: int) -> tuple[float, float]:
+        """The first duellist's score and lead, over each of its seats against each opponent."""
         ranks, scores, sides = standing.ranks, standing.scores, standing.sides
         lineup, seats = self._lineup(half), range(self.seats)
-        bouts = [
+        pairings = [
             (a, b) for a in seats for b in seats if lineup[a] < lineup[b] and sides[a] != sides[b]
         ]
-        if not bouts:
+        if not pairings:
             return 0.5, 0
         return (
-            fmean((ranks[a] < ranks[b]) + (ranks[a] == ranks[b]) / 2 for a, b in bouts),
-            fmean(scores[a] - scores[b] for a, b in bouts),
+            fmean((ranks[a] < ranks[b]) + (ranks[a] == ranks[b]) / 2 for a, b in pairings),
+            fmean(scores[a] - scores[b] for a, b in pairings),
         )
 
 

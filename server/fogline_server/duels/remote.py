@@ -19,7 +19,7 @@ from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.model import Result
 from fogline_server.matches.series.members import member_id
 
-#: In seconds, for a match in which only house bots play.
+#: For the end of a match in which only house bots play.
 POLL_INTERVAL_S = 0.1
 
 
@@ -28,14 +28,14 @@ class RemoteVenue(Venue):
 
     def __init__(self, url: str, token: str | None, invite: str | None) -> None:
         self._url, self._token, self._invite = url, token, invite
-        self._stem = f"duel-{secrets.token_hex(4)}"
+        self._name_prefix = f"duel-{secrets.token_hex(4)}"
         self._cleanup = AsyncExitStack()
         self._players: dict[str, tuple[Client, Player]] = {}
         self._registering = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
         try:
-            self._arranger = await self._register(self._stem)
+            self._lobby_creator = await self._register(self._name_prefix)
         except BaseException:
             await self._cleanup.aclose()
             raise
@@ -47,34 +47,34 @@ class RemoteVenue(Venue):
     async def play(
         self, proposal: Proposal, participants: Sequence[Participant], spectator: Spectator | None
     ) -> Played:
-        own = {seat: await self._player(e) for seat, e in enumerate(participants) if e.factory}
-        match = await self._seat(proposal, participants, own)
+        own = {seat: await self._player(p) for seat, p in enumerate(participants) if p.factory}
+        match = await self._start_match(proposal, participants, own)
         following = asyncio.create_task(self._follow(match, spectator)) if spectator else None
         try:
             await asyncio.gather(*(player.play_match(match) for _, player in own.values()))
-            while not (result := (await persist(self._arranger.match, match))["result"]):  # noqa: ASYNC110
+            while not (result := (await persist(self._lobby_creator.match, match))["result"]):  # noqa: ASYNC110
                 await asyncio.sleep(POLL_INTERVAL_S)
         finally:
             if following:
                 following.cancel()
 
-        async def replay(game: int | None) -> bytes:
-            wanted = match if game is None else member_id(match, game)
-            return await persist(self._arranger.replay, wanted)
+        async def replay(number: int | None) -> bytes:
+            wanted = match if number is None else member_id(match, number)
+            return await persist(self._lobby_creator.replay, wanted)
 
         return Played(match, Result.model_validate(result), replay)
 
-    async def _seat(
+    async def _start_match(
         self,
         proposal: Proposal,
         participants: Sequence[Participant],
         own: dict[int, tuple[Client, Player]],
     ) -> str:
-        terms: dict[str, Any] = proposal.model_dump(mode="json", exclude_unset=True) | {
-            "seats": [own[n][1].name if n in own else e.name for n, e in enumerate(participants)],
+        options: dict[str, Any] = proposal.model_dump(mode="json", exclude_unset=True) | {
+            "seats": [own[n][1].name if n in own else p.name for n, p in enumerate(participants)],
             "setups": [None if n in own else setup for n, setup in enumerate(proposal.setups)],
         }
-        lobby = await persist(partial(self._arranger.create_lobby, **terms))
+        lobby = await persist(partial(self._lobby_creator.create_lobby, **options))
         for seat, (client, _) in own.items():
             lobby = await persist(client.join_lobby, lobby["id"], seat, proposal.setups[seat])
         return str(lobby["match"])
@@ -83,7 +83,7 @@ class RemoteVenue(Venue):
         assert participant.factory is not None
         async with self._registering:
             if participant.name not in self._players:
-                client = await self._register(f"{self._stem}-{len(self._players) + 1}")
+                client = await self._register(f"{self._name_prefix}-{len(self._players) + 1}")
                 player = await self._cleanup.enter_async_context(
                     Player(client, participant.factory)
                 )
@@ -102,9 +102,9 @@ class RemoteVenue(Venue):
         return client
 
     async def _follow(self, series: str, spectator: Spectator) -> None:
-        """Only the progress bar depends on this, so a lost connection is let go."""
+        """Only the progress bar depends on this, so a lost connection is ignored."""
         with suppress(OSError, WebSocketException):
-            async with connect(self._arranger.socket_url, max_size=None) as socket:
+            async with connect(self._lobby_creator.socket_url, max_size=None) as socket:
                 await socket.send(orjson.dumps({"type": "watch", "match": series}), text=True)
                 async for frame in socket:
                     spectator(orjson.loads(frame))

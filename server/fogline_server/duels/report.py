@@ -1,4 +1,4 @@
-"""What a duel came to, as data and in words."""
+"""A duel's result, as data and as text."""
 
 import math
 from typing import Any
@@ -14,17 +14,17 @@ from fogline_server.duels.statistics import (
 
 
 def report(duel: Duel) -> dict[str, Any]:
-    """An Elo figure is infinite where one bot won every game."""
+    """An Elo figure is infinite where one bot won every match."""
     a, b = (duellist.name for duellist in duel.duellists)
     score, (low, high) = mean_score(duel.tally), score_interval(duel.tally)
     facts = {
         "game": duel.proposal.game,
         "bots": [a, b],
         "seed": duel.seed.hex,
-        "games": duel.games.total(),
-        "wins": sum(count for each, count in duel.games.items() if each > 0.5),
-        "draws": duel.games[0.5],
-        "losses": sum(count for each, count in duel.games.items() if each < 0.5),
+        "games": duel.matches.total(),
+        "wins": sum(count for each, count in duel.matches.items() if each > 0.5),
+        "draws": duel.matches[0.5],
+        "losses": sum(count for each, count in duel.matches.items() if each < 0.5),
         "forfeits": duel.forfeits,
         "pairs": sorted(duel.tally.items()),
         "score": score,
@@ -47,7 +47,7 @@ def report(duel: Duel) -> dict[str, Any]:
     sentences = {
         "stronger": f"{a} is stronger than {b}.",
         "weaker": f"{a} is weaker than {b}.",
-        "unclear": f"These games cannot tell whether {a} is stronger than {b}.",
+        "unclear": f"These matches cannot tell whether {a} is stronger than {b}.",
     }
     if duel.test:
         sentences["not_stronger"] = f"{a} is not {duel.test.margin:g} Elo stronger than {b}."
@@ -57,7 +57,7 @@ def report(duel: Duel) -> dict[str, Any]:
 def format_report(facts: dict[str, Any]) -> list[str]:
     (a, b), (low, high) = facts["bots"], map(_signed, facts["elo_interval"])
     lines = [
-        f"{a} against {b}, {facts['games']:,} games of {facts['game']}, seed {facts['seed']}",
+        f"{a} against {b}, {facts['games']:,} matches of {facts['game']}, seed {facts['seed']}",
         f"Score  {facts['score']:.1%} "
         f"({facts['wins']:,} won, {facts['draws']:,} drawn, {facts['losses']:,} lost)",
         f"Elo    {_signed(facts['elo'])} ({CONFIDENCE:.0%} interval: {low} to {high})",
@@ -66,7 +66,7 @@ def format_report(facts: dict[str, Any]) -> list[str]:
         lines.append(f"SPRT   {test['llr']:+.2f} (it stops at ±{test['bound']:.2f})")
     for name, count in zip(facts["bots"], facts["forfeits"], strict=True):
         if count:
-            lines.append(f"{name} resigned or ran out of time in {count:,} of the games.")
+            lines.append(f"{name} resigned or ran out of time in {count:,} of the matches.")
     return [*lines, facts["sentence"]]
 
 

@@ -1,4 +1,4 @@
-"""What pairs of games say of a bot's true score.
+"""What pairs of matches say of a bot's true score.
 
 A pair's score lies between 0 and 1. Nothing more is assumed of it: the interval and the sequential
 test both compare empirical likelihoods (Owen, 1988).
@@ -20,10 +20,10 @@ ERROR_RATE = 0.05
 #: A sequential test looks first after this many pairs.
 FIRST_LOOK = 32
 
-#: Half a pair lost twice and half a pair won twice stand for what was too rare to be seen.
-_UNSEEN = ((0.0, 0.5), (1.0, 0.5))
-_MOST_DOUBT = NormalDist().inv_cdf((1 + CONFIDENCE) / 2) ** 2 / 2
-_HALVINGS = 30
+#: Half a pair with score 0 and half with score 1 allow for outcomes too rare to have been seen.
+_PSEUDO_COUNTS = ((0.0, 0.5), (1.0, 0.5))
+_MAX_LOG_RATIO = NormalDist().inv_cdf((1 + CONFIDENCE) / 2) ** 2 / 2
+_BISECTIONS = 30
 
 
 def elo_of(score: float) -> float:
@@ -41,14 +41,14 @@ def mean_score(tally: Tally) -> float:
 
 
 def is_plausible(tally: Tally, score: float) -> bool:
-    return _doubt(tally, score) <= _MOST_DOUBT
+    return _log_ratio(tally, score) <= _MAX_LOG_RATIO
 
 
 def score_interval(tally: Tally) -> tuple[float, float]:
     """The true scores that are plausible."""
     seen, plausible = mean_score(tally), partial(is_plausible, tally)
-    low = 0.0 if seen == 0 else _border(plausible, seen, 0)
-    high = 1.0 if seen == 1 else _border(plausible, seen, 1)
+    low = 0.0 if seen == 0 else _bisect(plausible, seen, 0)
+    high = 1.0 if seen == 1 else _bisect(plausible, seen, 1)
     return low, high
 
 
@@ -63,7 +63,7 @@ class SequentialTest:
 
     def evidence(self, tally: Tally) -> float:
         """The log-likelihood ratio, which is positive where it favours "stronger"."""
-        return _doubt(tally, 0.5) - _doubt(tally, score_of(self.margin))
+        return _log_ratio(tally, 0.5) - _log_ratio(tally, score_of(self.margin))
 
     def finds_stronger(self, tally: Tally) -> bool | None:
         """None while the answer is not clear."""
@@ -71,29 +71,29 @@ class SequentialTest:
         return evidence > 0 if abs(evidence) >= self.bound else None
 
 
-def rounds(pairs: int, largest: int, *, sequential: bool) -> Iterator[int]:
+def rounds(pairs: int, max_size: int, *, sequential: bool) -> Iterator[int]:
     """The pairs to play between looks. A sequential test looks often while that is cheap."""
     played = 0
     while played < pairs:
-        size = min(pairs - played, largest, max(FIRST_LOOK, played // 4) if sequential else pairs)
+        size = min(pairs - played, max_size, max(FIRST_LOOK, played // 4) if sequential else pairs)
         yield size
         played += size
 
 
-def _doubt(tally: Tally, score: float) -> float:
+def _log_ratio(tally: Tally, score: float) -> float:
     """The log of how much likelier the tally is as it stands than with this true mean score."""
-    gaps = [(value - score, count) for value, count in (*tally.items(), *_UNSEEN)]
+    gaps = [(value - score, count) for value, count in (*tally.items(), *_PSEUDO_COUNTS)]
 
-    def is_rising(tilt: float) -> bool:
-        return sum([count * gap / (1 + tilt * gap) for gap, count in gaps]) > 0
+    def is_rising(multiplier: float) -> bool:
+        return sum([count * gap / (1 + multiplier * gap) for gap, count in gaps]) > 0
 
-    tilt = _border(is_rising, -1 / (1 - score), 1 / score)
-    return sum(count * math.log1p(tilt * gap) for gap, count in gaps)
+    multiplier = _bisect(is_rising, -1 / (1 - score), 1 / score)
+    return sum(count * math.log1p(multiplier * gap) for gap, count in gaps)
 
 
-def _border(holds: Callable[[float], bool], inside: float, outside: float) -> float:
+def _bisect(holds: Callable[[float], bool], inside: float, outside: float) -> float:
     """Where something stops holding. It is never asked at the two ends, which may be poles."""
-    for _ in range(_HALVINGS):
+    for _ in range(_BISECTIONS):
         middle = (inside + outside) / 2
         inside, outside = (middle, outside) if holds(middle) else (inside, middle)
     return (inside + outside) / 2

@@ -19,7 +19,7 @@ Spectator: TypeAlias = Callable[[Message], None]
 class Played(NamedTuple):
     match_id: str
     result: Result
-    #: Gives the file of one game of a series, or with None that of a single match.
+    #: Gives the file of one match of a series, or with None that of a single match.
     replay: Callable[[int | None], Awaitable[bytes]]
 
 
@@ -40,11 +40,11 @@ class LocalVenue(Venue):
     ) -> Played:
         transcript = await play_locally(proposal, participants, self._device, spectator)
 
-        def replay(game: int | None) -> bytes:
+        def replay(number: int | None) -> bytes:
             return write_replay(
-                transcript if game is None else member_transcript(*transcript, game)
+                transcript if number is None else member_transcript(*transcript, number)
             )
 
         match = transcript.match
         assert match.result is not None
-        return Played(match.id, match.result, lambda game: asyncio.to_thread(replay, game))
+        return Played(match.id, match.result, lambda number: asyncio.to_thread(replay, number))

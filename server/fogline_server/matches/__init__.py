@@ -1,1 +1,1 @@
-"""Lobbies, the referee, clocks, the host that drives referees, and replays."""
+"""Matches, from their lobby to their replay: the referee, the host that runs it, the archive."""

@@ -40,7 +40,7 @@ class Bus:
             self._handlers[address] = others
 
     def publish(self, address: str, message: Any) -> bool:
-        """Says whether anyone was listening."""
+        """Returns whether the address has a subscriber."""
         handlers = self._handlers.get(address, ())
         for handler in handlers:
             handler(message)

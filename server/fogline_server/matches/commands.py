@@ -1,4 +1,4 @@
-"""What can be said to a match, and the two answers that any of it can get."""
+"""The commands that a match takes, and their two answers: `ack` and `error`."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -114,9 +114,9 @@ class Request:
 
 def error_message(refusal: Refusal, about: Message) -> Message:
     """An `error` that repeats whichever of `match`, `turn` and `id` the refused message had."""
-    context = {key: about[key] for key in ("match", "turn", "id") if _fit_to_echo(about.get(key))}
+    context = {key: about[key] for key in ("match", "turn", "id") if _safe_to_echo(about.get(key))}
     return {"type": "error", "code": refusal.code, "message": str(refusal), **context}
 
 
-def _fit_to_echo(value: object) -> bool:
+def _safe_to_echo(value: object) -> bool:
     return type(value) is int or (isinstance(value, str) and len(value) <= MAX_ID_LENGTH)

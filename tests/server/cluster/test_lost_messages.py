@@ -41,9 +41,9 @@ class BadBus(Bus):
         return True
 
 
-async def attend(bus, archive, name):
-    """As a player who answers each turn once, or as a spectator. Returns all that it was told."""
-    mail, told = asyncio.Queue(), []
+async def follow_match(bus, archive, name):
+    """As a player who answers each turn once, or as a spectator. Returns all that it received."""
+    mail, received = asyncio.Queue(), []
     connection = RelayedConnection(bus, archive, Caller(name), mail.put_nowait)
     for address in (connection.address, player_address(name)):
         bus.subscribe(address, connection.receive)
@@ -51,16 +51,16 @@ async def attend(bus, archive, name):
         await connection.send(Watch(match="m"))
     elif name == "a":  # it connects just as the match begins
         await connection.rejoin("m")
-    while not told or told[-1]["type"] != "end":
+    while not received or received[-1]["type"] != "end":
         await asyncio.sleep(0.002)
         await connection.tick()
-        while not mail.empty() and (not told or told[-1]["type"] != "end"):
-            told.append(message := mail.get_nowait())
+        while not mail.empty() and (not received or received[-1]["type"] != "end"):
+            received.append(message := mail.get_nowait())
             if message["type"] == "turn":
                 await connection.send(
                     Act(match="m", turn=message["turn"], action=message["turn"] % 2)
                 )
-    return told
+    return received
 
 
 @asynccontextmanager
@@ -76,18 +76,18 @@ async def hosting(bus, folder):
 
 
 @pytest.mark.parametrize("seed", range(5))
-async def test_everyone_is_told_each_turn_once_and_the_end(seed, tmp_path, monkeypatch):
-    monkeypatch.setattr(connection_module, "REPEAT_AFTER_S", 0.015)
+async def test_everyone_gets_each_turn_once_and_the_end(seed, tmp_path, monkeypatch):
+    monkeypatch.setattr(connection_module, "RESEND_AFTER_S", 0.015)
     monkeypatch.setattr(connection_module, "SYNC_AFTER_S", 0.03)
     monkeypatch.setattr(ownership_module, "REMINDER_INTERVAL_MS", 30)
     bus = BadBus(seed)
     async with hosting(bus, tmp_path) as archive, asyncio.timeout(60):
         *players, spectator = await asyncio.gather(
-            *(attend(bus, archive, name) for name in ("a", "b", None))
+            *(follow_match(bus, archive, name) for name in ("a", "b", None))
         )
         moves = [r for r in (await archive.transcript("m")).records if isinstance(r, Move)]
-    for seat, told in enumerate(players):
-        assert [message["type"] for message in told] == ["start", *["turn"] * ROUNDS, "end"]
+    for seat, received in enumerate(players):
+        assert [message["type"] for message in received] == ["start", *["turn"] * ROUNDS, "end"]
         assert [move.action for move in moves if move.seat == seat] == [0, 1] * (ROUNDS // 2)
     frames = [message["frame"] for message in spectator[1:]]
     assert frames == sorted(set(frames)) and frames[-1] == ROUNDS

@@ -67,7 +67,7 @@ async def test_a_token_revoked_on_one_node_closes_its_socket_on_another(nodes):
         assert (await socket.expect("error"))["code"] == "revoked"
 
 
-async def test_bots_on_different_nodes_play_a_contest(nodes):
+async def test_bots_on_different_nodes_play_a_tournament(nodes):
     async with AsyncExitStack() as stack:
         players = await players_across(nodes, 4, stack)
         entrants = [player.name for _, player in players]

@@ -82,7 +82,7 @@ async def test_a_fault_in_one_game_of_a_series_spares_the_others(caplog):
 
     duellists = Duellist("flaky", Flaky), Duellist("house:random", None)
     duel = Duel(duellists, Proposal(game="lux"), 2, Seed.of(1), pairs=3, batch=3)
-    with pytest.raises(DuelError, match="flaky resigned a whole series of 3 games"):
+    with pytest.raises(DuelError, match="flaky resigned a whole series of 3 matches"):
         await duel.play(LocalVenue("cpu"))
     assert acted == [(0, 0), (0, 1), (0, 2), (1, 1), (1, 2), (2, 1), (2, 2)]
     assert "giving up game 0: no more" in caplog.text and "crashed in game 1" in caplog.text

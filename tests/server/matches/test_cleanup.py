@@ -8,7 +8,7 @@ import pytest
 from fogline_server.app import run_services
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import player_address
-from fogline_server.matches.hosting import interface as hosting
+from fogline_server.matches.hosting import orphans
 from fogline_server.matches.lobbies.cleanup import clean_up
 from fogline_server.matches.lobbies.lobby import Lobby, Proposal
 from fogline_server.matches.model import Caller
@@ -21,7 +21,7 @@ from tests.server.matches.toy import make_match
 
 @pytest.fixture(params=["sqlite", "postgres"])
 async def site(request, tmp_path, monkeypatch):
-    monkeypatch.setattr(hosting, "ORPHAN_CHECK_INTERVAL_S", 0.01)
+    monkeypatch.setattr(orphans, "ORPHAN_CHECK_INTERVAL_S", 0.01)
     url = request.getfixturevalue("postgres").new_database() if request.param != "sqlite" else None
     settings = Settings(data_dir=tmp_path, database_url=url)
     with open_database(settings.database) as database:

@@ -1,4 +1,4 @@
-"""Series over real sockets: many games as one match, each of which is an ordinary replay."""
+"""Series over real sockets: many matches hosted as one, each with an ordinary replay."""
 
 import asyncio
 import hashlib
@@ -17,21 +17,21 @@ from tests.harness import ADMIN_TOKEN, ROOT, fogline
 pytestmark = pytest.mark.every_site
 
 
-def orders(step, games):
-    """Different in each game and step, so that a mix-up shows."""
+def actions_for(step, games):
+    """Different in each match and step, so that a mix-up shows."""
     return np.random.default_rng(step).integers([0, -3, -3], [6, 4, 4], (games, 16, 3))
 
 
 class Batched(Bot):
     def act_batch(self, turn):
-        return orders(turn.number, turn.games)
+        return actions_for(turn.number, turn.games)
 
 
 def replay_of(server, match):
     return read_replay(io.BytesIO(server.request("GET", f"/matches/{match}/replay").content))
 
 
-async def test_each_game_of_a_series_is_the_match_that_its_bots_saw(server):
+async def test_each_match_of_a_series_is_what_its_bots_saw(server):
     batch_views, told = [], {}
 
     class Watchful(Batched):
@@ -46,7 +46,7 @@ async def test_each_game_of_a_series_is_the_match_that_its_bots_saw(server):
             self.views.append(view)
 
         def act(self, turn):
-            return orders(turn.number, 2)[turn.seat].tolist()
+            return actions_for(turn.number, 2)[turn.seat].tolist()
 
         def end(self, ending):
             told[ending.match.id] = ending, self.views
@@ -81,7 +81,7 @@ async def test_the_largest_series_fits_the_wire(server):
             seen.append((turn.view["steps"].tolist(), turn.config["unit_move_cost"].shape))
             if turn.number == 2:
                 raise Resign("enough")
-            return orders(turn.number, turn.games)
+            return actions_for(turn.number, turn.games)
 
     async with server.player(Brief) as (client, ada):
         lobby = await client.create_lobby("lux", [ada.name, "house:random"], games=MOST_GAMES)
@@ -101,24 +101,24 @@ async def test_a_series_rides_out_a_kill_and_a_bot_that_restarts(own_server):
             if turn.number == 250:
                 halfway.set()
                 await asyncio.Event().wait()
-            return orders(turn.number, turn.games)
+            return actions_for(turn.number, turn.games)
 
     class Restarted(Batched):
         def observe_batch(self, view):
             steps.append(view["steps"].tolist())
 
     name, token = own_server.register()
-    terms = {"games": 4, "seed": "7" * 32}
+    options = {"games": 4, "seed": "7" * 32}
     async with Client(own_server.url, token) as client:
         async with Player(client, Stalling):
-            broken = own_server.start_match("lux", [name, "house:greedy"], **terms)
+            broken = own_server.start_match("lux", [name, "house:greedy"], **options)
             await halfway.wait()
             own_server.kill()
         await asyncio.to_thread(own_server.start)
         async with Player(client, Restarted) as player:
             first = await player.play_match(broken)
             assert steps == [[step] * 4 for step in range(506)]
-            smooth = own_server.start_match("lux", [name, "house:greedy"], **terms)
+            smooth = own_server.start_match("lux", [name, "house:greedy"], **options)
             assert (await player.play_match(smooth)).result == first.result
         async with Player(client, Batched) as latecomer:
             assert (await latecomer.play_match(broken)).result == first.result
@@ -131,7 +131,7 @@ async def test_a_series_rides_out_a_kill_and_a_bot_that_restarts(own_server):
 
 
 @pytest.mark.one_site
-async def test_a_live_series_hides_its_games(server):
+async def test_a_live_series_hides_its_matches(server):
     (ada, ada_token), (bob, bob_token) = server.register(), server.register()
     async with server.socket(ada_token) as socket, server.socket() as spectator:
         series = server.start_match(
@@ -163,8 +163,8 @@ async def test_a_live_series_hides_its_games(server):
 
 @pytest.mark.one_site
 def test_series_that_cannot_be_are_refused(server):
-    def refusal(token=ADMIN_TOKEN, **terms):
-        body = {"game": "lux", "games": 2, **terms}
+    def refusal(token=ADMIN_TOKEN, **options):
+        body = {"game": "lux", "games": 2, **options}
         return server.request("POST", "/lobbies", token, json=body).json()["message"]
 
     assert str(MOST_GAMES) in refusal(games=MOST_GAMES + 1)
@@ -181,11 +181,11 @@ def test_series_that_cannot_be_are_refused(server):
 
 
 @pytest.mark.one_site
-async def test_a_player_has_only_so_many_games_at_once(server):
+async def test_a_player_has_only_so_many_matches_at_once(server):
     name, token = server.register()
-    terms = {"game": "lux", "seats": [name, "house:random"], "games": MOST_GAMES}
-    live = [server.post("/lobbies", token, **terms)["match"] for _ in range(2)]
-    assert server.request("POST", "/lobbies", token, json=terms | {"games": 1}).status_code == 429
+    options = {"game": "lux", "seats": [name, "house:random"], "games": MOST_GAMES}
+    live = [server.post("/lobbies", token, **options)["match"] for _ in range(2)]
+    assert server.request("POST", "/lobbies", token, json=options | {"games": 1}).status_code == 429
     async with Client(server.url, token) as client, Player(client, Modest) as player:
         for series in live:
             assert (await player.play_match(series)).result["forfeits"] == ["resigned", None]
@@ -196,11 +196,11 @@ class Modest(Batched):
 
 
 @pytest.mark.one_site
-def test_the_command_plays_a_series_and_fetches_one_game(server, tmp_path):
+def test_the_command_plays_a_series_and_fetches_one_match(server, tmp_path):
     name, token = server.register()
     where = ("--server", server.url)
-    terms = ("--game", "lux", "--against", "house:random", "--games", 2)
-    played = fogline("bot", ROOT / "examples/lux_batch_bot.py", *where, *terms, token=token)
+    options = ("--game", "lux", "--against", "house:random", "--games", 2)
+    played = fogline("bot", ROOT / "examples/lux_batch_bot.py", *where, *options, token=token)
     assert played.returncode == 0, played.stderr
     series = server.get("/matches", player=name)["matches"][0]
     assert series["result"]["reason"] == "played_out"

@@ -20,7 +20,7 @@ log = logging.getLogger("fogline")
 
 HOUSE_THREADS = 2
 #: A longer wait for a thread is the server's stall, and is not charged to the bot.
-NOTICEABLE_WAIT_S = 0.02
+MAX_CHARGED_WAIT_S = 0.02
 
 
 class HouseSeat:
@@ -59,7 +59,7 @@ class HouseSeat:
         match_id, loop = self._so_far.match.id, asyncio.get_running_loop()
 
         def choose(views: list[View], turn: Message, queued_at: float) -> object:
-            if time.monotonic() - queued_at > NOTICEABLE_WAIT_S:
+            if time.monotonic() - queued_at > MAX_CHARGED_WAIT_S:
                 loop.call_soon_threadsafe(self._send, Begin(match=match_id, turn=turn["turn"]))
             return self._choose(views, turn)
 

@@ -103,9 +103,9 @@ class Lobby(BaseModel):
 
     @classmethod
     def propose(
-        cls, proposal: Proposal, caller: Caller, directory: Mapping[str, Player] = _NOBODY
+        cls, proposal: Proposal, caller: Caller, registered: Mapping[str, Player] = _NOBODY
     ) -> Self:
-        """Check a proposal, which can be slow. `directory` has the registered players it names."""
+        """Check a proposal, which can be slow. `registered` has the registered players it names."""
         game = get_game(proposal.game)
         config = game.read_config(proposal.config or {})
         if proposal.rated and (proposal.seed is not None or proposal.open_view):
@@ -118,7 +118,7 @@ class Lobby(BaseModel):
         if names is None:
             names = [caller.player, *[None] * (game.seat_range(config).default - 1)]
         game.check_seat_count(config, len(names))
-        seats = [_seat_for(name, caller, directory) for name in names]
+        seats = [_seat_for(name, caller, registered) for name in names]
         for seat, setup in zip(seats, _setups(proposal, seats, caller), strict=True):
             if house := house_bot_name(seat.player or ""):
                 game.house_bot(house)
@@ -148,17 +148,17 @@ class Lobby(BaseModel):
 
     @classmethod
     def rematch(
-        cls, match: Match, caller: Caller, directory: Mapping[str, Player], setup: object
+        cls, match: Match, caller: Caller, registered: Mapping[str, Player], setup: object
     ) -> Self:
         """The same config and clocks, unrated, with a fresh seed and the seats rotated by one."""
-        if not any(map(caller.may_act_for, directory.values())):
+        if not any(map(caller.may_act_for, registered.values())):
             raise Refusal("forbidden", "only those who played may ask for a rematch")
         if match.result is None:
             raise Refusal("conflict", "the match is still live")
         if match.sealed_by:
             raise Refusal("conflict", "the match's setups are secret until its tournament ends")
         order = [len(match.players) - 1, *range(len(match.players) - 1)]
-        seats = [_seat_for(match.players[old], caller, directory) for old in order]
+        seats = [_seat_for(match.players[old], caller, registered) for old in order]
         proposal = Proposal(
             game=match.game,
             seats=[seat.player for seat in seats],
@@ -170,7 +170,7 @@ class Lobby(BaseModel):
                 match.setups[old] if s.taken else None for s, old in zip(seats, order, strict=True)
             ],
         )
-        lobby = cls.propose(proposal, caller, directory)
+        lobby = cls.propose(proposal, caller, registered)
         lobby.id, lobby.rematch_of = derived_id(f"rematch/{match.id}"), match.id
         for seat, old in zip(seats, order, strict=True):
             if seat.person:
@@ -273,10 +273,10 @@ class Lobby(BaseModel):
             raise Refusal("conflict", "this lobby is closed")
 
 
-def _seat_for(name: str | None, caller: Caller, directory: Mapping[str, Player]) -> Seat:
+def _seat_for(name: str | None, caller: Caller, registered: Mapping[str, Player]) -> Seat:
     if name is None:
         return Seat()
-    if player := directory.get(name):
+    if player := registered.get(name):
         return Seat(player=player.name, taken=caller.may_act_for(player), person=player.is_person)
     return Seat(player=name, taken=caller.organizer or bool(house_bot_name(name)))
 

@@ -61,7 +61,9 @@ class Lobbies:
 
     async def rematch(self, match: Match, caller: Caller, setup: object) -> PublicLobby:
         def propose(connection: sa.Connection) -> Lobby:
-            return Lobby.rematch(match, caller, _directory(connection, match.players), setup)
+            return Lobby.rematch(
+                match, caller, _registered_players(connection, match.players), setup
+            )
 
         self._games.check(match.game)
         fresh = await self._database.read(propose)
@@ -174,7 +176,9 @@ def _acting_player(connection: sa.Connection, caller: Caller, name: str | None) 
     return player
 
 
-def _directory(connection: sa.Connection, names: Iterable[str | None]) -> dict[str, Player]:
+def _registered_players(
+    connection: sa.Connection, names: Iterable[str | None]
+) -> dict[str, Player]:
     """The players that these names stand for, by the names as given."""
     return {
         name: _registered(connection, name)
@@ -184,5 +188,5 @@ def _directory(connection: sa.Connection, names: Iterable[str | None]) -> dict[s
 
 
 def _propose(connection: sa.Connection, proposal: Proposal, caller: Caller) -> Lobby:
-    directory = _directory(connection, proposal.seats or [caller.player])
-    return Lobby.propose(proposal, caller, directory)
+    registered = _registered_players(connection, proposal.seats or [caller.player])
+    return Lobby.propose(proposal, caller, registered)
