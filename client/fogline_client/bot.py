@@ -78,7 +78,7 @@ class Ending:
     view: dict[str, Any]
     #: `ranks`, `scores`, `sides` and `forfeits` by seat, and `reason`.
     result: dict[str, Any]
-    #: None while a contest keeps the match sealed.
+    #: None while a tournament keeps the match sealed.
     seed: str | None
 
     @property

@@ -10,7 +10,7 @@ from fogline_client.errors import Refused, Unreachable
 from fogline_client.wire import API_PREFIX, MSGPACK_MEDIA_TYPE, Message, from_msgpack
 
 DEFAULT_SERVER = "http://127.0.0.1:8000"
-_FRAMES_AT_ONCE = 1000
+_FRAMES_PER_PAGE = 1000
 
 
 class Client:
@@ -79,7 +79,7 @@ class Client:
         frames: list[Message] = []
         start: int | None = first
         while start is not None and (stop is None or start < stop):
-            limit = _FRAMES_AT_ONCE if stop is None else min(_FRAMES_AT_ONCE, stop - start)
+            limit = _FRAMES_PER_PAGE if stop is None else min(_FRAMES_PER_PAGE, stop - start)
             response = await self._send(
                 "GET",
                 f"/matches/{_segment(match)}/frames",
@@ -100,7 +100,7 @@ class Client:
         return await self._object("GET", f"/ladders/{_segment(game)}?{offset=}&{limit=}")
 
     async def create_tournament(self, name: str, game: str, **terms: Any) -> Message:
-        """For the organizer. `terms` are those of a contest file, with `entrants` as a list."""
+        """For the organizer. `terms` are those of a tournament file, with `entrants` as a list."""
         return await self._object("POST", "/tournaments", {"name": name, "game": game, **terms})
 
     async def tournament(self, tournament: str) -> Message:

@@ -32,18 +32,18 @@ log = logging.getLogger("fogline")
 Value = TypeVar("Value")
 
 #: Seconds between attempts to reach the server; well inside the 30 s that a restart allows.
-RETRY_EVERY = 1.0
+RETRY_INTERVAL_S = 1.0
 ENDINGS_KEPT = 10_000
 #: News of a lobby can be lost between a cluster's nodes, so it is also asked after. In seconds.
-ASK_LOBBY_EVERY = 5.0
+LOBBY_POLL_INTERVAL_S = 5.0
 
-_PASSING_ERRORS = ("rate_limited", "unavailable")
+_TEMPORARY_ERRORS = ("rate_limited", "unavailable")
 
 
 class Player:
     """Plays every match that a bot is seated in, for as long as its `async with` block lasts.
 
-    `factory` is called once for each match. A `Bot` subclass will do. Ratings and contest
+    `factory` is called once for each match. A `Bot` subclass will do. Ratings and tournament
     results attach to `version`, which defaults to that class's.
     """
 
@@ -60,16 +60,16 @@ class Player:
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
         self._seeks = Seeks(self._outbox.put_nowait)
         self._endings: OrderedDict[str, Ending] = OrderedDict()
-        self._endings_ever = 0
-        self._lobby_news = 0
-        self._news = asyncio.Event()
+        self._endings_count = 0
+        self._lobby_events = 0
+        self._event = asyncio.Event()
 
     async def __aenter__(self) -> Self:
         self._connection = asyncio.create_task(self._stay_connected())
-        self._connection.add_done_callback(lambda _: self._announce())
+        self._connection.add_done_callback(lambda _: self._wake_waiters())
         try:
             while not self.name:
-                await self._next_news()
+                await self._next_event()
         except BaseException:
             await self.__aexit__()
             raise
@@ -84,14 +84,14 @@ class Player:
     async def play_lobby(self, lobby: Message) -> Ending:
         """Wait for a lobby in which the bot has a seat to fill, and for its match to end."""
         while lobby["match"] is None:
-            heard = self._lobby_news
+            heard = self._lobby_events
             lobby = await persist(self._client.lobby, lobby["id"])
             if lobby["status"] == "closed":
                 raise Refused("conflict", f"lobby {lobby['id']} was closed")
             with suppress(TimeoutError):
-                async with asyncio.timeout(ASK_LOBBY_EVERY):
-                    while lobby["match"] is None and self._lobby_news == heard:
-                        await self._next_news()
+                async with asyncio.timeout(LOBBY_POLL_INTERVAL_S):
+                    while lobby["match"] is None and self._lobby_events == heard:
+                        await self._next_event()
         return await self.play_match(lobby["match"])
 
     async def play_match(self, match: str) -> Ending:
@@ -106,17 +106,17 @@ class Player:
             if "games" in facts:  # only its own `start` tells of a series' games
                 self._unstarted[match] = start
             else:
-                self._sit(start)
+                self._take_seat(start)
             self._watch(match)
         while match not in self._endings:
-            await self._next_news()
+            await self._next_event()
         return self._endings[match]
 
     async def seek(self, game: str, setup: Any = None) -> None:
         """Enter a game's ladder, and be given one match after another until `unseek`."""
         self._seeks.enter(game, setup)
         while self._seeks.is_unanswered(game):
-            await self._next_news()
+            await self._next_event()
 
     async def unseek(self, game: str) -> None:
         self._seeks.leave(game)
@@ -127,7 +127,7 @@ class Player:
         try:
             await self.seek(game, setup)
             while not match.done():
-                await self._next_news()
+                await self._next_event()
         finally:
             self._seeks.leave(game)
         return await self.play_match(match.result())
@@ -136,25 +136,25 @@ class Player:
         """Each match as it ends, from the first, without end."""
         told = 0
         while True:
-            while self._endings_ever == told:
-                await self._next_news()
-            fresh = list(islice(reversed(self._endings.values()), self._endings_ever - told))
-            told = self._endings_ever
+            while self._endings_count == told:
+                await self._next_event()
+            fresh = list(islice(reversed(self._endings.values()), self._endings_count - told))
+            told = self._endings_count
             for ending in reversed(fresh):
                 yield ending
 
-    async def _next_news(self) -> None:
+    async def _next_event(self) -> None:
         if self._connection.done():
             self._connection.result()  # raises whatever ended it
-        await self._news.wait()
+        await self._event.wait()
 
-    def _announce(self) -> None:
-        self._news.set()
-        self._news = asyncio.Event()
+    def _wake_waiters(self) -> None:
+        self._event.set()
+        self._event = asyncio.Event()
 
     async def _stay_connected(self) -> None:
         while True:
-            pause = RETRY_EVERY
+            pause = RETRY_INTERVAL_S
             try:
                 async with connect(
                     f"{self._client.socket_url}?{urlencode({'version': self.version})}",
@@ -164,9 +164,9 @@ class Player:
                     max_size=None,
                     close_timeout=1,
                 ) as socket:
-                    await self._converse(socket)
+                    await self._exchange_messages(socket)
                 log.warning("lost the connection to %s; reconnecting", self._client.server)
-                pause = RETRY_EVERY / 10  # in a cluster, another node is ready at once
+                pause = RETRY_INTERVAL_S / 10  # in a cluster, another node is ready at once
             except (OSError, InvalidHandshake) as error:
                 if isinstance(error, InvalidStatus) and error.response.status_code == 401:
                     raise Refused("unauthorized", "the server knows no such token") from None
@@ -176,7 +176,7 @@ class Player:
                     raise Unreachable(f"cannot reach {self._client.server}: {error}") from None
             await asyncio.sleep(pause * random.random())
 
-    async def _converse(self, socket: ClientConnection) -> None:
+    async def _exchange_messages(self, socket: ClientConnection) -> None:
         async def write() -> None:
             with suppress(ConnectionClosed):
                 while True:
@@ -192,15 +192,15 @@ class Player:
 
     def _receive(self, message: Message) -> None:
         if message["type"] == "end" and message["match"] in self._unstarted:
-            self._sit(self._unstarted[message["match"]])
+            self._take_seat(self._unstarted[message["match"]])
         kind, seat = message["type"], self._seats.get(message.get("match") or "")
-        if kind == "error" and message["code"] in _PASSING_ERRORS and seat is not None:
+        if kind == "error" and message["code"] in _TEMPORARY_ERRORS and seat is not None:
             # This brings the turn again, and so the answer, whichever message was refused.
-            asyncio.get_running_loop().call_later(RETRY_EVERY, self._watch, seat.match.id)
+            asyncio.get_running_loop().call_later(RETRY_INTERVAL_S, self._watch, seat.match.id)
         elif kind in ("turn", "view", "end", "error") and seat is not None:
             seat.receive(message)
         elif kind == "start":
-            self._sit(message)
+            self._take_seat(message)
         elif kind == "welcome":
             self._on_welcome(message)
         elif kind == "lobby":
@@ -208,7 +208,7 @@ class Player:
         elif kind == "tournament":
             log.info("%s: %s", message["name"], message["message"])
         elif kind in ("ack", "error") and self._seeks.on_answer(message):
-            self._announce()
+            self._wake_waiters()
         elif kind == "error" and message["code"] in FINAL_ERRORS:
             raise Refused(message["code"], message["message"])
         elif kind == "error" and message.get("match") not in self._endings:
@@ -222,24 +222,24 @@ class Player:
         for match in (self._seats.keys() | self._unstarted.keys()) - set(welcome["matches"]):
             self._watch(match)
         self._seeks.repeat()
-        self._lobby_news += 1  # any lobby may have changed meanwhile
-        self._announce()
+        self._lobby_events += 1  # any lobby may have changed meanwhile
+        self._wake_waiters()
 
     def _on_lobby(self, lobby: Message) -> None:
         invited = self.name in (lobby["seats"][seat] for seat in lobby["reserved"])
         if invited and lobby["status"] == "open":
             log.info("a seat is reserved for you in %s lobby %s", lobby["game"], lobby["id"])
-        self._lobby_news += 1
-        self._announce()
+        self._lobby_events += 1
+        self._wake_waiters()
 
-    def _sit(self, start: Message) -> None:
+    def _take_seat(self, start: Message) -> None:
         self._unstarted.pop(start["match"], None)
         if start["match"] in self._seats or start["match"] in self._endings:
             return
         seat = Seat(start, self._factory, self._outbox.put_nowait, self._missed_views)
         self._seats[seat.match.id] = seat
         if self._seeks.on_start(start):
-            self._announce()
+            self._wake_waiters()
         task = asyncio.create_task(self._play(seat))
         self._playing.add(task)
         task.add_done_callback(self._playing.discard)
@@ -248,11 +248,11 @@ class Player:
         match = seat.match
         log.info("match %s: %s, %s", match.id, match.game, " vs ".join(match.players))
         self._endings[match.id] = await seat.play()
-        self._endings_ever += 1
+        self._endings_count += 1
         del self._seats[match.id]
         if len(self._endings) > ENDINGS_KEPT:
             self._endings.popitem(last=False)
-        self._announce()
+        self._wake_waiters()
 
     def _watch(self, match: str) -> None:
         self._outbox.put_nowait(to_msgpack({"type": "watch", "match": match}))
@@ -270,6 +270,6 @@ async def persist(request: Callable[..., Awaitable[Value]], *arguments: Any) -> 
         except Unreachable:
             pass
         except Refused as refusal:
-            if refusal.code not in _PASSING_ERRORS:
+            if refusal.code not in _TEMPORARY_ERRORS:
                 raise
-        await asyncio.sleep(RETRY_EVERY)
+        await asyncio.sleep(RETRY_INTERVAL_S)

@@ -22,7 +22,7 @@ FAILURES_TO_RESIGN = 3
 #: How long a bot may be stuck in one call, `end` aside, once its match is over. In seconds.
 PATIENCE_AFTER_END = 10.0
 #: How many of the views that a bot missed are fetched at once, in a match and in a series.
-VIEWS_A_FETCH, SERIES_VIEWS_A_FETCH = 1000, 8
+VIEWS_PER_FETCH, SERIES_VIEWS_PER_FETCH = 1000, 8
 
 _CRASH = (Exception, SystemExit)
 
@@ -132,7 +132,7 @@ class Seat:
         if last < first or not self._has("observe"):
             return
         self._next_frame = last + 1
-        stride = SERIES_VIEWS_A_FETCH if self.match.games else VIEWS_A_FETCH
+        stride = SERIES_VIEWS_PER_FETCH if self.match.games else VIEWS_PER_FETCH
         for start in range(first, last, stride):
             for view in await self._fetch(self.match, start, min(start + stride, last)):
                 await self._tell("observe", view)

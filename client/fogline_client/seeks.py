@@ -11,7 +11,7 @@ from fogline_client.wire import Message, to_msgpack
 class Seeks:
     def __init__(self, send: Callable[[bytes], None]) -> None:
         self._send = send
-        self._standing: dict[str, Message] = {}
+        self._active: dict[str, Message] = {}
         #: For each game sought once, the match that came of it.
         self._wanted: dict[str, asyncio.Future[str]] = {}
         self._refusals: dict[str, Refused] = {}
@@ -20,18 +20,18 @@ class Seeks:
     def enter(self, game: str, setup: Any) -> None:
         self._refusals.pop(game, None)
         self._accepted.discard(game)
-        self._standing[game] = {"type": "seek", "game": game, "setup": setup, "id": _id(game)}
-        self._send(to_msgpack(self._standing[game]))
+        self._active[game] = {"type": "seek", "game": game, "setup": setup, "id": _id(game)}
+        self._send(to_msgpack(self._active[game]))
 
     def is_unanswered(self, game: str) -> bool:
         """Raises Refused if the answer was no."""
         if game in self._refusals:
             raise self._refusals[game]
-        return game in self._standing and game not in self._accepted
+        return game in self._active and game not in self._accepted
 
     def leave(self, game: str) -> None:
         self._wanted.pop(game, None)
-        if self._standing.pop(game, None):
+        if self._active.pop(game, None):
             self._send(to_msgpack({"type": "unseek", "game": game}))
 
     def next_match(self, game: str) -> "asyncio.Future[str]":
@@ -39,7 +39,7 @@ class Seeks:
         return self._wanted.setdefault(game, asyncio.get_running_loop().create_future())
 
     def repeat(self) -> None:
-        for message in self._standing.values():
+        for message in self._active.values():
             self._send(to_msgpack(message))
 
     def on_start(self, start: Message) -> bool:
@@ -51,13 +51,13 @@ class Seeks:
 
     def on_answer(self, answer: Message) -> bool:
         """Take an `ack` or an `error`, and say whether it was for a seek."""
-        for game in self._standing:
+        for game in self._active:
             if answer.get("id") == _id(game):
                 if answer["type"] == "ack":
                     self._accepted.add(game)
                 else:
                     self._refusals[game] = Refused(answer["code"], answer["message"])
-                    del self._standing[game]
+                    del self._active[game]
                 return True
         return False
 

@@ -21,8 +21,8 @@ VERSION_RULE = "a version is up to 40 letters and digits, with . + - _ or spaces
 
 _ARRAY = 1
 _ARRAY_RULE = "an array is [dtype, shape, bytes], with a dtype of booleans or numbers"
-_KINDS_OF_ARRAY_KEPT = 256
-_MOST_EMPTY_ROWS = 65_536
+_ARRAY_TYPES_CACHED = 256
+_MAX_EMPTY_ROWS = 65_536
 
 
 def to_json(data: object) -> bytes:
@@ -36,7 +36,7 @@ def to_msgpack(data: object) -> bytes:
 
 def from_msgpack(packed: bytes) -> Any:
     """Raises ValueError for bytes that are not MessagePack, or hold a malformed array."""
-    room = len(packed) + _MOST_EMPTY_ROWS
+    room = len(packed) + _MAX_EMPTY_ROWS
 
     def unpack_array(code: int, data: bytes) -> Any:
         nonlocal room
@@ -59,7 +59,7 @@ def _pack_array(value: Any) -> Any:
     raise TypeError(f"cannot send {type(value).__name__} {repr(value)[:40]}")
 
 
-@lru_cache(_KINDS_OF_ARRAY_KEPT)
+@lru_cache(_ARRAY_TYPES_CACHED)
 def _head(dtype: np.dtype[Any], shape: tuple[int, ...]) -> bytes:
     """All of a packed `[dtype, shape, bytes]` that comes before the values."""
     size = dtype.itemsize * math.prod(shape)
@@ -78,7 +78,7 @@ def _unpack_array(code: int, packed: bytes) -> Any:
         raise ValueError(_ARRAY_RULE) from None
 
 
-@lru_cache(_KINDS_OF_ARRAY_KEPT, typed=True)
+@lru_cache(_ARRAY_TYPES_CACHED, typed=True)
 def _dtypes(name: object, *shape: object) -> tuple[np.dtype[Any], np.dtype[Any]]:
     """Of a sound array: as it was sent, and in this machine's byte order."""
     numeric = type(name) is str and len(name) == 3 and name[1] in "biuf"

@@ -32,5 +32,5 @@ class CannotStart(Exception):
     """A problem that the operator must fix before the server can run."""
 
 
-class BadBot(Exception):
-    """A bot cannot be loaded. The message says why."""
+class BadInput(Exception):
+    """A command cannot use what it was given. The message says why, in one line."""

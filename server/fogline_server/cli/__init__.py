@@ -7,12 +7,12 @@ from typer.core import TyperGroup
 
 from fogline_server.cli import bot, duel, play, replay, serve, tournament
 from fogline_server.cli.output import failing_on
-from fogline_server.errors import BadBot
+from fogline_server.errors import BadInput
 
 
 class _Commands(TyperGroup):
     def invoke(self, context: Any) -> Any:
-        with failing_on(BadBot):
+        with failing_on(BadInput):
             return super().invoke(context)
 
 

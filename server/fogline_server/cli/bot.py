@@ -1,6 +1,5 @@
 import asyncio
 import os
-import signal
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -11,9 +10,11 @@ import typer
 from fogline_client import Client, ClientError, Ending, Player
 from fogline_client.client import DEFAULT_SERVER
 from fogline_client.wire import Message
-from fogline_server.cli.options import BOT_HELP, GameOptions, game_config, game_setup
+from fogline_server.cli.options import BOT_HELP, GameOptions
 from fogline_server.cli.output import fail, failing_on, say, show_log, show_result
-from fogline_server.cli.tournament.entrant import play_through, report_for
+from fogline_server.cli.signals import run_until_stopped
+from fogline_server.cli.tournament.entrant import play_to_the_end, prepare_entrant
+from fogline_server.game_options import game_config, game_setup
 from fogline_server.runners.loading import load_bot
 
 
@@ -40,7 +41,7 @@ def bot(
         str | None, typer.Option(metavar="GAME", help="Play rated matches on this game's ladder.")
     ] = None,
     tournament: Annotated[
-        str | None, typer.Option(metavar="ID", help="Take part in this contest, to its end.")
+        str | None, typer.Option(metavar="ID", help="Take part in this tournament, to its end.")
     ] = None,
     version: Annotated[
         str | None, typer.Option(help="What results attach to. Default: the class's version.")
@@ -84,26 +85,25 @@ def bot(
     async def run() -> None:
         async with Client(server, token) as client:
             if name:
-                await _be_called(client, name, invite)
+                await _register_as(client, name, invite)
             if tournament:
-                await report_for(client, tournament, setup)
+                await prepare_entrant(client, tournament, setup)
             async with Player(client, factory, version) as player:
                 say(f"Connected to {client.server} as {player.name}.")
                 if game or lobby:
                     await _seek_matches(client, player, enter, 1 if lobby else matches or 1)
                 elif tournament:
-                    await play_through(client, player, tournament)
+                    await play_to_the_end(client, player, tournament)
                 elif ladder:
-                    await _climb(client, player, ladder, setup, matches)
+                    await _play_ladder(client, player, ladder, setup, matches)
                 else:
                     await _await_matches(client, player, matches)
 
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with failing_on(ClientError):
-        asyncio.run(run())
+        run_until_stopped(run())
 
 
-async def _be_called(client: Client, name: str, invite: str | None) -> None:
+async def _register_as(client: Client, name: str, invite: str | None) -> None:
     """Register, unless the token at hand is already that bot's."""
     if client.token:
         with suppress(ClientError):
@@ -133,7 +133,7 @@ async def _seek_matches(
             raise
 
 
-async def _climb(
+async def _play_ladder(
     client: Client, player: Player, game: str, setup: str | None, count: int | None
 ) -> None:
     brought = game_setup(game, setup) if setup else None

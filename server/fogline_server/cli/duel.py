@@ -14,9 +14,11 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from fogline_client import ClientError
-from fogline_server.cli.options import BOT_HELP, GameOptions, game_config, game_seed, game_setup
+from fogline_server.cli.options import BOT_HELP, GameOptions
 from fogline_server.cli.output import fail, failing_on, say, show_log
+from fogline_server.cli.signals import run_until_stopped
 from fogline_server.errors import Refusal
+from fogline_server.game_options import game_config, game_seed, game_setup
 from fogline_server.runners.loading import HOUSE, KIT, bot_label, load_bot
 from fogline_server.text import printable
 
@@ -109,7 +111,7 @@ def duel(
             losses_kept=losses,
         )
         engine.check_seat_count(engine.read_config(config), duel.seats)
-        saved, finished = asyncio.run(_fight(duel, server, invite, device, out))
+        saved, finished = run_until_stopped(_play(duel, server, invite, device, out))
     facts = report(duel) | {"finished": finished, "replays": list(map(str, saved))}
     if as_json:
         say(orjson.dumps(facts).decode())
@@ -142,7 +144,7 @@ def _duellists(
     return first, second
 
 
-async def _fight(
+async def _play(
     duel: "Duel", server: str | None, invite: str | None, device: str, out: Path
 ) -> tuple[list[Path], bool]:
     """Gives the replays that were saved, and whether the duel ran to its end."""

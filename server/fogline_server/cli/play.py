@@ -1,4 +1,3 @@
-import asyncio
 import os
 import shlex
 from pathlib import Path
@@ -6,9 +5,11 @@ from typing import Annotated, Any
 
 import typer
 
-from fogline_server.cli.options import BOT_HELP, GameOptions, game_config, game_seed, game_setup
+from fogline_server.cli.options import BOT_HELP, GameOptions
 from fogline_server.cli.output import fail, failing_on, say, show_log, show_result
+from fogline_server.cli.signals import run_until_stopped
 from fogline_server.errors import Refusal
+from fogline_server.game_options import game_config, game_seed, game_setup
 from fogline_server.runners.loading import HOUSE, bot_label, load_bot
 
 
@@ -54,7 +55,7 @@ def play(
             seed=None if seed is None else game_seed(seed).hex,
             clock=None if clock else NO_CLOCK,
         )
-        transcript = asyncio.run(play_locally(proposal, entrants))
+        transcript = run_until_stopped(play_locally(proposal, entrants))
     match = transcript.match
     assert match.result is not None
     show_result(match.players, match.result.model_dump())

@@ -15,7 +15,7 @@ from fogline_client.seat import BotFactory
 from fogline_client.wire import to_json
 from fogline_engines import Action, IllegalAction, View, get_game
 from fogline_engines.core.interfaces import StarterKits
-from fogline_server.errors import BadBot
+from fogline_server.errors import BadInput
 from fogline_server.runners.kit_process import KitFault, KitProcess
 
 _ENTRY = "main.py"
@@ -24,10 +24,10 @@ _JUNK_SHOWN = 80
 
 def load_kit(path: Path, label: str) -> BotFactory:
     if os.name != "posix":
-        raise BadBot("a kit needs Linux or macOS; on Windows, use WSL")
+        raise BadInput("a kit needs Linux or macOS; on Windows, use WSL")
     file = (path / _ENTRY if path.is_dir() else path).absolute()
     if not file.is_file():
-        raise BadBot(f"there is no file {file}")
+        raise BadInput(f"there is no file {file}")
     return partial(KitBot, _command(file), file.parent, label)
 
 
@@ -42,9 +42,9 @@ def _command(file: Path) -> list[str]:
         case _ if os.access(file, os.X_OK):
             return [str(file)]
         case _:
-            raise BadBot(f"{file} is not executable, and is no .py, .js or .java file")
+            raise BadInput(f"{file} is not executable, and is no .py, .js or .java file")
     if not shutil.which(command[0]):
-        raise BadBot(f"{file.name} needs {command[0]}, which is not on the PATH")
+        raise BadInput(f"{file.name} needs {command[0]}, which is not on the PATH")
     return command
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from fogline_client import Bot, Match, Turn
 from fogline_client.seat import BotFactory
-from fogline_server.errors import BadBot
+from fogline_server.errors import BadInput
 
 HOUSE = "house:"
 KIT = "kit:"
@@ -28,9 +28,9 @@ def load_bot(spec: str) -> BotFactory:
         return load_kit(_kit_path(spec), bot_label(spec))
     path, class_name = _split(spec)
     if path.suffix.lower() != ".py":
-        raise BadBot(f"a bot is house:NAME, kit:PATH or a .py file, not {spec!r}")
+        raise BadInput(f"a bot is house:NAME, kit:PATH or a .py file, not {spec!r}")
     if not path.is_file():
-        raise BadBot(f"there is no file {path}")
+        raise BadInput(f"there is no file {path}")
     return _bot_class(_run(path), path, class_name)
 
 
@@ -51,7 +51,7 @@ def bot_path(spec: str) -> Path:
 
 def _kit_path(spec: str) -> Path:
     if spec == KIT:
-        raise BadBot("kit: needs a path, as in kit:my-bot/main.py")
+        raise BadInput("kit: needs a path, as in kit:my-bot/main.py")
     return Path(spec.removeprefix(KIT)).expanduser()  # a shell leaves a ~ alone after a colon
 
 
@@ -82,7 +82,7 @@ def _run(path: Path) -> ModuleType:
         loader.exec_module(module)
     except Exception:
         traceback.print_exc()
-        raise BadBot(f"{path} could not be loaded") from None
+        raise BadInput(f"{path} could not be loaded") from None
     return module
 
 
@@ -94,18 +94,18 @@ def _bot_class(module: ModuleType, path: Path, class_name: str | None) -> type[B
     }
     if class_name is not None:
         if class_name not in found:
-            raise BadBot(f"{path} has no Bot subclass called {class_name} with an act method")
+            raise BadInput(f"{path} has no Bot subclass called {class_name} with an act method")
         return found[class_name]
     own = {value for value in found.values() if value.__module__ == module.__name__}
     candidates = own or set(found.values())
     if not candidates:
-        raise BadBot(
+        raise BadInput(
             f"{path} has no subclass of fogline_client.Bot with an act method; "
             f"if it is a starter kit, write {KIT}{path}"
         )
     if len(candidates) > 1:
         names = sorted(candidate.__name__ for candidate in candidates)
-        raise BadBot(f"{path} has the bots {', '.join(names)}; pick one, as in {path}:{names[0]}")
+        raise BadInput(f"{path} has the bots {', '.join(names)}; pick one, as in {path}:{names[0]}")
     return candidates.pop()
 
 
@@ -114,7 +114,7 @@ def _house_bot(name: str) -> BotFactory:
 
     known = sorted({bot for game in all_games() for bot in game.house_bots})
     if name not in known:
-        raise BadBot(f"there is no house bot {name!r}; there are {', '.join(known)}")
+        raise BadInput(f"there is no house bot {name!r}; there are {', '.join(known)}")
 
     class House(Bot):
         def start(self, match: Match) -> None:

@@ -4,7 +4,7 @@ import signal
 import pytest
 
 from fogline_engines import game_names, get_game
-from tests.harness import FOGLINE, ROOT, Process, fogline
+from tests.harness import ADMIN_TOKEN, FOGLINE, ROOT, Process, fogline
 
 pytestmark = pytest.mark.every_site
 
@@ -90,3 +90,17 @@ def test_a_server_says_why_it_cannot_start(server, tmp_path):
         run = fogline("serve", *arguments, cwd=tmp_path, **settings)
         assert run.returncode == 1
         assert re.fullmatch(f"error: .*{cause}.*\n", run.stderr)
+
+
+@pytest.mark.one_site
+@pytest.mark.parametrize("command", ["bot house:random --game pennies", "tournament run cup.toml"])
+def test_sigterm_stops_a_command_that_a_script_put_in_the_background(command, server, tmp_path):
+    (tmp_path / "cup.toml").write_text(f'name = "{tmp_path.name}"\ngame = "pennies"')
+    arguments = command.replace("cup.toml", str(tmp_path / "cup.toml")).split()
+    without_sigint = ["sh", "-c", 'trap "" INT; exec "$@"', "sh"]
+    tokens = {"token": server.register()[1], "admin_token": ADMIN_TOKEN}
+    started = [*without_sigint, *FOGLINE, *arguments, "--server", server.url]
+    with Process(started, tmp_path / "log", **tokens) as process:
+        process.wait_for("(Waiting in lobby|Follow it at)")
+        assert process.stop(signal.SIGTERM) == 130
+    assert "Traceback" not in process.output

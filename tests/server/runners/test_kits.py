@@ -11,10 +11,10 @@ import time
 from pathlib import Path
 
 import pytest
-import typer
 
 from fogline_engines import Clock
 from fogline_engines.core.views import plain
+from fogline_server.errors import BadInput
 from fogline_server.matches.hosting.local import Participant, play_locally
 from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.referee.records import Move
@@ -220,14 +220,14 @@ async def test_a_kit_that_cannot_start_or_has_the_wrong_game_says_so(tmp_path, c
         ("kit:bot.js", "needs node, which is not on the PATH"),
     ],
 )
-def test_a_wrong_path_is_refused_before_play(spec, cause, tmp_path, monkeypatch, capsys):
+def test_a_wrong_path_is_refused_before_play(spec, cause, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(tmp_path))
     for name in ("bot.cpp", "bot.js"):
         Path(name).touch()
-    with pytest.raises(typer.Exit):
+    with pytest.raises(BadInput) as refusal:
         load_bot(spec)
-    assert cause in capsys.readouterr().err
+    assert cause in str(refusal.value)
 
 
 def test_a_kit_is_named_after_its_folder_unless_its_file_says_more(tmp_path):

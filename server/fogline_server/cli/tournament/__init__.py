@@ -1,6 +1,4 @@
-import asyncio
 import os
-import signal
 import sys
 from collections.abc import Awaitable, Callable
 from enum import StrEnum
@@ -13,10 +11,11 @@ import typer
 from fogline_client import Client, ClientError
 from fogline_client.client import DEFAULT_SERVER
 from fogline_server.cli.output import fail, failing_on, say
+from fogline_server.cli.signals import run_until_stopped
 from fogline_server.cli.tournament import show
 
 app = typer.Typer(
-    help="Run contests, as the organizer whose token is in FOGLINE_ADMIN_TOKEN.",
+    help="Run tournaments, as the organizer whose token is in FOGLINE_ADMIN_TOKEN.",
     no_args_is_help=True,
 )
 
@@ -32,7 +31,7 @@ class Table(StrEnum):
 
 @app.command()
 def run(
-    file: Annotated[Path, typer.Argument(metavar="CONTEST.TOML")],
+    path: Annotated[Path, typer.Argument(metavar="FILE.TOML")],
     server: Server = DEFAULT_SERVER,
     tokens: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A new CSV file for the entrants' tokens.")
@@ -44,16 +43,25 @@ def run(
         bool, typer.Option("--dry-run", help="Check the files and show what would be created.")
     ] = False,
 ) -> None:
-    """Create a contest, or carry on with it, and show its progress and then its standings."""
-    from fogline_server.cli.tournament.file import read_contest
-    from fogline_server.cli.tournament.run import Run
+    """Create a tournament, or carry on with it, and show its progress and then its standings."""
+    from fogline_server.cli.tournament.display import TerminalDisplay
+    from fogline_server.contests.local.file import read_tournament_file
+    from fogline_server.contests.local.run import Run
 
-    contest = read_contest(file)
+    file = read_tournament_file(path)
     if dry_run:
-        _say_json(contest.request())
+        _say_json(file.request())
         return
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    _with_client(server, lambda client: Run(client, contest, logs).to_the_end(tokens))
+
+    async def follow(client: Client) -> None:
+        with failing_on(OSError), TerminalDisplay() as display:
+            ended = await Run(client, file, logs, display).to_the_end(tokens)
+        say(show.progress(ended))
+        if ended["status"] == "cancelled":
+            fail("the tournament was cancelled")
+        show.show_standings(ended, await client.standings(ended["id"]))
+
+    _with_client(server, follow)
 
 
 @app.command()
@@ -62,19 +70,19 @@ def status(
     server: Server = DEFAULT_SERVER,
     as_json: Annotated[bool, typer.Option("--json")] = False,
 ) -> None:
-    """Show how far a contest is, whom it waits for, and its standings."""
+    """Show how far a tournament is, whom it waits for, and its standings."""
 
     async def look(client: Client) -> None:
-        contest = await client.tournament(tournament or await _newest(client))
-        table = await client.standings(contest["id"])
+        found = await client.tournament(tournament or await _newest(client))
+        table = await client.standings(found["id"])
         if as_json:
-            _say_json(contest | {key: table[key] for key in ("standings", "bracket")})
+            _say_json(found | {key: table[key] for key in ("standings", "bracket")})
             return
-        say(f"{contest['id']}: {show.headline(contest)}")
-        for line in (show.progress(contest), *show.failed_checks(contest).values()):
+        say(f"{found['id']}: {show.headline(found)}")
+        for line in (show.progress(found), *show.failed_checks(found).values()):
             say(line)
         if table["standings"]:
-            show.show_standings(contest, table)
+            show.show_standings(found, table)
 
     _with_client(server, look, organizer=False)
 
@@ -98,35 +106,35 @@ def export(
     _with_client(server, fetch, organizer=False)
 
 
-def _add_order(order: str, explanation: str) -> None:
+def _add_command(order: str, explanation: str) -> None:
     @app.command(order, help=explanation)
     def command(tournament: Id, server: Server = DEFAULT_SERVER) -> None:
-        _give(server, tournament, order)
+        _send_command(server, tournament, order)
 
 
-def _add_entrants_order(order: str, explanation: str) -> None:
+def _add_entrant_command(order: str, explanation: str) -> None:
     @app.command(order, help=explanation)
     def command(tournament: Id, name: str, server: Server = DEFAULT_SERVER) -> None:
-        _give(server, tournament, "entrants", name, order)
+        _send_command(server, tournament, "entrants", name, order)
 
 
-def _add_pairings_order(order: str, explanation: str) -> None:
+def _add_pairing_command(order: str, explanation: str) -> None:
     @app.command(order, help=explanation)
     def command(tournament: Id, pairing: int, server: Server = DEFAULT_SERVER) -> None:
-        _give(server, tournament, "pairings", str(pairing), order)
+        _send_command(server, tournament, "pairings", str(pairing), order)
 
 
-_add_order("start", "Start now, without waiting for anyone.")
-_add_order("pause", "Start no more matches. Those under way play on.")
-_add_order("resume", "Go on after a pause.")
-_add_order("cancel", "End a contest where it stands.")
-_add_entrants_order("withdraw", "Take an entrant out. Its results so far stand.")
-_add_entrants_order("reinstate", "Undo a withdrawal, for the matches still to come.")
-_add_pairings_order("replay", "Play a pairing that was aborted, voided or forfeited unplayed.")
-_add_pairings_order("void", "Give up a pairing that was aborted or is waiting. Nobody scores.")
+_add_command("start", "Start now, without waiting for anyone.")
+_add_command("pause", "Start no more matches. Those under way play on.")
+_add_command("resume", "Go on after a pause.")
+_add_command("cancel", "End a tournament where it stands.")
+_add_entrant_command("withdraw", "Take an entrant out. Its results so far stand.")
+_add_entrant_command("reinstate", "Undo a withdrawal, for the matches still to come.")
+_add_pairing_command("replay", "Play a pairing that was aborted, voided or forfeited unplayed.")
+_add_pairing_command("void", "Give up a pairing that was aborted or is waiting. Nobody scores.")
 
 
-def _give(server: str, tournament: str, *order: str) -> None:
+def _send_command(server: str, tournament: str, *order: str) -> None:
     async def give(client: Client) -> None:
         say(show.progress(await client.direct_tournament(tournament, *order)))
 
@@ -145,13 +153,13 @@ def _with_client(
             await work(client)
 
     with failing_on(ClientError):
-        asyncio.run(session())
+        run_until_stopped(session())
 
 
 async def _newest(client: Client) -> str:
     found = (await client.request("GET", "/tournaments?limit=1"))["tournaments"]
     if not found:
-        fail(f"{client.server} has no contest yet")
+        fail(f"{client.server} has no tournament yet")
     return str(found[0]["id"])
 
 

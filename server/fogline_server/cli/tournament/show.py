@@ -1,4 +1,4 @@
-"""A contest's progress and standings, in a terminal."""
+"""A tournament's progress and standings, in a terminal."""
 
 from collections import defaultdict
 from datetime import datetime
@@ -15,52 +15,51 @@ _NAMES_SHOWN = 8
 _HEADINGS = {"head_to_head": "H2H", "sonneborn_berger": "S-B"}
 
 
-def headline(contest: Message) -> str:
-    kind = contest["format"].replace("_", " ")
+def headline(tournament: Message) -> str:
+    kind = tournament["format"].replace("_", " ")
     return printable(
-        f"{contest['name']} ({contest['game']}, {kind}, {contest['entered']} entrants)"
+        f"{tournament['name']} ({tournament['game']}, {kind}, {tournament['entered']} entrants)"
     )
 
 
-def progress(contest: Message) -> str:
+def progress(tournament: Message) -> str:
     """Where it stands, and whom it waits for."""
-    if contest["status"] == "scheduled":
-        parts = [_awaited(contest)]
+    if tournament["status"] == "scheduled":
+        parts = [_awaited(tournament)]
     else:
-        count = f"{contest['decided']} of {contest['paired']}"
-        parts = [f"{contest['status'].capitalize()}: {count} matches decided"]
-        if contest["ended_at"] is None:
-            parts[0] += (
-                f", {contest['playing']} under way, round {contest['round']} of {contest['rounds']}"
-            )
+        count = f"{tournament['decided']} of {tournament['paired']}"
+        parts = [f"{tournament['status'].capitalize()}: {count} matches decided"]
+        if tournament["ended_at"] is None:
+            parts[0] += ", {playing} under way, round {round} of {rounds}".format_map(tournament)
     by_problem = defaultdict(list)
-    for entrant in contest["entrants"]:
+    for entrant in tournament["entrants"]:
         if entrant["problem"]:
             by_problem[entrant["problem"]].append(entrant["name"])
     for problem, names in by_problem.items():
         more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
         parts.append(f"{problem.capitalize()}: {', '.join(names[:_NAMES_SHOWN])}{more}")
-    if contest["held"]:
-        parts.append(f"Aborted too often, to replay or void: pairing {str(contest['held'])[1:-1]}")
+    if held := ", ".join(map(str, tournament["held"])):
+        parts.append(f"Aborted too often, to replay or void: pairing {held}")
     return ". ".join(parts) + "."
 
 
-def _awaited(contest: Message) -> str:
-    seats = contest["terms"]["seats"]
-    if sum(not entrant["withdrawn"] for entrant in contest["entrants"]) < seats:
+def _awaited(tournament: Message) -> str:
+    seats = tournament["terms"]["seats"]
+    if sum(not entrant["withdrawn"] for entrant in tournament["entrants"]) < seats:
         return f"Needs at least {seats} entrants"
-    if contest["start"] == "when_ready":
+    if tournament["start"] == "when_ready":
         return "Starts when everyone is ready"
-    if contest["start"] == "manual":
-        return f"Starts on `fogline tournament start {contest['id']}`"
-    return f"Starts at {datetime.fromisoformat(contest['start']).astimezone():%Y-%m-%d %H:%M:%S %Z}"
+    if tournament["start"] == "manual":
+        return f"Starts on `fogline tournament start {tournament['id']}`"
+    start = datetime.fromisoformat(tournament["start"]).astimezone()
+    return f"Starts at {start:%Y-%m-%d %H:%M:%S %Z}"
 
 
-def failed_checks(contest: Message) -> dict[str, str]:
+def failed_checks(tournament: Message) -> dict[str, str]:
     """By the check's match."""
     return {
         check["match"]: printable(f"{entrant['name']} failed the entry check. {check['message']}")
-        for entrant in contest["entrants"]
+        for entrant in tournament["entrants"]
         if (check := entrant["check"]) and check["status"] == "failed"
     }
 
@@ -72,7 +71,7 @@ def show_admissions(admissions: list[Message]) -> None:
         say(f"  {each['name']:{width}}  {secret}")
 
 
-def show_standings(contest: Message, table: Message) -> None:
+def show_standings(tournament: Message, table: Message) -> None:
     terms = [_HEADINGS.get(term, term.capitalize()) for term in table["ranking"]]
     numbers = [Column(h, justify="right") for h in (*terms, "W-D-L", "Elo", "95%", "Ranks")]
     shown = Table(

@@ -5,12 +5,11 @@ import io
 import re
 
 import pytest
-import typer
 
-from fogline_server.cli.tournament.file import read_contest
+from fogline_server.contests.local.file import read_tournament_file
 from fogline_server.contests.tournament.results.export import to_csv
 from fogline_server.contests.tournament.roster import read_roster
-from fogline_server.errors import Refusal
+from fogline_server.errors import BadInput, Refusal
 
 
 @pytest.mark.parametrize(
@@ -70,8 +69,8 @@ def test_exported_text_is_never_a_formula():
         ("game = lux", "line 1"),
     ],
 )
-def test_a_bad_tournament_file_is_refused_with_the_cause(tmp_path, capsys, written, message):
+def test_a_bad_tournament_file_is_refused_with_the_cause(tmp_path, written, message):
     (tmp_path / "cup.toml").write_text(written)
-    with pytest.raises(typer.Exit):
-        read_contest(tmp_path / "cup.toml")
-    assert message in capsys.readouterr().err
+    with pytest.raises(BadInput) as refusal:
+        read_tournament_file(tmp_path / "cup.toml")
+    assert message in str(refusal.value)

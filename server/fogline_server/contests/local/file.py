@@ -1,4 +1,4 @@
-"""From contest.toml and the files that it names to the request that creates the contest."""
+"""Reading a tournament's file, and the files that it names, into the request that creates it."""
 
 import tomllib
 from contextlib import chdir
@@ -11,8 +11,6 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from fogline_engines import EngineError
 from fogline_engines.errors import explain
-from fogline_server.cli.options import game_config, game_setup
-from fogline_server.cli.output import fail
 from fogline_server.contests.tournament.roster import (
     MAX_ROSTER_BYTES,
     RosterEntry,
@@ -21,7 +19,8 @@ from fogline_server.contests.tournament.roster import (
     read_roster,
 )
 from fogline_server.contests.tournament.settings import TournamentSettings
-from fogline_server.errors import Refusal
+from fogline_server.errors import BadInput, Refusal
+from fogline_server.game_options import game_config, game_setup
 from fogline_server.runners.loading import bot_path
 
 
@@ -34,13 +33,13 @@ class _Entrant(BaseModel):
     setup: Any = None
 
 
-class _Contents(TournamentSettings):
+class _FileContents(TournamentSettings):
     roster: str | None = None
     entrants: list[_Entrant] = []  # noqa: RUF012
 
 
 @dataclass(frozen=True)
-class ContestFile:
+class TournamentFile:
     #: Where the paths in it start from.
     folder: Path
     terms: TournamentSettings
@@ -63,13 +62,13 @@ class ContestFile:
         return self.terms.model_dump(mode="json") | {"entrants": entrants}
 
 
-def read_contest(file: Path) -> ContestFile:
+def read_tournament_file(file: Path) -> TournamentFile:
     folder = file.absolute().parent
     try:
         written = tomllib.loads(_read(file).decode("utf-8-sig"))
         if "start" in written:
-            written["start"] = _zoned(written["start"])
-        contents = _Contents.model_validate({"name": file.stem, **written})
+            written["start"] = _with_zone(written["start"])
+        contents = _FileContents.model_validate({"name": file.stem, **written})
         with chdir(folder):
             for name, value in contents.config.items():
                 if isinstance(value, str) and value.startswith("@"):
@@ -84,12 +83,12 @@ def read_contest(file: Path) -> ContestFile:
         for line in lines:
             _check_bot(line, folder)
     except UnicodeDecodeError:
-        fail(f"{file}: save it as UTF-8")
+        raise BadInput(f"{file}: save it as UTF-8") from None
     except ValidationError as error:
-        fail(f"{file}: {explain(error.errors())}")
+        raise BadInput(f"{file}: {explain(error.errors())}") from None
     except (tomllib.TOMLDecodeError, Refusal, EngineError) as error:
-        fail(f"{file}: {error}")
-    return ContestFile(folder, terms, lines)
+        raise BadInput(f"{file}: {error}") from None
+    return TournamentFile(folder, terms, lines)
 
 
 def _read(file: Path) -> bytes:
@@ -97,13 +96,13 @@ def _read(file: Path) -> bytes:
         with file.open("rb") as opened:
             contents = opened.read(MAX_ROSTER_BYTES + 1)
     except OSError as error:
-        fail(f"cannot read {file}: {error.strerror}")
+        raise BadInput(f"cannot read {file}: {error.strerror}") from None
     if len(contents) > MAX_ROSTER_BYTES:
-        fail(f"{file} is larger than {MAX_ROSTER_BYTES // 2**20} MiB")
+        raise BadInput(f"{file} is larger than {MAX_ROSTER_BYTES // 2**20} MiB")
     return contents
 
 
-def _zoned(start: object) -> object:
+def _with_zone(start: object) -> object:
     """A time with no zone is this machine's, and one with no date is today's."""
     if isinstance(start, time):
         start = datetime.combine(date.today(), start)
@@ -114,7 +113,7 @@ def _roster(folder: Path, name: str) -> list[RosterEntry]:
     try:
         return read_roster(_read(folder / Path(name).expanduser()))
     except Refusal as refusal:
-        fail(f"{name}: {refusal}")
+        raise BadInput(f"{name}: {refusal}") from None
 
 
 def _check_bot(line: RosterEntry, folder: Path) -> None:

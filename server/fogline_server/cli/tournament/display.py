@@ -1,0 +1,62 @@
+"""`fogline tournament run` in a terminal: a progress bar, or a line now and then in a log."""
+
+import time
+from typing import Self
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.table import Column
+
+from fogline_client.wire import Message
+from fogline_server.cli.output import say
+from fogline_server.cli.tournament import show
+from fogline_server.text import printable
+
+#: Where there is no terminal to redraw.
+REPORT_INTERVAL_S = 5
+
+
+class TerminalDisplay:
+    headline = staticmethod(show.headline)
+    credentials = staticmethod(show.show_admissions)
+
+    def __init__(self) -> None:
+        console = Console()
+        text = TextColumn(
+            "{task.description}", markup=False, table_column=Column(ratio=1, overflow="fold")
+        )
+        columns = (BarColumn(20), TimeElapsedColumn(), text)
+        self._bar = Progress(
+            *columns, console=console, transient=True, expand=True, disable=not console.is_terminal
+        )
+        self._task = self._bar.add_task("", total=None)
+        self._checks_shown: set[str] = set()
+        self._last_line, self._last_line_at = "", 0.0
+
+    def __enter__(self) -> Self:
+        self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._bar.stop()
+
+    def say(self, text: str) -> None:
+        say(printable(text))
+
+    def progress(self, tournament: Message | None) -> None:
+        line = "The server does not answer. The tournament goes on when it is back."
+        if tournament:
+            for match, verdict in show.failed_checks(tournament).items():
+                if match not in self._checks_shown:
+                    self._checks_shown.add(match)
+                    say(verdict)
+            if tournament["ended_at"]:
+                return
+            line = show.progress(tournament)
+            total = tournament["paired"] or None
+            self._bar.update(self._task, total=total, completed=tournament["decided"])
+        self._bar.update(self._task, description=line)
+        is_due = time.monotonic() > self._last_line_at + REPORT_INTERVAL_S
+        if self._bar.disable and is_due and line != self._last_line:
+            say(line)
+            self._last_line, self._last_line_at = line, time.monotonic()

@@ -1,0 +1,1 @@
+"""The organizer's side of a tournament: its file, and running its local bots."""
