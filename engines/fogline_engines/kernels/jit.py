@@ -58,6 +58,9 @@ def compile_for_cpu(function: Function, named_after: Callable[..., Any], **extra
         function.__qualname__ = f"{named_after.__name__}_{fingerprint(function, rule)}"
         with suppress(RuntimeError):  # no folder to cache in is writable
             dispatcher.enable_caching()
+            # Numba's key adds a pickle of the closure, which differs with how its modules were
+            # imported, and would compile the same kernel again. The fingerprint covers the closure.
+            dispatcher._cache._index_key = lambda types, codegen: (types, codegen.magic_tuple())
 
     def compile_or_load(signature: Any) -> Any:
         # Not sooner: a kernel may use names that its module defines further down.

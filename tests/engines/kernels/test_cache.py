@@ -1,5 +1,6 @@
 """A kernel is loaded from the cache only while nothing that it was built from has changed."""
 
+import compileall
 import importlib
 import os
 import subprocess
@@ -101,6 +102,18 @@ def test_an_edit_in_another_package_is_compiled_and_no_edit_loads_the_cache(pack
     assert run() == ["1113", "1113", "1", "1"]
     edit(package / "otherlib.py", "2 * number", "3 * number")
     assert run() == ["1114", "1114", "0", "0"]
+
+
+def test_the_cache_is_loaded_however_the_rules_were_imported(package):
+    def run(first):
+        code = f"{first}; import mygame.batch; mygame.batch.report()"
+        env = os.environ | {"NUMBA_CACHE_DIR": str(package / "cache")}
+        command = [sys.executable, "-B", "-c", code]
+        return subprocess.check_output(command, cwd=package, env=env, text=True).split()
+
+    assert run("pass")[2:] == ["0", "0"]
+    compileall.compile_dir(package, quiet=1)
+    assert run("import sys; sys.path.insert(0, '.')")[2:] == ["1", "1"]
 
 
 @pytest.mark.parametrize(
