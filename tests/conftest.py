@@ -13,7 +13,8 @@ pytest_plugins = ["tests.budget"]
 
 if not BARE_CHECKOUT:
     import tests.fuzzing  # noqa: F401 (it registers the long profile)
-    from tests.harness import Server
+    from tests.forking import Forker
+    from tests.harness import Process, Server
 
 
 def pytest_ignore_collect(collection_path, config):
@@ -24,34 +25,45 @@ def pytest_ignore_collect(collection_path, config):
     return None
 
 
+def pytest_sessionstart():
+    if not BARE_CHECKOUT:
+        Process.forker = Forker()
+
+
+@pytest.fixture
+def cold_starts(monkeypatch):
+    """Commands start in a new interpreter, with nothing imported or loaded."""
+    monkeypatch.setattr(Process, "forker", None)
+
+
 @pytest.fixture(scope="session")
-def until_the_end():
+def session_stack():
     """Stops what was started on demand, the latest first."""
     with ExitStack() as stack:
         yield stack
 
 
 @pytest.fixture(scope="session")
-def postgres(until_the_end):
+def postgres(session_stack):
     from tests.services import Postgres
 
-    return until_the_end.enter_context(Postgres())
+    return session_stack.enter_context(Postgres())
 
 
 @pytest.fixture(scope="session")
-def shared_servers(request, tmp_path_factory, until_the_end):
+def shared_servers(request, tmp_path_factory, session_stack):
     """Gives the one server of each kind, for all the tests that leave it running."""
 
     @cache
     def server_on(kind):
         folder = tmp_path_factory.mktemp(kind)
         if kind != "cluster":
-            return until_the_end.enter_context(Server(folder, **storage(request, kind)))
+            return session_stack.enter_context(Server(folder, **storage(request, kind)))
         from tests.services import cluster
 
         # The node that tests talk to hosts nothing, so that every message crosses NATS.
         site = cluster(folder, request.getfixturevalue("postgres"), 0, 2000)
-        return until_the_end.enter_context(site)[0][0]
+        return session_stack.enter_context(site)[0][0]
 
     return server_on
 
@@ -83,7 +95,7 @@ def pytest_itemcollected(item):
 
 
 def pytest_generate_tests(metafunc):
-    """Tests marked `every_site` run on each kind of site, unless also marked `one_site`."""
+    """Tests marked `every_site` run on each kind of deployment, unless also marked `one_site`."""
     node = metafunc.definition
     if not node.get_closest_marker("every_site") or node.get_closest_marker("one_site"):
         return

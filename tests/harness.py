@@ -7,8 +7,9 @@ import re
 import signal
 import subprocess
 import sys
-import time
+import tempfile
 from contextlib import asynccontextmanager
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from itertools import count
 from pathlib import Path
 
@@ -17,13 +18,22 @@ import pytest
 from websockets.asyncio.client import connect
 
 from fogline_client import Client, Player
+from tests.polling import eventually
 
 ROOT = Path(__file__).parent.parent
 FOGLINE = [sys.executable, "-m", "fogline_server.cli"]
 ADMIN_TOKEN = "the-organizer-of-the-tests"
 #: The first start of all compiles the kernels.
-START_WITHIN_S = 900
+START_TIMEOUT_S = 900
+RECEIVE_TIMEOUT_S = 60
 
+#: Each request says who it is from, and has its own connection, as a server may be killed.
+_HTTP = httpx.Client(
+    cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
+    limits=httpx.Limits(max_keepalive_connections=0),
+    timeout=60,
+    verify=False,
+)
 _numbers = count()
 
 
@@ -36,19 +46,34 @@ def environment(**settings):
 def fogline(*arguments, cwd=None, **settings):
     """Run the command to its end."""
     command = [*FOGLINE, *map(str, arguments)]
-    env = environment(**settings)
-    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, check=False)
+    with tempfile.TemporaryDirectory() as folder:
+        stdout, stderr = Path(folder, "stdout"), Path(folder, "stderr")
+        popen = _start(command, environment(**settings), cwd, stdout, stderr)
+        try:
+            code = popen.wait()
+        finally:
+            popen.kill()
+        return subprocess.CompletedProcess(command, code, stdout.read_text(), stderr.read_text())
+
+
+def _start(command, env, cwd, stdout, stderr):
+    for path in (stdout, stderr):
+        path.write_text("")
+    if Process.forker and Process.forker.can_run(command, env):
+        return Process.forker.start(command, env, cwd, stdout, stderr)
+    with stdout.open("a") as out, stderr.open("a") as err:
+        return subprocess.Popen(command, cwd=cwd, env=env, stdout=out, stderr=err)
 
 
 class Process:
     """A program in the background, whose output is kept in a file."""
 
+    #: The tests set a `Forker` here. Benchmarks measure processes that start as a user's do.
+    forker = None
+
     def __init__(self, command, log, **settings):
         self._log = log
-        with log.open("w") as output:
-            self.popen = subprocess.Popen(
-                list(map(str, command)), env=environment(**settings), stdout=output, stderr=output
-            )
+        self.popen = _start(list(map(str, command)), environment(**settings), None, log, log)
 
     @property
     def output(self):
@@ -56,14 +81,17 @@ class Process:
 
     def wait_for(self, pattern):
         """The first group of `pattern`, once the program has printed it."""
-        deadline = time.monotonic() + START_WITHIN_S
-        while True:
+
+        def printed():
             running = self.popen.poll() is None
-            if found := re.search(pattern, self.output):
-                return found[1]
-            assert running, f"it exited without printing {pattern!r}:\n{self.output}"
-            assert time.monotonic() < deadline, f"it has not printed {pattern!r}:\n{self.output}"
-            time.sleep(0.05)
+            found = re.search(pattern, self.output)
+            assert found or running, f"it exited without printing {pattern!r}:\n{self.output}"
+            return found
+
+        try:
+            return eventually(printed, START_TIMEOUT_S)[1]
+        except TimeoutError:
+            pytest.fail(f"it has not printed {pattern!r}:\n{self.output}")
 
     def stop(self, how=signal.SIGTERM):
         self.popen.send_signal(how)
@@ -127,7 +155,7 @@ class Server:
     def request(self, method, path, token=None, **options):
         headers = {**bearer(token), **options.pop("headers", {})}
         url = f"{self.url}/api/v1{path}"
-        return httpx.request(method, url, headers=headers, timeout=60, verify=False, **options)
+        return _HTTP.request(method, url, headers=headers, **options)
 
     def get(self, path, token=None, **params):
         return self.request("GET", path, token, params=params).raise_for_status().json()
@@ -136,7 +164,7 @@ class Server:
         return self.request("POST", path, token, json=body).raise_for_status().json()
 
     def metric(self, name):
-        text = httpx.get(f"{self.url}/metrics", headers=bearer(ADMIN_TOKEN), verify=False).text
+        text = _HTTP.get(f"{self.url}/metrics", headers=bearer(ADMIN_TOKEN)).text
         return float(re.search(rf"^fogline_{name} (\S+)", text, re.MULTILINE)[1])
 
     def register(self, stem="bot"):
@@ -154,9 +182,11 @@ class Server:
         return self.post("/lobbies", ADMIN_TOKEN, game=game, seats=seats, **options)["match"]
 
     def wait_until_over(self, match):
-        while (facts := self.get(f"/matches/{match}"))["status"] == "live":
-            time.sleep(0.05)
-        return facts
+        def over():
+            facts = self.get(f"/matches/{match}")
+            return facts["status"] != "live" and facts
+
+        return eventually(over)
 
     @asynccontextmanager
     async def socket(self, token=None, **options):
@@ -193,11 +223,8 @@ class Socket:
         await self.connection.send(json.dumps({"type": kind, **fields}))
 
     async def receive(self):
-        """The next message, lobby news aside."""
-        while True:
-            message = json.loads(await asyncio.wait_for(self.connection.recv(), 60))
-            if message["type"] != "lobby":
-                return message
+        """The next message that is not about a lobby."""
+        return await self._first(lambda kind: kind != "lobby")
 
     async def expect(self, kind):
         message = await self.receive()
@@ -205,8 +232,12 @@ class Socket:
         return message
 
     async def skip_to(self, kind):
-        while (message := await self.receive())["type"] != kind:
-            pass
+        return await self._first(lambda found: found == kind)
+
+    async def _first(self, is_wanted):
+        async with asyncio.timeout(RECEIVE_TIMEOUT_S):
+            while not is_wanted((message := json.loads(await self.connection.recv()))["type"]):
+                pass
         return message
 
 

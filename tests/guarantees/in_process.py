@@ -1,4 +1,4 @@
-"""The real application in this process, where a test can rig a deal or plant a leak."""
+"""The real application in this process, where a test can fix a deal or plant a fault."""
 
 import asyncio
 import json
@@ -88,9 +88,12 @@ class Socket:
             if is_awaited(message):
                 return message
 
+    async def send(self, kind, **fields):
+        await self._connection.send(to_json({"type": kind, **fields}).decode())
+
     async def say(self, kind, **fields):
         """Send a message, and read up to its answer."""
-        await self._connection.send(to_json({"type": kind, "id": "?", **fields}).decode())
+        await self.send(kind, id="?", **fields)
         return await self.until(lambda message: message.get("id") == "?")
 
     async def catch_up(self, match):

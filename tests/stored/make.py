@@ -16,7 +16,8 @@ from fogline_engines import all_games
 from fogline_engines.core.contract import LONGEST_MS
 from fogline_engines.training.series import has_series
 from tests.harness import ADMIN_TOKEN, ROOT, Server
-from tests.server.contests.tournament.support import create, eventually, finished
+from tests.polling import eventually
+from tests.server.contests.tournament.support import create, finished
 from tests.services import Postgres
 from tests.stored.documented import PARTS, describe_part
 from tests.stored.dumps import dump

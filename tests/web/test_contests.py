@@ -4,7 +4,8 @@ import re
 from playwright.sync_api import expect
 
 from tests.harness import ADMIN_TOKEN
-from tests.server.contests.tournament.support import create, eventually, finished, names
+from tests.polling import eventually
+from tests.server.contests.tournament.support import create, finished, names
 from tests.web.support import PHONE, check_accessibility
 
 

@@ -1,9 +1,9 @@
 """Every kind of caller, around one bot and what belongs to it. Each thing is made on first use."""
 
-import time
 from functools import cached_property
 
 from tests.harness import ADMIN_TOKEN
+from tests.polling import eventually
 
 #: `player` is a person, and the bot's opponent. `their_bot` is that person's. `owner` owns `bot`.
 CALLERS = ("nobody", "guest", "player", "their_bot", "bot", "owner", "organizer")
@@ -82,8 +82,7 @@ class Cast:
     def running(self):
         """The contest, with its one pairing waiting for entrants who are not connected."""
         self.server.post(f"/tournaments/{self.cup}/start", ADMIN_TOKEN)
-        while not self.server.get(f"/tournaments/{self.cup}/pairings")["pairings"]:
-            time.sleep(0.02)
+        eventually(lambda: self.server.get(f"/tournaments/{self.cup}/pairings")["pairings"])
         return self.cup
 
     @cached_property

@@ -4,7 +4,7 @@ import warnings
 
 from fogline_engines.pennies.game import PenniesState
 from fogline_server.accounts.people import People
-from fogline_server.cli import app, serve
+from fogline_server.cli import app
 
 UNLUCKY_ROUNDS = 13
 
@@ -24,5 +24,4 @@ async def sign_in(people, typed, password, address, sound=People.sign_in):
 
 if __name__ == "__main__":
     PenniesState.apply, People.sign_in = apply, sign_in
-    serve._warm_up = lambda device: None  # only Pennies is played
     app()

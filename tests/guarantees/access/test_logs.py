@@ -21,7 +21,7 @@ FAULTS = ("in an engine", "in a route", "a planted", "no new match", "no new mov
 
 
 class FaultyServer(Server):
-    fogline = (sys.executable, faulty_server.__file__)
+    fogline = (sys.executable, "-m", faulty_server.__name__)
 
 
 class Day:

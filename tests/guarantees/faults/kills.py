@@ -4,7 +4,7 @@ import asyncio
 import random
 import time
 
-from tests.guarantees.witness import hearing
+from tests.guarantees.recording_bots import recording_bots
 
 MATCHES_AT_ONCE = 12
 
@@ -12,11 +12,11 @@ MATCHES_AT_ONCE = 12
 async def kill_rounds(server, rounds, seed):
     """Returns how many acknowledged moves were found in the record, which is all of them."""
     chance, took_to_start = random.Random(seed), 0
-    async with hearing(server) as trial:
+    async with recording_bots(server) as pair:
         for _ in range(rounds):
-            while len(trial.live) < MATCHES_AT_ONCE:
-                trial.start_match(server, chance.randint(10, 100))
-            await trial.until_all_advance(frames=1)
+            while len(pair.live) < MATCHES_AT_ONCE:
+                pair.start_match(server, chance.randint(10, 100))
+            await pair.until_all_advance(frames=1)
             await asyncio.sleep(chance.uniform(0, 0.5))
             server.kill()
             assert "Traceback" not in server.process.output, server.process.output
@@ -28,4 +28,4 @@ async def kill_rounds(server, rounds, seed):
             launched_at = time.monotonic()
             await asyncio.to_thread(server.await_ready)
             took_to_start = time.monotonic() - launched_at
-        return await trial.verify(server)
+        return await pair.verify(server)

@@ -7,31 +7,32 @@ from contextlib import contextmanager
 import pytest
 
 from tests.guarantees.faults.kills import kill_rounds
-from tests.guarantees.witness import TIGHT_CLOCK, hearing
+from tests.guarantees.recording_bots import MAX_CHARGE_MS, recording_bots
 from tests.harness import ADMIN_TOKEN, Server, fogline
 from tests.services import Postgres
 
-#: Longer than a move's whole allowance, so a charged outage would be a time-out.
-OUTAGE_S = 1 + TIGHT_CLOCK["move_ms"] / 1000
+#: Longer than a move may be charged, so that charging for the outage would show.
+OUTAGE_S = 1 + MAX_CHARGE_MS / 1000
 
 on_both_databases = pytest.mark.parametrize("own_server", ["sqlite", "postgres"], indirect=True)
 
 
 async def assert_play_pauses_and_carries_on(server, outage):
-    async with hearing(server) as trial:
+    async with recording_bots(server) as pair:
         for _ in range(6):
-            trial.start_match(server, 80)
-        await trial.until_all_advance()
+            pair.start_match(server, 80)
+        await pair.until_all_advance()
         with outage:
-            await trial.until(lambda: "play is paused" in server.process.output)
+            await pair.until(lambda: "play is paused" in server.process.output)
             refusal = server.request("POST", "/bots", json={"name": "late"})
             assert (refusal.status_code, refusal.json()["code"]) == (503, "unavailable")
-            await asyncio.sleep(0.3)  # for what was stored last to arrive
-            shown = [trial.progress(match) for match in trial.matches]
+            await pair.bots[0].catch_up()
+            shown = [pair.progress(match) for match in pair.matches]
             await asyncio.sleep(OUTAGE_S)
-            assert [trial.progress(match) for match in trial.matches] == shown
-            assert trial.live
-        await trial.verify(server)
+            await pair.bots[0].catch_up()
+            assert [pair.progress(match) for match in pair.matches] == shown
+            assert pair.live
+        await pair.verify(server)
     assert "moves are being stored again" in server.process.output
 
 
@@ -66,14 +67,14 @@ async def test_a_full_disk(own_server):
 
 
 async def test_sigterm_drains_and_exits(own_server):
-    async with hearing(own_server) as trial:
+    async with recording_bots(own_server) as pair:
         for _ in range(6):
-            trial.start_match(own_server, 80)
-        await trial.until_all_advance()
+            pair.start_match(own_server, 80)
+        await pair.until_all_advance()
         await asyncio.to_thread(own_server.stop)  # fails unless it exits cleanly, within 20 s
         await asyncio.sleep(OUTAGE_S)
         await asyncio.to_thread(own_server.start)
-        await trial.verify(own_server)
+        await pair.verify(own_server)
 
 
 @on_both_databases

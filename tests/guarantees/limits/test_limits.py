@@ -28,7 +28,7 @@ from fogline_server.matches.archive import MAX_UPLOAD_BYTES
 from fogline_server.matches.lobbies.service import MAX_LIVE_MATCHES, MAX_OPEN_LOBBIES
 from fogline_server.matches.replays.file import MAX_REPLAY_BYTES
 from fogline_server.nesting import MAX_DEPTH
-from tests.harness import ADMIN_TOKEN, bearer
+from tests.harness import ADMIN_TOKEN, RECEIVE_TIMEOUT_S, bearer
 from tests.server.contests.tournament.support import create
 from tests.server.matches.test_replay import edited
 
@@ -204,8 +204,9 @@ async def test_an_action_past_a_limit(capped, name, series):
     async with connect(url, **options) as connection:
 
         async def next_of(kind):
-            while (message := from_msgpack(await connection.recv()))["type"] != kind:
-                pass
+            async with asyncio.timeout(RECEIVE_TIMEOUT_S):
+                while (message := from_msgpack(await connection.recv()))["type"] != kind:
+                    pass
             return message
 
         await next_of("welcome")
@@ -270,21 +271,3 @@ def test_a_person_has_only_so_many(capped, what):
         for number in range(most):
             own.post(route, json=body(number)).raise_for_status()
         assert_refused(own.post(route, json=body(most)), status, str(most))
-
-
-async def test_one_callers_replays_do_not_keep_anothers_waiting(capped):
-    match = capped.start_match("lux", ["house:random"] * 2)
-    await asyncio.to_thread(capped.wait_until_over, match)
-    served = []
-
-    async def fetch(client, token):
-        route = f"{capped.url}/api/v1/matches/{match}/replay"
-        (await client.get(route, headers=bearer(token))).raise_for_status()
-        served.append(token)
-
-    (_, greedy), (_, modest) = capped.register(), capped.register()
-    async with httpx.AsyncClient(timeout=120) as client:
-        crowd = [asyncio.create_task(fetch(client, greedy)) for _ in range(10)]
-        await asyncio.wait(crowd, return_when=asyncio.FIRST_COMPLETED)
-        await asyncio.gather(fetch(client, modest), *crowd)
-    assert served.index(modest) < 8

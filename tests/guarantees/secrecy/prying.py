@@ -4,7 +4,7 @@ import re
 from itertools import product
 
 from fogline_server.matches.commands import FROM_CLIENTS
-from tests.guarantees.secrecy.in_process import FAR_OFF_TURN
+from tests.guarantees.in_process import FAR_OFF_TURN
 
 JUNK = (True, -1, 0.5, 2**40, "?", [[[]]], {"no such field": 1})
 #: These would cost the caller its token, so they come last.

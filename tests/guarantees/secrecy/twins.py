@@ -1,6 +1,5 @@
 """Play a match in two worlds, and hold all that a seat and a spectator get against each other."""
 
-import asyncio
 import json
 import re
 from collections import Counter, defaultdict
@@ -10,10 +9,11 @@ from dataclasses import dataclass, field
 import pytest
 
 from fogline_engines import get_game
+from tests.guarantees.in_process import serving, shared_app
 from tests.guarantees.secrecy import prying
-from tests.guarantees.secrecy.in_process import serving, shared_app
 from tests.guarantees.secrecy.rigging import rig
 from tests.harness import ADMIN_TOKEN
+from tests.polling import eventually_async
 
 A_DAY = {"move_ms": 86_400_000, "first_move_ms": 86_400_000}
 #: How often, at most, the socket is pried at in the course of a match.
@@ -191,8 +191,11 @@ class _Visit:
     async def resign(self):
         await self.players[self.rival].say("resign", match=self.match)
         [contest] = self.values["tournament"]
-        while '"played"' not in json.dumps(await self.site.get(f"/tournaments/{contest}/pairings")):  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
+
+        async def recorded():
+            return '"played"' in json.dumps(await self.site.get(f"/tournaments/{contest}/pairings"))
+
+        await eventually_async(recorded)
 
     async def resume(self):
         older = self.players[self.world.seat]

@@ -2,10 +2,11 @@
 
 import asyncio
 import io
+import threading
 
 import pytest
 
-from fogline_engines import Arena, Clock
+from fogline_engines import Arena, Clock, HouseBot
 from fogline_server.cluster.ownership import LeasedOwnership
 from fogline_server.matches.bus import Bus, match_address, player_address
 from fogline_server.matches.commands import Act, Request, Resign, Watch
@@ -17,6 +18,7 @@ from fogline_server.matches.model import Caller
 from fogline_server.matches.referee.records import Abort, Move, Transcript, unpack
 from fogline_server.matches.replays.file import read_replay, write_replay
 from fogline_server.matches.replays.frames import frames
+from tests.polling import eventually_async
 from tests.server.matches.toy import (
     BREAK_THE_ENGINE,
     BREAK_THE_VIEW,
@@ -31,17 +33,24 @@ from tests.server.matches.toy import (
 class Rig:
     def __init__(self, in_cluster):
         self.bus, self.commits, self.ends, self.broken = Bus(), [], {}, False
-        self.claimed_by_others, self.turns_players_away = set(), False
+        self.claimed_by_others, self.database_down = set(), False
         self.disk_is_free = asyncio.Event()
         self.disk_is_free.set()
-        log = Log(self.commit, lambda: self.turns_players_away)
+        self.commit_attempts = self.clock_ticks = 0
+        log = Log(self.commit, self.database_is_down)
         ownership = LeasedOwnership(EndlessLeases(), self.bus, log) if in_cluster else None
         self.host = Host(self.bus, log, ownership=ownership)
         self.mail = []
         for player in "ab":
             self.bus.subscribe(player_address(player), self.mail.append)
 
+    def database_is_down(self):
+        """The host asks on each tick of its clock."""
+        self.clock_ticks += 1
+        return self.database_down
+
     async def commit(self, rows, ends):
+        self.commit_attempts += 1
         await self.disk_is_free.wait()
         if self.broken:
             raise OSError("the disk is full")
@@ -65,9 +74,39 @@ class Rig:
         return unpack([row.data for rows in self.commits for row in rows if row.match_id == match])
 
     async def until(self, kind, count=1):
-        while sum(message["type"] == kind for message in self.mail) < count:  # noqa: ASYNC110
-            await asyncio.sleep(0.001)
-        return [message for message in self.mail if message["type"] == kind]
+        def received():
+            return [message for message in self.mail if message["type"] == kind]
+
+        await eventually_async(lambda: len(received()) >= count)
+        return received()
+
+    async def until_ticks(self, count):
+        """Each tick is worth 20 ms or more on a clock that runs."""
+        goal = self.clock_ticks + count
+        await eventually_async(lambda: self.clock_ticks >= goal)
+
+
+class GatedToy(Toy):
+    """Its house bot `blocked` answers only once the gate is open."""
+
+    def __init__(self):
+        super().__init__()
+        self.gate, self.blocked = gate, blocked = threading.Event(), []
+
+        class Blocked(HouseBot):
+            def act(self, view, legal):
+                blocked.append(self)
+                gate.wait()
+                return SHOUT
+
+        self.house_bots["blocked"] = Blocked
+
+
+@pytest.fixture
+def gated():
+    game = GatedToy()
+    yield game
+    game.gate.set()
 
 
 @pytest.fixture
@@ -89,7 +128,7 @@ async def test_nothing_is_shown_before_it_is_stored(rig, trouble, monkeypatch):
     rig.act("a", 0, SHOUT)
     rig.act("a", 0, SHOUT)
     rig.act("b", 5, SHOUT)  # even a refusal would tell that the turn has moved on
-    await asyncio.sleep(0.1)
+    await eventually_async(lambda: rig.commit_attempts >= (3 if rig.broken else 1))
     assert rig.mail == []
     rig.broken = False
     rig.disk_is_free.set()
@@ -168,20 +207,27 @@ async def test_a_match_that_cannot_be_recovered_is_aborted(rig):
     assert rig.records() == [Abort(steps=0)]
 
 
-async def test_a_slow_house_bot_runs_out_of_its_own_time_and_holds_up_nobody(rig):
-    rig.open("slow", ["house:dawdler", "b"], first_move_ms=50, bank_ms=0)
+async def test_a_slow_house_bot_runs_out_of_its_own_time_and_holds_up_nobody(rig, gated):
+    rig.database_down = True  # no clock runs out before the brisk bot has moved
+    rig.open("slow", ["house:blocked", "b"], gated, first_move_ms=50, bank_ms=0)
+    await eventually_async(lambda: gated.blocked)
     rig.open("brisk", ["house:counter", "a"])
+    await rig.until("turn")
+    rig.database_down = False
     turns = await rig.until("turn", 2)
     assert [turn["match"] for turn in turns] == ["brisk", "slow"]
     assert rig.records("slow")[0].by == "timeout"
 
 
-async def test_a_house_bot_is_not_charged_for_waiting_behind_slow_ones(rig):
+async def test_a_house_bot_is_not_charged_for_waiting_behind_slow_ones(rig, gated):
     for number in range(2 * HOUSE_THREADS):
-        rig.open(f"slow{number}", ["house:dawdler", "b"])
+        rig.open(f"slow{number}", ["house:blocked", "b"], gated)
     rig.open("last", ["house:counter", "a"])
+    await eventually_async(lambda: len(gated.blocked) == HOUSE_THREADS)
+    await rig.until_ticks(20)
+    gated.gate.set()
     await rig.until("turn", 2 * HOUSE_THREADS + 1)
-    assert rig.records("last")[0].ms < rig.records("slow0")[0].ms
+    assert rig.records("last")[0].ms < rig.records("slow0")[0].ms / 2
 
 
 async def test_a_match_that_another_has_claimed_is_dropped_unshown_and_alone(rig):
@@ -201,11 +247,11 @@ async def test_a_match_that_another_has_claimed_is_dropped_unshown_and_alone(rig
 
 
 async def test_clocks_stand_while_the_database_turns_players_away(rig):
-    rig.turns_players_away = True
+    rig.database_down = True
     rig.open(first_move_ms=100, bank_ms=0)
-    await asyncio.sleep(0.3)
+    await rig.until_ticks(15)
     assert rig.records() == []
-    rig.turns_players_away = False
+    rig.database_down = False
     await rig.until("turn", 2)
     assert rig.records()[0].by == "timeout"
 
@@ -216,7 +262,7 @@ async def test_repeats_from_another_node_do_not_pile_up_in_an_outage(rig, monkey
     rig.open()
     rig.broken = True
     rig.act("a", 0, SHOUT)
-    await asyncio.sleep(0.05)
+    await eventually_async(lambda: rig.commit_attempts >= 2)
     repeated = Request(Watch(match="m"), Caller("b"), player_address("b"), receipt=7)
     for _ in range(100):
         rig.bus.publish(match_address("m"), repeated)

@@ -15,6 +15,7 @@ from fogline_engines import all_games
 from fogline_engines.core.views import same
 from fogline_server.matches.replays.file import read_replay
 from tests.harness import ROOT, environment, skip_unless
+from tests.polling import eventually_async
 
 pytestmark = pytest.mark.every_site
 
@@ -130,11 +131,18 @@ async def test_a_replaced_connection_stops_rather_than_fight_for_the_seat(server
             await anext(older.endings())
 
 
-async def test_a_closed_lobby_ends_the_wait(server):
+async def test_a_closed_lobby_ends_the_wait(server, monkeypatch):
     async with server.player(First) as (client, player):
         lobby = await client.create_lobby("lux")
+        seen = []
+
+        async def fetch_and_record(lobby_id, fetch=client.lobby):
+            seen.append(await fetch(lobby_id))
+            return seen[-1]
+
+        monkeypatch.setattr(client, "lobby", fetch_and_record)
         waiting = asyncio.create_task(player.play_lobby(lobby))
-        await asyncio.sleep(0.1)
+        await eventually_async(lambda: seen)  # it has found the lobby open, and now waits
         await client.request("DELETE", f"/lobbies/{lobby['id']}")
         with pytest.raises(Refused, match="was closed"):
             await waiting

@@ -1,7 +1,6 @@
 """A game in turns, with allies and unseen moves, for what Lux and Pennies cannot show."""
 
 import copy
-import time
 from datetime import UTC, datetime
 
 from fogline_engines import (
@@ -82,12 +81,6 @@ class Crasher(HouseBot):
         raise RuntimeError("the house bot is broken")
 
 
-class Dawdler(HouseBot):
-    def act(self, view, legal):
-        time.sleep(0.3)
-        return SHOUT
-
-
 class Cheat(HouseBot):
     def act(self, view, legal):
         return 99
@@ -97,7 +90,7 @@ class Toy(Game):
     name, rules_version, seats, config_model = "toy", 1, SeatRange(2, 4, 3), Config
 
     def __init__(self):
-        self.house_bots = {bot.__name__.lower(): bot for bot in (Counter, Crasher, Dawdler, Cheat)}
+        self.house_bots = {bot.__name__.lower(): bot for bot in (Counter, Crasher, Cheat)}
 
     def start(self, config, seed, setups):
         return ToyState(len(setups))

@@ -7,7 +7,6 @@ import re
 import shutil
 import signal
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -23,6 +22,7 @@ from fogline_server.matches.replays.frames import frames
 from fogline_server.runners.kit_process import STDERR_LINES_ECHOED
 from fogline_server.runners.loading import bot_label, load_bot
 from tests.harness import FOGLINE, Process, fogline, skip_unless
+from tests.polling import eventually
 
 PATIENT = {"move_ms": 60_000, "bank_ms": 60_000}
 BRISK = {"move_ms": 1500, "bank_ms": 0}
@@ -73,13 +73,6 @@ def is_running(pid):
     except ProcessLookupError:
         return False
     return True
-
-
-def eventually(holds):
-    deadline = time.monotonic() + 60
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 async def play_here(spec, clock=PATIENT, game="lux"):

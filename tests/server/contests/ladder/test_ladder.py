@@ -5,7 +5,7 @@ import pytest
 
 from fogline_client import Bot, Client, Player, Refused
 from tests.harness import ADMIN_TOKEN, ROOT, fogline
-from tests.server.contests.tournament.support import eventually
+from tests.polling import eventually
 
 pytestmark = pytest.mark.every_site
 

@@ -1,8 +1,8 @@
-import time
 from itertools import count
 
 from fogline_server.matches.model import Result
 from tests.harness import ADMIN_TOKEN
+from tests.polling import eventually
 
 _numbers = count(100)
 
@@ -15,15 +15,6 @@ def result(ranks, sides=None, forfeits=None):
         forfeits=forfeits or [None] * len(ranks),
         reason="played_out",
     )
-
-
-def eventually(look, within_s=120):
-    """The first true value of `look()`."""
-    deadline = time.monotonic() + within_s
-    while not (found := look()):
-        assert time.monotonic() < deadline, "the condition was never met"
-        time.sleep(0.1)
-    return found
 
 
 def names(how_many):

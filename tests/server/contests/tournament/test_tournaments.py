@@ -9,7 +9,8 @@ import pytest
 
 from fogline_client import Bot, Client, Player
 from tests.harness import ADMIN_TOKEN
-from tests.server.contests.tournament.support import create, eventually, finished, names, order
+from tests.polling import eventually
+from tests.server.contests.tournament.support import create, finished, names, order
 
 pytestmark = pytest.mark.every_site
 
