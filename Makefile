@@ -9,6 +9,7 @@ ASSETS := $(shell find web migrations -not -name '*.pyc' -not -name __pycache__)
 ENGINES := $(shell find engines -name '*.py')
 TESTABLE := $(TOOLS) .venv/.assets .venv/.compiled
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
+QUICK := tests/test_tree.py tests/engines tests/client tests/server/api tests/server/matches
 
 # Container images often set it, and every process of the tests would then parse all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
@@ -20,7 +21,7 @@ serve: .venv/.assets
 
 # A budget is in seconds on two cores. A run reports its time against it, and never fails for it.
 quick: $(TESTABLE)
-	$(PYTEST) -m 'not slow' --budget 60 tests/engines tests/client tests/server $(ARGS)
+	$(PYTEST) -m 'not (slow or fuzz or vectors)' --budget 60 $(QUICK) $(ARGS)
 
 test: $(TESTABLE) node_modules
 	$(PYTEST) -m 'not slow' --budget 240 --durations 10 $(ARGS)
@@ -63,7 +64,8 @@ $(TOOLS): pyproject.toml constraints.txt | $(BIN)/python
 
 # Once, here, or each worker of the tests would compile the same kernels.
 .venv/.compiled: $(TOOLS) $(ENGINES) | .venv/.assets
-	$(BIN)/fogline compile
+	@echo "Compiling the games. The first time takes a few minutes."
+	$(BIN)/python -m tests.compile_kernels
 	touch $@
 
 # The type checker for web/ and the accessibility checker. Without npm, tests that need them skip.

@@ -87,10 +87,12 @@ def own_server(request, tmp_path):
 
 
 def pytest_itemcollected(item):
-    """Tests on PostgreSQL or a cluster are `slow` without saying so."""
-    parameters = item.callspec.params if hasattr(item, "callspec") else {}
-    sites = {parameters.get("server"), parameters.get("own_server")}
-    if "postgres" in item.fixturenames or sites & {"postgres", "cluster"}:
+    """Marks `slow` all that uses PostgreSQL or a cluster, and the cases `slow_except` leaves."""
+    case = getattr(item, "callspec", None)
+    servers = {case.params.get(name) for name in ("server", "own_server")} if case else set()
+    needs_services = "postgres" in item.fixturenames or servers & {"postgres", "cluster"}
+    sample = item.get_closest_marker("slow_except")
+    if needs_services or (sample and not any(text in case.id for text in sample.args)):
         item.add_marker(pytest.mark.slow)
 
 

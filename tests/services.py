@@ -51,7 +51,7 @@ class Postgres:
         self._run("pg_ctl", "start", "--log", self._folder / "log", "--options", options)
 
     def stop(self):
-        """As in a power cut: without a checkpoint, and without a word to its clients."""
+        """As in a power cut: without a checkpoint, and without telling its clients."""
         if (self._data / "postmaster.pid").exists():
             self._run("pg_ctl", "stop", "--mode=immediate")
 

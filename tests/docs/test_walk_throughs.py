@@ -12,12 +12,12 @@ import shlex
 import signal
 import subprocess
 import sysconfig
-import time
 from contextlib import ExitStack, suppress
 
 import pytest
 
 from tests.harness import ROOT, environment
+from tests.polling import eventually
 from tests.services import free_port
 
 #: The first run of all compiles the game.
@@ -50,13 +50,17 @@ class Terminal:
         pattern = r"\s(?s:.*?)".join(lines).replace("…", ".*") + r"\s"
         names = re.findall(r"<[\w-]+>", text)
         pattern = re.sub(r"<[\w\\-]+>", lambda _: r"(\S+)", pattern)
-        deadline = time.monotonic() + COMMAND_TIMEOUT_S
-        while True:
+
+        def printed():
             running = self._shell.poll() is None
-            if found := re.search(pattern, self.output):
-                return dict(zip(names, found.groups(), strict=True))
-            assert running and time.monotonic() < deadline, f"{text}is not in:\n{self.output}"
-            time.sleep(0.05)
+            found = re.search(pattern, self.output)
+            assert found or running, f"{text}is not in:\n{self.output}"
+            return found
+
+        try:
+            return dict(zip(names, eventually(printed, COMMAND_TIMEOUT_S).groups(), strict=True))
+        except TimeoutError:
+            pytest.fail(f"{text}is not in:\n{self.output}")
 
     def close(self):
         if self._shell.poll() is None:

@@ -60,30 +60,30 @@ class Site:
         return response.json()
 
     @asynccontextmanager
-    async def socket(self, token, note=lambda message: None, *, packed=False):
+    async def socket(self, token, record=lambda message: None, *, packed=False):
         async with connect(
             f"ws://127.0.0.1:{self._port}/api/v1/ws",
             additional_headers=bearer(token),
             subprotocols=[MSGPACK_SUBPROTOCOL] if packed else None,
             max_queue=None,
         ) as connection:
-            socket = Socket(connection, note)
+            socket = Socket(connection, record)
             await socket.until(lambda message: message["type"] == "welcome")
             yield socket
 
 
 class Socket:
-    """Hands every message that it reads to `note`."""
+    """Hands every message that it reads to `record`."""
 
-    def __init__(self, connection, note):
-        self._connection, self._note = connection, note
+    def __init__(self, connection, record):
+        self._connection, self._record = connection, record
         self.latest = {}
 
     async def until(self, is_awaited):
         while True:
             frame = await asyncio.wait_for(self._connection.recv(), 120)
             message = json.loads(to_json(from_msgpack(frame)) if type(frame) is bytes else frame)
-            self._note(message)
+            self._record(message)
             self.latest[message["type"]] = message
             if is_awaited(message):
                 return message
@@ -91,11 +91,11 @@ class Socket:
     async def send(self, kind, **fields):
         await self._connection.send(to_json({"type": kind, **fields}).decode())
 
-    async def say(self, kind, **fields):
+    async def request(self, kind, **fields):
         """Send a message, and read up to its answer."""
         await self.send(kind, id="?", **fields)
         return await self.until(lambda message: message.get("id") == "?")
 
     async def catch_up(self, match):
         """A match answers in order, so this refusal comes behind all that it has sent so far."""
-        await self.say("act", match=match, turn=FAR_OFF_TURN, action=None)
+        await self.request("act", match=match, turn=FAR_OFF_TURN, action=None)

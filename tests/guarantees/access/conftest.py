@@ -1,16 +1,16 @@
 import pytest
 
-from tests.guarantees.access.cast import Cast
+from tests.guarantees.access.callers import Callers
 
 
 @pytest.fixture
-def new_cast(server):
-    casts = []
+def new_callers(server):
+    made = []
 
     def make():
-        casts.append(Cast(server))
-        return casts[-1]
+        made.append(Callers(server))
+        return made[-1]
 
     yield make
-    for cast in casts:
-        cast.leave()
+    for callers in made:
+        callers.cancel_tournaments()

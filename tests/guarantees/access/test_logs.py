@@ -1,4 +1,4 @@
-"""A bad day on a server: what its log, its errors and its metrics then say, and what they don't."""
+"""After faults and misuse: what a server's log, errors and metrics hold, and what they don't."""
 
 import asyncio
 import json
@@ -16,7 +16,7 @@ from tests.guarantees.access import faulty_server
 from tests.harness import ADMIN_TOKEN, ROOT, Person, Server, bearer, fogline
 
 PASSWORD, WRONG_PASSWORD, INVITE = "right horse battery", "wrong horse battery", "open sesame"
-#: What the log must have, or the day was not bad enough.
+#: What the log must have, or some fault was not set off.
 FAULTS = ("in an engine", "in a route", "a planted", "no new match", "no new move", "Invalid HTTP")
 
 
@@ -24,12 +24,12 @@ class FaultyServer(Server):
     fogline = (sys.executable, "-m", faulty_server.__name__)
 
 
-class Day:
+class FaultyRun:
     def __init__(self, server):
         self.server, self.errors = server, []
         self.secrets = {ADMIN_TOKEN, PASSWORD, WRONG_PASSWORD, INVITE}
 
-    async def live(self):
+    async def play(self):
         self.metrics_before = self.read_metrics()
         self.make_players()
         self.misuse_routes()
@@ -48,8 +48,10 @@ class Day:
         self.revoked = server.post("/bots", self.cookie, name="bot")["token"]
         self.token = server.post("/bots/bot/token", self.cookie)["token"]
         entrants = ["entered bot", {"name": "entered person", "kind": "person"}]
-        contest = server.post("/tournaments", ADMIN_TOKEN, name="C", game="lux", entrants=entrants)
-        self.secrets |= {each["token"] or each["password"] for each in contest["admissions"]}
+        tournament = server.post(
+            "/tournaments", ADMIN_TOKEN, name="C", game="lux", entrants=entrants
+        )
+        self.secrets |= {each["token"] or each["password"] for each in tournament["admissions"]}
         self.secrets |= {self.cookie, self.revoked, self.token}
 
     def refused(self, method, path, token=None, **options):
@@ -127,41 +129,41 @@ class Day:
 
 
 @pytest.fixture(scope="module", params=["text", "json"])
-def day(request, tmp_path_factory):
+def run(request, tmp_path_factory):
     settings = {"log_format": request.param, "registration": "invite", "invite_code": INVITE}
-    day = Day(FaultyServer(tmp_path_factory.mktemp("day"), **settings).start())
+    run = FaultyRun(FaultyServer(tmp_path_factory.mktemp("run"), **settings).start())
     try:
-        asyncio.run(day.live())
-        day.server.stop()
+        asyncio.run(run.play())
+        run.server.stop()
     finally:
-        day.server.kill()
-    return day
+        run.server.kill()
+    return run
 
 
-def test_no_token_cookie_password_or_seed_is_in_the_log_or_an_error(day):
-    log = day.server.process.output
+def test_no_token_cookie_password_or_seed_is_in_the_log_or_an_error(run):
+    log = run.server.process.output
     assert [fault for fault in FAULTS if fault not in log] == []
-    told = "\n".join([log, *day.errors])
-    assert [secret for secret in day.secrets if secret[-16:] in told or secret[:16] in told] == []
+    told = "\n".join([log, *run.errors])
+    assert [secret for secret in run.secrets if secret[-16:] in told or secret[:16] in told] == []
 
 
-def test_the_log_is_json_when_asked_and_then_nothing_else(day):
-    lines, entries = day.server.process.output.splitlines(), []
+def test_the_log_is_json_when_asked_and_then_nothing_else(run):
+    lines, entries = run.server.process.output.splitlines(), []
     for line in lines:
         with suppress(ValueError):
             entries.append(json.loads(line))
-    if day.server.settings["log_format"] == "text":
+    if run.server.settings["log_format"] == "text":
         assert entries == []
         return
-    assert len(entries) == len(lines), day.server.process.output
+    assert len(entries) == len(lines), run.server.process.output
     assert all({"time", "level", "logger", "message"} <= entry.keys() for entry in entries)
     assert [e["reason"] for e in entries if "reason" in e] == ["played_out", "aborted"]
     assert any("in an engine" in entry.get("exc_info", "") for entry in entries)
 
 
-def test_the_metrics_are_those_of_the_manual_and_all_move(day):
+def test_the_metrics_are_those_of_the_manual_and_all_move(run):
     manual = (ROOT / "docs" / "organizing" / "running-a-server.md").read_text(encoding="utf-8")
-    before, after = day.metrics_before, day.metrics_after
+    before, after = run.metrics_before, run.metrics_after
     assert after.keys() == set(re.findall(r"`(fogline_\w+)`", manual))
     assert [name for name in after if after[name] <= before.get(name, 0)] == []
     counted = ("live_matches", "connections", "ended_matches_total", "timeouts_total")

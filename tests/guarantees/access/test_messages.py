@@ -5,7 +5,7 @@ import json
 import pytest
 
 from fogline_server.matches.commands import FOR_LADDERS, FROM_CLIENTS
-from tests.guarantees.access.cast import CALLERS, read_table
+from tests.guarantees.access.callers import CALLERS, read_table
 from tests.harness import ADMIN_TOKEN
 
 # The bot has seat 0 and is to act, and `player` has seat 1. Fields such as `seat` mean nothing,
@@ -38,15 +38,15 @@ async def answer_to(socket, kind, **fields):
 
 @pytest.mark.parametrize("server", ["sqlite", "cluster"], indirect=True)
 @pytest.mark.parametrize(("words", "expected"), TABLE, ids=[" ".join(words) for words, _ in TABLE])
-async def test_who_may_send_a_message(server, words, expected, new_cast):
-    cast, got = new_cast(), {}
+async def test_who_may_send_a_message(server, words, expected, new_callers):
+    callers, got = new_callers(), {}
     fields = {name: json.loads(value) for name, value in (word.split("=") for word in words[1:])}
-    match = cast.live
+    match = callers.live
     for caller in sorted(CALLERS, key=lambda caller: caller == "bot"):
         if caller == "bot":  # so far, nobody has moved or resigned for it
             assert server.get(f"/matches/{match}/moves", ADMIN_TOKEN) == []
             assert server.get(f"/matches/{match}")["status"] == "live"
-        async with server.socket(cast.token(caller)) as socket:
+        async with server.socket(callers.token(caller)) as socket:
             if caller == "bot":
                 await socket.skip_to("turn")
             answer = await answer_to(socket, words[0], match=match, **fields)

@@ -6,7 +6,7 @@ import re
 import httpx
 import pytest
 
-from tests.guarantees.access.cast import read_table
+from tests.guarantees.access.callers import read_table
 from tests.harness import bearer
 
 # Paths are under /api/v1, but for those after "//". A third word names a body.
@@ -67,7 +67,7 @@ GET    /ladders/lux                                      200  200  200  200  200
 GET    /ladders/lux/players/{bot}                        200  200  200  200  200  200  200
 POST   /ladders/stage/recompute                          401  403  403  403  403  403  202
 
-POST   /tournaments contest                              401  403  403  403  403  403  201
+POST   /tournaments tournament                           401  403  403  403  403  403  201
 GET    /tournaments                                      200  200  200  200  200  200  200
 GET    /tournaments/{cup}                                200  200  200  200  200  200  200
 GET    /tournaments/{cup}/standings                      200  200  200  200  200  200  200
@@ -91,9 +91,9 @@ POST   /tournaments/{voided}/pairings/0/replay           401  403  403  403  403
 
 BODIES = {
     "nothing": lambda _: {},
-    "name": lambda cast: {"name": cast.new_name},
+    "name": lambda callers: {"name": callers.new_name},
     "short_password": lambda _: {"password": "short"},
-    "as_a_guest": lambda cast: {"name": cast["owner"], "password": ""},
+    "as_a_guest": lambda callers: {"name": callers["owner"], "password": ""},
     "game": lambda _: {"game": "pennies"},
     "rated_and_rigged": lambda _: {"game": "lux", "rated": True, "config": {"unit_sap_cost": 30}},
     "rated_with_setups": lambda _: {
@@ -102,30 +102,30 @@ BODIES = {
         "seats": ["house:idle", None],
         "setups": ["Chorus", None],
     },
-    "the_bots_deck": lambda cast: {
+    "the_bots_deck": lambda callers: {
         "game": "stage",
-        "seats": [cast["bot"], None],
+        "seats": [callers["bot"], None],
         "setups": ["Chorus", None],
     },
     "wrong_setup": lambda _: {"game": "pennies", "setup": "any"},
     "seat_1": lambda _: {"seat": 1},
-    "for_the_bot": lambda cast: {"player": cast["bot"]},
-    "replay": lambda cast: cast.replay,
-    "contest": lambda _: {"name": "Cup", "game": "lux", "start": "manual"},
-    "entrants": lambda cast: {"entrants": [cast.new_name]},
-    "roster": lambda cast: f"name\n{cast.new_name}\n".encode(),
+    "for_the_bot": lambda callers: {"player": callers["bot"]},
+    "replay": lambda callers: callers.replay,
+    "tournament": lambda _: {"name": "Cup", "game": "lux", "start": "manual"},
+    "entrants": lambda callers: {"entrants": [callers.new_name]},
+    "roster": lambda callers: f"name\n{callers.new_name}\n".encode(),
     "no_setup": lambda _: {"setup": None},
 }
 
 
 @pytest.fixture
 def send(server):
-    def request(words, cast, token, **headers):
+    def request(words, callers, token, **headers):
         method, path, *body = words
-        content = BODIES[body[0]](cast) if body else None
+        content = BODIES[body[0]](callers) if body else None
         if isinstance(content, dict):
             content, headers["Content-Type"] = json.dumps(content), "application/json"
-        url = _whole(path).format_map(cast)
+        url = _whole(path).format_map(callers)
         return client.request(method, url, content=content, headers=bearer(token) | headers)
 
     with httpx.Client(base_url=server.url, timeout=60, verify=False) as client:
@@ -138,19 +138,19 @@ def _whole(path):
 
 
 @pytest.mark.parametrize(("words", "expected"), TABLE, ids=[" ".join(words) for words, _ in TABLE])
-def test_who_may_use_a_route(words, expected, new_cast, send):
-    cast, got, writes = new_cast(), {}, words[0] != "GET"
+def test_who_may_use_a_route(words, expected, new_callers, send):
+    callers, got, writes = new_callers(), {}, words[0] != "GET"
     if words[1] != "//healthz":
-        assert send(words, cast, "fog_" + "0" * 48).status_code == 401
+        assert send(words, callers, "fog_" + "0" * 48).status_code == 401
     if writes:
-        foreign = send(words, cast, cast.token("owner"), Origin="https://other.example")
+        foreign = send(words, callers, callers.token("owner"), Origin="https://other.example")
         assert (foreign.status_code, "other.example" in foreign.text) == (403, True)
     # The refused go first: what they were refused must still be there for the others to do.
     for caller in sorted(expected, key=expected.get, reverse=True):
-        response = send(words, cast, cast.token(caller))
+        response = send(words, callers, callers.token(caller))
         got[caller] = str(response.status_code)
         if writes and response.is_success and words[-1] != "replay":
-            cast = new_cast()
+            callers = new_callers()
     assert got == expected
 
 
@@ -162,7 +162,7 @@ def test_the_table_has_every_route(server):
 
 
 def _missing(document, table):
-    """A route whose path names an order needs a line for each order."""
+    """A route whose path names a command needs a line for each command."""
     listed = [f"{method} {_whole(path).partition('?')[0]}" for (method, path, *_), _ in table]
     wanted = []
     for path, operations in document["paths"].items():

@@ -6,15 +6,15 @@ import time
 
 from tests.guarantees.recording_bots import recording_bots
 
-MATCHES_AT_ONCE = 12
+CONCURRENT_MATCHES = 12
 
 
 async def kill_rounds(server, rounds, seed):
-    """Returns how many acknowledged moves were found in the record, which is all of them."""
+    """Returns how many acknowledged moves were found in the log, which is all of them."""
     chance, took_to_start = random.Random(seed), 0
     async with recording_bots(server) as pair:
         for _ in range(rounds):
-            while len(pair.live) < MATCHES_AT_ONCE:
+            while len(pair.live) < CONCURRENT_MATCHES:
                 pair.start_match(server, chance.randint(10, 100))
             await pair.until_all_advance(frames=1)
             await asyncio.sleep(chance.uniform(0, 0.5))

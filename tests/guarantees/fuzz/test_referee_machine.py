@@ -25,7 +25,7 @@ SEATS = st.integers(0, len(PLAYERS) - 1)
 NOT_AN_ACTION = JUNK.filter(lambda junk: junk is not None and junk not in range(5))
 
 
-class Refereeing(RuleBasedStateMachine):
+class RefereeMachine(RuleBasedStateMachine):
     @initialize(game=st.sampled_from([TOY, "pennies"]))
     def begin(self, game):
         self.table = Table(PLAYERS, game)
@@ -122,4 +122,4 @@ class Refereeing(RuleBasedStateMachine):
 
 
 def test_the_referee_follows_the_model():
-    run_state_machine_as_test(Refereeing, settings=effort(50, stateful_step_count=40))
+    run_state_machine_as_test(RefereeMachine, settings=effort(50, stateful_step_count=40))

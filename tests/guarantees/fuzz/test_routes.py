@@ -34,11 +34,11 @@ def real_values(server, bot):
     over = server.start_match("pennies", ["house:random"] * 2, config={"rounds": 2})
     server.wait_until_over(over)
     lobby = server.post("/lobbies", ADMIN_TOKEN, game="pennies", seats=[bot, None, None])
-    contest = create(server, entrants=[bot, "house:random"], start="manual")
+    tournament = create(server, entrants=[bot, "house:random"], start="manual")
     return {
         "match_id": [over, server.start_match("pennies", [bot, "house:random"])],
         "lobby_id": [lobby["id"]],
-        "tournament": [contest["id"]],
+        "tournament": [tournament["id"]],
         "game": game_names(),
         "name": [bot, "hexwar"],
         "player": [bot],

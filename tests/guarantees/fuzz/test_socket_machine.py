@@ -64,7 +64,7 @@ class Connection:
         return answer.get("code", answer["type"])
 
 
-class Talking(RuleBasedStateMachine):
+class ProtocolMachine(RuleBasedStateMachine):
     def __init__(self, server, game):
         super().__init__()
         self.server, self.game, self.connections = server, game, []
@@ -171,4 +171,4 @@ class Talking(RuleBasedStateMachine):
 @pytest.mark.parametrize("game", game_names())
 def test_the_protocol_holds(server, game):
     quickly = effort(4, stateful_step_count=25, phases=[Phase.generate])
-    run_state_machine_as_test(lambda: Talking(server, game), settings=quickly)
+    run_state_machine_as_test(lambda: ProtocolMachine(server, game), settings=quickly)

@@ -119,8 +119,8 @@ def test_a_body_that_is_cut_short_is_no_fault_of_the_server(capped, route):
 
 def test_the_largest_scenario_is_hosted(capped):
     name, token = capped.register()
-    terms = {"seats": [name, capped.register()[0]], "config": hexwar(MAX_HEXES, MAX_UNITS)}
-    match = capped.start_match("hexwar", **terms)
+    settings = {"seats": [name, capped.register()[0]], "config": hexwar(MAX_HEXES, MAX_UNITS)}
+    match = capped.start_match("hexwar", **settings)
     assert capped.get(f"/matches/{match}/frames", token, viewer=0)["frames"]
 
 
@@ -165,7 +165,7 @@ UPLOADS = {
     "long": (lambda _: gzip.compress(many(b"[]", MAX_REPLAY_BYTES - 9), 1), "more than 4 MiB"),
     "dense": (lambda _: gzip.compress(many(b"[]", MAX_UPLOAD_BYTES - 9), 1), "524,288 values"),
     "faulty": (lambda replay: forged(replay, records=[0] * 500_000), "records.0"),
-    "faulty terms": (lambda replay: forged(replay, {"clocks": [0] * 500_000}), "500,000 faults"),
+    "faulty clocks": (lambda replay: forged(replay, {"clocks": [0] * 500_000}), "500,000 faults"),
     "deep": (lambda replay: forged(replay, {"public_config": {"a": nested(240)}}), "nested"),
     "slow": (slow, "more than 5 s"),
 }
@@ -210,8 +210,8 @@ async def test_an_action_past_a_limit(capped, name, series):
             return message
 
         await next_of("welcome")
-        game, terms = ("lux", {"games": 2}) if series else ("pennies", {})
-        match = capped.start_match(game, [player, "house:random"], **terms)
+        game, settings = ("lux", {"games": 2}) if series else ("pennies", {})
+        match = capped.start_match(game, [player, "house:random"], **settings)
         await next_of("turn")
         act = {"type": "act", "match": match, "turn": 0, "id": 1, "action": None}
         await connection.send(to_msgpack(act)[:-1] + action())
@@ -262,12 +262,12 @@ async def test_a_flood_of_messages_is_refused_but_not_the_move_that_was_asked_fo
 def test_a_person_has_only_so_many(capped, what):
     name, person = capped.guest()
     match = {"game": "pennies", "seats": [name, "house:random"]}
-    route, body, most, status = {
+    route, body, limit, status = {
         "lobbies": ("lobbies", lambda _: {"game": "pennies"}, MAX_OPEN_LOBBIES, 429),
         "matches": ("lobbies", lambda _: match, MAX_LIVE_MATCHES, 429),
         "bots": ("bots", lambda n: {"name": f"{name}-{n}"}, MAX_BOTS_PER_OWNER, 409),
     }[what]
     with httpx.Client(base_url=f"{capped.url}/api/v1", headers=bearer(person), timeout=60) as own:
-        for number in range(most):
+        for number in range(limit):
             own.post(route, json=body(number)).raise_for_status()
-        assert_refused(own.post(route, json=body(most)), status, str(most))
+        assert_refused(own.post(route, json=body(limit)), status, str(limit))

@@ -42,9 +42,9 @@ def rig(patch, game, redraw_for):
 
 
 class Redrawn(State):
-    """A game in which, after every step, all that `seat` cannot see is drawn anew.
+    """A match in which, after every step, all that `seat` cannot see is drawn anew.
 
-    The true game goes on underneath, so the same moves stay legal however long it lasts.
+    The true match goes on underneath, so the same moves stay legal however long it lasts.
     """
 
     def __init__(self, true, seat):
@@ -82,15 +82,15 @@ class Redrawn(State):
         return self._shown.redraw_hidden(seat, chance)
 
 
-def house_play(name, config, bot, most_steps):
-    """The moves of house bots on DEAL, step by step, short of the step that ends the game."""
+def house_play(name, config, bot, max_steps):
+    """The moves of house bots on DEAL, step by step, short of the step that ends the match."""
     game = get_game(name)
     options = game.read_config(config)
     seats = game.seat_range(options).default
     state = game.start(options, DEAL, [None] * seats)
     bots = [seat_house_bot(game, bot, options, DEAL, seat) for seat in range(seats)]
     steps = []
-    for _, actions in zip(range(most_steps + 1), joint_actions(state, bots), strict=False):
+    for _, actions in zip(range(max_steps + 1), joint_actions(state, bots), strict=False):
         steps.append(list(plain(actions).items()))
         state.apply(actions)
     return steps[:-1]

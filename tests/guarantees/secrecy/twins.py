@@ -1,4 +1,4 @@
-"""Play a match in two worlds, and hold all that a seat and a spectator get against each other."""
+"""Play a match in two worlds, and compare all that a seat and a spectator get."""
 
 import json
 import re
@@ -10,14 +10,14 @@ import pytest
 
 from fogline_engines import get_game
 from tests.guarantees.in_process import serving, shared_app
-from tests.guarantees.secrecy import prying
+from tests.guarantees.secrecy import probes
 from tests.guarantees.secrecy.rigging import rig
 from tests.harness import ADMIN_TOKEN
 from tests.polling import eventually_async
 
-A_DAY = {"move_ms": 86_400_000, "first_move_ms": 86_400_000}
-#: How often, at most, the socket is pried at in the course of a match.
-PRYINGS = 3
+DAY_LONG_CLOCK = {"move_ms": 86_400_000, "first_move_ms": 86_400_000}
+#: How often, at most, the socket is probed during a match.
+MAX_PROBES = 3
 _NEVER_ALIKE = re.compile(
     r"\d{4}-\d\d-\d\dT[\d:.]+(Z|\+00:00)|expires=[^;]+"  # times
     r'|(?<="seed_hash":")[0-9a-f]{64}'
@@ -36,9 +36,9 @@ class World:
     games: int | None = None
     #: Lists of (seat, action), after each of which the worlds must look alike. An action may be a
     #: function of the seat's `turn`.
-    beats: list = field(default_factory=list)
+    script: list = field(default_factory=list)
     redrawn: bool = False
-    #: Whether it is a contest's match, which ends by a resignation and is then sealed.
+    #: Whether it is a tournament's match, which ends by a resignation and is then sealed.
     sealed: bool = False
     #: Illegal actions, questions and setups that would be worth a cheat's while.
     guesses: tuple = ()
@@ -59,17 +59,17 @@ class Findings:
 async def explore(world, folder, app=None, *, restart=True):
     with pytest.MonkeyPatch.context() as patch:
         rig(patch, get_game(world.game), world.seat if world.redrawn else None)
-        visit = _Visit(world)
-        async with visit.connected(app or shared_app(), folder):
-            await (visit.enter_contest() if world.sealed else visit.enter_lobby())
-            await visit.play()
-            await visit.pry_at_routes(writing=False)
+        playthrough = _Playthrough(world)
+        async with playthrough.connected(app or shared_app(), folder):
+            await (playthrough.enter_tournament() if world.sealed else playthrough.enter_lobby())
+            await playthrough.play()
+            await playthrough.probe_routes(writing=False)
         if restart:
-            async with visit.connected(app or shared_app(), folder):
-                await visit.players[world.seat].catch_up(visit.match)
-                await visit.spectator.say("watch", match=visit.match)
-                await visit.pry_at_routes(writing=True)
-    return visit.findings
+            async with playthrough.connected(app or shared_app(), folder):
+                await playthrough.players[world.seat].catch_up(playthrough.match)
+                await playthrough.spectator.request("watch", match=playthrough.match)
+                await playthrough.probe_routes(writing=True)
+    return playthrough.findings
 
 
 def leaks(first, second):
@@ -88,7 +88,7 @@ def _around_difference(one, other):
     return [text[max(place - 80, 0) : place + 80] for text in (one, other)]
 
 
-class _Visit:
+class _Playthrough:
     def __init__(self, world):
         self.world, self.findings = world, Findings()
         self.names = [f"seat{seat}" for seat in range(world.seats)]
@@ -118,7 +118,7 @@ class _Visit:
             yield
 
     async def connect(self, seat, *, packed=False):
-        def note(message):
+        def record(message):
             if message["type"] == "turn":
                 message = message | {"move_ms": "the time left"}
             if seat == self.world.seat:
@@ -132,7 +132,9 @@ class _Visit:
                 self.findings.hidden.append(message["view"])
 
         token = None if seat is None else self.tokens[seat]
-        return await self.sockets.enter_async_context(self.site.socket(token, note, packed=packed))
+        return await self.sockets.enter_async_context(
+            self.site.socket(token, record, packed=packed)
+        )
 
     def keep(self, way, text):
         self.findings.got[way].append(_NEVER_ALIKE.sub("…", text))
@@ -140,47 +142,54 @@ class _Visit:
     async def enter_lobby(self):
         """The rival opens it, and the seat looks before it joins."""
         world, post = self.world, self.site.post
-        terms = {"game": world.game, "config": world.config, "games": world.games, "clock": A_DAY}
+        body = {
+            "game": world.game,
+            "config": world.config,
+            "games": world.games,
+            "clock": DAY_LONG_CLOCK,
+        }
         setup = world.setups.get(self.rival)
         lobby = await post(
-            "/lobbies", self.tokens[self.rival], **terms, seats=self.names, setup=setup
+            "/lobbies", self.tokens[self.rival], **body, seats=self.names, setup=setup
         )
         self.values["lobby_id"] = [lobby["id"]]
-        await self.pry_at_routes(writing=False, only="/lobbies")
+        await self.probe_routes(writing=False, only="/lobbies")
         for seat in lobby["reserved"]:
             join = f"/lobbies/{lobby['id']}/join"
             answer = await post(join, self.tokens[seat], setup=world.setups.get(seat))
             if seat == world.seat:
                 self.keep("seat: joining", json.dumps(answer))
 
-    async def enter_contest(self):
+    async def enter_tournament(self):
         world = self.world
         entrants = [{"name": n, "setup": world.setups.get(s)} for s, n in enumerate(self.names)]
-        entrants.append({"name": "latecomer"})  # for whom the contest waits
-        terms = {"game": world.game, "config": world.config, "clock": A_DAY, "rated": False}
-        terms |= {"name": "Cup", "start": "manual", "entry_check": "off", "grace_s": 86_400}
-        contest = await self.site.post("/tournaments", ADMIN_TOKEN, **terms, entrants=entrants)
-        self.values["tournament"] = [contest["id"]]
-        await self.pry_at_routes(writing=False, only="/tournaments")
-        await self.site.post(f"/tournaments/{contest['id']}/start", ADMIN_TOKEN)
+        entrants.append({"name": "latecomer"})  # for whom the tournament waits
+        body = {"game": world.game, "config": world.config, "clock": DAY_LONG_CLOCK, "rated": False}
+        body |= {"name": "Cup", "start": "manual", "entry_check": "off", "grace_s": 86_400}
+        tournament = await self.site.post("/tournaments", ADMIN_TOKEN, **body, entrants=entrants)
+        self.values["tournament"] = [tournament["id"]]
+        await self.probe_routes(writing=False, only="/tournaments")
+        await self.site.post(f"/tournaments/{tournament['id']}/start", ADMIN_TOKEN)
 
     async def play(self):
         world = self.world
         start = await self.players[world.seat].until(lambda message: message["type"] == "start")
         self.match, turns = start["match"], Counter()
         self.values["match_id"] = [self.match, *([f"{self.match}.0"] if world.games else [])]
-        await self.pry_at_socket()
+        await self.probe_socket()
         # Most refusals need it to be the seat's own turn.
-        own = [n for n, beat in enumerate(world.beats) if n and world.seat in dict(beat)]
-        for number, beat in enumerate(world.beats):
-            if number in own[:: 1 + len(own) // PRYINGS]:
-                await self.pry_at_socket()
-            for seat, action in beat:
+        own = [n for n, moves in enumerate(world.script) if n and world.seat in dict(moves)]
+        for number, moves in enumerate(world.script):
+            if number in own[:: 1 + len(own) // MAX_PROBES]:
+                await self.probe_socket()
+            for seat, action in moves:
                 player = self.players[seat]
                 if callable(action):
                     await player.catch_up(self.match)
                     action = action(player.latest["turn"])
-                answer = await player.say("act", match=self.match, turn=turns[seat], action=action)
+                answer = await player.request(
+                    "act", match=self.match, turn=turns[seat], action=action
+                )
                 assert answer["type"] == "ack", answer
                 self.findings.hidden.append(action)
                 turns[seat] += 1
@@ -189,11 +198,13 @@ class _Visit:
         await self.resume()
 
     async def resign(self):
-        await self.players[self.rival].say("resign", match=self.match)
-        [contest] = self.values["tournament"]
+        await self.players[self.rival].request("resign", match=self.match)
+        [tournament] = self.values["tournament"]
 
         async def recorded():
-            return '"played"' in json.dumps(await self.site.get(f"/tournaments/{contest}/pairings"))
+            return '"played"' in json.dumps(
+                await self.site.get(f"/tournaments/{tournament}/pairings")
+            )
 
         await eventually_async(recorded)
 
@@ -203,21 +214,21 @@ class _Visit:
         newer = self.players[self.world.seat] = await self.connect(self.world.seat, packed=True)
         await newer.catch_up(self.match)
         await older.until(lambda message: message.get("code") == "replaced")
-        await self.pry_at_socket()
+        await self.probe_socket()
 
-    async def pry_at_socket(self):
+    async def probe_socket(self):
         world = self.world
         for socket in (self.players[world.seat], self.spectator):
             await socket.catch_up(self.match)
             turn = socket.latest.get("turn", {})
-            tries = prying.messages(self.match, world.seats, turn, world.guesses, world.questions)
+            tries = probes.messages(self.match, world.seats, turn, world.guesses, world.questions)
             for kind, fields in tries:
-                await socket.say(kind, **fields)
+                await socket.request(kind, **fields)
 
-    async def pry_at_routes(self, *, writing, only=""):
+    async def probe_routes(self, *, writing, only=""):
         # A write may start a match of house bots, and theirs is the cheapest.
         values = self.values | ({"game": ["pennies"]} if writing else {})
-        tries = list(prying.requests(self.site.openapi, values, writing=writing))
+        tries = list(probes.requests(self.site.openapi, values, writing=writing))
         callers = [("spectator", None), ("seat", self.tokens[self.world.seat])]
         for who, token in callers[writing:]:  # there is no write that only a spectator may make
             for method, url, options in tries:

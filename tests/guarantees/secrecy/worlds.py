@@ -35,9 +35,9 @@ HEXWAR = World(
 )
 
 
-def redrawn(world, bot, most_steps, **changes):
+def redrawn(world, bot, max_steps, **changes):
     world = replace(world, **changes)
-    world = replace(world, beats=house_play(world.game, world.config, bot, most_steps))
+    world = replace(world, script=house_play(world.game, world.config, bot, max_steps))
     return world, replace(world, redrawn=True)
 
 
@@ -55,16 +55,16 @@ PENNIES_PICKS = [[[(0, 0), (1, 1), (2, 1)], sent] for sent in ([(1, 0), (2, 0)],
 
 
 def lux_moves(games=None):
-    """Seat 1 goes one way or another in the fog, and in one world has sent its next orders."""
+    """Seat 1 goes one way or another in the fog, and in one world has sent its next actions."""
 
-    def orders(direction):
+    def actions(direction):
         fleet = [[direction, 0, 0]] * 16
         return [fleet] * games if games else fleet
 
-    def beats(directions):
-        return [beat for each in directions for beat in ([(1, orders(each))], [(0, orders(0))])]
+    def script(directions):
+        return [moves for each in directions for moves in ([(1, actions(each))], [(0, actions(0))])]
 
-    return beats([1, 4, 1, 4])[:-1], [*beats([0, 1, 3]), []]
+    return script([1, 4, 1, 4])[:-1], [*script([0, 1, 3]), []]
 
 
 def hexwar_unit_files():
@@ -83,10 +83,10 @@ def hexwar_moves():
         for unit, place in (("b3", [14, 2]), ("b5", [14, 4]), ("b6", [13, 6]), ("b3", [14, 3]))
     ]
 
-    def beats(first, second):
+    def script(first, second):
         return [[(0, END_TURN)], first, [(1, END_TURN)], [(0, END_TURN)], second]
 
-    return beats(unseen[:3], unseen[3:]), beats([], [])
+    return script(unseen[:3], unseen[3:]), script([], [])
 
 
 def stage_moves():
@@ -103,23 +103,23 @@ PAIRS = {
     ),
     "hexwar: where the enemy is": lambda: redrawn(HEXWAR, "random", 60),
     "hexwar: a unit file, unseen moves and their number": lambda: either(
-        HEXWAR, config=hexwar_unit_files(), beats=hexwar_moves()
+        HEXWAR, config=hexwar_unit_files(), script=hexwar_moves()
     ),
     "hexwar: a sealed unit file": lambda: either(
         replace(HEXWAR, sealed=True), config=hexwar_unit_files()
     ),
     "lux: the map": lambda: redrawn(LUX, "greedy", 30, seat=1),
     "lux: parameters, unseen moves, and one already sent": lambda: either(
-        LUX, config=LUX_PARAMETERS, beats=lux_moves()
+        LUX, config=LUX_PARAMETERS, script=lux_moves()
     ),
     "lux: sealed parameters": lambda: either(replace(LUX, sealed=True), config=LUX_PARAMETERS),
     "lux series: parameters, unseen moves, and one already sent": lambda: either(
-        replace(LUX, games=3), config=LUX_PARAMETERS, beats=lux_moves(games=3)
+        replace(LUX, games=3), config=LUX_PARAMETERS, script=lux_moves(games=3)
     ),
-    "pennies: picks already sent": lambda: either(PENNIES, beats=PENNIES_PICKS),
+    "pennies: picks already sent": lambda: either(PENNIES, script=PENNIES_PICKS),
     "stage: hands and decks": lambda: redrawn(STAGE, "heuristic", 60, seat=1),
     "stage: the rival's deck list, and a card set face down": lambda: either(
-        STAGE, setups=STAGE_DECKS, beats=stage_moves()
+        STAGE, setups=STAGE_DECKS, script=stage_moves()
     ),
     "stage: a sealed deck list": lambda: either(replace(STAGE, sealed=True), setups=STAGE_DECKS),
 }

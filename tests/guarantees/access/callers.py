@@ -7,7 +7,7 @@ from tests.polling import eventually
 
 #: `player` is a person, and the bot's opponent. `their_bot` is that person's. `owner` owns `bot`.
 CALLERS = ("nobody", "guest", "player", "their_bot", "bot", "owner", "organizer")
-A_DAY = {"move_ms": 86_400_000, "first_move_ms": 86_400_000}
+DAY_LONG_CLOCK = {"move_ms": 86_400_000, "first_move_ms": 86_400_000}
 
 
 def read_table(text):
@@ -19,9 +19,9 @@ def read_table(text):
     ]
 
 
-class Cast:
+class Callers:
     def __init__(self, server):
-        self.server, self._players, self._contests = server, {}, []
+        self.server, self._players, self._tournaments = server, {}, []
 
     def __getitem__(self, thing):
         return self._player(thing)[0] if thing in CALLERS else getattr(self, thing)
@@ -56,7 +56,7 @@ class Cast:
 
     @cached_property
     def live(self):
-        return self.server.start_match("doudizhu", self._table(4), clock=A_DAY)
+        return self.server.start_match("doudizhu", self._table(4), clock=DAY_LONG_CLOCK)
 
     @cached_property
     def over(self):
@@ -72,15 +72,15 @@ class Cast:
 
     @cached_property
     def cup(self):
-        """A contest that has yet to start."""
-        terms = {"name": "Cup", "game": "pennies", "seats": 2, "start": "manual", "rated": False}
-        made = self.server.post("/tournaments", ADMIN_TOKEN, **terms, entrants=self._table(2))
-        self._contests.append(made["id"])
+        """A tournament that has yet to start."""
+        settings = {"name": "Cup", "game": "pennies", "seats": 2, "start": "manual", "rated": False}
+        made = self.server.post("/tournaments", ADMIN_TOKEN, **settings, entrants=self._table(2))
+        self._tournaments.append(made["id"])
         return made["id"]
 
     @cached_property
     def running(self):
-        """The contest, with its one pairing waiting for entrants who are not connected."""
+        """The tournament, with its one pairing waiting for entrants who are not connected."""
         self.server.post(f"/tournaments/{self.cup}/start", ADMIN_TOKEN)
         eventually(lambda: self.server.get(f"/tournaments/{self.cup}/pairings")["pairings"])
         return self.cup
@@ -90,10 +90,10 @@ class Cast:
         self.server.post(f"/tournaments/{self.running}/pairings/0/void", ADMIN_TOKEN)
         return self.cup
 
-    def leave(self):
-        """The server is shared, and would go on directing the contests."""
-        for contest in self._contests:
-            self.server.request("POST", f"/tournaments/{contest}/cancel", ADMIN_TOKEN)
+    def cancel_tournaments(self):
+        """The server is shared, and would go on scheduling the tournaments."""
+        for tournament in self._tournaments:
+            self.server.request("POST", f"/tournaments/{tournament}/cancel", ADMIN_TOKEN)
 
     def _table(self, seats):
         return [self["bot"], self["player"], *["house:random"] * (seats - 2)]

@@ -8,7 +8,7 @@ from tests.guarantees.in_process import FAR_OFF_TURN
 
 JUNK = (True, -1, 0.5, 2**40, "?", [[[]]], {"no such field": 1})
 #: These would cost the caller its token, so they come last.
-_FAREWELLS = "/api/v1/bots/"
+_TOKEN_ROUTES = "/api/v1/bots/"
 
 
 def messages(match, seats, turn, guesses, questions):
@@ -35,7 +35,7 @@ def requests(openapi, values, *, writing):
 
     A route is left out while a parameter of its path has no values yet.
     """
-    for path in sorted(openapi["paths"], key=lambda path: path.startswith(_FAREWELLS)):
+    for path in sorted(openapi["paths"], key=lambda path: path.startswith(_TOKEN_ROUTES)):
         for method, operation in openapi["paths"][path].items():
             if (method != "get") != writing:
                 continue

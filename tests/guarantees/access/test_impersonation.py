@@ -1,4 +1,4 @@
-"""Ways of becoming someone else: by guessing, by racing, and by taking a name that came free."""
+"""Nobody becomes someone else by guessing, by racing, or by taking a name that came free."""
 
 import asyncio
 from datetime import UTC, datetime, timedelta

@@ -1,0 +1,21 @@
+"""Compiles what the tests share, a game to each core: `fogline compile`, and the batches too."""
+
+from concurrent.futures import ProcessPoolExecutor
+
+from fogline_engines import Batched, game_names, get_game, make_batch
+from fogline_server.offered_games import OfferedGames
+from fogline_server.warm_up import compile_kernels
+
+
+def compile_game(name):
+    compile_kernels(OfferedGames.parse(name))
+    if isinstance(get_game(name), Batched):
+        batch = make_batch(name, 1)
+        batch.reset()
+        for bot in batch.house_bots:
+            batch.step(batch.house_actions(bot))
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(compile_game, game_names()))
