@@ -20,6 +20,8 @@ from tests.harness import ROOT, environment
 from tests.polling import eventually
 from tests.services import free_port
 
+pytestmark = pytest.mark.slow
+
 #: The first run of all compiles the game.
 COMMAND_TIMEOUT_S = 200
 

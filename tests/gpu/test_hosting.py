@@ -34,6 +34,7 @@ def test_a_match_hosted_on_the_gpu_is_the_one_hosted_on_the_cpu(tmp_path):
     assert (result, views) == hosted_lux(tmp_path / "cpu", "cpu")
 
 
+@pytest.mark.slow
 def test_a_server_without_a_gpu_says_what_is_missing_and_does_not_start(tmp_path, monkeypatch):
     from tests.harness import fogline
 

@@ -140,11 +140,13 @@ def test_other_libraries_share_the_arrays(library):
         assert cupy.from_dlpack(other.from_dlpack(array)).data.ptr == array.data.ptr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_whole_episodes_in_shuffled_lanes_equal_one_lanes(rules):
     play_beside_the_cpu(ShuffledLanes(), 6, rules, 505 + 105)
 
 
+@pytest.mark.slow
 def test_the_kernels_compile_for_an_h100():
     def use(device):
         batch = make_batch("lux", 1, device=device)
@@ -178,5 +180,6 @@ def in_the_simulator():
     assert cupy.copies_to_host == copies
 
 
+@pytest.mark.slow
 def test_the_launch_path_in_the_simulator_equals_the_cpu():
     simulate(in_the_simulator)

@@ -40,6 +40,7 @@ def test_the_simulator_plays_as_the_cpu_does():
     simulate(play_beside_the_cpu, 3)
 
 
+@pytest.mark.slow
 def test_the_kernels_compile_for_an_h100():
     built = compile_for_sm_90(lambda device: make_batch("pennies", 1, device=device))
     assert built.keys() == {"start_game", "play_round", "pick_randomly"}

@@ -28,6 +28,7 @@ def test_batches_need_none_of_the_servers_packages():
     assert run_without(SERVER_PACKAGES, code) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("missing", "named"),
     [
@@ -43,6 +44,7 @@ def test_a_missing_package_is_named(missing, named):
     assert error.endswith(f"needs {named}; install the extra with: pip install 'fogline[gpu]'")
 
 
+@pytest.mark.slow
 def test_a_missing_gpu_is_named():
     needs_cuda_compiler()
     code = """

@@ -44,10 +44,12 @@ def test_the_gpu_plays_as_the_cpu_does(options):
     play_beside_the_cpu(200, 400, [options])
 
 
+@pytest.mark.slow
 def test_the_simulator_plays_as_the_cpu_does():
     simulate(play_beside_the_cpu, 2, 60, SETTINGS)
 
 
+@pytest.mark.slow
 def test_the_kernels_compile_for_an_h100():
     def use(device):
         batch = make_batch("stage", 1, device=device)

@@ -83,6 +83,7 @@ def test_the_javascript_example_plays_a_match(examples, server):
     assert match["result"]["forfeits"] == [None] * 3
 
 
+@pytest.mark.slow
 def test_the_manuals_game_conforms_and_plays_as_a_package(release, tmp_path, monkeypatch):
     page = stored(release, "adding-a-game.md").read_text(encoding="utf-8")
     project = tomllib.loads(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1])["project"]

@@ -1,12 +1,15 @@
 import csv
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.harness import ADMIN_TOKEN
 from tests.polling import eventually
 from tests.server.contests.tournament.support import create, finished, names
 from tests.web.support import PHONE, check_accessibility
+
+pytestmark = pytest.mark.slow
 
 
 def house_bots(how_many):

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.support import (
@@ -10,6 +11,8 @@ from tests.web.support import (
     play_house,
     set_speed,
 )
+
+pytestmark = pytest.mark.slow
 
 #: Deals the landlord 33344455666667778TTTJJKAAA22222XD.
 SEED = f"{5:032x}"

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.engines.hexwar.support import FLAK, GUN, carrier, enemy, own, scenario, supplier, tank
@@ -40,6 +41,7 @@ def fogged(page):
     return page.locator(".hexwar .scroller .fog").get_attribute("d").count("z")
 
 
+@pytest.mark.slow
 def test_clicks_win_a_game_with_every_kind_of_order(page, server):
     mortar = GUN | {"name": "mortar", "damage": 7}
     units = own(switchable_weapons=[GUN, mortar]), carrier(), supplier((1, 2), add_ammo=0)
@@ -97,6 +99,7 @@ def test_clicks_win_a_game_with_every_kind_of_order(page, server):
     )
 
 
+@pytest.mark.slow
 def test_taps_on_a_phone_play_the_duel_to_its_limit(browsers, server):
     page = browsers.open(PHONE, has_touch=True, is_mobile=True)
     match = play_house(page, server, "hexwar", seat=1, config={"max_episode_steps": 3})
@@ -133,6 +136,7 @@ def test_keys_and_a_drag_give_no_order_but_the_one_meant(page, server):
     expect(page.locator(".hexwar .log li:not(.turn)")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_each_viewpoint_has_its_factions_fog(page, server):
     blind = {"info_level": 1, **DUMMY}
     units = own(**blind), tank("ally", (4, 4), team=2, **blind), enemy(**blind)
@@ -162,6 +166,7 @@ def test_each_viewpoint_has_its_factions_fog(page, server):
     check_accessibility(page)
 
 
+@pytest.mark.slow
 def test_markup_in_a_scenario_stays_text(page, server):
     named = {"name": MARKUP, "agent_type": MARKUP, "move_type": MARKUP}
     weapons = [GUN | {"name": MARKUP, "strike_types": [MARKUP]}, FLAK | {"strike_types": [MARKUP]}]

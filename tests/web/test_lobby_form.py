@@ -3,10 +3,13 @@
 import codecs
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from fogline_engines.hexwar.formats.scenario_files import BUILT_IN_FOLDER
 from tests.web.support import PHONE, become_guest, check_accessibility
+
+pytestmark = pytest.mark.slow
 
 
 def open_form(page, server, game):

@@ -1,6 +1,7 @@
 import json
 from itertools import pairwise
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.harness import ADMIN_TOKEN
@@ -12,6 +13,8 @@ from tests.web.support import (
     play_house,
     resign,
 )
+
+pytestmark = pytest.mark.slow
 
 SEED = "0" * 31 + "5"
 CHEAP = {"unit_move_cost": 1, "unit_sap_cost": 10, "unit_sap_range": 3}

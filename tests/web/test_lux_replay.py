@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.support import open_match
+
+pytestmark = pytest.mark.slow
 
 
 def picture(page):

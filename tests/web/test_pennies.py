@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.support import PHONE, check_accessibility, next_turn, play_house
@@ -23,6 +24,7 @@ def test_clicks_and_keys_finish_a_game(page, server):
     check_accessibility(page)
 
 
+@pytest.mark.slow
 def test_it_fits_a_phone(browsers, server):
     page = browsers.open(PHONE, has_touch=True)
     play_house(page, server, "pennies")

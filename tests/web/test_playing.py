@@ -3,9 +3,12 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.support import check_accessibility, next_turn, play_house, resign
+
+pytestmark = pytest.mark.slow
 
 
 def own_picks(server, match):

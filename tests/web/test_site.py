@@ -50,6 +50,7 @@ def invite_only(tmp_path):
         yield running
 
 
+@pytest.mark.slow
 def test_an_empty_server_offers_a_match_and_asks_for_its_code(invite_only, browsers):
     page = browsers.open(PHONE)
     page.goto(invite_only.url)
@@ -70,6 +71,7 @@ def test_an_empty_server_offers_a_match_and_asks_for_its_code(invite_only, brows
     assert next_turn(page)
 
 
+@pytest.mark.slow
 def test_two_browsers_play_through_an_invite_link_and_again(browsers, server):
     host, friend = browsers.open(), browsers.open(PHONE)
     host.goto(server.url)
@@ -119,6 +121,7 @@ def test_two_browsers_play_through_an_invite_link_and_again(browsers, server):
     expect(host.get_by_role("timer")).to_contain_text(re.compile("^2[34]:"))
 
 
+@pytest.mark.slow
 def test_a_refused_lobby_keeps_what_was_typed(browsers, server):
     browsers.excuse("status of 422")
     page = browsers.open()
@@ -140,6 +143,7 @@ def test_a_refused_lobby_keeps_what_was_typed(browsers, server):
     assert match["players"][1] == "house:greedy"
 
 
+@pytest.mark.slow
 def test_a_guest_makes_a_bot_and_keeps_the_name(browsers, server):
     page = browsers.open(permissions=["clipboard-read", "clipboard-write"])
     name = become_guest(page, server)
@@ -222,6 +226,7 @@ def test_a_replay_is_studied_shared_and_opened_from_disk(browsers, server, tmp_p
     expect(page.get_by_role("slider")).to_have_attribute("max", "6")
 
 
+@pytest.mark.slow
 def test_markup_in_a_name_stays_text(browsers, server):
     """No server would register this name, but a replay file from elsewhere may hold it."""
     file = server.request("GET", f"/matches/{finished_pennies(server)}/replay").content
@@ -242,6 +247,7 @@ def test_markup_in_a_name_stays_text(browsers, server):
         expect(page.locator("main img")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_the_match_list_filters_and_the_theme_is_kept(page, server):
     name, _ = server.register()
     match = server.start_match("pennies", [name, "house:random"])

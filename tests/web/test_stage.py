@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.engines.stage.support import starter
@@ -14,6 +15,8 @@ from tests.web.support import (
     resign,
     set_speed,
 )
+
+pytestmark = pytest.mark.slow
 
 SEED = f"{3:032x}"
 MARKUP = "<img src=x onerror=alert(1)>"

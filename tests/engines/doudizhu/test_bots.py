@@ -21,6 +21,7 @@ def ask(state, question):
     return GAME.advise({}, seat, state.view(seat), state.legal(seat), question)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bots", "seat"), [(["greedy", *["random"] * 3], 0), (["random", *["greedy"] * 3], 1)]
 )

@@ -33,6 +33,7 @@ def digests(name):
     return digest([scenario.data, scenario.board.costs, scenario.turn_limit]), digest(course)
 
 
+@pytest.mark.slow_except("duel")
 @pytest.mark.parametrize("name", GOLDEN)
 def test_the_built_in_scenario_and_a_game_on_it_are_unchanged(name):
     assert (GAME.rules_version, digests(name)) == (1, GOLDEN[name])

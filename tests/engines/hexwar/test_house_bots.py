@@ -6,6 +6,7 @@ from fogline_engines.hexwar import GAME
 from tests.engines.hexwar.support import melee
 
 
+@pytest.mark.slow_except("duel-10-0")
 @pytest.mark.parametrize("faction", [0, 1])
 @pytest.mark.parametrize(("scenario", "games"), [("duel", 10), ("coast", 3), ("front", 1)])
 def test_commander_beats_v0_from_either_side(scenario, games, faction):

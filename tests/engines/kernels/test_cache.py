@@ -92,6 +92,7 @@ def edit(file, old, new):
     file.write_text(file.read_text().replace(old, new))
 
 
+@pytest.mark.slow
 def test_an_edit_in_another_package_is_compiled_and_no_edit_loads_the_cache(package):
     def run():
         command = [sys.executable, "-B", "-c", "import mygame.batch; mygame.batch.report()"]
@@ -104,6 +105,7 @@ def test_an_edit_in_another_package_is_compiled_and_no_edit_loads_the_cache(pack
     assert run() == ["1114", "1114", "0", "0"]
 
 
+@pytest.mark.slow
 def test_the_cache_is_loaded_however_the_rules_were_imported(package):
     def run(first):
         code = f"{first}; import mygame.batch; mygame.batch.report()"

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pytest
 
 from fogline_engines import Seed
 from fogline_engines.core.interfaces import Showing
@@ -45,6 +46,7 @@ def official_state(trace, at):
     }
 
 
+@pytest.mark.slow_except("final_00", "launch_00")
 @each_vector("lux")
 def test_an_export_holds_the_traces_states_and_parameters(path):
     trace, episodes = open_trace(path)

@@ -9,6 +9,7 @@ from fogline_engines.training.seeding import house_bot_key
 from tests.engines.lux.support import RULE_SETS, play_batch, seat_bot, start
 
 
+@pytest.mark.slow_except("final-0")
 @pytest.mark.parametrize("seat", [0, 1])
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_greedy_beats_random_and_finds_the_point_tiles(rules, seat):

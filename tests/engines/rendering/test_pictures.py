@@ -61,6 +61,7 @@ def test_a_missing_extra_is_named(tmp_path, monkeypatch):
         write_video(tmp_path / "film.mp4", [], 4)
 
 
+@pytest.mark.slow
 def test_games_load_without_the_extras_and_say_what_they_lack():
     script = """
 import sys

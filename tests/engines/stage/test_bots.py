@@ -35,6 +35,7 @@ def test_random_takes_every_legal_id():
     assert {bot.act(state.view(0), state.legal(0)) for _ in range(60)} == set(state.legal(0))
 
 
+@pytest.mark.slow_except("heuristic")
 @pytest.mark.parametrize("weaker", ["idle", "random", "heuristic"])
 def test_greedy_is_the_strongest(weaker):
     ranks = [play_out(GAME, CONFIG, Seed.of(seed), ["greedy", weaker]).ranks for seed in range(40)]

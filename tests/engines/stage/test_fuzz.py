@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -53,6 +54,7 @@ def test_any_deck_is_read_however_each_line_is_typed(typed):
     assert read_deck(STARTER, text) == deck
 
 
+@pytest.mark.slow
 @seeded
 @given(typed_decks(), st.sampled_from(["", "card,count\n", "Qty;Name\n"]), st.data())
 def test_a_damaged_list_is_refused_briefly_or_gives_a_legal_deck(typed, header, data):
@@ -108,6 +110,7 @@ WORDS = st.lists(
 )
 
 
+@pytest.mark.slow
 @seeded
 @given(st.lists(STEPS, min_size=1, max_size=3))
 def test_steps_compile_to_forward_jumps_and_play_as_their_bytecode_does(steps):

@@ -137,6 +137,7 @@ def play_hostile_games():
         after_ability([{"draw": 2}], {"hand": [1] * 59})
 
 
+@pytest.mark.slow
 def test_random_bytecode_stays_in_bounds_and_keeps_every_card():
     # Numba would mix checked and unchecked code within one process, or one cache.
     cache = Path(__file__).with_name("__pycache__") / "bounds_checked"

@@ -13,6 +13,7 @@ CASES = [
 ]
 
 
+@pytest.mark.slow_except("-0-")
 @pytest.mark.parametrize("check", conformance.CHECKS, ids=lambda check: check.__name__)
 @pytest.mark.parametrize("case", CASES)
 def test_game_conforms(case, check):

@@ -124,6 +124,7 @@ def test_arrays_are_compact_and_are_written_in_place(name):
     assert all(array.flags.c_contiguous and len(array) == 4 for array in arrays)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_forked_child_steps_with_threads_of_its_own():
     code = """

@@ -20,6 +20,7 @@ from tests.polling import eventually_async
 GATE_TIMEOUT_S = 20
 
 
+@pytest.mark.slow
 async def test_a_client_that_stops_reading_is_dropped_and_the_others_play_on(own_server):
     live = own_server.start_match("lux", [own_server.register()[0], "house:random"])
     narrow = socket.create_connection(("127.0.0.1", own_server.port))
@@ -39,6 +40,7 @@ async def test_a_client_that_stops_reading_is_dropped_and_the_others_play_on(own
         await eventually_async(lambda: own_server.metric("connections") <= 2)
 
 
+@pytest.mark.slow
 async def test_a_flood_is_refused_and_makes_no_other_bot_time_out(own_server):
     _, token = own_server.register("pest")
     finished = own_server.start_match("lux", ["house:random"] * 2)

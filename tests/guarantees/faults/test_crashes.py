@@ -44,6 +44,7 @@ async def kill_and_restart(server):
     return began, ended
 
 
+@pytest.mark.slow
 async def test_sdk_bots_ride_out_a_kill_in_mid_episode(own_server):
     halfway, killed = asyncio.Event(), asyncio.Event()
     turns, steps = {0: [], 1: []}, {0: [], 1: []}

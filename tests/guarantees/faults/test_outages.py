@@ -36,11 +36,13 @@ async def assert_play_pauses_and_carries_on(server, outage):
     assert "moves are being stored again" in server.process.output
 
 
+@pytest.mark.slow
 @on_both_databases
 async def test_kills_at_random_moments(own_server):
     assert await kill_rounds(own_server, rounds=3, seed=0) > 0
 
 
+@pytest.mark.slow
 async def test_postgresql_stopped_and_started(tmp_path):
     @contextmanager
     def stopped():
@@ -52,6 +54,7 @@ async def test_postgresql_stopped_and_started(tmp_path):
         await assert_play_pauses_and_carries_on(server, stopped())
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux limits another process")
 async def test_a_full_disk(own_server):
     @contextmanager
@@ -66,6 +69,7 @@ async def test_a_full_disk(own_server):
     await assert_play_pauses_and_carries_on(own_server, full())
 
 
+@pytest.mark.slow
 async def test_sigterm_drains_and_exits(own_server):
     async with recording_bots(own_server) as pair:
         for _ in range(6):
@@ -85,6 +89,7 @@ def test_a_second_server_on_the_same_database_is_refused(own_server):
     assert own_server.get(f"/matches/{match}", ADMIN_TOKEN)["status"] == "live"
 
 
+@pytest.mark.slow
 def test_a_server_on_a_database_that_is_down_says_so_without_its_password():
     with Postgres() as postgres:
         url = postgres.new_database().replace("fogline@", "fogline:sesame@")

@@ -1,5 +1,6 @@
 """The referee against a plain model of turns and clocks, under any order of events."""
 
+import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -121,5 +122,6 @@ class RefereeMachine(RuleBasedStateMachine):
             assert shown[-1]["frame"] == len(stored) - 1
 
 
+@pytest.mark.slow
 def test_the_referee_follows_the_model():
     run_state_machine_as_test(RefereeMachine, settings=effort(50, stateful_step_count=40))

@@ -19,6 +19,7 @@ pytestmark = FUZZ
 FILES = sorted(RELEASES[-1].glob("*-resigned.fogline"))
 
 
+@pytest.mark.slow_except("pennies")
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_a_forgery_with_a_fresh_checksum(server, path):
     @effort(60)

@@ -45,6 +45,7 @@ def real_values(server, bot):
     }
 
 
+@pytest.mark.slow
 def test_no_request_makes_the_server_fail(site):
     schema = schemathesis.openapi.from_dict(httpx.get(f"{site.url}/openapi.json").json())
     bot, _ = site.register()

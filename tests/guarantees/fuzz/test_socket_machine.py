@@ -168,6 +168,7 @@ class ProtocolMachine(RuleBasedStateMachine):
                 connection.socket.close()
 
 
+@pytest.mark.slow_except("pennies")
 @pytest.mark.parametrize("game", game_names())
 def test_the_protocol_holds(server, game):
     quickly = effort(4, stateful_step_count=25, phases=[Phase.generate])

@@ -117,6 +117,7 @@ def test_a_body_that_is_cut_short_is_no_fault_of_the_server(capped, route):
     assert "Traceback" not in capped.process.output
 
 
+@pytest.mark.slow
 def test_the_largest_scenario_is_hosted(capped):
     name, token = capped.register()
     settings = {"seats": [name, capped.register()[0]], "config": hexwar(MAX_HEXES, MAX_UNITS)}
@@ -171,6 +172,7 @@ UPLOADS = {
 }
 
 
+@pytest.mark.slow_except("long", "dense", "deep")
 @pytest.mark.parametrize("name", UPLOADS)
 def test_a_replay_past_a_limit(capped, replay, name):
     file, cause = UPLOADS[name]
@@ -258,6 +260,7 @@ async def test_a_flood_of_messages_is_refused_but_not_the_move_that_was_asked_fo
     assert codes["unknown_match"] >= 1000 // 21
 
 
+@pytest.mark.slow_except("lobbies", "bots")
 @pytest.mark.parametrize("what", ["lobbies", "matches", "bots"])
 def test_a_person_has_only_so_many(capped, what):
     name, person = capped.guest()

@@ -50,6 +50,7 @@ def in_a_sealed_seed(patch):
     patch.setattr(MatchSummary, "revealed_seed", revealed)
 
 
+@pytest.mark.slow_except("in_an_error")
 @pytest.mark.parametrize(
     ("plant", "secret", "way"),
     [

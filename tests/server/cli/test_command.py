@@ -18,6 +18,7 @@ class Picker(Bot):
 """
 
 
+@pytest.mark.slow_except("pennies")
 @pytest.mark.parametrize("game", game_names())
 def test_each_games_example_plays_and_its_replay_verifies(game, tmp_path):
     house = ["house:random"] * (get_game(game).seats.default - 1)
@@ -63,6 +64,8 @@ def test_mistakes_get_one_clear_line(arguments, cause, tmp_path):
     assert re.fullmatch(f"error: .*{re.escape(cause)}.*\n", run.stderr)
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("cold_starts")
 def test_two_bot_commands_meet_and_play(server, tmp_path):
     command = [*FOGLINE, "bot", EXAMPLES / "lux_bot.py", "--server", server.url, "--game", "lux"]
     with Process([*command, "--name", "quitter"], tmp_path / "quitter.log") as quitter:

@@ -38,6 +38,7 @@ def replay_in(path):
         return read_replay(file).match
 
 
+@pytest.mark.slow
 def test_a_series_duel_finds_the_weaker_bot_and_saves_its_losses(tmp_path):
     bots = ROOT / "examples/lux_batch_bot.py", "house:greedy"
     facts = duel("lux", *bots, "--games", 16, "--losses", 2, cwd=tmp_path)
@@ -56,6 +57,7 @@ def test_a_server_plays_the_same_duel_of_single_matches(server, tmp_path):
     assert here | {"replays": None} == there | {"replays": None}
 
 
+@pytest.mark.slow
 def test_a_server_plays_a_duel_of_series_between_house_bots(server, tmp_path):
     terms = "lux", "house:random", "house:greedy", "--games", 4, "--losses", 1
     run = fogline("duel", *terms, "--server", server.url, cwd=tmp_path)
@@ -64,6 +66,7 @@ def test_a_server_plays_a_duel_of_series_between_house_bots(server, tmp_path):
     assert server.get(f"/matches/{replay_in(loss).id}")["seed"] == replay_in(loss).seed
 
 
+@pytest.mark.slow
 def test_a_kit_duels(tmp_path):
     kit = shutil.copy(ROOT / "benchmarks/server/random_lux/main.py", tmp_path / "walker.py")
     facts = duel("lux", "house:greedy", f"kit:{kit}", "--games", 2, cwd=tmp_path)

@@ -3,8 +3,12 @@ import io
 import json
 import re
 
+import pytest
+
 from tests.harness import ADMIN_TOKEN, FOGLINE, ROOT, Process, fogline
 from tests.server.contests.tournament.support import names
+
+pytestmark = pytest.mark.slow
 
 TELLTALE = """
 import os

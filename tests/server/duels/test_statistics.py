@@ -38,6 +38,7 @@ def test_pairs_that_all_agree_still_leave_doubt():
     assert score_interval({1: 1})[0] < 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("elo", "count"), [(0, 10), (100, 200), (500, 50)])
 def test_intervals_hold_the_truth_as_often_as_they_claim(elo, count):
     random = np.random.default_rng(0)

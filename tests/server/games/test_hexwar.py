@@ -80,6 +80,7 @@ def test_who_may_choose_which_scenario_for_a_rated_lobby(server):
     assert "AgentsInfo.json, entry 2 ('E'), pos: 'A' already stands on (2, 2)" in refusal
 
 
+@pytest.mark.slow
 def test_the_example_bot_plays_a_scenario_from_files_and_its_replay_verifies(tmp_path):
     folder = save(tmp_path, scenario(enemy(mobility=0, switchable_weapons=[], endurance=8)))
     bots = ROOT / "examples/hexwar_bot.py", "house:v0"

@@ -68,6 +68,7 @@ async def test_two_bots_play_a_whole_game_and_never_see_the_other_hand(server):
         assert seen[-1]["to_act"] is None
 
 
+@pytest.mark.slow
 def test_the_manuals_card_file_plays_and_its_replay_verifies(tmp_path):
     manual = (ROOT / "docs" / "games" / "stage-cards.md").read_text(encoding="utf-8")
     cards = json.loads(re.search(r"```json\n(.*?)```", manual, re.DOTALL)[1])

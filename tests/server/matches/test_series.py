@@ -92,6 +92,7 @@ async def test_the_largest_series_fits_the_wire(server):
     assert last.result.forfeits == [None, "resigned"]
 
 
+@pytest.mark.slow
 @pytest.mark.one_site
 async def test_a_series_rides_out_a_kill_and_a_bot_that_restarts(own_server):
     halfway, steps = asyncio.Event(), []
@@ -195,6 +196,7 @@ class Modest(Batched):
     most_games = 8
 
 
+@pytest.mark.slow
 @pytest.mark.one_site
 def test_the_command_plays_a_series_and_fetches_one_match(server, tmp_path):
     name, token = server.register()

@@ -30,6 +30,7 @@ class First(Bot):
         return turn.legal[0]
 
 
+@pytest.mark.slow
 async def test_two_bots_play_lux_under_fog_and_it_is_all_there_after_a_restart(own_server):
     seen = {0: [], 1: []}
 
@@ -155,6 +156,7 @@ async def test_a_wrong_token_or_address_fails_at_once(server):
                 pass
 
 
+@pytest.mark.slow_except("pennies", "stage", "doudizhu")
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
 def test_every_game_and_house_bot_can_be_hosted(server, game):
     names = [f"house:{name}" for name in game.house_bots]

@@ -101,6 +101,7 @@ def assert_told_every_step(kit, transcript):
     assert transcript.match.result.reason == "played_out"
 
 
+@pytest.mark.slow_except("exits", "junk")
 @pytest.mark.parametrize("fault", FAULTS)
 async def test_a_faulty_kit_loses_its_local_match(fault, tmp_path, caplog):
     kit = Kit(tmp_path, fault)
@@ -108,6 +109,7 @@ async def test_a_faulty_kit_loses_its_local_match(fault, tmp_path, caplog):
     assert_lost_for(fault, kit, read_replay(io.BytesIO(write_replay(played))), caplog.text)
 
 
+@pytest.mark.slow_except("exits")
 @pytest.mark.parametrize("fault", FAULTS)
 async def test_a_faulty_kit_loses_its_match_on_a_server(fault, server, tmp_path, caplog):
     kit = Kit(tmp_path, fault)
@@ -139,6 +141,7 @@ async def test_a_kit_is_sent_the_official_lines_and_may_flood_stderr(tmp_path, c
     kit.assert_family_ends()
 
 
+@pytest.mark.slow
 async def test_a_kit_rides_out_a_restart_of_the_server(own_server, tmp_path):
     kit = Kit(tmp_path, "waits")
     async with own_server.player(load_bot(kit.spec)) as (_, player):
@@ -152,6 +155,7 @@ async def test_a_kit_rides_out_a_restart_of_the_server(own_server, tmp_path):
     assert_told_every_step(kit, replay_of(own_server, match))
 
 
+@pytest.mark.slow
 def test_a_killed_command_leaves_no_process_and_the_next_catches_the_kit_up(server, tmp_path):
     kit, (name, token) = Kit(tmp_path, "waits"), server.register()
     command = ["bot", kit.spec, "--server", server.url, "--matches", 1]
@@ -178,6 +182,7 @@ async def test_a_player_that_leaves_in_mid_match_ends_its_kit(server, tmp_path):
     await asyncio.to_thread(kit.assert_family_ends)
 
 
+@pytest.mark.slow
 def test_the_command_plays_a_javascript_kit_against_an_executable(tmp_path):
     skip_unless(shutil.which("node"), "needs Node.js")
     reply = json.dumps({"action": [[0, 0, 0]] * 16, "ignored": True})

@@ -30,6 +30,7 @@ def rated(server, match):
     return eventually(look)
 
 
+@pytest.mark.slow
 async def test_queued_players_are_paired_and_rated_and_the_ratings_can_be_recomputed(own_server):
     async with AsyncExitStack() as stack:
         players = [
@@ -106,6 +107,7 @@ async def test_a_rated_lobby_against_house_bots_moves_no_rating(server):
     assert server.get(f"/ladders/pennies/players/{player.name}")["rank"] is None
 
 
+@pytest.mark.slow
 async def test_the_command_plays_on_a_ladder(own_server):
     async with AsyncExitStack() as stack:
         for _ in range(4):

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from fogline_server.tournaments.tournament.results.strength import estimate
+from fogline_server.contests.tournament.results.strength import estimate
 from tests.server.tournaments.tournament.strength_simulation import coverage, played_by
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("tournaments", "size", "spread_elo", "settings"),
     [

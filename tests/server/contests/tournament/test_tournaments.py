@@ -61,6 +61,7 @@ async def test_a_whole_tournament_from_roster_to_export(server):
     assert all(match["rated"] and match["status"] == "finished" for match in matches)
 
 
+@pytest.mark.slow
 async def test_a_tournament_killed_midway_plays_every_pairing_once(own_server):
     gate = asyncio.Event()
     seen = set()
