@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+
 from fogline_server.contests.tournament.results.strength import estimate
-from tests.server.tournaments.tournament.strength_simulation import coverage, played_by
+from tests.server.contests.tournament.strength_simulation import coverage, played_by
 
 
 @pytest.mark.slow
