@@ -1,6 +1,6 @@
 # Run docker/make-env.sh once, then one of these. docs/organizing/running-a-server.md explains them.
 #   docker compose up                                     one server on PostgreSQL
-#   docker compose --profile demo up                      the same, and example bots play a contest
+#   docker compose --profile demo up                      the same, with an example tournament
 #   docker compose --profile gpu up                       one server, with its batches on a GPU
 #   docker compose --profile cluster up --scale node=3    nodes on NATS, behind a proxy
 name: fogline

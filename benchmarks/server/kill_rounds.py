@@ -7,9 +7,10 @@ import argparse
 import asyncio
 from contextlib import ExitStack
 
-from benchmarks.server.forked_server import ForkedServer
 from benchmarks.server.support import fresh_server
+from tests.forking import Forker
 from tests.guarantees.faults.kills import kill_rounds
+from tests.harness import Process
 from tests.services import Postgres
 
 
@@ -19,9 +20,10 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--postgres", action="store_true")
     options = parser.parse_args()
+    Process.forker = Forker()  # or most of the run would go on imports
     with ExitStack() as stack:
         url = stack.enter_context(Postgres()).new_database() if options.postgres else ""
-        server = stack.enter_context(fresh_server(ForkedServer, database_url=url))
+        server = stack.enter_context(fresh_server(database_url=url))
         moves = asyncio.run(kill_rounds(server, options.rounds, options.seed))
     print(f"{options.rounds} kills; all {moves:,} acknowledged moves are stored as they were sent.")
     print("Every view shown agrees with the record, and no clock ran out.")

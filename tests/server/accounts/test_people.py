@@ -107,8 +107,8 @@ def test_people_own_and_seat_their_bots(server):
 
 async def test_a_rematch_is_one_lobby_for_all_with_the_seats_moved_on(server):
     (ada, ada_cookie), (bob, bob_cookie), (_, eve) = (server.guest() for _ in range(3))
-    terms = {"config": {"rounds": 3}, "clock": {"move_ms": 9000}, "seed": "ab" * 16}
-    match = server.start_match("pennies", [ada, bob], **terms)
+    options = {"config": {"rounds": 3}, "clock": {"move_ms": 9000}, "seed": "ab" * 16}
+    match = server.start_match("pennies", [ada, bob], **options)
     path = f"/matches/{match}/rematch"
     assert server.request("POST", path, ada_cookie).status_code == 409
     async with server.socket(bob_cookie) as socket:
