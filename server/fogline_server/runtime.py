@@ -7,8 +7,8 @@ import sys
 
 def tune_interpreter() -> None:
     """Call this before the heavy imports, which it also speeds up."""
-    # A move allocates hundreds of objects and leaves almost no cycles. At the default of 700,
-    # the collector would run every few moves and find nothing.
+    # Imports and moves allocate many objects and leave few cycles, so at its default threshold
+    # the collector runs often and finds little.
     gc.set_threshold(50_000, 10, 10)
     # The event loop waits this long for the GIL whenever a thread is replaying a match.
     sys.setswitchinterval(0.001)
