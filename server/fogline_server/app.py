@@ -10,6 +10,7 @@ from fogline_server.accounts.people import People
 from fogline_server.api.limits import Limits
 from fogline_server.api.services import Services
 from fogline_server.contests.background import run_contests
+from fogline_server.contests.tournament.entry_check import recording_refusals
 from fogline_server.contests.tournament.service import Tournaments
 from fogline_server.errors import CannotStart
 from fogline_server.matches.archive import Archive
@@ -36,7 +37,7 @@ async def run_services(database: Database, settings: Settings) -> AsyncIterator[
     async def background_jobs() -> None:
         await asyncio.gather(run_contests(database, bus), run_cleanup(database, lobbies, bus))
 
-    async with hosting.running(background_jobs):
+    async with recording_refusals(database, bus), hosting.running(background_jobs):
         yield Services(
             settings=settings,
             games=games,

@@ -13,13 +13,13 @@ from nats.aio.subscription import Subscription
 from nats.errors import Error, NoRespondersError
 
 from fogline_server.cluster.packing import Reassembly, pack, split, unpack
-from fogline_server.matches.bus import NEW_MATCHES, Bus, Handler
+from fogline_server.matches.bus import NEW_MATCHES, REFUSED_ACTIONS, Bus, Handler
 
 log = logging.getLogger("fogline")
 
 #: Such an address has one subscriber in the whole cluster, so if it is here, NATS is not needed.
 _ONE_SUBSCRIBER = ("match.", "socket.", "house.")
-_NEVER_REMOTE = ("house.", NEW_MATCHES)
+_NEVER_REMOTE = ("house.", NEW_MATCHES, REFUSED_ACTIONS)
 _MAX_UNSENT = 100_000
 _PROBE_TIMEOUT_S = 2
 

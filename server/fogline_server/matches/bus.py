@@ -11,6 +11,8 @@ Handler: TypeAlias = Callable[[Any], None]
 NEW_MATCHES = "matches"
 #: Takes the id of each match whose end has been stored.
 ENDED_MATCHES = "ended"
+#: Takes each seat's first refused action, which no log holds. It stays within the host's process.
+REFUSED_ACTIONS = "refused"
 
 
 def match_address(match_id: str) -> str:

@@ -70,6 +70,13 @@ class Sync(Watch):
     seen: list[Any]
 
 
+class Malformed(Command):
+    """From a socket's node: its client sent this match something that is no command."""
+
+    turn: int | str | None
+    reason: str
+
+
 class Begin(Command):
     """From a house bot that had to wait for a thread to think on. No socket can send it."""
 

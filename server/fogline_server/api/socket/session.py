@@ -23,6 +23,7 @@ from fogline_server.matches.commands import (
     Act,
     Ask,
     Command,
+    Malformed,
     Seek,
     Unseek,
     Unwatch,
@@ -88,12 +89,7 @@ class SocketSession:
 
     def _send(self, message: Message) -> None:
         self._outbox.put(message)
-        if message["type"] != "error":
-            return
-        self._site.tournaments.overhear(
-            message, self._connection.started.get(message.get("match", ""))
-        )
-        if message["code"] in FINAL_ERRORS:
+        if message["type"] == "error" and message["code"] in FINAL_ERRORS:
             self._outbox.close(FINAL_ERRORS[message["code"]], message["message"])
 
     async def _monitor(self) -> None:
@@ -146,10 +142,18 @@ class SocketSession:
                 await self._charge(frame, command)
                 await self._dispatch(command)
             except Refusal as refusal:
-                self._send(error_message(refusal, message))
+                self._send(error := error_message(refusal, message))
                 if command is None:
                     with suppress(Refusal):
                         await self._charge(frame, None)
+                        await self._forward_malformed(error)
+
+    async def _forward_malformed(self, error: Message) -> None:
+        """A referee reports its seats' refused actions, and would never see this one."""
+        start = self._connection.started.get(error.get("match", ""))
+        if start and start["seat"] is not None:
+            turn, reason = error.get("turn"), error["message"]
+            await self._connection.send(Malformed(match=start["match"], turn=turn, reason=reason))
 
     async def _receive(self) -> Mapping[str, Any]:
         """The fast path is open only while we wait here, so that messages keep their order."""

@@ -43,7 +43,7 @@ class PublicEntrant(BaseModel):
 class PublicTournament(repository.Summary):
     terms: dict[str, Any]
     rules: str
-    #: What the standings are ordered by, first things first, and what each means.
+    #: What the standings are ordered by, the most important first, and what each means.
     ranking: dict[str, str]
     check_in_opens: datetime | None
     round: int

@@ -111,7 +111,7 @@ class Revision:
         self._header = {} if self.is_empty else _header_row(after)
 
     def claim(self, connection: sa.Connection) -> bool:
-        """Locks the tournament's row, too."""
+        """False if the tournament has changed meanwhile. Otherwise its row is now locked."""
         return not self.is_empty and tournaments.revise(
             connection, self._id, self._seen, self._header
         )

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from fogline_engines import get_game
 from fogline_server.contests.seating import SeatedPlayer, new_match
-from fogline_server.contests.tournament import eligibility, entry_check, formats
+from fogline_server.contests.tournament import eligibility, formats
 from fogline_server.contests.tournament.model import (
     Absence,
     Entrant,
@@ -101,7 +101,6 @@ class Scheduler:
             if unchecked and len(self.matches) < MAX_STARTS_PER_STEP:
                 others = [SeatedPlayer(HOUSE + "random")] * (settings.table_size - 1)
                 match = self._new_match([_seated(entrant), *others], rated=False)
-                match.id = entry_check.CHECK_PREFIX + match.id
                 tournament.update_entrant(entrant, check=EntryCheck(match.id))
 
     def _start_pairings(self) -> None:

@@ -11,8 +11,7 @@ from fogline_server.contests.tournament import entry_check, repository
 from fogline_server.contests.tournament.model import ACTIVE, EntryCheck, Pairing, Tournament
 from fogline_server.contests.tournament.scheduler import Scheduler, SchedulerInput
 from fogline_server.matches.bus import Bus, player_address
-from fogline_server.matches.model import Match, Result
-from fogline_server.matches.referee.records import Transcript, unpack
+from fogline_server.matches.model import Result
 from fogline_server.store import matches
 from fogline_server.store.contests import ratings, tournaments, versions
 from fogline_server.store.database import Database
@@ -97,14 +96,11 @@ def _gather_inputs(
     connection: sa.Connection, tournament: Tournament, present: set[str]
 ) -> SchedulerInput:
     ended = tournaments.results(connection, _under_way(tournament))
-    checks = {}
-    for match_id in ended:
-        if match_id.startswith(entry_check.CHECK_PREFIX):
-            match = Match.model_validate(matches.get(connection, match_id))
-            transcript = Transcript(match, unpack(matches.log(connection, match_id)))
-            checks[match_id] = entry_check.judge(
-                transcript, tournaments.refusal(connection, match_id)
-            )
+    checks = {
+        check.match: entry_check.verdict(connection, check.match)
+        for entrant in tournament.entrants
+        if (check := entrant.check) and check.match in ended
+    }
     players = list(present)
     return SchedulerInput(
         now=datetime.now(UTC),

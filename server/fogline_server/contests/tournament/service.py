@@ -3,15 +3,13 @@
 import asyncio
 import time
 from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 import sqlalchemy as sa
 from cachetools import LRUCache
 
-from fogline_client.wire import Message
-from fogline_server.contests.tournament import enrolment, entry_check, repository
+from fogline_server.contests.tournament import enrolment, repository
 from fogline_server.contests.tournament.enrolment import Admission
 from fogline_server.contests.tournament.model import Tournament
 from fogline_server.contests.tournament.public import PublicTournament, public_tournament
@@ -19,7 +17,6 @@ from fogline_server.contests.tournament.results.standings import Standings, stan
 from fogline_server.contests.tournament.roster import RosterEntry
 from fogline_server.contests.tournament.scheduler_loop import connected
 from fogline_server.contests.tournament.settings import TournamentSettings
-from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus, player_address
 from fogline_server.matches.model import Caller
 from fogline_server.store.contests import tournaments
@@ -30,7 +27,6 @@ Value = TypeVar("Value")
 #: While a tournament runs, its standings may be this old, or ten times what they took to work out.
 STANDINGS_MAX_AGE_S = 2.0
 _CACHE_SIZE = 32
-_LONGEST_REFUSAL = 300
 _TOKEN_REPLACED = {"type": "error", "code": "revoked", "message": "a new tournament runs this bot"}
 
 
@@ -46,7 +42,6 @@ class Tournaments:
     def __init__(self, database: Database, bus: Bus) -> None:
         self._database, self._bus = database, bus
         self._cache: LRUCache[str, _Cached] = LRUCache(_CACHE_SIZE)
-        self._refused_checks: LRUCache[str, asyncio.Task[None]] = LRUCache(1024)
 
     async def get(self, tournament_id: str) -> Tournament:
         return (await self._load(tournament_id)).tournament
@@ -97,25 +92,6 @@ class Tournaments:
     async def change(self, tournament_id: str, command: Callable[[Tournament], None]) -> None:
         known = await self.get(tournament_id)
         await self._write(tournament_id, _locked(known), lambda _, after: command(after))
-
-    def overhear(self, error: Message, start: Message | None) -> None:
-        """Keep the first refusal of a bot's action in its entry check, for the verdict."""
-        if not (
-            start and start["seat"] == 0 and start["match"].startswith(entry_check.CHECK_PREFIX)
-        ):
-            return
-        match_id = start["match"]
-        if (
-            error["code"] in ("illegal_action", "bad_message")
-            and match_id not in self._refused_checks
-        ):
-            when = f"on turn {error['turn']}" if "turn" in error else "message"
-            text = f"{when}: {error['message']}".replace("\x00", "")[:_LONGEST_REFUSAL]
-            self._refused_checks[match_id] = asyncio.create_task(self._note(match_id, text))
-
-    async def _note(self, match_id: str, refusal: str) -> None:
-        with suppress(Refusal):  # the database is away
-            await self._database.write(tournaments.note_refusal, match_id, refusal)
 
     async def _enrol(
         self,

@@ -101,7 +101,7 @@ class TournamentSettings(BaseModel):
 
     @property
     def ranking(self) -> list[str]:
-        """What the standings are ordered by, first things first."""
+        """What the standings are ordered by, the most important first."""
         return ["stage" if self.format == "knockout" else "points", *(self.tie_breaks or ())]
 
     def check_size(self, entrants: int) -> None:

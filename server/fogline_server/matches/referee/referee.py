@@ -11,7 +11,17 @@ from dataclasses import dataclass, field
 from fogline_client.wire import Message
 from fogline_engines import Action, IllegalAction, State, Viewer
 from fogline_server.errors import Refusal
-from fogline_server.matches.commands import Act, Begin, Fail, Request, Resign, Sync, Watch
+from fogline_server.matches.bus import REFUSED_ACTIONS
+from fogline_server.matches.commands import (
+    Act,
+    Begin,
+    Fail,
+    Malformed,
+    Request,
+    Resign,
+    Sync,
+    Watch,
+)
 from fogline_server.matches.model import Match, Result
 from fogline_server.matches.referee.audience import Audience, Delivery
 from fogline_server.matches.referee.clocks import SeatClock
@@ -44,6 +54,7 @@ class _Seat:
     #: For each turn so far, the checksum of what the player sent, if anything.
     answers: list[int | None] = field(default_factory=list)
     timeouts_in_a_row: int = 0
+    refusal_reported: bool = False
 
 
 class Referee:
@@ -129,6 +140,8 @@ class Referee:
                 self._sync(request, seat, command, now)
             elif isinstance(command, Watch):
                 self._watch(request, seat, command.viewer, now)
+            elif isinstance(command, Malformed):
+                self._report_refusal(seat, command.turn, command.reason)
             elif isinstance(command, Begin):
                 self._restart_clock(self._seats[self._seated(seat)], command.turn, now)
             elif isinstance(command, Fail):
@@ -138,10 +151,19 @@ class Referee:
                 self.audience.watchers.pop(request.reply_to, None)
         except Refusal as refusal:
             answer = request.answer(refusal)
+            if isinstance(command, Act) and refusal.code == "illegal_action":
+                self._report_refusal(seat, command.turn, str(refusal))
         else:
             answer = request.answer()
         if answer:
             self._send(request.reply_to, answer)
+
+    def _report_refusal(self, seat: int | None, turn: int | str | None, reason: str) -> None:
+        if seat is None or self.progress.result or self._seats[seat].refusal_reported:
+            return
+        self._seats[seat].refusal_reported = True
+        who = {"match": self.match.id, "seat": seat, "player": self.match.players[seat]}
+        self._send(REFUSED_ACTIONS, {"type": "refused", **who, "turn": turn, "reason": reason})
 
     def _seated(self, seat: int | None) -> int:
         if seat is None:

@@ -92,7 +92,14 @@ def unseal(connection: sa.Connection, tournament: str) -> None:
     connection.execute(matches.update().filter_by(sealed_by=tournament).values(sealed_by=None))
 
 
-def note_refusal(connection: sa.Connection, match_id: str, message: str) -> None:
+def check_matches(connection: sa.Connection, player: str, statuses: Collection[str]) -> set[str]:
+    """The match of a player's latest entry check in each tournament with one of these statuses."""
+    query = sa.select(entrants.c.document).join_from(entrants, tournaments)
+    own = query.where(entrants.c.player == player, tournaments.c.status.in_(statuses))
+    return {entrant["check"]["match"] for entrant in connection.scalars(own) if entrant["check"]}
+
+
+def add_refusal(connection: sa.Connection, match_id: str, message: str) -> None:
     add_if_new(connection, check_refusals, {"match_id": match_id, "message": message})
 
 

@@ -1,4 +1,4 @@
-"""How strong each entrant is, from all results at once and so in no order.
+"""How strong each entrant is, from all results at once, so that their order does not matter.
 
 The model is Bradley and Terry's: a side's log-odds of beating another are the difference of their
 mean strengths, plus what their seats are worth. Strengths are taken to be normal, with a spread
