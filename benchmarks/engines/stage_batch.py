@@ -17,7 +17,7 @@ from fogline_engines.kernels.cpu import Cpu
 from fogline_engines.kernels.device import Launch, Records, map_arguments
 from fogline_engines.kernels.kernel import Kernel
 from fogline_engines.stage.bots.choices import BOT_NAMES
-from fogline_engines.stage.training.observations import LAYOUTS
+from fogline_engines.stage.training.features import LAYOUTS
 
 REPEATS = 5
 #: Episodes start in step with each other, and take about this long to spread over all rounds.

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from fogline_engines.core.chance import Chance, Seed
-from fogline_engines.core.lazy import on_first_use
+from fogline_engines.core.lazy import lazy_exports
 from fogline_engines.core.registry import all_games, game_names, get_game
 from fogline_engines.errors import (
     BadConfig,
@@ -63,4 +63,4 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:
-    __getattr__ = on_first_use("fogline_engines.core.contract", *__all__)
+    __getattr__ = lazy_exports(__name__, **dict.fromkeys(__all__, "core.contract"))

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pydantic import ValidationError
 
-MOST_FAULTS_NAMED = 3
-LONGEST_FAULT = 200
-MOST_FAULTS_READ = 10_000
+MAX_FAULTS_NAMED = 3
+MAX_FAULT_LENGTH = 200
+MAX_FAULTS_READ = 10_000
 
 
 class EngineError(ValueError):
@@ -34,7 +34,7 @@ class IllegalAction(EngineError):
 def explain_invalid(error: "ValidationError") -> str:
     """For input with lists of any length, whose faults could take a gigabyte to list."""
     count = error.error_count()
-    return explain(error.errors()) if count <= MOST_FAULTS_READ else f"it has {count:,} faults"
+    return explain(error.errors()) if count <= MAX_FAULTS_READ else f"it has {count:,} faults"
 
 
 def explain(faults: Iterable[Mapping[str, Any]]) -> str:
@@ -45,7 +45,7 @@ def explain(faults: Iterable[Mapping[str, Any]]) -> str:
         cause = fault["msg"].removeprefix("Value error, ")
         if fault["type"] == "extra_forbidden":
             cause = "no such field"
-        lines.append((f"{field}: {cause}" if field else cause)[:LONGEST_FAULT])
-    if len(lines) > MOST_FAULTS_NAMED:
-        lines[MOST_FAULTS_NAMED:] = [f"and {len(lines) - MOST_FAULTS_NAMED} more"]
+        lines.append((f"{field}: {cause}" if field else cause)[:MAX_FAULT_LENGTH])
+    if len(lines) > MAX_FAULTS_NAMED:
+        lines[MAX_FAULTS_NAMED:] = [f"and {len(lines) - MAX_FAULTS_NAMED} more"]
     return "; ".join(lines)

@@ -23,7 +23,7 @@ def play_beside_the_cpu(n):
 
     picks = np.ones(gpu.action_shape, np.int64)
     picks[1, 0] = 2
-    with pytest.raises(IllegalAction, match="game 1, seat 0"):
+    with pytest.raises(IllegalAction, match="row 1: seat 0"):
         gpu.step(picks)
     step = gpu.step(gpu.device.put(picks))
     assert np.flatnonzero(step.illegal.get()).tolist() == [1]
@@ -43,4 +43,4 @@ def test_the_simulator_plays_as_the_cpu_does():
 @pytest.mark.slow
 def test_the_kernels_compile_for_an_h100():
     built = compile_for_sm_90(lambda device: make_batch("pennies", 1, device=device))
-    assert built.keys() == {"start_game", "play_round", "pick_randomly"}
+    assert built.keys() == {"start_episode", "play_round", "pick_randomly"}

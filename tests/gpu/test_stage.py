@@ -52,7 +52,12 @@ def test_the_simulator_plays_as_the_cpu_does():
 @pytest.mark.slow
 def test_the_kernels_compile_for_an_h100():
     def use(device):
-        batch = make_batch("stage", 1, device=device)
+        batch = make_batch("stage", 1, device=device, on_illegal="raise")
         batch.reset(), batch.house_actions("greedy"), batch.observe(0)
 
-    assert compile_for_sm_90(use).keys() == {"advance", "suggest", "look"}
+    assert compile_for_sm_90(use).keys() == {
+        "advance",
+        "choose_house_action",
+        "observe_rows",
+        "mark_illegal",
+    }

@@ -21,7 +21,7 @@ CORNER = {"x": 8, "y": 30}
 
 
 def button(page, name):
-    return page.locator(".felt").get_by_role("button", name=name, exact=True)
+    return page.locator(".board").get_by_role("button", name=name, exact=True)
 
 
 def cards(page, name):
@@ -50,7 +50,7 @@ def follow_the_hint(page):
     return playing
 
 
-def test_clicks_finish_a_game_whose_replay_shows_each_viewer_its_own_cards(page, server):
+def test_clicks_finish_a_match_whose_replay_shows_each_viewer_its_own_cards(page, server):
     match = play_house(page, server, "doudizhu", seed=SEED)
     assert next_turn(page)
     set_speed(page)
@@ -83,7 +83,7 @@ def test_clicks_finish_a_game_whose_replay_shows_each_viewer_its_own_cards(page,
 
     for viewer, face_up in (("full", 108 + 8), (0, 33 + 8), (2, 25), ("public", 0)):
         open_match(page, server, match, viewer=viewer, frame=0)
-        expect(page.locator(".felt [data-rank]")).to_have_count(face_up)
+        expect(page.locator(".board [data-rank]")).to_have_count(face_up)
 
 
 def test_keys_pick_and_play_and_a_weak_move_is_explained(page, server):

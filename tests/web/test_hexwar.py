@@ -42,7 +42,7 @@ def fogged(page):
 
 
 @pytest.mark.slow
-def test_clicks_win_a_game_with_every_kind_of_order(page, server):
+def test_clicks_win_a_match_with_every_kind_of_order(page, server):
     mortar = GUN | {"name": "mortar", "damage": 7}
     units = own(switchable_weapons=[GUN, mortar]), carrier(), supplier((1, 2), add_ammo=0)
     lurker = enemy((6, 2), stealth_level=9, **DUMMY)

@@ -52,7 +52,7 @@ def click_something(page):
     raise AssertionError("there is nothing to click")
 
 
-def test_clicks_finish_a_game_and_the_replay_shows_what_was_hidden(page, server):
+def test_clicks_finish_a_match_and_the_replay_shows_what_was_hidden(page, server):
     match = play_house(page, server, "stage", seed=SEED, setup="Chorus")
     assert next_turn(page)
     expect(page.locator(".hand .face")).to_have_count(6)
@@ -83,7 +83,7 @@ def test_keys_play_a_round_that_is_shown_step_by_step_and_markup_stays_text(page
     match = play_duo(page, server)
     member, live = page.locator(".hand .member").first, page.locator(".hand .live").first
     expect(member).to_contain_text(f"{MARKUP}2Activate Gain 1 blue heart.")
-    expect(page.locator(".hand .outlook").first).to_have_text("1 short")
+    expect(page.locator(".hand .coverage").first).to_have_text("1 short")
 
     def pick(card):
         for _ in range(6):
@@ -112,7 +112,7 @@ def test_keys_play_a_round_that_is_shown_step_by_step_and_markup_stays_text(page
     expect(page.locator("dialog .name")).to_have_text(f"{MARKUP}!")
     page.keyboard.press("Escape")
     press("s", f"sets {MARKUP}!")
-    expect(page.locator(".near .lives .outlook")).to_have_text("Covered")
+    expect(page.locator(".near .lives .coverage")).to_have_text("Covered")
 
     page.evaluate("""() => {
         window.steps = [];
@@ -143,6 +143,29 @@ def test_a_card_can_be_dragged_and_a_reload_resumes(page, server):
     page.reload()
     page.get_by_role("button", name="Activate right").click()
     expect(page.locator(".log li")).to_contain_text(["activates", "plays", "leads"])
+
+
+def test_a_pass_before_the_action_ids_arrive_waits_for_them(page, server):
+    held = []
+
+    def hold_the_question(socket):
+        upstream = socket.connect_to_server()
+        socket.on_message(
+            lambda text: held.append((upstream, text)) if '"ids"' in text else upstream.send(text)
+        )
+
+    page.route_web_socket(re.compile(".*"), hold_the_question)
+    play_duo(page, server)
+    page.keyboard.press("p")
+    expect(page.locator(".hand .holder")).to_have_count(6)
+    expect(page.locator(".hand .legal, .hand .idle")).to_have_count(0)
+
+    [(upstream, question)] = held
+    upstream.send(question)
+    expect(page.locator(".log")).to_contain_text("No live passed")
+    assert next_turn(page)
+    expect(page.locator(".hand .legal")).to_have_count(7)
+    assert len(held) == 1
 
 
 def test_it_fits_a_phone(browsers, server):

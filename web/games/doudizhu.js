@@ -1,6 +1,6 @@
 import { counted } from "../app/wording.js";
+import { board } from "./doudizhu/board.js";
 import { controls } from "./doudizhu/controls.js";
-import { felt } from "./doudizhu/felt.js";
 import { Hand } from "./doudizhu/hand.js";
 import { panels } from "./doudizhu/panels.js";
 import { isBomb, newestMove } from "./doudizhu/view.js";
@@ -41,12 +41,12 @@ export default {
   mount(table) {
     const hand = new Hand();
     const bar = controls(table, hand);
-    const drawFelt = felt(table, bar.element, hand.element);
+    const drawBoard = board(table, bar.element, hand.element);
     const drawPanels = panels(table);
     return (scene) => {
       const { view, playing } = scene;
       hand.show(playing ? (view.hand ?? "") : "", view.phase === "play");
-      drawFelt(scene);
+      drawBoard(scene);
       bar.update(scene);
       drawPanels(scene);
     };

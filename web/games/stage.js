@@ -1,7 +1,7 @@
 import { card, el, fill, fold, keyList } from "../app/dom.js";
 import { deckEditor } from "./stage/decks.js";
 import { VERDICT_MS, hasShow, schedule } from "./stage/show.js";
-import { endsRound, logLines } from "./stage/story.js";
+import { endsRound, logLines } from "./stage/log.js";
 import { COLOURS, heart, sign } from "./stage/symbols.js";
 import { Board } from "./stage/table.js";
 
@@ -33,14 +33,14 @@ export default {
     /** @type {CardSet} */
     const set = table.match.config.cards;
     const cards = Object.fromEntries(set.cards.map((each) => [each.id, each]));
-    const cast = { cards, names: table.names };
-    const board = new Board(table, cast);
+    const info = { cards, names: table.names };
+    const board = new Board(table, info);
     const log = el("ol", { class: "stage log", tabindex: 0, "aria-label": "Moves, newest first" });
     table.root.append(board.element);
     table.side.append(card("Moves", log), fold("Signs and keys", legend()));
     return (scene) => {
       board.draw(scene);
-      fill(log, logLines(cast, scene));
+      fill(log, logLines(info, scene));
     };
   },
 };

@@ -1,4 +1,4 @@
-"""One game after another, in a learner's terms. Every adapter is a thin layer over this."""
+"""One episode after another, as a learner sees them. Every adapter is a thin layer over this."""
 
 import operator
 from collections.abc import Mapping, Sequence
@@ -44,10 +44,10 @@ class Episodes:
             raise BadConfig(f"{self.game.name} has no render mode {render_mode!r}")
         self.render_mode, self._viewer, self._options = render_mode, viewer, options
         self._next_seeds = Chance(Seed.fresh())
-        self.reset(None)  # spaces come from encoders, and encoders from a game
+        self.reset(None)  # spaces come from encoders, and encoders from an episode
 
     def reset(self, seed: int | Seed | None) -> None:
-        """A seed starts the game that it starts anywhere else, and fixes the games after it."""
+        """A seed starts the same episode as anywhere else, and fixes those after it."""
         if seed is None:
             self.seed = self._next_seeds.seed()
         else:
@@ -74,7 +74,7 @@ class Episodes:
 
     @property
     def undecided(self) -> list[int]:
-        """The seats that have yet to choose before the game can step."""
+        """The seats that have yet to choose before the next step."""
         return [seat for seat in self.state.to_act if seat not in self._chosen]
 
     def legal(self, seat: int) -> Sequence[int] | None:
@@ -107,7 +107,7 @@ class Episodes:
         What is no action of the game at all raises IllegalAction.
         """
         if self.over:
-            raise IllegalAction("the game is over; call reset()")
+            raise IllegalAction("the episode is over; call reset()")
         self._masked_out.discard(seat)
         space = self.encoders[seat].action_space
         if isinstance(space, Ids) and hasattr(action, "__index__"):

@@ -44,7 +44,7 @@ class _Agents:
 
     def _check_under_way(self) -> None:
         if not self.agents:
-            raise IllegalAction("no game is under way; call reset()")
+            raise IllegalAction("no episode is under way; call reset()")
 
     def _by_agent(self, values: Any) -> dict[str, Any]:
         return dict(zip(self.possible_agents, values, strict=True))
@@ -90,7 +90,7 @@ class AECEnv(_Agents, pettingzoo.AECEnv):  # type: ignore[misc]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self._skip_agent_selection = None
-        self._take_news()
+        self._update_status()
         self._select()
 
     def observe(self, agent: str) -> Any:
@@ -108,10 +108,10 @@ class AECEnv(_Agents, pettingzoo.AECEnv):  # type: ignore[misc]
         else:
             self.rewards = self._by_agent(self._episodes.step())
             self._accumulate_rewards()
-            self._take_news()
+            self._update_status()
         self._select()
 
-    def _take_news(self) -> None:
+    def _update_status(self) -> None:
         self.terminations, self.truncations = self._endings()
         self.infos = self._infos()
 

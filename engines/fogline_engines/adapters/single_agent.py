@@ -8,11 +8,11 @@ import gymnasium
 from fogline_engines.adapters import spaces
 from fogline_engines.adapters.episodes import Episodes
 from fogline_engines.core.contract import Game, HouseBot
+from fogline_engines.core.guards import whole_number
 from fogline_engines.core.selfplay import seat_house_bot
 from fogline_engines.errors import BadConfig, IllegalAction
-from fogline_engines.training.batch import whole_number
 
-_MOST_GAMES_WITHOUT_A_TURN = 100
+_MAX_EPISODES_WITHOUT_A_TURN = 100
 
 
 class GymEnv(gymnasium.Env[Any, Any]):
@@ -48,8 +48,8 @@ class GymEnv(gymnasium.Env[Any, Any]):
         episodes = self.episodes
         episodes.reset(seed)
         super().reset(seed=seed)
-        # Gymnasium has no way to start with a game that is over, so such games are passed by.
-        for _ in range(_MOST_GAMES_WITHOUT_A_TURN):
+        # Gymnasium has no way to start with an episode that is over, so those are skipped.
+        for _ in range(_MAX_EPISODES_WITHOUT_A_TURN):
             self._bots = {
                 seat: seat_house_bot(episodes.game, name, episodes.config, episodes.seed, seat)
                 for seat, name in enumerate(self.players)
@@ -60,11 +60,11 @@ class GymEnv(gymnasium.Env[Any, Any]):
             if not episodes.over:
                 return episodes.observation(self.seat), self._info()
             episodes.reset(None)
-        raise BadConfig(f"game after game ends before seat {self.seat} has a turn")
+        raise BadConfig(f"every episode ends before seat {self.seat} has a turn")
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if not self._bots:
-            raise IllegalAction("no game is under way; call reset()")
+            raise IllegalAction("no episode is under way; call reset()")
         episodes = self.episodes
         episodes.choose(self.seat, action)
         self._earned += episodes.step()[self.seat]

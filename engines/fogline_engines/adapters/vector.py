@@ -1,4 +1,4 @@
-"""Gymnasium's vector interface: on a batch where the game has one, and else game by game."""
+"""Gymnasium's vector interface: on a batch where the game has one, and else one by one."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from fogline_engines.adapters.single_agent import GymEnv
 from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import Game
+from fogline_engines.core.guards import whole_number
 from fogline_engines.errors import BadConfig, IllegalAction
-from fogline_engines.training.batch import MOST_GAMES, MOST_THREADS, whole_number
+from fogline_engines.training.batch import MAX_ROWS, MAX_THREADS
 from fogline_engines.training.seat_batch import SeatBatch, Seating
 
 
@@ -28,8 +29,8 @@ def make_vector_env(
     **settings: Any,
 ) -> VectorEnv[Any, Any, Any]:
     """`n` of `GymEnv(game, **settings)`."""
-    n, mode = whole_number("n", n, 1, MOST_GAMES), AutoresetMode(autoreset_mode)
-    threads = whole_number("threads", threads, 1, MOST_THREADS)
+    n, mode = whole_number("n", n, 1, MAX_ROWS), AutoresetMode(autoreset_mode)
+    threads = whole_number("threads", threads, 1, MAX_THREADS)
     single = GymEnv(game, **settings)
     episodes = single.episodes
     # A batch has no views to draw, and takes no setups.
@@ -38,14 +39,14 @@ def make_vector_env(
         seating = Seating(n, threads, config, episodes.encoders[0].options, single.players)
         if seat_batch := episodes.tensors.seat_batch(seating):
             return BatchVectorEnv(seat_batch, single, mode)
-    return _GameByGame([partial(GymEnv, game, **settings)] * n, autoreset_mode=mode)
+    return _OneByOne([partial(GymEnv, game, **settings)] * n, autoreset_mode=mode)
 
 
-class _GameByGame(SyncVectorEnv):
+class _OneByOne(SyncVectorEnv):
     def _add_info(
         self, vector_infos: dict[str, Any], env_info: dict[str, Any], env_num: int
     ) -> dict[str, Any]:
-        """Gymnasium stacks an info's arrays, but these may differ in shape from game to game."""
+        """Gymnasium stacks an info's arrays, but these may differ in shape from row to row."""
         arrays = {k: v for k, v in env_info.items() if isinstance(v, np.ndarray)}
         super()._add_info(vector_infos, env_info | dict.fromkeys(arrays), env_num)
         for key, array in arrays.items():
@@ -73,7 +74,7 @@ class BatchVectorEnv(VectorEnv[Any, Any, Any]):
         seed: int | Sequence[int | None] | None = None,
         options: Mapping[str, Any] | None = None,
     ) -> tuple[Any, dict[str, Any]]:
-        """Game i starts from `seed + i`, or `seed[i]`. `options["reset_mask"]` picks games."""
+        """Row i starts from `seed + i`, or `seed[i]`. `options["reset_mask"]` picks rows."""
         n = self.num_envs
         chosen = np.asarray((options or {}).get("reset_mask", np.ones(n, dtype=bool)))
         if chosen.dtype != bool or chosen.shape != (n,):
@@ -81,7 +82,7 @@ class BatchVectorEnv(VectorEnv[Any, Any, Any]):
         if isinstance(seed, int | np.integer):
             seed = range(int(seed), int(seed) + n)
         if seed is not None and len(seed) != n:
-            raise BadConfig(f"{n} games take one seed or {n}, not {len(seed)}")
+            raise BadConfig(f"{n} episodes take one seed or {n}, not {len(seed)}")
         given = () if seed is None else enumerate(seed)
         seeds = {row: each for row, each in given if each is not None and chosen[row]}
         self._batch.reset(chosen)
@@ -95,8 +96,8 @@ class BatchVectorEnv(VectorEnv[Any, Any, Any]):
         if actions.shape != (shape := self.action_space.shape):
             raise IllegalAction(f"actions must have the shape {shape}, not {actions.shape}")
         if self._mode is AutoresetMode.DISABLED and stale.any():
-            raise IllegalAction(f"game {stale.argmax()} is over; reset it with a reset_mask")
-        step = self._seat.step(actions)  # a game that was already over does not move
+            raise IllegalAction(f"episode {stale.argmax()} is over; reset it with a reset_mask")
+        step = self._seat.step(actions)  # an episode that was already over does not move
         rewards = np.where(stale, 0.0, step.rewards.astype(np.float64))
         terminated, truncated = step.terminated & ~stale, step.truncated & ~stale
         illegal = step.illegal & ~stale
@@ -118,15 +119,15 @@ class BatchVectorEnv(VectorEnv[Any, Any, Any]):
             observations["action_mask"][self._over] = 0
         return observations
 
-    def _each_of(self, games: NDArray[np.bool_]) -> NDArray[np.object_]:
+    def _each_of(self, rows: NDArray[np.bool_]) -> NDArray[np.object_]:
         observations, each = self._observations(), np.full(self.num_envs, None, dtype=object)
-        for row in np.flatnonzero(games):
+        for row in np.flatnonzero(rows):
             each[row] = _mapped(itemgetter((row, ...)), observations)
         return each
 
 
 def _info(present: NDArray[np.bool_], **columns: NDArray[Any]) -> dict[str, Any]:
-    """In Gymnasium's form: beside each key, `_key` says which games have it."""
+    """In Gymnasium's form: beside each key, `_key` says which rows have it."""
     info = {}
     for key, column in columns.items():
         info[key] = column if column.dtype == object else column * present

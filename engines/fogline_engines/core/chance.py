@@ -20,12 +20,12 @@ from fogline_engines.kernels.threefry import Block, below, fill_words
 Item = TypeVar("Item")
 
 _SEED_BYTES = 16
-_BLOCKS_AT_ONCE = 32
+_BLOCKS_PER_REFILL = 32
 
 
 @dataclass(frozen=True, slots=True)
 class Seed:
-    """The 128 bits that all chance in a game comes from."""
+    """The 128 bits that all chance in a match comes from."""
 
     raw: bytes = field(repr=False)  # a live seed must not reach a log by way of a repr
 
@@ -74,9 +74,9 @@ class Chance:
     def word(self) -> int:
         """A uniform 32-bit word."""
         if not self._words:
-            words = np.empty(4 * _BLOCKS_AT_ONCE, dtype=np.int64)
+            words = np.empty(4 * _BLOCKS_PER_REFILL, dtype=np.int64)
             fill_words(self._key, self._stream, self._next_block, words)
-            self._next_block += _BLOCKS_AT_ONCE
+            self._next_block += _BLOCKS_PER_REFILL
             self._words = words[::-1].tolist()
         return self._words.pop()
 

@@ -17,7 +17,7 @@ View: TypeAlias = dict[str, Any]
 #: An action in the one form that a game stores: JSON data or an array, as in a view.
 Action: TypeAlias = Any
 
-#: A day: the most that a clock can be set to.
+#: A day.
 LONGEST_MS = 86_400_000
 
 
@@ -67,7 +67,7 @@ class Standing:
 
 
 class State(ABC):
-    """One game in progress. `apply` changes it in place; nothing else does.
+    """One match in progress. `apply` changes it in place; nothing else does.
 
     Whatever a method tells about a seat must follow from that seat's view.
     """
@@ -75,7 +75,7 @@ class State(ABC):
     @property
     @abstractmethod
     def to_act(self) -> tuple[int, ...]:
-        """The seats that must act now, in ascending order. None, once the game is over."""
+        """The seats that must act now, in ascending order. None, once the match is over."""
 
     @abstractmethod
     def view(self, viewer: Viewer) -> View:
@@ -106,7 +106,7 @@ class State(ABC):
 
     @abstractmethod
     def standing(self) -> Standing:
-        """The result if the game ended here. It is shown to nobody until it does."""
+        """The result if the match ended here. It is shown to nobody until it does."""
 
     @abstractmethod
     def redraw_hidden(self, seat: int, chance: Chance) -> "State":
@@ -114,7 +114,7 @@ class State(ABC):
 
 
 class HouseBot(ABC):
-    """A built-in player for one seat of one game. It is told no more than a remote bot is."""
+    """A built-in player for one seat of one match. It is told no more than a remote bot is."""
 
     def __init__(self, config: Mapping[str, Any], seat: int, chance: Chance) -> None:
         self.config = config
@@ -144,7 +144,7 @@ GameConfig = TypeVar("GameConfig", bound=Config)
 
 
 class Game(ABC, Generic[GameConfig]):
-    """A game's facts, and the way to start one. Register an instance under `fogline.games`."""
+    """A game's facts, and the way to start a match. Register an instance under `fogline.games`."""
 
     name: str
     title: str
@@ -166,7 +166,7 @@ class Game(ABC, Generic[GameConfig]):
 
     @abstractmethod
     def start(self, config: GameConfig, seed: Seed, setups: Sequence[Any]) -> State:
-        """Begin a game with one seat for each setup. A setup is None unless the game takes one."""
+        """Begin a match with one seat for each setup. A setup is None unless the game takes one."""
 
     def read_config(self, data: object) -> GameConfig:
         try:
@@ -183,9 +183,9 @@ class Game(ABC, Generic[GameConfig]):
         return self.seats
 
     def check_seat_count(self, config: GameConfig, count: int) -> None:
-        least, most, _ = self.seat_range(config)
-        if not least <= count <= most:
-            allowed = str(least) if least == most else f"{least} to {most}"
+        low, high, _ = self.seat_range(config)
+        if not low <= count <= high:
+            allowed = str(low) if low == high else f"{low} to {high}"
             raise BadConfig(f"{self.name} takes {allowed} seats, not {count}")
 
     def check_setup(self, config: GameConfig, setup: object) -> Any:
@@ -204,12 +204,12 @@ class Game(ABC, Generic[GameConfig]):
         return self.house_bots[name]
 
     def arena(self, device: str = "cpu") -> "Arena":
-        """A place for many live games. Games with kernels put theirs on `device`."""
+        """A place for many live matches. Games with kernels put theirs on `device`."""
         return Arena(self)
 
 
 class Arena:
-    """Live games of one kind, used from one thread.
+    """Live matches of one game, used from one thread.
 
     A batched game overrides this so that its states are rows of one batch and step in one call.
     """
@@ -223,7 +223,7 @@ class Arena:
     def apply(
         self, steps: Sequence[tuple[State, Mapping[int, Action]]]
     ) -> Mapping[State, Exception]:
-        """Step each state once. Returns the faults, so that one game's spares the others."""
+        """Step each state once. Returns the faults, so that one match's spares the others."""
         faults = {}
         for state, actions in steps:
             try:

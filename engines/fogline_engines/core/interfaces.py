@@ -44,7 +44,7 @@ class Advisor(ABC):
 
 
 class StarterKits(ABC):
-    """The game's own world has programs that read one line of JSON and answer with another."""
+    """The game has official starter kits, whose bots read a line of JSON and answer with one."""
 
     @abstractmethod
     def kit_request(

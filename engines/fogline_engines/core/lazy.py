@@ -1,16 +1,19 @@
 """Names that a package imports late, so that batches load with NumPy and Numba alone."""
 
+import sys
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
 
-def on_first_use(module: str, *names: str) -> Callable[[str], Any]:
-    """A package's `__getattr__`, which fetches `names` from `module`."""
+def lazy_exports(package: str, /, **modules: str) -> Callable[[str], Any]:
+    """A package's `__getattr__`, given each name and the module in the package that defines it."""
 
     def fetch(name: str) -> Any:
-        if name not in names:
-            raise AttributeError(f"{module.rpartition('.')[0]} has no attribute {name!r}")
-        return getattr(import_module(module), name)
+        if name not in modules:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        value = getattr(import_module(f"{package}.{modules[name]}"), name)
+        setattr(sys.modules[package], name, value)
+        return value
 
     return fetch

@@ -9,7 +9,7 @@ from fogline_engines.core.views import same
 
 
 def seat_house_bot(game: Game[Any], name: str, config: Config, seed: Seed, seat: int) -> HouseBot:
-    """A house bot for one seat. Its draws have a key of their own, so they betray no game draw."""
+    """A house bot for one seat. Its draws have a key of their own, so they reveal no other draw."""
     chance = Chance(seed.derive("house bots"), stream=seat)
     return game.house_bot(name)(game.public_config(config, seed), seat, chance)
 
@@ -30,7 +30,7 @@ def joint_actions(state: State, bots: Sequence[HouseBot]) -> Iterator[dict[int, 
 
 
 def play_out(game: Game[Any], config: Config, seed: Seed, bot_names: Sequence[str]) -> Standing:
-    """Play one whole game between the named house bots."""
+    """Play one whole match between the named house bots."""
     state = game.start(config, seed, [None] * len(bot_names))
     bots = [seat_house_bot(game, name, config, seed, seat) for seat, name in enumerate(bot_names)]
     for actions in joint_actions(state, bots):
@@ -39,14 +39,14 @@ def play_out(game: Game[Any], config: Config, seed: Seed, bot_names: Sequence[st
 
 
 def warm_up(game: Game[Any], device: str = "cpu") -> None:
-    """Compile what a hosted game and its house bots will call, before any clock depends on it."""
+    """Compile what a hosted match and its house bots will call, before any clock depends on it."""
     config, seed = game.config_model(), Seed.of(0)
     setups = [None] * game.seat_range(config).default
     arena = game.arena(device)
     for name in game.house_bots:
         hosted, alone = arena.start(config, seed, setups), game.start(config, seed, setups)
         bots = [seat_house_bot(game, name, config, seed, seat) for seat in range(len(setups))]
-        # Bots may have nothing to think about until a game is under way.
+        # Bots may have nothing to think about until a match is under way.
         for _, actions in zip(range(8), joint_actions(hosted, bots), strict=False):
             for fault in arena.apply([(hosted, actions)]).values():
                 raise fault

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from fogline_engines.doudizhu.rules import play as rules
-from fogline_engines.doudizhu.rules.auction import HIGHEST_BID, NO_BID, Auction
+from fogline_engines.doudizhu.rules.auction import MAX_BID, NO_BID, Auction
 from fogline_engines.doudizhu.rules.cards import (
     CODES,
     COPIES,
@@ -24,24 +24,24 @@ from fogline_engines.errors import IllegalAction
 from fogline_engines.kernels.jit import Record
 
 #: The ids of a bid of 0 (a pass, as in card play), 1, 2 and 3. They follow the moves'.
-BID_IDS = (PASS, *range(len(MOVES), len(MOVES) + HIGHEST_BID))
+BID_IDS = (PASS, *range(len(MOVES), len(MOVES) + MAX_BID))
 LAST_ID = BID_IDS[-1]
 #: In characters or list items. The longest move has 33 cards.
-LONGEST_ACTION = 200
+MAX_ACTION_LENGTH = 200
 
 ActionModel: TypeAlias = (
     Annotated[int, Field(ge=0, le=LAST_ID, description="An id from `legal`.")]
     | Annotated[
         str,
         Field(
-            max_length=LONGEST_ACTION,
+            max_length=MAX_ACTION_LENGTH,
             description="Cards in any order, such as '10 J Q K A' or 'tjqka'; 'pass'; or 'bid 2'.",
         ),
     ]
     | Annotated[
         list[str | int],
         Field(
-            max_length=LONGEST_ACTION,
+            max_length=MAX_ACTION_LENGTH,
             description="One card an item, as a letter or as DouZero's number. Empty is a pass.",
         ),
     ]
@@ -56,8 +56,6 @@ _TYPE_NAMES = {"triple_pair": "triple with a pair"}
 
 def check_move(table: Table, action: object) -> int:
     """The id of a move that the table's mover may play."""
-    if not table.legal:
-        raise IllegalAction("the game is over")
     action_id = read_id(action)
     if action_id in table.legal:
         return action_id
@@ -82,7 +80,7 @@ def check_bid(auction: Auction, action: object) -> int:
 
 def read_id(action: object) -> int:
     """The id that an action stands for, whether or not it is legal."""
-    if isinstance(action, _FROM_NUMPY) and action.size <= LONGEST_ACTION:
+    if isinstance(action, _FROM_NUMPY) and action.size <= MAX_ACTION_LENGTH:
         action = action.tolist()
     if type(action) is int:
         if 0 <= action <= LAST_ID:
@@ -133,8 +131,8 @@ def bid_text(bid: int) -> str:
 def _letters(action: object) -> str:
     if not isinstance(action, str | list | tuple):
         raise IllegalAction("an action is an id from `legal`, or cards such as '33344', or 'pass'")
-    if len(action) > LONGEST_ACTION:
-        raise IllegalAction(f"an action has at most {LONGEST_ACTION} characters or items")
+    if len(action) > MAX_ACTION_LENGTH:
+        raise IllegalAction(f"an action has at most {MAX_ACTION_LENGTH} characters or items")
     text = action if isinstance(action, str) else " ".join(map(_letter, action))
     return _SEPARATORS.sub("", text.upper().replace("10", "T"))
 

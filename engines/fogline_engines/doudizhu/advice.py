@@ -1,19 +1,21 @@
-"""Answers for a person at the table: what the picked cards are, and what to play."""
+"""Answers for a person at the table: action ids, what the picked cards are, and hints."""
 
 from collections.abc import Sequence
 
 from fogline_engines.core.contract import View
-from fogline_engines.doudizhu.actions import check_move, read_cards, read_id
+from fogline_engines.doudizhu.actions import BID_IDS, check_move, read_cards, read_id
 from fogline_engines.doudizhu.bots.greedy import ranked
 from fogline_engines.doudizhu.rules.cards import LETTERS, to_text, without
 from fogline_engines.doudizhu.rules.moves import MOVES, PASS
 from fogline_engines.doudizhu.views import describe, known_table
 from fogline_engines.errors import EngineError, IllegalAction
 
-MOST_HINTS = 12
+MAX_HINTS = 12
 
 
 def advise(view: View, legal: Sequence[int] | None, question: object) -> View:
+    if isinstance(question, str) and question == "ids":
+        return {"pass": PASS, "bids": list(BID_IDS)}
     if view["phase"] != "play" or view["to_act"] != view["seat"] or not legal:
         raise EngineError("there is advice only for a seat that is to play cards")
     match question:
@@ -22,10 +24,10 @@ def advise(view: View, legal: Sequence[int] | None, question: object) -> View:
         case "hints":
             in_some_move = "".join(to_text(MOVES[move].packed) for move in legal)
             return {
-                "hints": [describe(move) for move in ranked(view, legal)[:MOST_HINTS]],
+                "hints": [describe(move) for move in ranked(view, legal)[:MAX_HINTS]],
                 "usable": "".join(letter for letter in LETTERS if letter in in_some_move),
             }
-    raise EngineError('a question is "hints", or {"cards": "33344"}')
+    raise EngineError('a question is "hints", "ids" or {"cards": "33344"}')
 
 
 def _judge(view: View, cards: object) -> View:

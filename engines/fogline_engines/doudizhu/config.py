@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from fogline_engines.core.contract import Config
-from fogline_engines.doudizhu.rules.play import HIGHEST_LEVEL, SHOWS_BOTTOM, SHOWS_HAND
+from fogline_engines.doudizhu.rules.play import MAX_FACE_UP_LEVEL, SHOWS_BOTTOM, SHOWS_HAND
 
 _HANDS = (
     "The landlord's hand",
@@ -29,7 +29,7 @@ class DouDizhuConfig(Config):
     face_up: int = Field(
         default=0,
         ge=0,
-        le=HIGHEST_LEVEL,
+        le=MAX_FACE_UP_LEVEL,
         description="Cards shown to everyone. Add 1 for the bottom, 2 for the landlord's hand, "
         "and 16, 8 and 4 for the three farmers' in playing order.",
         json_schema_extra={"x-bits": [[bit, label] for bit, label in _SHOWN]},

@@ -5,7 +5,8 @@ from types import MappingProxyType
 from typing import Any
 
 from fogline_engines.core.chance import Seed
-from fogline_engines.core.contract import Game, RandomBot, SeatRange, State, View
+from fogline_engines.core.contract import RandomBot, SeatRange, State, View
+from fogline_engines.core.guarded import GuardedGame
 from fogline_engines.core.interfaces import Advisor
 from fogline_engines.doudizhu import advice
 from fogline_engines.doudizhu.actions import ActionModel
@@ -14,13 +15,13 @@ from fogline_engines.doudizhu.config import DouDizhuConfig
 from fogline_engines.doudizhu.rules.play import SEATS
 from fogline_engines.doudizhu.state import DouDizhuState
 from fogline_engines.doudizhu.training.batch import DouDizhuBatch
-from fogline_engines.doudizhu.training.encoder import SeatEncoder, TensorOptions
+from fogline_engines.doudizhu.training.encoder import DouDizhuEncoder, DouDizhuOptions
 from fogline_engines.rendering.pictures import Painter, Pictures
 from fogline_engines.training.batch import Batched
 from fogline_engines.training.tensors import Tensors
 
 
-class DouDizhu(Game[DouDizhuConfig], Advisor, Batched, Tensors, Pictures):
+class DouDizhu(GuardedGame[DouDizhuConfig], Advisor, Batched, Tensors, Pictures):
     name = "doudizhu"
     title = "Dou Dizhu"
     summary = "One landlord against three farmers, with two decks. Be first to shed your cards."
@@ -38,8 +39,8 @@ class DouDizhu(Game[DouDizhuConfig], Advisor, Batched, Tensors, Pictures):
         {"bidding": True, "face_up": 31},
     )
     batch_type = DouDizhuBatch
-    encoder_class = SeatEncoder
-    encoder_options = TensorOptions
+    encoder_class = DouDizhuEncoder
+    encoder_options = DouDizhuOptions
     sample_environments = (
         {},
         {"encoding": "position_compressed", "objective": "logadp"},
@@ -47,8 +48,7 @@ class DouDizhu(Game[DouDizhuConfig], Advisor, Batched, Tensors, Pictures):
     )
     frame_rate = 1
 
-    def start(self, config: DouDizhuConfig, seed: Seed, setups: Sequence[Any]) -> State:
-        self.check_seat_count(config, len(setups))
+    def _start(self, config: DouDizhuConfig, seed: Seed, setups: Sequence[Any]) -> State:
         return DouDizhuState(config, seed)
 
     def advise(

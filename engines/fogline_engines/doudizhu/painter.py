@@ -10,7 +10,7 @@ _MARGIN, _HEADER, _ROW, _NAMES = 16, 52, 96, 150
 _CARD_WIDTH, _CARD_HEIGHT, _PITCH = 20, 34, 22
 _WIDTH = 2 * _MARGIN + _NAMES + (DEALT + BOTTOM) * _PITCH
 _FACE, _PLAYED_FACE, _BACK, _TURN = "#f4f1e8", "#ffe2a8", "#34406b", "#ffffff14"
-_INKS = {"X": "#1d5fb8", "D": "#c2262e"}
+_TEXT_COLOURS = {"X": "#1d5fb8", "D": "#c2262e"}
 
 
 class DouDizhuPainter(Painter):
@@ -22,7 +22,7 @@ class DouDizhuPainter(Painter):
         for seat, name in enumerate(self.players):
             top, last = _HEADER + seat * _ROW, view["last"][seat]
             if seat == view["to_act"]:
-                canvas.pen.rectangle((0, top, _WIDTH, top + _ROW - 4), _TURN)
+                canvas.draw.rectangle((0, top, _WIDTH, top + _ROW - 4), _TURN)
             role = "Landlord" if seat == view["landlord"] else "Farmer"
             if view["phase"] == "bidding":
                 role = "Bidder"
@@ -51,7 +51,9 @@ def _row_of_cards(canvas: Canvas, top: int, letters: str, face: str) -> None:
     for place, letter in enumerate(letters):
         left = _MARGIN + _NAMES + place * _PITCH
         box = left, top, left + _CARD_WIDTH, top + _CARD_HEIGHT
-        canvas.pen.rounded_rectangle(box, 3, _BACK if letter == " " else face)
+        canvas.draw.rounded_rectangle(box, 3, _BACK if letter == " " else face)
         if letter != " ":
             centre = left + _CARD_WIDTH / 2 + 1, top + _CARD_HEIGHT / 2
-            canvas.text(centre, letter.replace("T", "10"), 15, _INKS.get(letter, "#16181d"), "mm")
+            canvas.text(
+                centre, letter.replace("T", "10"), 15, _TEXT_COLOURS.get(letter, "#16181d"), "mm"
+            )

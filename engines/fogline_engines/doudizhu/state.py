@@ -1,10 +1,11 @@
-"""A hosted game: the auction, if there is one, and then card play."""
+"""A hosted match of Dou Dizhu: the auction, if there is one, and then card play."""
 
 import copy
 from collections.abc import Mapping
 
 from fogline_engines.core.chance import Chance, Seed
 from fogline_engines.core.contract import Standing, State, View, Viewer
+from fogline_engines.core.guarded import GuardedState
 from fogline_engines.doudizhu.actions import BID_IDS, check_bid, check_move
 from fogline_engines.doudizhu.config import DouDizhuConfig
 from fogline_engines.doudizhu.redraw import redraw
@@ -15,10 +16,11 @@ from fogline_engines.doudizhu.rules.moves import MOVES, PASS
 from fogline_engines.doudizhu.rules.play import LANDLORD, NO_TURN, NOBODY, SEATS, UNLIMITED
 from fogline_engines.doudizhu.table import Table
 from fogline_engines.doudizhu.views import describe, level_in_force, private_part
-from fogline_engines.errors import IllegalAction
 
 
-class DouDizhuState(State):
+class DouDizhuState(GuardedState):
+    seat_count = SEATS
+
     def __init__(self, config: DouDizhuConfig, seed: Seed) -> None:
         self._config, self._seed = config, seed
         self._table = Table(config.face_up)
@@ -40,7 +42,7 @@ class DouDizhuState(State):
             return (auction.bidder,)
         return (int(rules.mover(self._table.record)),) if self._table.legal else ()
 
-    def view(self, viewer: Viewer) -> View:
+    def _view(self, viewer: Viewer) -> View:
         self._common = self._common or self._common_part()
         return private_part(self._table.record, viewer) | self._common
 
@@ -51,9 +53,7 @@ class DouDizhuState(State):
             return [BID_IDS[bid] for bid in auction.open_bids()]
         return self._table.legal.copy()
 
-    def check(self, seat: int, action: object) -> int:
-        if (to_act := self.to_act) and seat not in to_act:
-            raise IllegalAction("it is not your turn")
+    def _check(self, seat: int, action: object) -> int:
         if auction := self._auction_under_way:
             return check_bid(auction, action)
         return check_move(self._table, action)
@@ -62,11 +62,9 @@ class DouDizhuState(State):
         """A pass or, for a seat that must lead, its lowest card."""
         return self.legal(seat)[0]
 
-    def apply(self, actions: Mapping[int, int]) -> None:
-        if len(actions) != 1:
-            raise IllegalAction(f"one seat acts at a time, not {len(actions)}")
+    def _apply(self, actions: Mapping[int, int]) -> None:
         [(seat, action)] = actions.items()
-        action = self.check(seat, action)
+        action = self._check(seat, action)
         self._common = None
         if auction := self._auction_under_way:
             self._take_bid(auction.after(BID_IDS.index(action)))

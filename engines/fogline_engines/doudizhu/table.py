@@ -1,4 +1,4 @@
-"""One table, worked from Python."""
+"""One table's record, with the rules' kernels as its methods."""
 
 import copy
 from typing import Self
@@ -31,9 +31,9 @@ def _play(tables: Tables, move: int, ids: Ids) -> int:
 
 
 @cpu_kernel
-def _witness(tables: Tables, moves: NDArray[np.int64]) -> None:
+def _record_moves(tables: Tables, moves: NDArray[np.int64]) -> None:
     for move in moves:
-        rules.witness(tables[0], move)
+        rules.record_move(tables[0], move)
 
 
 class Table:
@@ -59,9 +59,9 @@ class Table:
     def play(self, move: int) -> None:
         self.legal = self.legal_array[: _play(self.array, move, self.legal_array)].tolist()
 
-    def witness(self, moves: list[int]) -> None:
+    def record_moves(self, moves: list[int]) -> None:
         """Follow moves without touching the hands."""
-        _witness(self.array, np.array(moves, dtype=np.int64))
+        _record_moves(self.array, np.array(moves, dtype=np.int64))
 
     def list_legal(self) -> None:
         """Bring `legal` up to date after the record was written to."""

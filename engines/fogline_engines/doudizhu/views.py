@@ -62,7 +62,7 @@ def known_table(view: View) -> Table:
     table = Table(view["face_up"])
     record = table.record
     rules.make_landlord(record, view["landlord"])
-    table.witness([id_of_text(move) for move in view["history"]])
+    table.record_moves([id_of_text(move) for move in view["history"]])
     record["hands"] = [from_text(hand or "") for hand in view["hands"]]
     record["sizes"] = view["sizes"]
     record["bottom"] = from_text(view["bottom"] or "")

@@ -6,7 +6,8 @@ from types import MappingProxyType
 from typing import Any
 
 from fogline_engines.core.chance import Seed
-from fogline_engines.core.contract import Game, RandomBot, SeatRange, State, View
+from fogline_engines.core.contract import RandomBot, SeatRange, State, View
+from fogline_engines.core.guarded import GuardedGame
 from fogline_engines.core.interfaces import Advisor, OptionFiles
 from fogline_engines.errors import BadConfig
 from fogline_engines.hexwar.actions import ActionModel
@@ -25,7 +26,7 @@ from fogline_engines.rendering.pictures import Painter, Pictures
 from fogline_engines.training.tensors import Tensors
 
 
-class Hexwar(Game[HexwarConfig], OptionFiles, Advisor, Tensors, Pictures):
+class Hexwar(GuardedGame[HexwarConfig], OptionFiles, Advisor, Tensors, Pictures):
     name = "hexwar"
     title = "Hexwar"
     summary = "A hex wargame with no dice. Scout through the fog, keep supplied, and strike first."
@@ -42,8 +43,7 @@ class Hexwar(Game[HexwarConfig], OptionFiles, Advisor, Tensors, Pictures):
     encoder_class = HexwarEncoder
     sample_environments = ({"config": {"max_episode_steps": 12}},)
 
-    def start(self, config: HexwarConfig, seed: Seed, setups: Sequence[Any]) -> State:
-        self.check_seat_count(config, len(setups))
+    def _start(self, config: HexwarConfig, seed: Seed, setups: Sequence[Any]) -> State:
         battle = Battle(
             config.loaded,
             first_team=config.team_id,

@@ -91,11 +91,11 @@ class HexwarPainter(Painter):
     def _terrain(self) -> Image.Image:
         width, height = self._size
         image = Image.new("RGB", (width * _SMOOTHING, height * _SMOOTHING), BACKGROUND)
-        pen = ImageDraw.Draw(image)
+        draw = ImageDraw.Draw(image)
         for place, name in self._board.terrain.items():
             colour = _TERRAIN.get(name) or f"hsl({zlib.crc32(name.encode()) % 360}, 30%, 62%)"
             edge = tuple(int(part * 0.85) for part in ImageColor.getrgb(colour))
-            pen.polygon(self._outline(place, _SMOOTHING), colour, edge)
+            draw.polygon(self._outline(place, _SMOOTHING), colour, edge)
         return image.reduce(_SMOOTHING)
 
     def _in_sight(self, view: View) -> Image.Image | None:
@@ -107,22 +107,24 @@ class HexwarPainter(Painter):
                 centre = (card["pos"][0], card["pos"][1])
                 seen |= {centre, *nearby(centre, card["sight_radius"], self._board.terrain)}
         mask = Image.new("1", self._size)
-        pen = ImageDraw.Draw(mask)
+        draw = ImageDraw.Draw(mask)
         for place in seen:
-            pen.polygon(self._outline(place), 1)
+            draw.polygon(self._outline(place), 1)
         return mask
 
     def _mark(self, canvas: Canvas, event: Mapping[str, Any]) -> None:
         stroke = max(2, round(self._radius / 7))
         if event["type"] == "move":
-            canvas.pen.line([self._centre(place) for place in event["route"]], TEXT, stroke)
+            canvas.draw.line([self._centre(place) for place in event["route"]], TEXT, stroke)
         hostile = event["type"] == "attack"
         if hostile and event["pos"]:
-            canvas.pen.line([self._centre(event["pos"]), self._centre(event["des"])], _FIRE, stroke)
+            canvas.draw.line(
+                [self._centre(event["pos"]), self._centre(event["des"])], _FIRE, stroke
+            )
         for key in ("pos", "des", "ambush"):
             if event.get(key) and (key, event["type"]) != ("pos", "move"):
                 colour = _FIRE if hostile or key == "ambush" else TEXT
-                canvas.pen.polygon(self._outline(event[key]), colour + "99")
+                canvas.draw.polygon(self._outline(event[key]), colour + "99")
 
     def _unit(self, canvas: Canvas, card: Card) -> None:
         x, y = self._centre(card["pos"])
@@ -136,7 +138,9 @@ class HexwarPainter(Painter):
     def _badge(self, canvas: Canvas, centre: Point, radius: float, team: int) -> None:
         count = _CORNERS[self.config["factions"][team] or 0]
         corners = _corners(count, radius * (1.2 if count < 5 else 1))
-        canvas.pen.polygon([(centre[0] + x, centre[1] + y) for x, y in corners], _TEAMS[team], TEXT)
+        canvas.draw.polygon(
+            [(centre[0] + x, centre[1] + y) for x, y in corners], _TEAMS[team], TEXT
+        )
 
     def _heading(self, canvas: Canvas, view: View) -> None:
         limit, width = self.config["max_episode_steps"], self._size[0]

@@ -1,10 +1,10 @@
-"""A hosted battle."""
+"""A hosted match of Hexwar."""
 
 from collections.abc import Mapping, Sequence
 
 from fogline_engines.core.chance import Chance
 from fogline_engines.core.contract import Standing, State, View, Viewer
-from fogline_engines.errors import IllegalAction
+from fogline_engines.core.guarded import GuardedState
 from fogline_engines.hexwar.actions import checked_id
 from fogline_engines.hexwar.redraw import redraw
 from fogline_engines.hexwar.rules.action_ids import END_OF_TURN_ID
@@ -13,8 +13,9 @@ from fogline_engines.hexwar.rules.play import Battle
 from fogline_engines.hexwar.views import Views
 
 
-class HexwarState(State):
+class HexwarState(GuardedState):
     def __init__(self, battle: Battle, views: Views) -> None:
+        self.seat_count = len(battle.factions)
         self._battle = battle
         self._views = views
 
@@ -22,21 +23,20 @@ class HexwarState(State):
     def to_act(self) -> tuple[int, ...]:
         return () if self._battle.done_reason else (self._battle.team,)
 
-    def view(self, viewer: Viewer) -> View:
+    def _view(self, viewer: Viewer) -> View:
         return self._views.view(viewer)
 
     def legal(self, seat: int) -> Sequence[int]:
         return legal_ids(self._battle.knowledge(seat))
 
     def check(self, seat: int, action: object) -> int:
+        """The rules refuse a seat that is not to act themselves, with a reason's code."""
         return checked_id(self._battle.knowledge(seat), action)
 
     def default_action(self, seat: int) -> int:
         return END_OF_TURN_ID
 
-    def apply(self, actions: Mapping[int, int]) -> None:
-        if tuple(actions) != self.to_act or not actions:
-            raise IllegalAction("only the team that is to act has an action")
+    def _apply(self, actions: Mapping[int, int]) -> None:
         self._battle.play(actions[self._battle.team])
         self._views.update()
 

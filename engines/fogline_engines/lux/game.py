@@ -5,7 +5,8 @@ from types import MappingProxyType
 from typing import Any
 
 from fogline_engines.core.chance import Seed
-from fogline_engines.core.contract import Arena, Game, SeatRange, State, View
+from fogline_engines.core.contract import Arena, SeatRange, State, View
+from fogline_engines.core.guarded import GuardedGame
 from fogline_engines.core.interfaces import Advisor
 from fogline_engines.kernels.selection import open_device
 from fogline_engines.lux import advice
@@ -25,7 +26,7 @@ from fogline_engines.training.seat_batch import SeatBatch, Seating
 from fogline_engines.training.tensors import Tensors
 
 
-class Lux(Game[LuxConfig], Advisor, Batched, Tensors, Pictures, LuxKits, LuxExports):
+class Lux(GuardedGame[LuxConfig], Advisor, Batched, Tensors, Pictures, LuxKits, LuxExports):
     name = "lux"
     title = "Lux AI Season 3"
     summary = "Two fleets hunt for hidden point tiles under fog of war, over five matches."
@@ -41,8 +42,7 @@ class Lux(Game[LuxConfig], Advisor, Batched, Tensors, Pictures, LuxKits, LuxExpo
     sample_environments = ({}, {"masks": True, "config": {"rules": "launch"}})
     frame_rate = 10
 
-    def start(self, config: LuxConfig, seed: Seed, setups: Sequence[Any]) -> State:
-        self.check_seat_count(config, len(setups))
+    def _start(self, config: LuxConfig, seed: Seed, setups: Sequence[Any]) -> State:
         episodes = Episodes(1)
         episodes.reset(0, config.episode_config, seed)
         return LuxState(episodes, 0)

@@ -56,7 +56,7 @@ class LuxPainter(Painter):
         canvas.text((left, 75), viewer_caption(self.viewer), 13, FAINT_TEXT)
         for team, colour in enumerate(_TEAMS):
             top = 112 + 104 * team
-            canvas.pen.rounded_rectangle((left - 8, top, right + 8, top + 92), 8, "#ffffff10")
+            canvas.draw.rounded_rectangle((left - 8, top, right + 8, top + 92), 8, "#ffffff10")
             canvas.text((left, top + 18), self.players[team], 16, colour, room=right - left)
             canvas.text((left, top + 46), "Points", 13, FAINT_TEXT)
             canvas.text((right, top + 46), str(view["team_points"][team]), 22, TEXT, "rm")
@@ -83,13 +83,13 @@ def _tile(kind: int, energy: int) -> Image.Image:
     fine = 4  # drawn large and reduced, for smooth edges
     side = fine * _TILE
     tile = Image.new("RGB", (side, side), {UNSEEN: _FOG, NEBULA: _NEBULA}.get(kind, _SPACE))
-    pen = ImageDraw.Draw(tile, "RGBA")
+    draw = ImageDraw.Draw(tile, "RGBA")
     if kind == ASTEROID:
-        pen.polygon([(fine * x, fine * y) for x, y in _ROCK_OUTLINE], _ROCK)
+        draw.polygon([(fine * x, fine * y) for x, y in _ROCK_OUTLINE], _ROCK)
     elif kind != UNSEEN and energy:
         tint = (*ImageColor.getrgb(_GAIN if energy > 0 else _DRAIN), 130)
-        pen.circle((side / 2, side / 2), fine * (1 + 0.4 * abs(energy)), tint)
-    pen.rectangle((0, 0, side, side), outline="#ffffff0d", width=fine // 2)
+        draw.circle((side / 2, side / 2), fine * (1 + 0.4 * abs(energy)), tint)
+    draw.rectangle((0, 0, side, side), outline="#ffffff0d", width=fine // 2)
     return tile.reduce(fine)
 
 
@@ -98,11 +98,11 @@ def _centre(x: int, y: int) -> tuple[float, float]:
 
 
 def _draw_relic(canvas: Canvas, x: float, y: float) -> None:
-    canvas.pen.polygon([(x, y - 11), (x + 9, y), (x, y + 11), (x - 9, y)], _GOLD, BACKGROUND)
+    canvas.draw.polygon([(x, y - 11), (x + 9, y), (x, y + 11), (x - 9, y)], _GOLD, BACKGROUND)
 
 
 def _draw_point_tile(canvas: Canvas, x: float, y: float) -> None:
-    canvas.pen.rectangle((x - 11, y - 11, x + 10, y + 10), _GOLD + "30", _GOLD)
+    canvas.draw.rectangle((x - 11, y - 11, x + 10, y + 10), _GOLD + "30", _GOLD)
 
 
 def _draw_relics(canvas: Canvas, view: View) -> None:
@@ -124,10 +124,10 @@ def _draw_units(canvas: Canvas, view: View) -> None:
             canvas.disc((x, y - 2), 8, _TEAMS[team])
             if len(energies) > 1:
                 canvas.text((x, y - 2), str(len(energies)), 12, BACKGROUND, "mm")
-            canvas.pen.rectangle((x - 9, y + 8, x + 8, y + 10), "#000000b0")
+            canvas.draw.rectangle((x - 9, y + 8, x + 8, y + 10), "#000000b0")
             if (strongest := max(energies)) > 0:
                 length = 17 * int(strongest) / MAX_ENERGY
-                canvas.pen.rectangle((x - 9, y + 8, x - 9 + length, y + 10), TEXT)
+                canvas.draw.rectangle((x - 9, y + 8, x - 9 + length, y + 10), TEXT)
 
 
 def _draw_legend(canvas: Canvas, with_points: bool) -> None:

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from fogline_engines.core.chance import Chance, Seed
 from fogline_engines.core.contract import Action, Arena, Game, Standing, State, View, Viewer
-from fogline_engines.errors import IllegalAction
+from fogline_engines.core.guarded import GuardedState
+from fogline_engines.core.guards import check_actors
 from fogline_engines.kernels.device import Device
 from fogline_engines.lux.actions import read_action
 from fogline_engines.lux.config import LuxConfig
@@ -22,7 +23,9 @@ _SEATS = tuple(range(TEAMS))
 _FIRST_ARENA_SIZE = 16
 
 
-class LuxState(State):
+class LuxState(GuardedState):
+    seat_count = TEAMS
+
     def __init__(self, episodes: Episodes, row: int) -> None:
         self._episodes = episodes
         self._row = row
@@ -31,30 +34,24 @@ class LuxState(State):
     def to_act(self) -> tuple[int, ...]:
         return _SEATS if self._episodes.steps.item(self._row) < EPISODE_STEPS else ()
 
-    def view(self, viewer: Viewer) -> View:
+    def _view(self, viewer: Viewer) -> View:
         if viewer == "public":
             return public_view(self._episodes, self._row)
         if viewer == "full":
             return full_view(self._episodes, self._row)
-        if viewer not in _SEATS:
-            raise ValueError(f"a viewer is 0, 1, 'public' or 'full', not {viewer!r}")
         return seat_view(self._episodes, self._row, viewer)
 
-    def check(self, seat: int, action: object) -> NDArray[np.int16]:
+    def _check(self, seat: int, action: object) -> NDArray[np.int16]:
         return read_action(action, self._episodes.observations["units_mask"][self._row, seat, seat])
 
     def default_action(self, seat: int) -> NDArray[np.int16]:
         return np.zeros(ACTION_SHAPE, dtype=np.int16)
 
-    def apply(self, actions: Mapping[int, Action]) -> None:
+    def _apply(self, actions: Mapping[int, Action]) -> None:
         self._episodes.run(phases.STEP, np.array([self._store_actions(actions)], dtype=np.int64))
 
     def _store_actions(self, actions: Mapping[int, Action]) -> int:
         """Write the joint action into this state's row, and return the row."""
-        if not self.to_act:
-            raise IllegalAction("the episode is over")
-        if actions.keys() != {0, 1}:
-            raise IllegalAction(f"seats 0 and 1 are to act, not {list(actions)}")
         self._episodes.actions[self._row] = actions[0], actions[1]
         return self._row
 
@@ -87,7 +84,9 @@ class LuxArena(Arena):
         ready, faults = [], {}
         for state, actions in steps:
             try:
-                ready.append(self._own(state)._store_actions(actions))
+                own = self._own(state)
+                check_actors(own.to_act, actions)
+                ready.append(own._store_actions(actions))
             except Exception as error:
                 faults[state] = error
         self._episodes.run(phases.STEP, np.array(ready, dtype=np.int64))

@@ -1,5 +1,12 @@
 """Pennies, the majority game, after `NPlayerMatchingPennies` in thrust-rl."""
 
-from fogline_engines.core.lazy import on_first_use
+from typing import TYPE_CHECKING
 
-__getattr__ = on_first_use("fogline_engines.pennies.game", "GAME")
+from fogline_engines.core.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from fogline_engines.pennies.game import GAME
+else:
+    __getattr__ = lazy_exports(__name__, GAME="game")
+
+__all__ = ["GAME"]

@@ -2,13 +2,11 @@
 
 from pydantic import Field
 
-from fogline_engines.core.contract import (
-    Config,
-)
-from fogline_engines.pennies.rules.rounds import MOST_ROUNDS, ROUNDS
+from fogline_engines.core.contract import Config
+from fogline_engines.pennies.rules.play import MAX_ROUNDS, ROUNDS
 
 
 class PenniesConfig(Config):
     rounds: int = Field(
-        default=ROUNDS, ge=1, le=MOST_ROUNDS, description="How many rounds are played."
+        default=ROUNDS, ge=1, le=MAX_ROUNDS, description="How many rounds are played."
     )

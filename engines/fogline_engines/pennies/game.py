@@ -5,14 +5,10 @@ from types import MappingProxyType
 from typing import Any, Literal
 
 from fogline_engines.core.chance import Seed
-from fogline_engines.core.contract import (
-    Game,
-    RandomBot,
-    SeatRange,
-    State,
-)
+from fogline_engines.core.contract import RandomBot, SeatRange, State
+from fogline_engines.core.guarded import GuardedGame
 from fogline_engines.pennies.config import PenniesConfig
-from fogline_engines.pennies.rules.rounds import SEATS
+from fogline_engines.pennies.rules.play import SEATS
 from fogline_engines.pennies.state import PenniesState
 from fogline_engines.pennies.training.batch import PenniesBatch
 from fogline_engines.pennies.training.encoder import PenniesEncoder, PenniesSeatBatch
@@ -22,7 +18,7 @@ from fogline_engines.training.seat_batch import SeatBatch, Seating
 from fogline_engines.training.tensors import Tensors
 
 
-class Pennies(Game[PenniesConfig], Batched, Tensors, Pictures):
+class Pennies(GuardedGame[PenniesConfig], Batched, Tensors, Pictures):
     name = "pennies"
     title = "Pennies"
     summary = "Everyone picks a side at once. Side with the majority of the others."
@@ -36,8 +32,7 @@ class Pennies(Game[PenniesConfig], Batched, Tensors, Pictures):
     frame_rate = 2
     batch_type = PenniesBatch
 
-    def start(self, config: PenniesConfig, seed: Seed, setups: Sequence[Any]) -> State:
-        self.check_seat_count(config, len(setups))
+    def _start(self, config: PenniesConfig, seed: Seed, setups: Sequence[Any]) -> State:
         return PenniesState(config.rounds, len(setups))
 
     def seat_batch(self, seating: Seating) -> SeatBatch:

@@ -30,7 +30,7 @@ class PenniesPainter(Painter):
             for seat, pick in enumerate(view["picks"][number]):
                 y = _HEADER + (seat + 0.5) * _CELL
                 tint = _REWARDS[view["rewards"][number][seat]]
-                canvas.pen.rectangle((x - 13, y - 13, x + 12, y + 12), tint)
+                canvas.draw.rectangle((x - 13, y - 13, x + 12, y + 12), tint)
                 canvas.disc((x, y), 10, _COINS[pick])
                 canvas.text((x, y), str(pick), 13, BACKGROUND, "mm")
         return canvas.picture()

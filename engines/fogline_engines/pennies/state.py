@@ -3,25 +3,17 @@
 import copy
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from fogline_engines.core.chance import Chance
-from fogline_engines.core.contract import (
-    Standing,
-    State,
-    View,
-    Viewer,
-)
+from fogline_engines.core.contract import Standing, State, View, Viewer
+from fogline_engines.core.guarded import GuardedState
+from fogline_engines.core.guards import is_integer, quote
 from fogline_engines.errors import IllegalAction
-from fogline_engines.pennies.rules.rounds import (
-    PICKS,
-    observation,
-    reward,
-)
+from fogline_engines.pennies.rules.play import PICKS, observation, reward
 
 
-class PenniesState(State):
+class PenniesState(GuardedState):
     def __init__(self, rounds: int, seats: int) -> None:
+        self.seat_count = seats
         self._rounds = rounds
         self._seats = tuple(range(seats))
         self._totals = [0] * seats
@@ -32,7 +24,7 @@ class PenniesState(State):
     def to_act(self) -> tuple[int, ...]:
         return self._seats if len(self._picks) < self._rounds else ()
 
-    def view(self, viewer: Viewer) -> View:
+    def _view(self, viewer: Viewer) -> View:
         # A pick reaches the state only when its round resolves, so nothing here is secret.
         view: View = {
             "round": len(self._picks),
@@ -42,23 +34,21 @@ class PenniesState(State):
             "rewards": self._rewards.copy(),
         }
         if isinstance(viewer, int):
-            view["observation"] = observation(viewer, len(self._seats))
+            view["observation"] = observation(viewer, self.seat_count)
         return view
 
     def legal(self, seat: int) -> Sequence[int]:
         return PICKS
 
-    def check(self, seat: int, action: object) -> int:
-        if (type(action) is int or isinstance(action, np.integer)) and action in PICKS:
+    def _check(self, seat: int, action: object) -> int:
+        if is_integer(action) and action in PICKS:
             return int(action)
-        raise IllegalAction(f"a pick is the integer 0 or 1, not {repr(action)[:40]}")
+        raise IllegalAction(f"a pick is the integer 0 or 1, not {quote(action)}")
 
     def default_action(self, seat: int) -> int:
         return 0
 
-    def apply(self, actions: Mapping[int, int]) -> None:
-        if tuple(sorted(actions)) != self.to_act or not actions:
-            raise IllegalAction(f"{len(self.to_act)} seats are to pick, but {len(actions)} did")
+    def _apply(self, actions: Mapping[int, int]) -> None:
         picks = [actions[seat] for seat in self._seats]
         ones = sum(picks)
         rewards = [reward(pick, ones, len(picks)) for pick in picks]

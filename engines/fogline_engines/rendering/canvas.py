@@ -13,14 +13,14 @@ BACKGROUND = "#090e1c"
 TEXT = "#e8ecf6"
 FAINT_TEXT = "#8f99b3"
 
-_LONGEST_TEXT = 200
+_MAX_TEXT_LENGTH = 200
 
 
 class Canvas:
     def __init__(self, width: int, height: int) -> None:
         self.image = Image.new("RGB", (width, height), BACKGROUND)
         #: Colours with an alpha are blended in.
-        self.pen = ImageDraw.Draw(self.image, "RGBA")
+        self.draw = ImageDraw.Draw(self.image, "RGBA")
 
     def text(
         self,
@@ -32,11 +32,11 @@ class Canvas:
         room: int | None = None,
     ) -> None:
         """One line, placed by one of Pillow's anchors, and cut to `room` pixels."""
-        stencil, left, top = _lettering(text[:_LONGEST_TEXT], size, anchor, room)
-        self.image.paste(colour, (round(at[0]) + left, round(at[1]) + top), stencil)
+        mask, left, top = _text_mask(text[:_MAX_TEXT_LENGTH], size, anchor, room)
+        self.image.paste(colour, (round(at[0]) + left, round(at[1]) + top), mask)
 
     def disc(self, centre: tuple[float, float], radius: int, colour: str) -> None:
-        """With a smooth edge, which the pen's circles lack."""
+        """With a smooth edge, which Pillow's circles lack."""
         corner = round(centre[0]) - radius, round(centre[1]) - radius
         self.image.paste(colour, corner, _disc(radius))
 
@@ -50,10 +50,10 @@ def viewer_caption(viewer: Viewer) -> str:
 
 @cache
 def _disc(radius: int) -> Image.Image:
-    fine = 4
-    stencil = Image.new("L", (2 * radius * fine,) * 2)
-    ImageDraw.Draw(stencil).ellipse((0, 0, stencil.width - 1, stencil.height - 1), 255)
-    return stencil.reduce(fine)
+    scale = 4
+    mask = Image.new("L", (2 * radius * scale,) * 2)
+    ImageDraw.Draw(mask).ellipse((0, 0, mask.width - 1, mask.height - 1), 255)
+    return mask.reduce(scale)
 
 
 @cache
@@ -62,7 +62,7 @@ def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 
 
 @lru_cache(maxsize=4096)  # most of a picture's text was in the one before
-def _lettering(text: str, size: int, anchor: str, room: int | None) -> tuple[Image.Image, int, int]:
+def _text_mask(text: str, size: int, anchor: str, room: int | None) -> tuple[Image.Image, int, int]:
     # Pillow's font has no accented letters, and a bare letter reads better than a box.
     bare = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     font, line = _font(size), " ".join("".join(bare).split())
@@ -71,6 +71,6 @@ def _lettering(text: str, size: int, anchor: str, room: int | None) -> tuple[Ima
             line = line[:-1]
         line += "..."
     left, top, right, bottom = map(int, font.getbbox(line, anchor=anchor))
-    stencil = Image.new("L", (right - left, bottom - top))
-    ImageDraw.Draw(stencil).text((-left, -top), line, 255, font, anchor)
-    return stencil, left, top
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), line, 255, font, anchor)
+    return mask, left, top

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fogline_engines.core.contract import Game, View, Viewer
+from fogline_engines.core.guards import check_viewer
 from fogline_engines.core.optional import needing_extra
 from fogline_engines.errors import BadConfig
 
@@ -16,7 +17,7 @@ Picture: TypeAlias = NDArray[np.uint8]
 
 
 class Painter(ABC):
-    """Draws one viewer's views of one game, all at one size, from what that viewer was told."""
+    """Draws one viewer's views of one match, all at one size, from what that viewer was told."""
 
     def __init__(self, config: Mapping[str, Any], viewer: Viewer, players: Sequence[str]) -> None:
         self.config = config
@@ -57,10 +58,7 @@ def open_painter(
     """`config` is the public part."""
     if not isinstance(game, Pictures):
         raise BadConfig(f"{game.name} has no pictures")
-    if viewer not in (*range(len(players)), "public", "full"):
-        raise BadConfig(
-            f"a viewer is a seat from 0 to {len(players) - 1}, public or full, not {viewer!r}"
-        )
+    check_viewer(viewer, len(players))
     with needing_extra("video", "drawing a game"):
         painter_class = game.painter_class()
     return painter_class(config, viewer, players)

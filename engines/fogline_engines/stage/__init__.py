@@ -1,5 +1,12 @@
 """Stage, a card game for two. Its action ids, opcodes, reward and observations follow rabukasim."""
 
-from fogline_engines.core.lazy import on_first_use
+from typing import TYPE_CHECKING
 
-__getattr__ = on_first_use("fogline_engines.stage.game", "GAME")
+from fogline_engines.core.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from fogline_engines.stage.game import GAME
+else:
+    __getattr__ = lazy_exports(__name__, GAME="game")
+
+__all__ = ["GAME"]

@@ -5,34 +5,54 @@ from typing import Any
 
 from fogline_engines.core.contract import View
 from fogline_engines.errors import EngineError
-from fogline_engines.stage.mirror import mirror_book, mirror_game, mirror_seat
-from fogline_engines.stage.refusals import refusal
+from fogline_engines.stage.actions import refusal
 from fogline_engines.stage.rules import moves, performance
-from fogline_engines.stage.rules.constants import LIVE, SLOTS
+from fogline_engines.stage.rules.constants import DECK_SIZE, LIVE, SLOTS
+from fogline_engines.stage.views import known_card_table, known_seat, known_shared
 
 
 def advise(config: Mapping[str, Any], seat: int, view: View, question: object) -> dict[str, Any]:
-    if not isinstance(question, str) or question != "outlook":
-        raise EngineError('the one question that Stage answers is "outlook"')
-    game, me, shown = mirror_game(view), mirror_seat(view, seat), view["seats"][seat]
-    book = mirror_book(config, {*shown["hand"], *shown["lives"], *me["stage"].tolist()})
-    performance.gather_hearts(me, book)
+    match question:
+        case "outlook":
+            return _prices_and_refusals(config, seat, view)
+        case "ids":
+            return _action_ids()
+    raise EngineError('a question is "outlook" or "ids"')
+
+
+def _action_ids() -> dict[str, Any]:
+    """The same at every turn. `play` and `set_live` are by position in the hand."""
+    positions, slots = range(DECK_SIZE), range(SLOTS)
+    return {
+        "pass": moves.PASS,
+        "play": [[moves.play_id(position, slot) for slot in slots] for position in positions],
+        "activate": [moves.ACTIVATE + slot for slot in slots],
+        "set_live": [moves.SET_LIVE + position for position in positions],
+    }
+
+
+def _prices_and_refusals(config: Mapping[str, Any], seat: int, view: View) -> dict[str, Any]:
+    shared, me, shown = known_shared(view), known_seat(view, seat), view["seats"][seat]
+    card_table = known_card_table(config, {*shown["hand"], *shown["lives"], *me["stage"].tolist()})
+    performance.gather_hearts(me, card_table)
 
     def missing(live: int) -> int:
-        return int(performance.hearts_missing(game, me, book, live))
+        return int(performance.hearts_missing(shared, me, card_table, live))
 
     hand: list[dict[str, Any]] = []
     for position, card in enumerate(shown["hand"]):
-        if book["type"][card] == LIVE:
-            reason = refusal(me, book, moves.SET_LIVE + position)
+        if card_table["type"][card] == LIVE:
+            reason = refusal(me, card_table, moves.SET_LIVE + position)
             hand.append({"missing": missing(card), "refusals": [reason]})
         else:
-            plays = [moves.PLAY + SLOTS * position + slot for slot in range(SLOTS)]
-            prices = [int(moves.price(me, book, position, slot)) for slot in range(SLOTS)]
-            hand.append({"prices": prices, "refusals": [refusal(me, book, play) for play in plays]})
+            plays = [moves.play_id(position, slot) for slot in range(SLOTS)]
+            prices = [int(moves.price(me, card_table, position, slot)) for slot in range(SLOTS)]
+            hand.append(
+                {"prices": prices, "refusals": [refusal(me, card_table, play) for play in plays]}
+            )
     return {
         "hand": hand,
         "lives": [{"missing": missing(live)} for live in shown["lives"]],
-        "activations": [refusal(me, book, moves.ACTIVATE + slot) for slot in range(SLOTS)],
-        "blades": int(performance.ready_blades(me, book)),
+        "activations": [refusal(me, card_table, moves.ACTIVATE + slot) for slot in range(SLOTS)],
+        "blades": int(performance.ready_blades(me, card_table)),
     }

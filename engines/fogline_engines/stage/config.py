@@ -10,7 +10,7 @@ from fogline_engines.stage.formats.card_sets import BUILT_IN
 from fogline_engines.stage.rules.constants import NOBODY
 from fogline_engines.stage.ruleset import (
     DEFAULT_CARDS,
-    LONGEST_TURN_LIMIT,
+    MAX_TURN_LIMIT,
     TURN_LIMIT,
     Ruleset,
     read_ruleset,
@@ -38,8 +38,8 @@ class StageConfig(Config):
     turn_limit: int = Field(
         default=TURN_LIMIT,
         ge=2,
-        le=LONGEST_TURN_LIMIT,
-        description="The game stops when the round number reaches this.",
+        le=MAX_TURN_LIMIT,
+        description="The match stops when the round number reaches this.",
     )
     force_start_order: int = Field(
         default=NOBODY,
@@ -51,10 +51,10 @@ class StageConfig(Config):
     )
 
     @cached_property
-    def terms(self) -> Ruleset:
+    def ruleset(self) -> Ruleset:
         return read_ruleset(**{name: getattr(self, name) for name in type(self).model_fields})
 
     @model_validator(mode="after")
     def _playable(self) -> Self:
-        self.terms  # noqa: B018 (reading them is the check)
+        self.ruleset  # noqa: B018 (reading it is the check)
         return self

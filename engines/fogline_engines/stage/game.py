@@ -9,7 +9,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from fogline_engines.core.chance import Seed
-from fogline_engines.core.contract import Game, SeatRange, State, View
+from fogline_engines.core.contract import SeatRange, State, View
+from fogline_engines.core.guarded import GuardedGame
 from fogline_engines.core.interfaces import Advisor, OptionFiles, SetupFiles
 from fogline_engines.errors import BadConfig
 from fogline_engines.stage import advice
@@ -25,7 +26,7 @@ from fogline_engines.training.batch import Batched
 from fogline_engines.training.tensors import Tensors
 
 
-class Stage(Game[StageConfig], Batched, Tensors, OptionFiles, SetupFiles, Advisor):
+class Stage(GuardedGame[StageConfig], Batched, Tensors, OptionFiles, SetupFiles, Advisor):
     name = "stage"
     title = "Stage"
     summary = "Cast performers from a hidden hand, and out-sing your rival three times."
@@ -47,19 +48,18 @@ class Stage(Game[StageConfig], Batched, Tensors, OptionFiles, SetupFiles, Adviso
     encoder_options = StageOptions
     sample_environments = ({}, {"layout": "attention", "config": {"pool": True, "turn_limit": 8}})
 
-    def start(self, config: StageConfig, seed: Seed, setups: Sequence[Any]) -> State:
-        self.check_seat_count(config, len(setups))
-        return StageState(config.terms, seed, setups)
+    def _start(self, config: StageConfig, seed: Seed, setups: Sequence[Any]) -> State:
+        return StageState(config.ruleset, seed, setups)
 
     def public_config(self, config: StageConfig, seed: Seed | None = None) -> dict[str, Any]:
         """The options, with `cards` spelt out even if it is a built-in set."""
         options = config.model_dump(mode="json", exclude={"cards"})
-        return options | {"cards": config.terms.cards.describe()}
+        return options | {"cards": config.ruleset.cards.describe()}
 
     def check_setup(self, config: StageConfig, setup: object) -> dict[str, int] | None:
         if setup is None:
             return None
-        return config.terms.cards.by_codes(Counter(config.terms.deck_list(setup)))
+        return config.ruleset.cards.by_codes(Counter(config.ruleset.deck_list(setup)))
 
     def load_option(self, name: str, path: Path) -> Any:
         if name != "cards":

@@ -10,29 +10,29 @@ from fogline_engines.stage.views import FACE_DOWN, zone
 
 
 def redraw(
-    game: Record, seats: Record, log: Record, terms: Ruleset, seat: int, chance: Chance
+    shared: Record, seats: Record, event_list: Record, ruleset: Ruleset, seat: int, chance: Chance
 ) -> None:
-    me, foe, cards = seats[seat], seats[1 - seat], terms.cards
-    game["key"] = chance.seed().key
-    _mix(me, ("deck", "charged"), chance)
+    me, foe, cards = seats[seat], seats[1 - seat], ruleset.cards
+    shared["key"] = chance.seed().key
+    _shuffle_together(me, ("deck", "charged"), chance)
 
     of_type = {members: cards.of_type(members) for members in (False, True)}
     hidden = [zone(foe, name) for name in ("hand", "lives", "deck", "charged")]
     for places in hidden:
         places[:] = [chance.choice(of_type[cards.cards[card].is_member]).id for card in places]
-    _mix(foe, ("hand", "deck", "charged"), chance)
+    _shuffle_together(foe, ("hand", "deck", "charged"), chance)
     in_sight = [*zone(foe, "trash"), *(card for card in foe["stage"] if card != EMPTY)]
     foe["deck_list"] = in_sight + [card for places in hidden for card in places]
-    if game["to_act"] == foe["number"]:
-        moves.list_legal(game, foe, terms.book[0])
+    if shared["to_act"] == foe["number"]:
+        moves.list_legal(shared, foe, ruleset.card_table[0])
 
-    for event in log["events"].reshape(-1, EVENT_WIDTH)[: log["size"]]:
+    for event in event_list["events"].reshape(-1, EVENT_WIDTH)[: event_list["size"]]:
         kind, owner = event[:2]
         if kind == events.CHARGE or (owner != seat and kind in (*FACE_DOWN, events.LIVE_FAILED)):
             event[2] = chance.choice(seats[owner]["deck_list"])
 
 
-def _mix(seat: Record, zones: tuple[str, ...], chance: Chance) -> None:
+def _shuffle_together(seat: Record, zones: tuple[str, ...], chance: Chance) -> None:
     cards = [card for name in zones for card in zone(seat, name).tolist()]
     chance.shuffle(cards)
     for name in zones:

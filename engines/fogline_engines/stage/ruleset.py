@@ -1,4 +1,4 @@
-"""The terms of play, as hosted matches and batches both take them, and the book made of them."""
+"""The cards and options that a match or a batch plays with, and their table for kernels."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from fogline_engines.core.guards import true_or_false, whole_number
 from fogline_engines.errors import BadConfig
 from fogline_engines.stage.formats.card_sets import CardSet, read_card_set
 from fogline_engines.stage.formats.cards import TRIGGERS, Card
@@ -17,15 +18,14 @@ from fogline_engines.stage.rules.constants import (
     DECK_SIZE,
     EMPTY,
     LIVE,
-    LONGEST_POOL,
+    MAX_POOL_SIZE,
     MEMBER,
     NOBODY,
 )
-from fogline_engines.stage.rules.records import BOOK
-from fogline_engines.training.batch import whole_number
+from fogline_engines.stage.rules.records import CARD_TABLE
 
 DEFAULT_CARDS = "starter"
-TURN_LIMIT, LONGEST_TURN_LIMIT = 100, 1000
+TURN_LIMIT, MAX_TURN_LIMIT = 100, 1000
 
 
 @dataclass(frozen=True)
@@ -47,15 +47,18 @@ class Ruleset:
         return [EMPTY] * DECK_SIZE
 
     @cached_property
-    def book(self) -> NDArray[np.void]:
-        books = book_of(self.cards.cards.values())
-        book = books[0]
-        book["turn_limit"], book["first_leader"] = self.turn_limit, self.force_start_order
-        book["pool_mode"] = self.pools is not None
+    def card_table(self) -> NDArray[np.void]:
+        card_tables = build_card_table(self.cards.cards.values())
+        card_table = card_tables[0]
+        card_table["turn_limit"], card_table["first_leader"] = (
+            self.turn_limit,
+            self.force_start_order,
+        )
+        card_table["pool_mode"] = self.pools is not None
         for name, pool in zip(("member_pool", "live_pool"), self.pools or ([], []), strict=True):
-            book[name][: len(pool)] = pool
-            book[f"{name}_size"] = len(pool)
-        return books
+            card_table[name][: len(pool)] = pool
+            card_table[f"{name}_size"] = len(pool)
+        return card_tables
 
 
 def read_ruleset(
@@ -67,9 +70,7 @@ def read_ruleset(
     force_start_order: object = NOBODY,
 ) -> Ruleset:
     card_set = read_card_set(cards)
-    if not isinstance(pool, bool):
-        raise BadConfig("pool must be true or false")
-    if not pool and (pool_members is not None or pool_lives is not None):
+    if not true_or_false("pool", pool) and (pool_members is not None or pool_lives is not None):
         raise BadConfig("pool_members and pool_lives need pool to be true")
     pools = None
     if pool:
@@ -79,16 +80,16 @@ def read_ruleset(
     return Ruleset(
         card_set,
         pools,
-        whole_number("turn_limit", turn_limit, 2, LONGEST_TURN_LIMIT),
+        whole_number("turn_limit", turn_limit, 2, MAX_TURN_LIMIT),
         whole_number("force_start_order", force_start_order, NOBODY, 1),
     )
 
 
 def _read_pool(cards: CardSet, codes: object, members: bool) -> list[int]:
     name, kind = ("pool_members", "member") if members else ("pool_lives", "live")
-    listed = None if codes is None else read_list(codes, name, LONGEST_POOL)
+    listed = None if codes is None else read_list(codes, name, MAX_POOL_SIZE)
     with within(name):
-        pool = cards.of_type(members) if listed is None else list(map(cards.card_coded, listed))
+        pool = cards.of_type(members) if listed is None else list(map(cards.card_by_code, listed))
         if not pool:
             raise BadConfig(f"there is no {kind} to sample")
         for card in pool:
@@ -97,10 +98,10 @@ def _read_pool(cards: CardSet, codes: object, members: bool) -> list[int]:
     return [card.id for card in pool]
 
 
-def book_of(cards: Iterable[Card]) -> NDArray[np.void]:
-    """An array of one book, which holds these cards and no terms."""
-    books = np.zeros(1, BOOK)
-    fields = {name: books[name][0] for name in BOOK.names or ()}
+def build_card_table(cards: Iterable[Card]) -> NDArray[np.void]:
+    """An array of one card table, which holds these cards and no options."""
+    card_tables = np.zeros(1, CARD_TABLE)
+    fields = {name: card_tables[name][0] for name in CARD_TABLE.names or ()}
     code, used = fields["code"].reshape(-1, 4), 0
     for card in cards:
         fields["type"][card.id] = MEMBER if card.is_member else LIVE
@@ -113,4 +114,4 @@ def book_of(cards: Iterable[Card]) -> NDArray[np.void]:
             fields["program_start"][program], fields["program_size"][program] = used, size
             code[used : used + size] = ability.program
             used += size
-    return books
+    return card_tables

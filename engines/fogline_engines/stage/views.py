@@ -1,13 +1,21 @@
-"""What each viewer is shown. `events` are those of the latest action."""
+"""What each viewer is shown, and as much of the records as a view gives back.
 
-from collections.abc import Iterator
+`events` are those of the latest action. The `known_` functions let the rules run on a view: all
+that it does not tell is zero in their records.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
+
+import numpy as np
 
 from fogline_engines.core.contract import View, Viewer
 from fogline_engines.kernels.jit import Record
+from fogline_engines.stage.formats.cards import read_card
 from fogline_engines.stage.rules import events
 from fogline_engines.stage.rules.constants import COLOUR_NAMES, EMPTY, NOBODY
-from fogline_engines.stage.rules.records import EVENT_WIDTH
+from fogline_engines.stage.rules.records import EVENT_WIDTH, SEAT, SHARED
+from fogline_engines.stage.ruleset import build_card_table
 
 #: The fields of a seat's record that everyone is shown as they are.
 COUNTS = (
@@ -51,14 +59,14 @@ _EVENTS = {
 FACE_DOWN = (events.SET_LIVE, events.DRAW, events.RECALL_LIVE)
 
 
-def view_of(game: Record, seats: Record, log: Record, viewer: Viewer) -> View:
-    to_act = game["to_act"].item()
+def view_of(shared: Record, seats: Record, event_list: Record, viewer: Viewer) -> View:
+    to_act = shared["to_act"].item()
     return {
-        "round": game["round"].item(),
-        "leader": game["leader"].item(),
+        "round": shared["round"].item(),
+        "leader": shared["leader"].item(),
         "to_act": None if to_act == NOBODY else to_act,
         "seats": [_seat(seat, number, viewer) for number, seat in enumerate(seats)],
-        "events": list(_events(seats, log, viewer)),
+        "events": list(_events(seats, event_list, viewer)),
     }
 
 
@@ -93,8 +101,10 @@ def _seat(seat: Record, number: int, viewer: Viewer) -> dict[str, Any]:
     return shown
 
 
-def _events(seats: Record, log: Record, viewer: Viewer) -> Iterator[dict[str, Any]]:
-    for kind, seat, *values in log["events"].reshape(-1, EVENT_WIDTH)[: log["size"]].tolist():
+def _events(seats: Record, event_list: Record, viewer: Viewer) -> Iterator[dict[str, Any]]:
+    for kind, seat, *values in (
+        event_list["events"].reshape(-1, EVENT_WIDTH)[: event_list["size"]].tolist()
+    ):
         owner = viewer in (seat, "full")
         if kind == events.LIVE_FAILED and not owner:
             continue  # even its place among the passed lives is secret
@@ -111,3 +121,35 @@ def _events(seats: Record, log: Record, viewer: Viewer) -> Iterator[dict[str, An
 
 def _by_colour(hearts: Any) -> dict[str, int]:
     return {name: count for name, count in zip(COLOUR_NAMES, hearts.tolist(), strict=True) if count}
+
+
+def known_card_table(config: Mapping[str, Any], ids: set[int] | None = None) -> Record:
+    """The cards of a public config: all, or only those with these ids."""
+    cards = enumerate(config["cards"]["cards"], start=1)
+    return build_card_table(
+        read_card(card, n) for n, card in cards if ids is None or card["id"] in ids
+    )[0]
+
+
+def known_shared(view: View, legal: Sequence[int] = ()) -> Record:
+    shared = np.zeros(1, SHARED)[0]
+    shared["round"], shared["legal_size"] = view["round"], len(legal)
+    shared["legal"][: len(legal)] = legal
+    return shared
+
+
+def known_seat(view: View, number: int) -> Record:
+    seat, shown = np.zeros(1, SEAT)[0], view["seats"][number]
+    for name in COUNTS:
+        seat[name] = shown[name]
+    seat["trash_size"] = len(shown["trash"])
+    for name in ("hand", "lives", "history"):
+        cards = shown.get(name, ())
+        seat[name][: len(cards)] = cards
+    seat["bonus_hearts"] = [shown["bonus_hearts"].get(colour, 0) for colour in COLOUR_NAMES]
+    for slot, member in enumerate(shown["stage"]):
+        if member is not None:
+            seat["stage"][slot] = member["card"]
+            for name in ("bonus_blades", *MARKS):
+                seat[name][slot] = member[name]
+    return seat

@@ -39,7 +39,7 @@ JUNK: tuple[object, ...] = (
 
 @dataclass(frozen=True)
 class Case:
-    """One game to be played and checked."""
+    """One match to be played and checked."""
 
     game: Game[Any]
     config: Config
@@ -54,14 +54,14 @@ class Case:
         return self.game.start(self.config, self.seed, [None] * self.seats)
 
     def walk(self, bot: str = "random") -> Iterator[tuple[State, dict[int, Action]]]:
-        """Each state of a game between house bots, with the actions about to be applied to it."""
+        """Each state of a match between house bots, with the actions about to be applied to it."""
         state = self.start()
         bots = [
             seat_house_bot(self.game, bot, self.config, self.seed, seat)
             for seat in range(self.seats)
         ]
         for step, actions in enumerate(joint_actions(state, bots)):
-            assert step < LONGEST_GAME, f"a game of {bot} bots does not end"
+            assert step < LONGEST_GAME, f"a match of {bot} bots does not end"
             yield state, actions
             state.apply(actions)
 
@@ -90,7 +90,7 @@ def check_facts(case: Case) -> None:
 
 
 def check_determinism(case: Case) -> None:
-    """The stored actions give the same game again, alone and as one of several in an arena."""
+    """The stored actions give the same match again, alone and as one of several in an arena."""
     setups = [None] * case.seats
     arena = case.game.arena()
     neighbour = arena.start(case.config, case.seed.derive("neighbour"), setups)
@@ -144,15 +144,15 @@ def check_default_action_is_legal(case: Case) -> None:
 
 
 def check_games_end(case: Case) -> None:
-    """Games end, with every house bot and with nobody at the table, in a coherent result."""
+    """Matches end, with every house bot and with only default actions, in a coherent result."""
     ended = [list(case.walk(bot))[-1][0] for bot in case.game.house_bots]
-    deserted = case.start()
+    unattended = case.start()
     for _ in range(LONGEST_GAME):
-        if not deserted.to_act:
+        if not unattended.to_act:
             break
-        deserted.apply(_default_actions(deserted))
-    for state in (*ended, deserted):
-        assert state.to_act == (), "a game of default actions does not end"
+        unattended.apply(_default_actions(unattended))
+    for state in (*ended, unattended):
+        assert state.to_act == (), "a match of default actions does not end"
         standing = state.standing()
         assert len(standing.ranks) == len(standing.scores) == len(standing.sides) == case.seats
         assert min(standing.ranks) == 1, "nobody ranks first"

@@ -1,1 +1,1 @@
-"""Batches, series and encoders: many games at once, as arrays."""
+"""Batches, series and encoders: many episodes at once, as arrays."""

@@ -1,4 +1,4 @@
-"""Many games of one kind that step together: what is common to every game's batch."""
+"""Many episodes of one game that step together: what is common to every game's batch."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -9,15 +9,16 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from fogline_engines.core.chance import Seed
+from fogline_engines.core.guards import true_or_false, whole_number
 from fogline_engines.errors import BadConfig, EngineError, IllegalAction
 from fogline_engines.kernels.device import Array, Device, Records
 from fogline_engines.kernels.selection import open_device
 from fogline_engines.training.seeding import SEED_CHAIN, Seeds, first_keys, seed_of
 
-MOST_GAMES = 2**24
-MOST_THREADS = 1024
+MAX_ROWS = 2**24
+MAX_THREADS = 1024
 
-#: One seat for all the games of a batch, or one for each.
+#: One seat for all the episodes of a batch, or one for each.
 Seats: TypeAlias = int | NDArray[np.int64]
 
 
@@ -25,21 +26,21 @@ Seats: TypeAlias = int | NDArray[np.int64]
 class Step:
     """What a step gives. The next step writes over these arrays. A game may add fields."""
 
-    #: An array, or a dict of them, with a row for each game. A finished game shows its successor.
+    #: An array, or a dict of them, with a row for each episode. A finished row shows its next.
     obs: Any
     #: float32: what this step earned.
     rewards: Array
-    #: (n,) bool: the game ended with this step.
+    #: (n,) bool: the episode ended with this step.
     done: Array
-    #: Where `done`, the finished game's last observation.
+    #: Where `done`, the finished episode's last observation.
     final_obs: Any
-    #: (n, seats): the scores after this step. Where `done`, the finished game's result.
+    #: (n, seats): the scores after this step. Where `done`, the finished episode's result.
     scores: Array
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A copy of some games. It lies on their device, and fits a batch on either."""
+    """A copy of some episodes. It lies on their device, and fits a batch on either."""
 
     kind: tuple[Any, ...]
     n: int
@@ -47,7 +48,7 @@ class Snapshot:
 
 
 class Batch(ABC):
-    """`n` games, used from one thread at a time. Game i depends only on the seed and i.
+    """`n` episodes, used from one thread at a time. Row i depends only on the seed and i.
 
     A game's subclass takes its options after these arguments. It makes its memory with `_array`
     and `_records`, binds its kernels with `device.bind`, and sets `seats`, `obs` and `_actions`.
@@ -72,23 +73,21 @@ class Batch(ABC):
     ) -> None:
         if unknown:
             raise BadConfig(f"{type(self).__name__} has no option {next(iter(unknown))[:40]!r}")
-        if not isinstance(auto_reset, bool):
-            raise BadConfig("auto_reset must be True or False")
-        self.n = whole_number("n", n, 1, MOST_GAMES)
-        #: If False, a finished game stays as it ended, done and earning nothing, until `reset`.
-        self.auto_reset = auto_reset
+        self.n = whole_number("n", n, 1, MAX_ROWS)
+        #: If False, a finished episode stays as it ended, done and earning nothing, until `reset`.
+        self.auto_reset = true_or_false("auto_reset", auto_reset)
         if not isinstance(device, Device):
             if device not in self.devices:
                 known = " or ".join(map(repr, self.devices))
                 raise BadConfig(f"the device must be {known}, not {repr(device)[:40]}")
-            device = open_device(device, whole_number("threads", threads, 1, MOST_THREADS))
+            device = open_device(device, whole_number("threads", threads, 1, MAX_THREADS))
         self.device = device
         self._kept: dict[str, Array] = {}
         self._started = False
         self._every_row = device.put(np.arange(self.n, dtype=np.int64))
         #: For kernels, which call `seeding.begin_episode` on a row's record at each reset.
         self._chains = self._records("seeds", SEED_CHAIN)
-        self._sow(seed, self._rows(None))
+        self._seed_rows(seed, self._rows(None))
 
     def __len__(self) -> int:
         return self.n
@@ -107,7 +106,7 @@ class Batch(ABC):
         return sum(array.nbytes for array in (*arrays.values(), self._every_row))
 
     def reset(self, rows: Any = None, *, seed: Seeds | None = None) -> Any:
-        """Start the next game in `rows` (indices or a mask; by default all), and give `obs`.
+        """Start the next episode in `rows` (indices or a mask; by default all). Gives `obs`.
 
         With a `seed`, those rows start as they would in a new batch with that seed.
         """
@@ -115,19 +114,19 @@ class Batch(ABC):
         if len(chosen) < self.n:
             self._require_start()
         if seed is not None:
-            self._sow(seed, chosen)
+            self._seed_rows(seed, chosen)
         self._reset(self.device.put(chosen))
         self._started = True
         return self.obs
 
     def step(self, actions: Any) -> Step:
-        """Step every game. `actions` holds integers of any width, in the shape `action_shape`."""
+        """Step every row. `actions` holds integers of any width, in the shape `action_shape`."""
         self._require_start()
         self._take(actions, self._actions)
         return self._step()
 
     def house_actions(self, name: str, seat: int | None = None) -> Array:
-        """What a house bot would play now in every game: for one seat, or by default for all."""
+        """What a house bot would play now in every row: for one seat, or by default for all."""
         self._require_start()
         if name not in self.house_bots:
             known = ", ".join(self.house_bots) or "none"
@@ -135,26 +134,26 @@ class Batch(ABC):
         return self._house_actions(name, None if seat is None else self._seat(seat))
 
     def seeds(self) -> list[Seed]:
-        """Each game's seed. A hosted match with that seed and these options is the same game."""
+        """Each episode's seed. A hosted match with it and these options plays out the same."""
         self._require_start()
         return [seed_of(key) for key in self._chains.read()["key"].tolist()]
 
     def snapshot(self, rows: Any = None) -> Snapshot:
-        """Copy the games in `rows`, by default all, with their chance and their observations."""
+        """Copy the episodes in `rows`, by default all, with their chance and their observations."""
         self._require_start()
         chosen = self.device.put(self._rows(rows, repeats=True))
         arrays = {name: array[chosen] for name, array in self._kept.items()}
         return Snapshot(self._kind(), len(chosen), arrays)
 
     def restore(self, snapshot: Snapshot, rows: Any = None) -> Any:
-        """Put a snapshot's games into as many `rows`, or its one game into each, and give `obs`."""
+        """Put a snapshot's episodes into as many `rows`, or its only one into each. Gives `obs`."""
         chosen = self._rows(rows)
         if len(chosen) < self.n:
             self._require_start()
         if not isinstance(snapshot, Snapshot) or snapshot.kind != self._kind():
             raise BadConfig("this is no snapshot of a batch with this game and these options")
         if snapshot.n not in (1, len(chosen)):
-            raise BadConfig(f"a snapshot of {snapshot.n} games does not fit {len(chosen)} rows")
+            raise BadConfig(f"a snapshot of {snapshot.n} episodes does not fit {len(chosen)} rows")
         on_device = self.device.put(chosen)
         self._make_room(snapshot)
         for name, array in self._kept.items():
@@ -192,7 +191,7 @@ class Batch(ABC):
         return self._kept[name]
 
     def _records(self, name: str, dtype: np.dtype[np.void]) -> Records:
-        """A zeroed record for each game, which snapshots include."""
+        """A zeroed record for each episode, which snapshots include."""
         records = Records(self.device, self.n, dtype)
         self._kept[name] = records.bytes
         return records
@@ -226,52 +225,52 @@ class Batch(ABC):
         if (outside := given[(given < 0) | (given >= self.n)]).size:
             raise BadConfig(f"rows are 0 to {self.n - 1}, not {outside[0]}")
         if not repeats and len(np.unique(given)) < len(given):
-            raise BadConfig("rows must not name a game twice")
+            raise BadConfig("rows must not name a row twice")
         return given.astype(np.int64)
 
     def _seat(self, seat: int) -> int:
         return whole_number("seat", seat, 0, self.seats - 1)
 
-    def _sow(self, seed: Seeds, rows: NDArray[np.int64]) -> None:
+    def _seed_rows(self, seed: Seeds, rows: NDArray[np.int64]) -> None:
         chains = np.zeros(len(rows), SEED_CHAIN)
         chains["next_key"] = first_keys(seed, rows)
         self._chains.write(chains, self.device.put(rows))
 
     def _require_start(self) -> None:
         if not self._started:
-            raise EngineError("the games have not started: call reset() first")
+            raise EngineError("the episodes have not started: call reset() first")
 
 
 class LockstepBatch(Batch):
     """A batch that can stand for `n` hosted matches in which every seat acts at every step.
 
-    Its options include the fields of the game's config. Given a seed for each game and
+    Its options include the fields of the game's config. Given a seed for each episode and
     `auto_reset=False`, row i is `game.start(config, seed[i])`. Its ranks follow its scores, and its
     default action is one array for all seats and steps. All below is in host memory, and a `seat`
-    may also be an array with one for each game.
+    may also be an array with one for each row.
     """
 
-    #: The length of the longest game.
+    #: The length of the longest episode.
     most_steps: ClassVar[int]
 
     @abstractmethod
     def seat_views(self, seat: Seats) -> dict[str, Any]:
-        """A copy of the seat's view of every game: each value is an array with a row for each."""
+        """A copy of the seat's view of every episode, in which each value has a row for each."""
 
     @abstractmethod
     def public_configs(self) -> list[dict[str, Any]]:
-        """What `Game.public_config` tells of each game."""
+        """What `Game.public_config` tells of each episode."""
 
     @abstractmethod
     def check(self, seat: Seats, actions: object) -> NDArray[Any]:
-        """What `State.check` gives, for a seat's actions in every game. Raises IllegalAction."""
+        """What `State.check` gives, for a seat's actions in every episode. Raises IllegalAction."""
 
     @abstractmethod
     def house_moves(self, name: str, seat: Seats) -> NDArray[Any]:
-        """What a house bot would play now in that seat of every game."""
+        """What a house bot would play now in that seat of every episode."""
 
     def _part_of(self, seat: Seats) -> Callable[[Array], NDArray[Any]]:
-        """What copies that seat's part out of an array whose axes begin (game, seat)."""
+        """What copies that seat's part out of an array whose axes begin (row, seat)."""
         places = self.device.put(np.arange(self.n) * self.seats + self._seat_of_each(seat))
         return lambda array: self.device.get(array.reshape(-1, *array.shape[2:]).take(places, 0))
 
@@ -288,11 +287,3 @@ class Batched:
     """A game that has batches inherits this."""
 
     batch_type: ClassVar[type[Batch]]
-
-
-def whole_number(name: str, value: object, least: int, most: int) -> int:
-    """Check an option."""
-    if isinstance(value, int | np.integer) and not isinstance(value, bool):  # noqa: SIM102
-        if least <= value <= most:
-            return int(value)
-    raise BadConfig(f"{name} must be a whole number from {least} to {most}, not {repr(value)[:40]}")

@@ -19,7 +19,7 @@ def make_batch(
     threads: int = 1,
     **options: Any,
 ) -> Batch:
-    """`n` games that step together. `options` are `auto_reset` and the game's own."""
+    """`n` episodes that step together. `options` are `auto_reset` and the game's own."""
     return _batch_type(name)(n, seed, device, threads, **options)
 
 

@@ -1,4 +1,4 @@
-"""One seat of every game in a batch, with house bots in the others: a fast vector environment."""
+"""One seat of every row in a batch, with house bots in the others: a fast vector environment."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -25,7 +25,7 @@ class Seating(NamedTuple):
 
 
 class SeatStep(NamedTuple):
-    """Each has a value for each game. `rank` and `score` count only where it is over."""
+    """Each has a value for each episode. `rank` and `score` count only where it is over."""
 
     rewards: NDArray[np.floating]
     terminated: NDArray[np.bool_]
@@ -44,7 +44,7 @@ class SeatBatch(ABC):
 
     @abstractmethod
     def observations(self) -> Any:
-        """A row for each game, with the mask if there are ids. It may be the batch's own memory."""
+        """For every row, with the mask if there are ids. It may be the batch's own memory."""
 
     @abstractmethod
     def step(self, actions: NDArray[Any]) -> SeatStep:

@@ -12,7 +12,7 @@ from fogline_engines.errors import BadConfig
 from fogline_engines.kernels.jit import Record, rule
 from fogline_engines.kernels.threefry import WORD, Block, Key, threefry
 
-#: One seed for a whole batch, or one for each game.
+#: One seed for a whole batch, or one for each episode.
 Seeds: TypeAlias = Seed | int | str | Sequence[Seed | int | str]
 
 #: The keys of a row's episode, and of its next one.
@@ -33,14 +33,14 @@ def begin_episode(chain: Record) -> None:
 
 @rule
 def house_bot_key(key: Key, seat: int) -> Block:
-    """What a batch's house bot draws from in the episode of `key`, which it does not betray."""
+    """What a batch's house bot draws from in the episode of `key`, which it does not reveal."""
     return threefry(key, seat, _HOUSE_BOT, WORD, WORD)
 
 
 def first_keys(seed: Seeds, rows: NDArray[np.int64]) -> NDArray[np.int64]:
     if isinstance(seed, Sequence | np.ndarray) and not isinstance(seed, str | bytes):
         if len(seed) != len(rows):
-            raise BadConfig(f"{len(rows)} games take one seed or {len(rows)}, not {len(seed)}")
+            raise BadConfig(f"{len(rows)} episodes take one seed or {len(rows)}, not {len(seed)}")
         return np.array([Seed.of(each).key for each in seed], dtype=np.int64).reshape(-1, 4)
     # In plain Python the generator takes a whole array of counters.
     words = threefry(Seed.of(seed).key, rows, _ROW, WORD, WORD)  # type: ignore[arg-type]

@@ -61,7 +61,7 @@ class Briefing(Generic[Options]):
 
 
 class Encoder(ABC, Generic[Options]):
-    """Serves one seat of one game.
+    """Serves one seat of one episode.
 
     The spaces may differ by seat, config and options, but not by seed. A config for which that
     cannot hold is refused in `__init__`, with BadConfig.
@@ -85,7 +85,7 @@ class Encoder(ABC, Generic[Options]):
         """What one step earned. It is asked if the seat acted in it, or its view changed."""
 
     def truncated(self, final_view: View) -> bool:
-        """Whether a limit cut the game short, rather than its rules ending it."""
+        """Whether a limit cut the episode short, rather than its rules ending it."""
         return False
 
     def info(self, view: View, legal: Sequence[int] | None) -> dict[str, Any]:
@@ -119,7 +119,7 @@ class Tensors:
         return self.encoder_class(Briefing(config, seat, first_view, chosen, chance))
 
     def seat_batch(self, seating: Seating) -> SeatBatch | None:
-        """The game's batch behind a vector environment. With None, games step one by one."""
+        """The game's batch behind a vector environment. With None, episodes step one by one."""
         return None
 
 

@@ -30,7 +30,7 @@ def test_gymnasium_accepts_the_single_environment(game, settings):
 
 
 @every_environment
-def test_a_vector_starts_the_single_games_and_keeps_to_its_spaces(game, settings):
+def test_a_vector_starts_the_single_episodes_and_keeps_to_its_spaces(game, settings):
     envs = make_vector_env(game, 2, **settings)
     observations, _ = first = envs.reset(seed=5)
     alone, _ = GymEnv(game, **settings).reset(seed=6)
@@ -92,7 +92,7 @@ def test_a_batch_resets_as_gymnasiums_own_vector_does(mode, monkeypatch):
             assert alike(*(each.reset(options={"reset_mask": again}) for each in (ours, theirs)))
 
 
-def test_a_lux_batch_plays_the_single_games_to_the_end(monkeypatch):
+def test_a_lux_batch_plays_the_single_episodes_to_the_end(monkeypatch):
     settings = {"seat": 1, "config": {"rules": "launch", "unit_sap_range": 9}, "masks": True}
     mode = AutoresetMode.SAME_STEP
     ours = make_vector_env("lux", 2, autoreset_mode=mode, **settings)
@@ -118,7 +118,7 @@ def test_gymnasiums_wrappers_count_a_batchs_episodes():
     assert infos[6]["episode"]["r"].tolist() == infos[6]["score"].tolist()
 
 
-def test_a_vector_that_renders_draws_each_game():
+def test_a_vector_that_renders_draws_each_episode():
     envs = make_vector_env("lux", 2, render_mode="rgb_array", viewer=0)
     envs.reset(seed=0)
     envs.step(envs.action_space.sample())
@@ -148,7 +148,7 @@ def test_bad_steps_are_refused():
         with pytest.raises(IllegalAction, match=cause):
             envs.step(actions)
     envs.step([0, 1])
-    with pytest.raises(IllegalAction, match="game 0 is over"):
+    with pytest.raises(IllegalAction, match="episode 0 is over"):
         envs.step([0, 1])
     with pytest.raises(IllegalAction, match="call reset"):
         GymEnv("pennies").step(0)

@@ -26,7 +26,7 @@ def test_pettingzoo_accepts_the_parallel_environment(game, settings):
 
 
 @every_environment
-def test_both_interfaces_play_the_same_game_within_their_spaces(game, settings):
+def test_both_interfaces_play_the_same_episode_within_their_spaces(game, settings):
     parallel, turns = ParallelEnv(game, **settings), AECEnv(game, **settings)
     observations, infos = parallel.reset(seed=3)
     turns.reset(seed=3)
@@ -61,7 +61,7 @@ def test_spaces_do_not_depend_on_the_seed(game, settings):
         assert other.action_spaces == first.action_spaces
 
 
-def test_a_seed_starts_the_game_that_it_starts_elsewhere_and_fixes_the_next():
+def test_a_seed_starts_the_episode_that_it_starts_elsewhere_and_fixes_the_next():
     lux, env = get_game("lux"), ParallelEnv("lux")
     told = lux.public_config(lux.config_model(), Seed.of(7))
     first = env.reset(seed=7)[0]["player_1"]
@@ -85,7 +85,7 @@ def test_pennies_rewards_are_the_rules():
         env.step({})
 
 
-def test_a_refused_action_leaves_the_game_where_it_was():
+def test_a_refused_action_leaves_the_episode_where_it_was():
     env = ParallelEnv("lux")
     env.reset(seed=0)
     stay = np.zeros((16, 3), int)

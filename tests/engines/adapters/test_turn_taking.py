@@ -129,7 +129,7 @@ def test_a_masked_id_plays_the_default_and_an_unknown_one_is_refused():
     assert (reward, terminated, info["illegal"], info["score"]) == (-3, True, True, 0)
 
 
-def test_games_that_never_reach_the_learner_are_refused():
+def test_episodes_that_never_reach_the_learner_are_refused():
     with pytest.raises(BadConfig, match="ends before seat 2 has a turn"):
         GymEnv(Heap(), seat=2, config={"stones": 2}).reset()
 

@@ -1,4 +1,4 @@
-"""Games from chosen deals."""
+"""Rows from chosen deals."""
 
 import pytest
 

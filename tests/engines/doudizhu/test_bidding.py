@@ -1,5 +1,7 @@
 import pytest
 
+from fogline_engines import EngineError, Seed
+from fogline_engines.doudizhu import GAME
 from tests.engines.doudizhu.support import legal_cards, play, refusal, stack, start
 
 ALL_PASS = ["pass"] * 4
@@ -76,3 +78,17 @@ def test_a_spent_quota_forbids_bombs_even_as_a_lead_but_not_their_cards():
     assert legal_cards(state) == ["5", "X", "D", "55", "XX", "DD", "555", "555XX", "555DD"]
     assert "quota is spent" in refusal(state, "5555")
     assert "quota is spent" in refusal(state, "XXDD")
+
+
+def test_the_advisor_gives_the_ids_of_a_pass_and_of_each_bid():
+    state = GAME.start(GAME.read_config({"bidding": True}), Seed.of(1), [None] * 4)
+    (seat,) = state.to_act
+
+    def ask(question):
+        return GAME.advise({}, seat, state.view(seat), state.legal(seat), question)
+
+    bids = [state.check(seat, f"bid {bid}") for bid in range(4)]
+    assert ask("ids") == {"pass": state.check(seat, "pass"), "bids": bids}
+    for question in ("hints", ["ids"], {"ids": 1}, None):
+        with pytest.raises(EngineError, match="only for a seat that is to play cards"):
+            ask(question)

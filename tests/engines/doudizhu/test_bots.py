@@ -25,7 +25,7 @@ def ask(state, question):
 @pytest.mark.parametrize(
     ("bots", "seat"), [(["greedy", *["random"] * 3], 0), (["random", *["greedy"] * 3], 1)]
 )
-def test_greedy_wins_at_least_85_games_in_100_against_random(bots, seat):
+def test_greedy_wins_at_least_85_matches_in_100_against_random(bots, seat):
     results = [play_out(GAME, GAME.config_model(), Seed.of(seed), bots) for seed in range(100)]
     assert sum(result.ranks[seat] == 1 for result in results) >= 85
 

@@ -135,7 +135,7 @@ def test_the_bottom_left_loses_what_the_landlord_plays():
 
 
 @pytest.mark.parametrize("config", [{}, {"face_up": 1}, {"bidding": True}])
-def test_a_redrawn_game_is_still_two_decks(config):
+def test_a_redrawn_match_is_still_two_decks(config):
     state = start(**config)
     play(state, state.default_action(state.to_act[0]))
     view = state.redraw_hidden(1, Chance(Seed.of(2))).view("full")

@@ -110,9 +110,9 @@ def test_the_full_view_encodes_as_the_movers_own():
     ("option", "cause"),
     [
         ({"objective": "WP"}, "wp, adp, logadp"),
-        ({"encoding": "general_legacy"}, "an encoding is one of"),
+        ({"encoding": "general_legacy"}, "encoding must be one of"),
         ({"face_up": 32}, "31"),
-        ({"hidden_fill": "ones"}, "'noise' or 'zeros'"),
+        ({"hidden_fill": "ones"}, "one of noise, zeros"),
     ],
 )
 def test_bad_options_are_refused_everywhere(option, cause):
@@ -142,7 +142,7 @@ def test_the_environment_refuses_cleanly():
         env.step(0)
 
 
-def test_a_batch_goes_on_to_games_that_a_host_would_deal_and_its_greedy_is_the_hosts():
+def test_a_batch_goes_on_to_episodes_that_a_host_would_deal_and_its_greedy_is_the_hosts():
     batch = make_batch("doudizhu", 3, encoding="general_compressed", expand=False)
     obs, ended = batch.reset(), 0
     states = [start(seed) for seed in batch.seeds()]
@@ -169,7 +169,7 @@ def test_one_bad_action_stops_the_whole_step():
     for bad, cause in ((0, "you lead"), (9079, "not in your hand"), (-1, "not -1"), (2**40, "id")):
         actions = batch.house_actions("random").astype(np.int64)
         actions[2] = bad
-        with pytest.raises(IllegalAction, match=f"game 2: .*{cause}"):
+        with pytest.raises(IllegalAction, match=f"row 2: .*{cause}"):
             batch.step(actions)
     assert same(batch.restore(batch.snapshot())["legal"], legal)
 

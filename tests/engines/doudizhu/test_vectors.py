@@ -57,7 +57,7 @@ def check_hands(path):
         table = Table()
         table.begin(0)
         if case["to_beat"]:
-            table.witness([id_of_text(case["to_beat"])])
+            table.record_moves([id_of_text(case["to_beat"])])
         table.record["went_out"] = -1  # the move to beat may be a whole hand
         stack(table, [case["hand"]] * 4)
         assert table.legal == case["legal"], (case["hand"], case["to_beat"])

@@ -89,7 +89,7 @@ def test_a_picture_shows_one_teams_view():
     assert seen.render("human")["enemy_endurance"][4, 2] == 10
 
 
-def test_the_end_of_a_game_writes_each_teams_video(tmp_path):
+def test_the_end_of_an_episode_writes_each_teams_video(tmp_path):
     env = field(enemy((6, 2), endurance=1, info_level=0), replay_path=tmp_path / "films")
     play(env, 7, 0, 0, order("ATTACK", target_id="E"))
     lengths = {}

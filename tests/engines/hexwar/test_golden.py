@@ -35,5 +35,5 @@ def digests(name):
 
 @pytest.mark.slow_except("duel")
 @pytest.mark.parametrize("name", GOLDEN)
-def test_the_built_in_scenario_and_a_game_on_it_are_unchanged(name):
+def test_the_built_in_scenario_and_a_match_on_it_are_unchanged(name):
     assert (GAME.rules_version, digests(name)) == (1, GOLDEN[name])

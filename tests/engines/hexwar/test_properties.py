@@ -31,7 +31,7 @@ def walk(seed, turns=40):
         env.step(action_id)
 
 
-def test_the_games_cover_every_kind_of_event():
+def test_the_matches_cover_every_kind_of_event():
     events = [e for seed in SEEDS for state, _ in walk(seed) for e in state.view("full")["events"]]
     kinds = {"move", "attack", "board", "release", "switch", "supply", "end_turn"}
     assert {event["type"] for event in events} == kinds

@@ -121,7 +121,7 @@ def test_the_nearest_hex_is_nearest_to_the_hex_asked_for():
     assert facts(env, "A", "pos") == ([2, 3],)  # 4 away, as are two hexes with higher ids
 
 
-def test_rewards_go_to_the_acting_team_and_add_up_over_the_game():
+def test_rewards_go_to_the_acting_team_and_add_up_over_the_match():
     env = field(enemy((4, 2)), tank("ally", (4, 4), team=2), max_episode_steps=4)
     play(env, 25, 0, order("ATTACK", "E", target_id="A"), 0)
     info = play(env, order("ATTACK", "ally", target_id="E"), 0, 0)[4]

@@ -78,7 +78,7 @@ def test_standing_counts_the_matches_won_so_far():
 
 
 def test_a_step_needs_both_seats_and_a_live_episode():
-    with pytest.raises(IllegalAction, match="seats 0 and 1"):
+    with pytest.raises(IllegalAction, match=r"seats to act are \[0, 1\]"):
         start().apply({0: RIGHT_AND_UP[0]})
     with pytest.raises(IllegalAction, match="over"):
         played(505).apply(RIGHT_AND_UP)

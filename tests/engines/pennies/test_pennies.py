@@ -47,7 +47,7 @@ def test_refusals():
         start(2, rounds=0)
     with pytest.raises(BadConfig, match="round: no such field"):
         start(2, round=3)
-    with pytest.raises(IllegalAction, match="3 seats are to pick, but 2 did"):
+    with pytest.raises(IllegalAction, match=r"seats to act are \[0, 1, 2\], not \[0, 1\]"):
         start(3).apply({0: 0, 1: 0})
     with pytest.raises(IllegalAction, match="0 or 1, not 2"):
         start(3).check(0, 2)

@@ -33,7 +33,7 @@ def start(seed=0, setups=(None, None), **config):
 def arranged(own=None, opposing=None, round=1, **config):
     """Seat 0 leads, with empty zones unless they are given. A deck is given from its top."""
     state = start(force_start_order=0, **config)
-    state._games["round"] = round
+    state._shared["round"] = round
     for seat, given in zip(state._seats, (own, opposing), strict=True):
         given = {"hand": [], "deck": [1] * 20, **(given or {})}
         for name, value in ({"unspent": given.get("energy", 3)} | given).items():
@@ -42,7 +42,7 @@ def arranged(own=None, opposing=None, round=1, **config):
                 seat[f"{name}_size"] = len(value)
             else:
                 seat[name] = value
-    moves.list_legal(state._games[0], state._seats[0], state._terms.book[0])
+    moves.list_legal(state._shared[0], state._seats[0], state._ruleset.card_table[0])
     return state
 
 
@@ -83,7 +83,7 @@ def refusal(state, action):
 
 
 def encoder(state, number=0, **options):
-    config = {"cards": state._terms.cards.describe()}
+    config = {"cards": state._ruleset.cards.describe()}
     return GAME.encoder(config, number, state.view(number), **options)
 
 

@@ -82,7 +82,7 @@ def expected(state, seat, layout):
         ("idle", "attention", "idle"),
     ],
 )
-def test_a_row_is_the_hosted_game_of_its_seed(opponent, layout, learner):
+def test_a_row_is_the_hosted_match_of_its_seed(opponent, layout, learner):
     batch = make_batch("stage", 2, 3, opponent=opponent, layout=layout, decks=DECKS, turn_limit=20)
     config = GAME.read_config({"turn_limit": 20})
     batch.reset()
@@ -150,7 +150,7 @@ def test_an_illegal_id_changes_nothing_but_counts_as_a_step():
     assert not batch.step(np.zeros(5, int)).illegal.any()
 
 
-def test_without_auto_reset_a_finished_game_waits():
+def test_without_auto_reset_a_finished_episode_waits():
     batch = make_batch("stage", 2, step_limit=1, auto_reset=False)
     batch.reset()
     ended = on_host(batch.step([PASS, PASS]))
@@ -167,7 +167,7 @@ def steps(batch, count):
     return on_host(step)
 
 
-def test_a_game_depends_on_neither_batch_size_nor_threads():
+def test_an_episode_depends_on_neither_batch_size_nor_threads():
     options = {"opponent": "random", "pool": True}
     small, large = (
         make_batch("stage", 3, 9, **options),
@@ -178,7 +178,7 @@ def test_a_game_depends_on_neither_batch_size_nor_threads():
     assert len(set(large.seeds())) == 80
 
 
-def test_a_snapshot_goes_on_alike_but_only_under_its_own_terms():
+def test_a_snapshot_goes_on_alike_but_only_under_its_own_ruleset():
     first, second = (make_batch("stage", 4, seed, layout="attention") for seed in (1, 2))
     first.reset(), steps(first, 9), second.reset(), steps(second, 30)
     second.restore(first.snapshot())

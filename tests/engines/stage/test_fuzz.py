@@ -13,7 +13,7 @@ from fogline_engines.stage.formats.card_sets import read_card_set
 from fogline_engines.stage.formats.card_text import card_text
 from fogline_engines.stage.formats.deck_lists import read_deck
 from fogline_engines.stage.rules import opcodes
-from fogline_engines.stage.rules.constants import COLOUR_NAMES, LONGEST_PROGRAM
+from fogline_engines.stage.rules.constants import COLOUR_NAMES, MAX_PROGRAM_LENGTH
 from tests.engines.stage.support import after_ability, assert_no_card_made_or_lost, play, start
 from tests.fuzzing import FUZZ, effort
 
@@ -135,7 +135,7 @@ def test_any_ability_is_refused_or_has_text_and_keeps_every_card(data):
     except BadConfig as refusal:
         assert len(str(refusal)) < 600
         return
-    assert len(ability.program) <= LONGEST_PROGRAM
+    assert len(ability.program) <= MAX_PROGRAM_LENGTH
     assert "None" not in card_text(ability)
     member = {"id": 1, "name": "M", "type": "member", "on_play": data}
     cards = {"cards": [member, {"id": 2, "name": "L", "type": "live", "score": 1}]}

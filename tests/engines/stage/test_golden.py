@@ -30,5 +30,5 @@ def test_the_starter_set_is_unchanged():
 
 
 @pytest.mark.parametrize(("seed", "decks", "sha256"), GOLDEN)
-def test_a_seeded_game_is_unchanged(seed, decks, sha256):
+def test_a_seeded_match_is_unchanged(seed, decks, sha256):
     assert game_hash(seed, decks) == sha256

@@ -109,30 +109,30 @@ def test_nested_ifs_run_as_they_read():
 def hostile_game(seed):
     """Every member runs random words, which a card file's checks would not have let through."""
     state, rng = start(seed, pool=True, turn_limit=12), np.random.default_rng(seed)
-    book = state._terms.book[0]
-    code = book["code"].reshape(-1, 4)[: 64 * 128]
+    card_table = state._ruleset.card_table[0]
+    code = card_table["code"].reshape(-1, 4)[: 64 * 128]
     code[:] = np.where(
         rng.random(code.shape) < 0.15, rng.choice(ODD, code.shape), rng.integers(-2, 7, code.shape)
     )
     code[:, 0] = rng.choice(OPS, len(code))
-    book["program_start"][:64] = 128 * np.arange(64)
-    book["program_size"][2:64] = rng.choice([1, 5, 20, 128], 62)
-    book["cost"] //= 3
-    moves.list_legal(state._games[0], state._seats[state.to_act[0]], book)
+    card_table["program_start"][:64] = 128 * np.arange(64)
+    card_table["program_size"][2:64] = rng.choice([1, 5, 20, 128], 62)
+    card_table["cost"] //= 3
+    moves.list_legal(state._shared[0], state._seats[state.to_act[0]], card_table)
     return state, rng
 
 
 def play_hostile_games():
     for seed in range(60):
         state, rng = hostile_game(seed)
-        book = state._terms.book.tobytes()
+        card_table = state._ruleset.card_table.tobytes()
         while state.to_act:
             state.apply({state.to_act[0]: rng.choice(state.legal(state.to_act[0]))})
-            assert state._logs["size"] < records.MOST_EVENTS
+            assert state._event_lists["size"] < records.MAX_EVENTS
             assert_no_card_made_or_lost(state)
             for shown in state.view("full")["seats"]:
                 assert len(shown["charged"]) + 3 <= shown["energy"] <= 12
-        assert state._terms.book.tobytes() == book
+        assert state._ruleset.card_table.tobytes() == card_table
     with pytest.raises(IndexError):  # so the checks are on, down to the innermost rule
         after_ability([{"draw": 2}], {"hand": [1] * 59})
 
@@ -173,10 +173,10 @@ class StrictRecord:
 @pytest.mark.parametrize("seed", range(10))
 def test_random_bytecode_runs_alike_in_plain_python_with_no_negative_index(seed):
     (plain, rng), (compiled, _) = hostile_game(seed), hostile_game(seed)
-    parts = plain._games[0], *plain._seats, plain._terms.book[0], plain._logs[0]
+    parts = plain._shared[0], *plain._seats, plain._ruleset.card_table[0], plain._event_lists[0]
     while plain.to_act:
         action = rng.choice(plain.legal(plain.to_act[0]))
-        plain._logs["size"] = 0
+        plain._event_lists["size"] = 0
         play.act(*map(StrictRecord, parts), action)
         compiled.apply({compiled.to_act[0]: action})
         assert plain.view("full") == compiled.view("full")

@@ -63,7 +63,7 @@ def test_charge_does_not_refresh():
     assert (own["energy"], own["trash"]) == (4, [2])
 
 
-def test_the_turn_limit_ends_the_game_on_points():
+def test_the_turn_limit_ends_the_match_on_points():
     state = play(arranged({}, {"points": 1}, turn_limit=3), PASS, PASS, PASS)
     assert state.to_act
     assert (play(state, PASS).to_act, state.standing().ranks) == ((), (2, 1))
@@ -173,5 +173,15 @@ def test_the_advisor_gives_prices_reasons_and_missing_hearts():
         "activations": [refusal(state, 200), None, refusal(state, 202)],
         "blades": 1,
     }
-    with pytest.raises(EngineError, match="outlook"):
-        GAME.advise(config, 0, state.view(0), state.legal(0), {"hint": 1})
+    for question in ({"hint": 1}, ["ids"], "IDS", None):
+        with pytest.raises(EngineError, match="outlook"):
+            GAME.advise(config, 0, state.view(0), state.legal(0), question)
+
+
+def test_the_advisor_gives_the_id_of_every_action():
+    state = arranged({"hand": [9, 102], "stage": [0, 4, 5], "tapped": [0, 0, 1]})
+    config = GAME.public_config(GAME.read_config({}))
+    ids = GAME.advise(config, 0, state.view(0), state.legal(0), "ids")
+    allowed = [ids["pass"], *ids["play"][0][1:], ids["activate"][1], ids["set_live"][1]]
+    assert allowed == state.legal(0)
+    assert (ids["play"][-1], ids["set_live"][-1]) == ([178, 179, 180], 459)

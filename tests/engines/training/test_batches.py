@@ -18,7 +18,7 @@ from fogline_engines import (
     all_games,
     make_batch,
 )
-from fogline_engines.pennies.rules.rounds import reward
+from fogline_engines.pennies.rules.play import reward
 from tests.gpu.support import assert_same_bytes, assert_same_games, on_host
 
 LENGTHS = {"lux": 505, "pennies": 16}
@@ -41,7 +41,7 @@ def play(batch, steps):
     return on_host(step)
 
 
-def games_in(batch, rows):
+def episodes_in(batch, rows):
     return batch.snapshot(rows).arrays
 
 
@@ -51,13 +51,13 @@ def test_make_batch_gives_the_type_that_a_game_declares():
     assert all(type(make_batch(game.name, 1)) is game.batch_type for game in batched)
 
 
-def test_a_game_depends_on_the_seed_and_its_row_alone_through_resets(name):
+def test_an_episode_depends_on_the_seed_and_its_row_alone_through_resets(name):
     small, large = started(name, 3, seed=8), started(name, 100, seed=8, threads=3)
     alone, seen = started(name, 100, seed=8), set(large.seeds())
     for _ in range(2):
         for batch in (small, large, alone):
             assert play(batch, LENGTHS[name])["done"].all()
-        assert_same_bytes(games_in(small, None), games_in(large, [0, 1, 2]))
+        assert_same_bytes(episodes_in(small, None), episodes_in(large, [0, 1, 2]))
         assert_same_games(large, alone)
         seen |= set(large.seeds())
     assert len(seen | set(started(name, 100, seed=9).seeds())) == 400
@@ -90,7 +90,7 @@ def test_a_reset_with_a_seed_starts_as_a_new_batch_does(name):
     assert batch.seeds() == [Seed.of(78), fresh.seeds()[1], Seed.of(77), fresh.seeds()[3]]
 
 
-def test_without_auto_reset_a_finished_game_stays_as_it_ended(name):
+def test_without_auto_reset_a_finished_episode_stays_as_it_ended(name):
     batch = started(name, auto_reset=False)
     last, later = play(batch, LENGTHS[name]), play(batch, 2)
     assert last["rewards"].any() and later["done"].all()
@@ -107,12 +107,12 @@ def test_a_snapshot_plays_on_as_the_original_did(name):
         assert_same_bytes(play(each, LENGTHS[name]), future)
 
 
-def test_one_game_fills_many_rows_for_a_search(name):
+def test_one_episode_fills_many_rows_for_a_search(name):
     batch, search = started(name), started(name, 6, seed=1)
     play(batch, 10)
     search.restore(batch.snapshot(2), range(1, 6))
     play(batch, 10), play(search, 10)
-    assert_same_bytes(games_in(search, range(1, 6)), games_in(batch, [2] * 5))
+    assert_same_bytes(episodes_in(search, range(1, 6)), episodes_in(batch, [2] * 5))
     assert search.seeds()[0] != search.seeds()[1]
 
 
@@ -151,8 +151,8 @@ assert batch.step([[1] * 5] * 200).rewards.all()
         ({"device": "cuda", "threads": 2}, "threads are for the device 'cpu'"),
         ({"seed": -1}, "a seed is"),
         ({"seed": None}, "a seed is"),
-        ({"seed": [1, 2, 3]}, "2 games take one seed or 2, not 3"),
-        ({"auto_reset": "no"}, "True or False"),
+        ({"seed": [1, 2, 3]}, "2 episodes take one seed or 2, not 3"),
+        ({"auto_reset": "no"}, "true or false"),
         ({"colour": 1}, "no option 'colour'"),
     ],
 )
@@ -183,7 +183,7 @@ def test_misuse_is_refused_and_changes_nothing(name):
         (BadConfig, "twice", lambda: batch.reset([1, 1])),
         (BadConfig, "mask of 4", lambda: batch.reset([True, False])),
         (BadConfig, "a seed is", lambda: batch.reset(seed="abc")),
-        (BadConfig, "2 games does not fit 4", lambda: batch.restore(batch.snapshot([0, 1]))),
+        (BadConfig, "2 episodes does not fit 4", lambda: batch.restore(batch.snapshot([0, 1]))),
         (BadConfig, "no snapshot of", lambda: batch.restore(foreign)),
         (BadConfig, "this batch has random", lambda: batch.house_actions("wise")),
         (BadConfig, "seat must be", lambda: batch.house_actions("random", 5)),
@@ -210,5 +210,5 @@ def test_pennies_pays_and_ends_as_its_rules_say(seats):
 def test_pennies_refuses_a_lone_seat_and_a_third_side():
     with pytest.raises(BadConfig, match="seats must be"):
         make_batch("pennies", 1, seats=1)
-    with pytest.raises(IllegalAction, match=r"not 257 \(game 0, seat 1\)"):
+    with pytest.raises(IllegalAction, match="row 0: seat 1 must pick 0 or 1, not 257"):
         started("pennies", 1, seats=2).step([[0, 257]])

@@ -2,6 +2,7 @@
 
 import { el, fill, onKeys, setText } from "../../app/dom.js";
 import { sentence } from "../../app/wording.js";
+import { ActionIds } from "../shared/ids.js";
 import { inSigns, RANKS } from "./cards.js";
 import { bidName } from "./view.js";
 
@@ -11,12 +12,11 @@ import { bidName } from "./view.js";
 
 /** @typedef {{ move: Combination | null, refusal: string | null, within: Combination | null }} Verdict */
 /** @typedef {{ hints: Combination[], usable: string }} Hints */
+/** @typedef {{ pass: number, bids: number[] }} Ids */
 
-const PASS = 0;
-/** The action id of each bid. */
-const BIDS = [PASS, 9080, 9081, 9082];
-/** A sweep is thinned to a move that it holds only if that is as long as a straight. */
-const SHORTEST_THINNED = 5;
+const BIDS = [0, 1, 2, 3];
+/** A sweep is trimmed to a move that it holds only if that is as long as a straight. */
+const MIN_TRIMMED_SIZE = 5;
 
 /**
  * @param {Table} table
@@ -30,19 +30,25 @@ export function controls({ act, ask, prompt, names, signal }, hand) {
   let hintsTaken = 0;
   /** @type {Promise<Verdict | null> | null} On the cards that are picked now. */
   let verdict = null;
+  /** @type {ActionIds<Ids>} */
+  const ids = new ActionIds(ask, () => {
+    showLegal();
+    if (!hand.picked) judge();
+  });
 
-  const line = el("p", { class: "verdict", role: "status" });
-  const pass = button("Pass", () => send(PASS));
+  const status = el("p", { class: "verdict", role: "status" });
+  const pass = button("Pass", sendPass);
   const hint = button("Hint", (event) => takeHint(event.detail > 0));
   const play = button("Play", playPicked);
   const clear = button("Clear", () => hand.pickOnly(""));
-  const bids = BIDS.map((id, bid) => button(bidName(bid), () => send(id)));
+  const bids = BIDS.map((bid) => button(bidName(bid), () => sendBid(bid)));
   const buttons = el("div", { class: "buttons" });
-  const element = el("div", { class: "controls" }, line, buttons);
+  const element = el("div", { class: "controls" }, status, buttons);
   play.classList.add("primary");
 
-  const isLegal = (/** @type {number} */ id) => scene?.turn?.legal?.includes(id) ?? false;
-  const mustPass = () => isLegal(PASS) && scene?.turn?.legal?.length === 1;
+  const isLegal = (/** @type {number | undefined} */ id) =>
+    id !== undefined && (scene?.turn?.legal?.includes(id) ?? false);
+  const mustPass = () => isLegal(ids.known?.pass) && scene?.turn?.legal?.length === 1;
   const during = (/** @type {string} */ phase) => () =>
     scene !== null && scene.playing && scene.view.phase === phase;
 
@@ -62,9 +68,9 @@ export function controls({ act, ask, prompt, names, signal }, hand) {
     escape: () => hand.pickOnly(""),
     enter: playPicked,
     h: () => takeHint(true),
-    p: () => send(PASS),
+    p: sendPass,
   });
-  const bidKeys = BIDS.map((id, bid) => [bid || "p", () => send(id)]);
+  const bidKeys = BIDS.map((bid) => [bid || "p", () => sendBid(bid)]);
   onKeys(signal, during("bidding"), Object.fromEntries(bidKeys));
   hand.onPick = ({ swept }) => judge(swept);
 
@@ -72,7 +78,18 @@ export function controls({ act, ask, prompt, names, signal }, hand) {
   function send(id) {
     if (!isLegal(id)) return;
     act(id);
-    if (id === PASS) hand.pickOnly("");
+    if (id === ids.known?.pass) hand.pickOnly("");
+  }
+
+  async function sendPass() {
+    const known = scene?.turn && (await ids.load(scene.turn.number));
+    if (known) send(known.pass);
+  }
+
+  /** @param {number} bid */
+  async function sendBid(bid) {
+    const known = scene?.turn && (await ids.load(scene.turn.number));
+    if (known) send(known.bids[bid]);
   }
 
   async function playPicked() {
@@ -80,7 +97,7 @@ export function controls({ act, ask, prompt, names, signal }, hand) {
     const answer = await asked;
     if (!scene?.turn || asked !== verdict) return;
     if (answer?.move && !answer.refusal) send(answer.move.id);
-    else line.animate({ scale: [1, 1.08, 1] }, 200);
+    else status.animate({ scale: [1, 1.08, 1] }, 200);
   }
 
   /** @param {boolean} thenPlay Whether the focus moves on to Play. */
@@ -90,8 +107,8 @@ export function controls({ act, ask, prompt, names, signal }, hand) {
     const moves = (await hints)?.hints;
     if (!moves) return;
     const move = moves[hintsTaken++ % moves.length];
-    hand.pickOnly(move.id === PASS ? "" : move.cards);
-    if (move.id === PASS) say("Best to pass. Press Hint again for a move");
+    hand.pickOnly(move.type === "pass" ? "" : move.cards);
+    if (move.type === "pass") say("Best to pass. Press Hint again for a move");
   }
 
   /** Has the engine name the picked cards. */
@@ -107,8 +124,8 @@ export function controls({ act, ask, prompt, names, signal }, hand) {
     const answer = await asked;
     if (asked !== verdict || !answer) return;
     const { move, refusal, within } = answer;
-    const thinned = swept && !move && within && within.cards.length >= SHORTEST_THINNED;
-    if (thinned) return hand.pickOnly(within.cards);
+    const trimmed = swept && !move && within && within.cards.length >= MIN_TRIMMED_SIZE;
+    if (trimmed) return hand.pickOnly(within.cards);
     enable(play, !refusal);
     if (!move) say("Not a combination", "bad");
     else say(sentence(inSigns(refusal ?? move.name)), refusal ? "bad" : "good");
@@ -140,8 +157,15 @@ export function controls({ act, ask, prompt, names, signal }, hand) {
    * @param {"good" | "bad" | "plain"} [tone]
    */
   function say(text, tone = "plain") {
-    setText(line, text);
-    line.dataset.tone = tone;
+    setText(status, text);
+    status.dataset.tone = tone;
+  }
+
+  function showLegal() {
+    bids.forEach((choice, bid) => enable(choice, isLegal(ids.known?.bids[bid])));
+    enable(pass, isLegal(ids.known?.pass));
+    enable(hint, !!scene?.turn && !mustPass());
+    pass.classList.toggle("primary", mustPass());
   }
 
   /** @param {Scene<View>} next */
@@ -151,10 +175,8 @@ export function controls({ act, ask, prompt, names, signal }, hand) {
     const row = bidding ? bids : [pass, hint, clear, play];
     if (buttons.firstChild !== row[0]) fill(buttons, row);
     element.hidden = !playing || view.phase === "over";
-    bids.forEach((choice, bid) => enable(choice, isLegal(BIDS[bid])));
-    enable(pass, isLegal(PASS));
-    enable(hint, turn !== null && !mustPass());
-    pass.classList.toggle("primary", mustPass());
+    if (turn) ids.load(turn.number);
+    showLegal();
     if (turn) prompt(task(view));
 
     hand.highlight(null);

@@ -7,7 +7,7 @@ import { freshEvents, sightings, unitCalled } from "./world.js";
 /** @import { Scene } from "../../app/types.js" */
 /** @import { Event, View } from "./world.js" */
 
-const MOST_LINES = 40;
+const MAX_LINES = 40;
 
 /**
  * @param {Event} event
@@ -64,7 +64,7 @@ function linesOf(view, before, names) {
  */
 export function logLines({ view, frame, earlier }, names) {
   const lines = [];
-  for (let index = frame - 1; lines.length < MOST_LINES; index -= 1) {
+  for (let index = frame - 1; lines.length < MAX_LINES; index -= 1) {
     const before = earlier(index);
     if (!before) break;
     lines.push(...linesOf(view, before, names).reverse());

@@ -8,7 +8,6 @@ import { onMap, unitAt, unitCalled } from "./world.js";
 /** @import { Hex } from "./hexes.js" */
 /** @import { Choice, Unit, View } from "./world.js" */
 
-const END_OF_TURN = 0;
 const NO_RELEASE = "A passenger must be ready, and have a free hex beside it that it can enter.";
 
 export class Orders {
@@ -140,7 +139,7 @@ export class Orders {
   endTurn() {
     if (!this.#scene?.turn) return;
     this.#selectedId = undefined;
-    this.#table.act(END_OF_TURN);
+    this.#table.act({ action_type: "END_OF_TURN" });
   }
 }
 

@@ -1,41 +1,43 @@
 /** @import { Table, Turn } from "../../app/types.js" */
-/** @import { Cast, Outlook, Side } from "./types.js" */
+/** @import { ActionIds } from "../shared/ids.js" */
+/** @import { MatchInfo, Ids, Advice, Side } from "./types.js" */
 
 export const SLOTS = ["left", "centre", "right"];
-const [PASS, PLAY, ACTIVATE, SET_LIVE] = [0, 1, 200, 400];
-
 /** The person's turn: the card that they have picked up, and what they may do with it. */
 export class Choice {
   /** @type {number | null} A position in the hand. */
   position = null;
-  /** @type {Outlook | null} */
-  outlook = null;
+  /** @type {Advice | null} */
+  advice = null;
 
   #stage;
   #legal;
   #table;
+  #ids;
   #asked;
   #onPick;
 
   /**
    * @param {Turn} turn
    * @param {Side} side
-   * @param {Cast} cast
+   * @param {MatchInfo} info
    * @param {Table} table
-   * @param {{ onPick: () => void, onOutlook: () => void }} listeners
+   * @param {ActionIds<Ids>} ids
+   * @param {{ onPick: () => void, onAdvice: () => void }} listeners
    */
-  constructor(turn, side, cast, table, { onPick, onOutlook }) {
+  constructor(turn, side, info, table, ids, { onPick, onAdvice }) {
     this.number = turn.number;
-    this.hand = side.hand?.map((id) => cast.cards[id]) ?? [];
+    this.hand = side.hand?.map((id) => info.cards[id]) ?? [];
     this.#stage = side.stage;
     this.#legal = new Set(turn.legal);
     this.#table = table;
+    this.#ids = ids;
     this.#onPick = onPick;
     // Prices and reasons are a help, and the turn can be played without them.
     this.#asked = table.ask("outlook").then(
-      (outlook) => {
-        this.outlook = outlook;
-        onOutlook();
+      (advice) => {
+        this.advice = advice;
+        onAdvice();
       },
       () => {},
     );
@@ -43,6 +45,11 @@ export class Choice {
 
   get card() {
     return this.position === null ? null : this.hand[this.position];
+  }
+
+  /** Until the ids are known, nothing can be shown as legal or as illegal. */
+  get knowsIds() {
+    return this.#ids.known !== null;
   }
 
   get onlyPass() {
@@ -62,27 +69,29 @@ export class Choice {
 
   /** @param {number} slot */
   canPlay(slot, position = this.position) {
-    return position !== null && this.#legal.has(playId(position, slot));
+    return position !== null && this.#isLegal((ids) => ids.play[position][slot]);
   }
 
   canSet(position = this.position) {
-    return position !== null && this.#legal.has(SET_LIVE + position);
+    return position !== null && this.#isLegal((ids) => ids.set_live[position]);
   }
 
   /** @param {number} slot */
   canActivate(slot) {
-    return this.#legal.has(ACTIVATE + slot);
+    return this.#isLegal((ids) => ids.activate[slot]);
   }
 
   /** @param {number | null} position */
-  pick(position) {
+  async pick(position) {
     this.position = position;
     this.#table.refuse("");
     this.#onPick();
-    if (position === null || this.canUse(position)) return;
+    if (position === null) return;
+    await this.#ids.load(this.number);
+    if (position !== this.position || this.canUse(position)) return;
     this.#explain(({ hand }) => {
       const { refusals, prices = [0] } = hand[position];
-      // The nearest miss says most: the cheapest slot that is still open this round.
+      // The most useful reason is that of the cheapest slot that is still open this round.
       const open = prices.map((price, slot) => (this.#stage[slot]?.played ? Infinity : price));
       return refusals[open.indexOf(Math.min(...open))];
     });
@@ -100,41 +109,45 @@ export class Choice {
    */
   useSlot(slot) {
     const { position } = this;
-    if (position === null) this.#try(ACTIVATE + slot, ({ activations }) => activations[slot]);
-    else if (this.card?.type === "live") this.#table.refuse("A live is set, not played to a slot.");
-    else this.#try(playId(position, slot), ({ hand }) => hand[position].refusals[slot]);
+    if (position === null) {
+      this.#try((ids) => ids.activate[slot], ({ activations }) => activations[slot]);
+    } else if (this.card?.type === "live") {
+      this.#table.refuse("A live is set, not played to a slot.");
+    } else {
+      this.#try((ids) => ids.play[position][slot], ({ hand }) => hand[position].refusals[slot]);
+    }
   }
 
   set() {
     const { position } = this;
     if (position === null || this.card?.type !== "live") this.#table.refuse("Pick a live first.");
-    else this.#try(SET_LIVE + position, ({ hand }) => hand[position].refusals[0]);
+    else this.#try((ids) => ids.set_live[position], ({ hand }) => hand[position].refusals[0]);
   }
 
   pass() {
-    this.#table.act(PASS);
+    this.#try((ids) => ids.pass, () => null);
+  }
+
+  /** @param {(ids: Ids) => number} idOf */
+  #isLegal(idOf) {
+    return this.#ids.known !== null && this.#legal.has(idOf(this.#ids.known));
   }
 
   /**
-   * @param {number} action
-   * @param {(outlook: Outlook) => string | null} reason
+   * @param {(ids: Ids) => number} idOf
+   * @param {(advice: Advice) => string | null} reason
    */
-  #try(action, reason) {
-    if (this.#legal.has(action)) this.#table.act(action);
+  async #try(idOf, reason) {
+    const ids = await this.#ids.load(this.number);
+    if (ids && this.#isLegal(idOf)) this.#table.act(idOf(ids));
     else this.#explain(reason);
   }
 
-  /** @param {(outlook: Outlook) => string | null} reason */
+  /** @param {(advice: Advice) => string | null} reason */
   async #explain(reason) {
     const { position } = this;
     await this.#asked;
     if (position !== this.position) return;
-    this.#table.refuse(`${(this.outlook && reason(this.outlook)) ?? "you cannot do that now"}.`);
+    this.#table.refuse(`${(this.advice && reason(this.advice)) ?? "you cannot do that now"}.`);
   }
 }
-
-/**
- * @param {number} position
- * @param {number} slot
- */
-const playId = (position, slot) => PLAY + SLOTS.length * position + slot;

@@ -8,7 +8,7 @@ import { showCard, strip, tallied } from "./cards.js";
 /** @import { CardSet } from "./types.js" */
 
 const OWN = "own";
-const LONGEST_LIST = 65_536;
+const MAX_LIST_BYTES = 65_536;
 
 /** @param {SetupDesk} desk */
 export function deckEditor({ root, config }) {
@@ -64,7 +64,7 @@ function chooser(root, set) {
     const [chosen] = file.files ?? [];
     if (!chosen) return;
     setText(problem, "");
-    if (chosen.size > LONGEST_LIST) return setText(problem, `${chosen.name} is over 64 KiB.`);
+    if (chosen.size > MAX_LIST_BYTES) return setText(problem, `${chosen.name} is over 64 KiB.`);
     const bytes = await chosen.arrayBuffer();
     try {
       list.value = new TextDecoder("utf-8", { fatal: true }).decode(bytes);

@@ -7,28 +7,25 @@ import { figure, sign } from "./symbols.js";
 /** @import { Choice } from "./choice.js" */
 /** @import { Half } from "./side.js" */
 
-const MOST_BACKS = 12;
+const MAX_BACKS = 12;
 
 /** @param {Half} half */
-export function handCards({ cast, view, seat, fresh, choice }) {
+export function handCards({ info, view, seat, fresh, choice }) {
   const { hand, hand_size } = view.seats[seat];
   if (hand_size === 0) return [el("p", { class: "muted" }, "No cards in hand")];
   if (!hand) {
-    const length = Math.min(hand_size, MOST_BACKS);
+    const length = Math.min(hand_size, MAX_BACKS);
     return Array.from({ length }, () => el("span", { class: "back" }));
   }
   const drawn = fresh.filter((event) => event.seat === seat && event.type === "draw").length;
   return hand.map((id, position) => {
-    const card = cast.cards[id];
-    const usable = !!choice?.canUse(position);
-    const state = choice && (usable ? "legal" : "idle");
+    const card = info.cards[id];
     const toggle = () => choice?.pick(choice.position === position ? null : position);
     return el(
       "button",
       {
-        class: classes("holder", state, position >= hand_size - drawn && "just-play"),
+        class: classes("holder", position >= hand_size - drawn && "just-play"),
         "data-key": `hand ${position}`,
-        draggable: String(usable),
         onclick: choice ? toggle : () => showCard(card),
         ondragstart: (event) => {
           event.dataTransfer.setData("text/plain", card.code);
@@ -45,9 +42,9 @@ export function handCards({ cast, view, seat, fresh, choice }) {
  * The other hand, for a viewer who sees everything.
  * @param {Half} half
  */
-export const farCards = ({ cast, view, seat }) =>
+export const farCards = ({ info, view, seat }) =>
   view.seats[seat].hand?.map((id) =>
-    el("button", { onclick: () => showCard(cast.cards[id]) }, strip(cast.cards[id])),
+    el("button", { onclick: () => showCard(info.cards[id]) }, strip(info.cards[id])),
   );
 
 /**
@@ -55,9 +52,13 @@ export const farCards = ({ cast, view, seat }) =>
  * @param {HTMLElement} hand
  * @param {Choice} choice
  */
-export function markPicked(hand, choice) {
+export function markHand(hand, choice) {
   for (const [position, button] of hand.querySelectorAll("button").entries()) {
     const picked = position === choice.position;
+    const usable = choice.canUse(position);
+    button.classList.toggle("legal", usable);
+    button.classList.toggle("idle", choice.knowsIds && !usable);
+    button.draggable = usable || !choice.knowsIds;
     button.classList.toggle("chosen", picked);
     button.ariaPressed = String(picked);
     if (picked) button.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -69,17 +70,17 @@ export function markPicked(hand, choice) {
  * @param {HTMLElement} table
  * @param {Choice} choice
  */
-export function annotate(table, { outlook, position }) {
-  if (!outlook) return;
+export function annotate(table, { advice, position }) {
+  if (!advice) return;
   for (const note of table.querySelectorAll("[data-note]")) {
     const [kind, place] = note.getAttribute("data-note")?.split(" ") ?? [];
     if (kind === "price") {
-      const price = outlook.hand[position ?? 0].prices?.[Number(place)];
+      const price = advice.hand[position ?? 0].prices?.[Number(place)];
       fill(note, figure("price", `for ${price} energy`, sign("energy"), price));
       continue;
     }
-    const { missing } = (kind === "hand" ? outlook.hand : outlook.lives)[Number(place)];
-    note.className = classes("outlook", missing === 0 && "covered");
+    const { missing } = (kind === "hand" ? advice.hand : advice.lives)[Number(place)];
+    note.className = classes("coverage", missing === 0 && "covered");
     note.setAttribute("title", "For this live alone, before the cheer");
     fill(note, missing ? `${missing} short` : "Covered");
   }

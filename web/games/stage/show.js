@@ -3,15 +3,15 @@
 import { classes, el, seatClass, seatMark } from "../../app/dom.js";
 import { counted } from "../../app/wording.js";
 import { cheerOf, faceDown, strip } from "./cards.js";
-import { verdict } from "./story.js";
+import { verdict } from "./log.js";
 import { added, blades, hearts } from "./symbols.js";
 
 /** @import { Child } from "../../app/dom.js" */
-/** @import { Cast, Happening, View } from "./types.js" */
+/** @import { MatchInfo, GameEvent, View } from "./types.js" */
 
-/** @type {Record<string, number>} How long the eye is given for each kind of event. */
-const BEAT_MS = { perform: 500, pool: 500, live_passed: 600, live_failed: 600, total: 600 };
-const [CHEER_MS, LONGEST_CHEER_MS] = [220, 1600];
+/** @type {Record<string, number>} How long each kind of event is shown. */
+const EVENT_MS = { perform: 500, pool: 500, live_passed: 600, live_failed: 600, total: 600 };
+const [CHEER_MS, MAX_CHEER_MS] = [220, 1600];
 export const VERDICT_MS = 2200;
 
 /** @param {View} view */
@@ -22,24 +22,24 @@ export const hasShow = ({ events }) => events.some(({ type }) => type === "perfo
  * @param {View} view
  */
 export function schedule({ events }) {
-  /** @type {Map<Happening, number>} */
+  /** @type {Map<GameEvent, number>} */
   const starts = new Map();
   let [end, cheerMs] = [0, CHEER_MS];
   for (const event of events) {
-    if (event.type === "perform") cheerMs = Math.min(CHEER_MS, LONGEST_CHEER_MS / event.blades);
+    if (event.type === "perform") cheerMs = Math.min(CHEER_MS, MAX_CHEER_MS / event.blades);
     starts.set(event, end);
-    end += event.type === "cheer" ? cheerMs : (BEAT_MS[event.type] ?? 0);
+    end += event.type === "cheer" ? cheerMs : (EVENT_MS[event.type] ?? 0);
   }
   return { starts, end };
 }
 
 /**
- * @param {Cast} cast
+ * @param {MatchInfo} info
  * @param {View} view
  * @param {number | null} speed Null shows all the steps at once.
  * @param {() => void} close
  */
-export function showPanel(cast, view, speed, close) {
+export function showPanel(info, view, speed, close) {
   const { starts, end } = schedule(view);
 
   /** @type {Step} */
@@ -51,7 +51,7 @@ export function showPanel(cast, view, speed, close) {
   const finish = () => element.classList.remove("running");
   /** @type {() => void} */
   const proceed = () => (element.classList.contains("running") ? finish() : close());
-  const outcome = step(undefined, "verdict", verdict(cast, view));
+  const outcome = step(undefined, "verdict", verdict(info, view));
   outcome.onanimationend = finish;
   const button = el(
     "button",
@@ -66,7 +66,7 @@ export function showPanel(cast, view, speed, close) {
     "section",
     { class: kind, "aria-label": "Performance" },
     el("h2", {}, `Round ${view.round - 1} · Performance`),
-    order.map((seat) => act(cast, view, seat, step)),
+    order.map((seat) => act(info, view, seat, step)),
     el("footer", {}, outcome, button),
   );
   return { element, button, proceed };
@@ -74,12 +74,12 @@ export function showPanel(cast, view, speed, close) {
 
 /**
  * Makes a part that appears with its event, or else with the verdict.
- * @typedef {(event: Happening | undefined, kind: string, ...parts: Parts) => HTMLElement} Step
+ * @typedef {(event: GameEvent | undefined, kind: string, ...parts: Parts) => HTMLElement} Step
  * @typedef {(Child | Child[])[]} Parts
  */
 
 /**
- * @param {Cast} cast
+ * @param {MatchInfo} info
  * @param {View} view
  * @param {number} seat
  * @param {Step} step
@@ -96,7 +96,7 @@ function act({ cards, names }, view, seat, step) {
   }
 
   /**
-   * @param {Happening} event
+   * @param {GameEvent} event
    * @param {string} label
    * @param {Parts} parts
    */

@@ -8,21 +8,21 @@ import { added, blades, figure, hearts, sign } from "./symbols.js";
 
 /** @import { Attributes } from "../../app/dom.js" */
 /** @import { Choice } from "./choice.js" */
-/** @import { Cast, Happening, Side, View } from "./types.js" */
+/** @import { MatchInfo, GameEvent, Side, View } from "./types.js" */
 
-const [POINTS_TO_WIN, MOST_LIVES] = [3, 3];
+const [POINTS_TO_WIN, MAX_LIVES] = [3, 3];
 
 /**
  * @typedef {object} Half
- * @property {Cast} cast
+ * @property {MatchInfo} info
  * @property {View} view
  * @property {number} seat
- * @property {Happening[]} fresh The events to animate.
+ * @property {GameEvent[]} fresh The events to animate.
  * @property {Choice | null} choice Set on the person's own half, during their turn.
  */
 
 /** @param {Half} half */
-export function plate({ cast, view, seat }) {
+export function plate({ info, view, seat }) {
   const side = view.seats[seat];
   const scored = view.events.some((event) => event.type === "point" && event.seat === seat);
   const stars = Array.from({ length: POINTS_TO_WIN }, (_, n) => {
@@ -35,7 +35,7 @@ export function plate({ cast, view, seat }) {
   return el(
     "div",
     { class: classes("plate", seatClass(seat), view.to_act === seat && "acting") },
-    el("b", { class: "player" }, seatMark(seat), cast.names[seat]),
+    el("b", { class: "player" }, seatMark(seat), info.names[seat]),
     figure("points", `${side.points} of ${POINTS_TO_WIN} points`, ...stars),
     view.leader === seat && view.to_act !== null && el("span", { class: "badge" }, "Leads"),
     figure(
@@ -52,7 +52,7 @@ export function plate({ cast, view, seat }) {
 export const zones = (half) =>
   el(
     "div",
-    { class: "zones", role: "group", "aria-label": `${half.cast.names[half.seat]}'s side` },
+    { class: "zones", role: "group", "aria-label": `${half.info.names[half.seat]}'s side` },
     lives(half),
     el(
       "div",
@@ -80,11 +80,11 @@ const target = (use) => ({
  * @param {Half} half
  * @param {number} number
  */
-function slot({ cast, view, seat, fresh, choice }, number) {
+function slot({ info, view, seat, fresh, choice }, number) {
   const member = view.seats[seat].stage[number];
-  const card = member && cast.cards[member.card];
+  const card = member && info.cards[member.card];
   const place = SLOTS[number];
-  const news = fresh.find(
+  const headline = fresh.find(
     (event) => event.slot === number && (event.seat === seat) !== (event.type === "tap_opponent"),
   );
   const use = () => choice?.useSlot(number);
@@ -96,7 +96,7 @@ function slot({ cast, view, seat, fresh, choice }, number) {
   const price = el("span", { "data-note": `price ${number}` });
   return el(
     "div",
-    { class: classes("place", member?.tapped && "tapped", news && `just-${news.type}`) },
+    { class: classes("place", member?.tapped && "tapped", headline && `just-${headline.type}`) },
     card
       ? el("button", { class: "holder", "data-key": key, onclick: read }, face(card))
       : el("span", { class: "vacancy", onclick: read }, sentence(place)),
@@ -123,12 +123,12 @@ function slot({ cast, view, seat, fresh, choice }, number) {
 }
 
 /** @param {Half} half */
-function lives({ cast, view, seat, fresh, choice }) {
+function lives({ info, view, seat, fresh, choice }) {
   const side = view.seats[seat];
   const arrived = fresh.some((event) => event.type === "set_live" && event.seat === seat);
-  const places = Array.from({ length: MOST_LIVES }, (_, position) => {
+  const places = Array.from({ length: MAX_LIVES }, (_, position) => {
     if (position >= side.lives_size) return el("span", { class: "vacancy" }, "Live");
-    const card = side.lives && cast.cards[side.lives[position]];
+    const card = side.lives && info.cards[side.lives[position]];
     const note = choice && el("span", { "data-note": `live ${position}` });
     const key = `live ${seat} ${position}`;
     const shown = card
@@ -151,13 +151,13 @@ function lives({ cast, view, seat, fresh, choice }) {
 }
 
 /** @param {Half} half */
-function tally({ cast, view, seat }) {
+function tally({ info, view, seat }) {
   const side = view.seats[seat];
   const members = side.stage.filter((member) => member !== null);
-  const printed = members.map(({ card }) => cast.cards[card].hearts ?? {});
+  const printed = members.map(({ card }) => info.cards[card].hearts ?? {});
   const waving = members
     .filter(({ tapped }) => !tapped)
-    .map(({ card, bonus_blades }) => (cast.cards[card].blades ?? 0) + bonus_blades)
+    .map(({ card, bonus_blades }) => (info.cards[card].blades ?? 0) + bonus_blades)
     .reduce((sum, amount) => sum + amount, 0);
   return el(
     "div",
@@ -169,12 +169,12 @@ function tally({ cast, view, seat }) {
       blades(waving),
       side.boost > 0 && el("b", {}, `Boost +${side.boost}`),
     ),
-    el("div", { class: "piles" }, piles(cast, side, seat)),
+    el("div", { class: "piles" }, piles(info, side, seat)),
   );
 }
 
 /**
- * @param {Cast} cast
+ * @param {MatchInfo} info
  * @param {Side} side
  * @param {number} seat
  */

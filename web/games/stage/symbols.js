@@ -24,7 +24,7 @@ const MARKS = {
   any: "",
 };
 export const COLOURS = Object.keys(MARKS);
-const MOST_SPELT_OUT = 5;
+const MAX_HEARTS_DRAWN = 5;
 
 /**
  * @param {string} kind
@@ -58,7 +58,7 @@ export const figure = (kind, words, ...parts) =>
  */
 export function hearts(amounts, needed = false) {
   const colours = COLOURS.filter((colour) => amounts[colour] > 0);
-  const few = colours.reduce((sum, colour) => sum + amounts[colour], 0) <= MOST_SPELT_OUT;
+  const few = colours.reduce((sum, colour) => sum + amounts[colour], 0) <= MAX_HEARTS_DRAWN;
   const any = needed ? "of any colour" : "wild";
   const listed = colours.map((colour) => `${amounts[colour]} ${colour === "any" ? any : colour}`);
   const parts = colours.flatMap((colour) =>

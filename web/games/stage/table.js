@@ -1,19 +1,22 @@
 import { el, fill, onKeys, setText } from "../../app/dom.js";
+import { ActionIds } from "../shared/ids.js";
 import { showCard } from "./cards.js";
 import { Choice, SLOTS } from "./choice.js";
-import { annotate, farCards, handCards, markPicked } from "./hand.js";
+import { annotate, farCards, handCards, markHand } from "./hand.js";
 import { hasShow, showPanel } from "./show.js";
 import { plate, zones } from "./side.js";
-import { headline } from "./story.js";
+import { headline } from "./log.js";
 
 /** @import { Scene, Table } from "../../app/types.js" */
 /** @import { Half } from "./side.js" */
-/** @import { Cast, Happening, View } from "./types.js" */
+/** @import { MatchInfo, GameEvent, Ids, View } from "./types.js" */
 
 /** Lays out the two halves, the hand and the performance, and ties them to the person's turn. */
 export class Board {
   #table;
-  #cast;
+  #info;
+  /** @type {ActionIds<Ids>} */
+  #ids;
   /** @type {Scene<View>} */
   #scene = /** @type {any} */ (null);
   /** @type {Choice | null} Outlives a refusal, which closes the turn and opens it again. */
@@ -26,7 +29,7 @@ export class Board {
   #hand = el("div", { class: "hand", role: "group", "aria-label": "Hand" });
   #farHand = el("div", { class: "far-hand", role: "group", "aria-label": "Opposing hand" });
   #round = el("b", { class: "round" });
-  #news = el("p", { "aria-live": "polite" });
+  #headline = el("p", { "aria-live": "polite" });
   #read = el("button", { class: "button", onclick: () => this.#readPicked() }, "Read");
   #review = el("button", { class: "button", onclick: () => this.#reviewShow() }, "Last show");
   #pass = el("button", { class: "button pass", onclick: () => this.#choice?.pass() }, "Pass");
@@ -34,7 +37,7 @@ export class Board {
     "div",
     { class: "floor" },
     this.#zones[0],
-    el("div", { class: "apron" }, this.#round, this.#news, this.#read, this.#review, this.#pass),
+    el("div", { class: "apron" }, this.#round, this.#headline, this.#read, this.#review, this.#pass),
     this.#zones[1],
   );
   #middle = el("div", { class: "middle" }, this.#floor);
@@ -50,11 +53,12 @@ export class Board {
 
   /**
    * @param {Table} table
-   * @param {Cast} cast
+   * @param {MatchInfo} info
    */
-  constructor(table, cast) {
+  constructor(table, info) {
     this.#table = table;
-    this.#cast = cast;
+    this.#info = info;
+    this.#ids = new ActionIds(table.ask, () => this.#drawChoice(this.#halves([])));
     /** @param {(choice: Choice) => void} command */
     const unlessShowing = (command) => () =>
       this.#show ? this.#show.proceed() : this.#choice && command(this.#choice);
@@ -75,6 +79,7 @@ export class Board {
     const { view, turn, frame, viewer, advanced } = scene;
     const moved = frame !== this.#scene?.frame || viewer !== this.#scene.viewer;
     this.#scene = scene;
+    if (turn) this.#ids.load(turn.number);
     if (turn && turn.number !== this.#latestChoice?.number) this.#beginTurn(turn);
     if (moved) this.#setShow(hasShow(view) ? view : null, advanced ? scene.speed : null);
 
@@ -84,7 +89,7 @@ export class Board {
     fill(this.#farHand, farCards(halves[0]));
     this.#farHand.hidden = viewer !== "full";
     setText(this.#round, view.to_act === null ? "The end" : `Round ${view.round}`);
-    setText(this.#news, headline(this.#cast, view));
+    setText(this.#headline, headline(this.#info, view));
     this.#pass.hidden = !scene.playing;
     this.#pass.ariaDisabled = String(!turn);
     this.#pass.classList.toggle("primary", !!this.#choice?.onlyPass);
@@ -101,11 +106,11 @@ export class Board {
   }
 
   /**
-   * @param {Happening[]} fresh
+   * @param {GameEvent[]} fresh
    * @returns {Half[]}
    */
   #halves(fresh) {
-    const shared = { cast: this.#cast, view: this.#scene.view, fresh };
+    const shared = { info: this.#info, view: this.#scene.view, fresh };
     return [
       { ...shared, seat: 1 - this.#near, choice: null },
       { ...shared, seat: this.#near, choice: this.#choice },
@@ -115,12 +120,12 @@ export class Board {
   /** @param {import("../../app/types.js").Turn} turn */
   #beginTurn(turn) {
     const side = this.#scene.view.seats[this.#near];
-    this.#latestChoice = new Choice(turn, side, this.#cast, this.#table, {
+    this.#latestChoice = new Choice(turn, side, this.#info, this.#table, this.#ids, {
       onPick: () => {
         this.#setShow(null);
         this.#drawChoice(this.#halves([]));
       },
-      onOutlook: () => this.#choice && annotate(this.element, this.#choice),
+      onAdvice: () => this.#choice && annotate(this.element, this.#choice),
     });
   }
 
@@ -131,7 +136,7 @@ export class Board {
     this.#read.hidden = !choice?.card;
     this.#review.hidden = !this.#read.hidden || !this.#lastShow();
     if (!choice) return;
-    markPicked(this.#hand, choice);
+    markHand(this.#hand, choice);
     annotate(this.element, choice);
     this.#table.prompt(choice.prompt);
   }
@@ -166,11 +171,11 @@ export class Board {
   #setShow(view, speed = null) {
     const hadFocus = this.#middle.contains(document.activeElement) && !!(view || this.#show);
     this.#show?.element.remove();
-    this.#show = view && showPanel(this.#cast, view, speed, () => this.#setShow(null));
+    this.#show = view && showPanel(this.#info, view, speed, () => this.#setShow(null));
     this.#floor.inert = this.#show !== null;
     if (this.#show) this.#middle.append(this.#show.element);
     // Not back to Pass, where one more press of the key would cost a whole turn.
-    const heir = this.#show?.button ?? this.#review;
-    if (hadFocus && this.#scene.playing) heir.focus({ preventScroll: true });
+    const successor = this.#show?.button ?? this.#review;
+    if (hadFocus && this.#scene.playing) successor.focus({ preventScroll: true });
   }
 }

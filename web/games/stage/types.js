@@ -47,7 +47,7 @@
  * @property {number[]} [deck]
  */
 
-/** @typedef {{ type: string, seat: number } & Record<string, any>} Happening */
+/** @typedef {{ type: string, seat: number } & Record<string, any>} GameEvent */
 
 /**
  * @typedef {object} View
@@ -55,12 +55,17 @@
  * @property {number} leader
  * @property {number | null} to_act
  * @property {Side[]} seats
- * @property {Happening[]} events
+ * @property {GameEvent[]} events
  */
 
 /**
- * The Advisor's answer.
- * @typedef {object} Outlook
+ * The Advisor's answer to "ids". `play` and `set_live` are by position in the hand.
+ * @typedef {{ pass: number, play: number[][], activate: number[], set_live: number[] }} Ids
+ */
+
+/**
+ * The Advisor's answer to "outlook".
+ * @typedef {object} Advice
  * @property {{ refusals: (string | null)[], prices?: number[], missing?: number }[]} hand
  * @property {{ missing: number }[]} lives
  * @property {(string | null)[]} activations
@@ -68,7 +73,7 @@
 
 /**
  * What stays the same throughout a match.
- * @typedef {{ cards: Record<number, Card>, names: string[] }} Cast
+ * @typedef {{ cards: Record<number, Card>, names: string[] }} MatchInfo
  */
 
 export {};

@@ -7,7 +7,7 @@ from fogline_engines.doudizhu.rules.cards import RANKS, SMALL_JOKER, TWO, Cards,
 from fogline_engines.doudizhu.rules.moves import MOVES, Move
 from fogline_engines.kernels.jit import rule, subroutine, wide
 
-#: The burden of a move that needs a lead to itself and will not win the next one. A move that
+#: The cost of a move that needs a lead to itself and will not win the next one. A move that
 #: tends to win the lead weighs less, or less than nothing.
 TURN = 100
 
@@ -17,7 +17,7 @@ _PAIR = np.array([100, 97, 94, 90, 86, 81, 75, 68, 60, 50, 38, 20, -15, -35, -55
 _TRIPLE = np.array([95, 91, 86, 80, 74, 67, 59, 50, 40, 28, 14, -5, -35])
 
 
-def _burden(move: Move) -> int:
+def _move_cost(move: Move) -> int:
     match move.type:
         case "pass":
             return 0
@@ -35,34 +35,34 @@ def _burden(move: Move) -> int:
     return max(20, 100 - 4 * move.size - 4 * move.key)
 
 
-BURDEN = np.array([_burden(move) for move in MOVES])
+MOVE_COST = np.array([_move_cost(move) for move in MOVES])
 
 _RUN_MOVES = [move for move in MOVES if move.type in ("straight", "pair_chain", "triple_chain")]
 _RUNS = np.array([move.packed for move in _RUN_MOVES])
-_RUN_BURDEN = np.array([BURDEN[move.id] for move in _RUN_MOVES])
+_RUN_COST = np.array([MOVE_COST[move.id] for move in _RUN_MOVES])
 #: How many pairs each run can carry.
 _WINGS = np.array([move.size // 3 if move.type == "triple_chain" else 0 for move in _RUN_MOVES])
 
 
-def _burdens_of_groups() -> NDArray[np.int64]:
-    """By rank and count: the burden of playing all of a rank's cards at once."""
-    burdens = np.zeros((RANKS, 9), dtype=np.int64)
+def _costs_of_groups() -> NDArray[np.int64]:
+    """By rank and count: the cost of playing all of a rank's cards at once."""
+    costs = np.zeros((RANKS, 9), dtype=np.int64)
     for move in MOVES:
         if move.type in ("single", "pair", "triple", "bomb"):
-            burdens[move.key, move.size] = BURDEN[move.id]
-    return burdens
+            costs[move.key, move.size] = MOVE_COST[move.id]
+    return costs
 
 
-_GROUP = _burdens_of_groups()
+_GROUP = _costs_of_groups()
 _ROCKET = MOVES[-1].packed
 
 
 @rule
-def _burden_without_runs(hand: Cards, wings: int) -> int:
+def _cost_without_runs(hand: Cards, wings: int) -> int:
     """Each rank goes as one move, but for the lowest pairs, which triples carry."""
     total = 0
     if holds(hand, _ROCKET):
-        total, hand = wide(BURDEN[-1]), hand - _ROCKET
+        total, hand = wide(MOVE_COST[-1]), hand - _ROCKET
     for rank in range(SMALL_JOKER):
         wings += count(hand, rank) == 3
     for rank in range(RANKS):
@@ -74,20 +74,20 @@ def _burden_without_runs(hand: Cards, wings: int) -> int:
 
 
 @subroutine
-def burden_of(hand: Cards) -> int:
-    """The least total burden, by a depth-first search over the runs to take out."""
-    best = _burden_without_runs(hand, 0)
+def hand_cost(hand: Cards) -> int:
+    """The least total cost, by a depth-first search over the runs to take out."""
+    best = _cost_without_runs(hand, 0)
     run = spent = wings = 0
     taken = 0  # a stack of runs, a byte each, counting from 1
     while taken or run < len(_RUNS):
         if run == len(_RUNS):
             run, taken = (taken & 255) - 1, taken >> 8
-            hand, spent, wings = hand + _RUNS[run], spent - _RUN_BURDEN[run], wings - _WINGS[run]
+            hand, spent, wings = hand + _RUNS[run], spent - _RUN_COST[run], wings - _WINGS[run]
             run += 1
         elif holds(hand, _RUNS[run]):
             taken = taken << 8 | run + 1
-            hand, spent, wings = hand - _RUNS[run], spent + _RUN_BURDEN[run], wings + _WINGS[run]
-            best = min(best, spent + _burden_without_runs(hand, wings))
+            hand, spent, wings = hand - _RUNS[run], spent + _RUN_COST[run], wings + _WINGS[run]
+            best = min(best, spent + _cost_without_runs(hand, wings))
         else:
             run += 1
     return best

@@ -1,6 +1,6 @@
 """How the `greedy` bot judges a move. Of all that is hidden, it reads only the mover's hand."""
 
-from fogline_engines.doudizhu.bots.splitting import BURDEN, TURN, burden_of
+from fogline_engines.doudizhu.bots.splitting import MOVE_COST, TURN, hand_cost
 from fogline_engines.doudizhu.rules import play as rules
 from fogline_engines.doudizhu.rules.cards import Cards, size
 from fogline_engines.doudizhu.rules.moves import CARDS, KEY, PASS, SIZE, is_bomb
@@ -9,7 +9,7 @@ from fogline_engines.kernels.jit import Record, rule, subroutine, wide
 
 #: A seat with this many cards may go out on its next lead or two.
 _NEARLY_OUT = 7
-_LONGEST_LAST_MOVE = 12
+_MAX_LAST_MOVE_SIZE = 12
 _DECISIVE = 100 * TURN
 
 
@@ -29,31 +29,31 @@ def _an_opponent_holds(table: Record, seat: int, cards: int) -> bool:
 @rule
 def _is_one_move(hand: Cards) -> bool:
     found = False
-    if size(hand) <= _LONGEST_LAST_MOVE:
+    if size(hand) <= _MAX_LAST_MOVE_SIZE:
         for cards in CARDS:
             found |= cards == hand
     return found
 
 
 @rule
-def _regret_of_leading(table: Record, seat: int, move: int, rest: Cards, price: int) -> int:
+def _penalty_of_leading(table: Record, seat: int, move: int, rest: Cards, price: int) -> int:
     """Keep to the best split, and shed its weakest part while the lead is ours."""
-    key, cards, burden = wide(KEY[move]), wide(SIZE[move]), wide(BURDEN[move])
-    if burden < 0 and _is_one_move(rest):  # likely to keep the lead, and then to go out
-        return burden - _DECISIVE // 2
-    regret = 3 * (price + burden) - burden // 2 - 4 * cards + 4 * key
+    key, cards, cost = wide(KEY[move]), wide(SIZE[move]), wide(MOVE_COST[move])
+    if cost < 0 and _is_one_move(rest):  # likely to keep the lead, and then to go out
+        return cost - _DECISIVE // 2
+    penalty = 3 * (price + cost) - cost // 2 - 4 * cards + 4 * key
     if is_bomb(move):
-        return regret + 5 * TURN
+        return penalty + 5 * TURN
     following = (seat + 1) % SEATS
     if cards == table["sizes"][following] == 1 and _are_allies(table, seat, following):
         return key - _DECISIVE // 4
     if _an_opponent_holds(table, seat, cards):  # it may be all that they need, so play high
-        return regret + 3 * TURN - 20 * key
-    return regret
+        return penalty + 3 * TURN - 20 * key
+    return penalty
 
 
 @rule
-def _regret_of_overtaking(table: Record, seat: int, partner: int, move: int, price: int) -> int:
+def _penalty_of_overtaking(table: Record, seat: int, partner: int, move: int, price: int) -> int:
     """Go over a partner only if the landlord is yet to answer, to block or to shed a weak move."""
     landlord = table["landlord"]
     landlord_passed = (landlord - partner) % SEATS < (seat - partner) % SEATS
@@ -67,7 +67,7 @@ def _regret_of_overtaking(table: Record, seat: int, partner: int, move: int, pri
 
 
 @rule
-def _regret_of_beating(table: Record, seat: int, leader: int, move: int, price: int) -> int:
+def _penalty_of_beating(table: Record, seat: int, leader: int, move: int, price: int) -> int:
     """Pay for the lead, and the more the closer an opponent is to going out."""
     if _an_opponent_holds(table, seat, SIZE[move]):
         return price // 10 - 2 * TURN - 10 * wide(KEY[move])
@@ -75,7 +75,7 @@ def _regret_of_beating(table: Record, seat: int, leader: int, move: int, price: 
 
 
 @rule
-def _regret_of_bombing(table: Record, leader: int, rest: Cards, left: int, price: int) -> int:
+def _penalty_of_bombing(table: Record, leader: int, rest: Cards, left: int, price: int) -> int:
     """Keep bombs for stopping an opponent who is nearly out, or for running out oneself."""
     if table["sizes"][leader] <= _NEARLY_OUT or left <= 0 or _is_one_move(rest):
         return price // 10 - TURN // 2
@@ -83,21 +83,21 @@ def _regret_of_bombing(table: Record, leader: int, rest: Cards, left: int, price
 
 
 @subroutine
-def regret(table: Record, move: int, burden: int) -> int:
-    """Lower is better, and a pass has none. `burden` is that of the mover's hand."""
+def move_penalty(table: Record, move: int, cost: int) -> int:
+    """Lower is better, and a pass scores 0. `cost` is that of the mover's hand."""
     if move == PASS:
         return 0
     seat, turn = rules.mover(table), rules.turn_to_beat(table)
     rest = table["hands"][seat] - CARDS[move]
     if rest == 0:
         return -_DECISIVE
-    left = burden_of(rest)
-    price = left - burden
+    left = hand_cost(rest)
+    price = left - cost
     if turn == NO_TURN:
-        return _regret_of_leading(table, seat, move, rest, price)
+        return _penalty_of_leading(table, seat, move, rest, price)
     leader = rules.seat_of(table, turn)
     if _are_allies(table, seat, leader):
-        return _regret_of_overtaking(table, seat, leader, move, price)
+        return _penalty_of_overtaking(table, seat, leader, move, price)
     if is_bomb(move):
-        return _regret_of_bombing(table, leader, rest, left, price)
-    return _regret_of_beating(table, seat, leader, move, price)
+        return _penalty_of_bombing(table, leader, rest, left, price)
+    return _penalty_of_beating(table, seat, leader, move, price)

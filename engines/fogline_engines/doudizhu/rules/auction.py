@@ -6,7 +6,7 @@ from typing import Self
 from fogline_engines.doudizhu.rules.play import SEATS, UNLIMITED
 
 NO_BID = 0
-HIGHEST_BID = 3
+MAX_BID = 3
 #: If nobody bids on the first deal, there is one more.
 LAST_DEAL = 2
 
@@ -31,7 +31,7 @@ class Auction:
 
     @property
     def is_over(self) -> bool:
-        return len(self.bids) == SEATS or self.highest == HIGHEST_BID
+        return len(self.bids) == SEATS or self.highest == MAX_BID
 
     @property
     def needs_new_deal(self) -> bool:
@@ -50,7 +50,7 @@ class Auction:
         return (self.first_bidder + turn) % SEATS
 
     def open_bids(self) -> list[int]:
-        return [NO_BID, *range(self.highest + 1, HIGHEST_BID + 1)]
+        return [NO_BID, *range(self.highest + 1, MAX_BID + 1)]
 
     def after(self, bid: int) -> Self:
         return replace(self, bids=(*self.bids, bid))

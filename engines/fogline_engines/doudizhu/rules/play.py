@@ -1,4 +1,4 @@
-"""The rules of the deal and of card play, for hosted games, the environment and batches alike."""
+"""The rules of the deal and of card play, for hosted matches, the environment and batches alike."""
 
 from typing import TypeAlias
 
@@ -28,7 +28,7 @@ SEATS = 4
 LANDLORD, DOWN, FRONT, UP = range(SEATS)
 POSITIONS = ("landlord", "landlord_down", "landlord_front", "landlord_up")
 DEALT, BOTTOM = 25, 8
-MOST_TURNS = 417
+MAX_TURNS = 417
 NOBODY = -1
 NO_TURN = -1
 UNLIMITED = -1
@@ -36,7 +36,7 @@ UNLIMITED = -1
 #: The bits of the face-up level: the bottom's, and each role's hand's.
 SHOWS_BOTTOM = 1
 SHOWS_HAND = (2, 16, 8, 4)
-HIGHEST_LEVEL = 31
+MAX_FACE_UP_LEVEL = 31
 
 #: The bomb counters: bombs of 6 or 7; of 8, and the rocket; of 4 or 5.
 LARGE, HUGE, SMALL = range(3)
@@ -57,12 +57,12 @@ TABLE = np.dtype(
         ("bombs", "i1", 3),
         ("seat_bombs", "i1", SEATS),  # each seat's own large and huge ones
         ("bombs_left", "i1", SEATS),
-        ("history", "i2", MOST_TURNS),
+        ("history", "i2", MAX_TURNS),
     ],
     align=True,
 )
 
-#: What a game's key is drawn on for.
+#: The streams of draws that come from one key.
 DEAL_STREAM, NOISE_STREAM = range(2)
 
 
@@ -209,7 +209,7 @@ def _count_bomb(table: Record, seat: int, move: int) -> None:
 
 
 @subroutine
-def witness(table: Record, move: int) -> None:
+def record_move(table: Record, move: int) -> None:
     """The part of a turn that everyone sees."""
     seat = mover(table)
     table["played"][seat] += CARDS[move]
@@ -225,4 +225,4 @@ def witness(table: Record, move: int) -> None:
 @rule
 def play(table: Record, move: int) -> None:
     table["hands"][mover(table)] -= CARDS[move]
-    witness(table, move)
+    record_move(table, move)

@@ -4,25 +4,26 @@ from math import prod
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from fogline_engines.core.guards import true_or_false, whole_number
 from fogline_engines.doudizhu.actions import explain_fault
 from fogline_engines.doudizhu.rules.moves import MOVES
-from fogline_engines.doudizhu.rules.play import DOWN, HIGHEST_LEVEL, SEATS, TABLE
-from fogline_engines.doudizhu.rules.scoring import objective_number
+from fogline_engines.doudizhu.rules.play import DOWN, MAX_FACE_UP_LEVEL, SEATS, TABLE
 from fogline_engines.doudizhu.training import kernels
-from fogline_engines.doudizhu.training.encoding import fills_with_noise
 from fogline_engines.doudizhu.training.features import NOISE
-from fogline_engines.doudizhu.training.kernels import Choices, Games, Sight
+from fogline_engines.doudizhu.training.kernels import LegalIds, Observations, Rows
 from fogline_engines.doudizhu.training.layouts import PLAN, layouts, plans
-from fogline_engines.errors import BadConfig, IllegalAction
+from fogline_engines.doudizhu.training.observations import fills_with_noise
+from fogline_engines.doudizhu.training.rewards import objective_number
 from fogline_engines.kernels.device import Array
-from fogline_engines.training.batch import Batch, Step, whole_number
+from fogline_engines.training.turn_based import IllegalRow, TurnBasedBatch, TurnBasedStep
 
-#: Room for legal moves is given back once no more than this share of it is in use.
-_EMPTIEST = 1 / 8
+#: The arrays of legal moves shrink once less than this share of them is in use.
+_MIN_SHARE_IN_USE = 1 / 8
 
 
-class DouDizhuBatch(Batch):
+class DouDizhuBatch(TurnBasedBatch):
     """Actions are (n,): an id for each table's mover. Rewards and scores are (n, 4).
 
     `obs` has a row for each table in `seat`, `x_no_action` and `z`, and one for each legal move in
@@ -32,6 +33,7 @@ class DouDizhuBatch(Batch):
 
     devices = ("cpu",)
     house_bots = ("random", "greedy")
+    default_on_illegal = "raise"
     seats = SEATS
 
     def __init__(
@@ -45,10 +47,9 @@ class DouDizhuBatch(Batch):
         **common: Any,
     ) -> None:
         by_role = None if encoding is None else layouts(encoding)
-        goal, has_noise = objective_number(objective), fills_with_noise(hidden_fill)
-        level = whole_number("face_up", face_up, 0, HIGHEST_LEVEL)
-        if not isinstance(expand, bool):
-            raise BadConfig("expand must be True or False")
+        objective_id, has_noise = objective_number(objective), fills_with_noise(hidden_fill)
+        level = whole_number("face_up", face_up, 0, MAX_FACE_UP_LEVEL)
+        expand = true_or_false("expand", expand)
         super().__init__(*args, **common)
         self._options, self._expand = (encoding, level, has_noise), expand
         # Where the landlord's rows are shorter than a farmer's, they end in zeros.
@@ -58,25 +59,28 @@ class DouDizhuBatch(Batch):
         self._tables, noise = self._records("tables", TABLE), self._records("noise", NOISE)
         self._tables.field("face_up")[:] = level
         noise.field("is_on")[:] = has_noise
-        self._games = Games(self._chains, self._tables, noise)
-        self._sight, self.obs = self._new_sight("")
-        self._final_sight, final_obs = self._new_sight("final ")
+        self._records_by_row = Rows(self._chains, self._tables, noise)
+        self._observed, self.obs = self._new_observations("")
+        self._final_observed, final_obs = self._new_observations("final ")
         self._actions = self._array("actions", np.int32)
         self._house_choices = self.device.zeros((self.n,), np.int32)
         self._refused = self.device.zeros((self.n,), np.bool_)
         self._counts = self.device.zeros((self.n,), np.int32)
         self.obs["offsets"] = self._offsets = self.device.zeros((self.n + 1,), np.int64)
-        results = rewards, done, scores = (
+        results = rewards, done, scores, illegal = (
             self._array("rewards", np.float32, SEATS),
             self._array("done", np.bool_),
             self._array("scores", np.int32, SEATS),
+            self._illegal,
         )
-        self._result = Step(self.obs, rewards, done, final_obs, scores)
+        self._result = TurnBasedStep(self.obs, rewards, done, final_obs, scores, illegal)
 
-        bind, watched = self.device.bind, (self._games, self._plans, self._sight)
-        self._start = bind(kernels.start_game, *watched)
-        self._check = bind(kernels.find_refusal, self._tables, self._actions, self._refused)
-        self._play = bind(kernels.take_turn, *watched, self._actions, results, goal)
+        bind, observing = self.device.bind, (self._records_by_row, self._plans, self._observed)
+        self._start = bind(kernels.start_episode, *observing)
+        self._check = bind(kernels.mark_illegal, self._tables, self._actions, self._refused)
+        self._play = bind(
+            kernels.take_turn, *observing, self._actions, self._refused, results, objective_id
+        )
         self._count = bind(kernels.count_legal, self._tables, self._counts)
         self._allocate_move_rows(self.n)
 
@@ -84,7 +88,7 @@ class DouDizhuBatch(Batch):
     def nbytes(self) -> int:
         return super().nbytes + sum(array.nbytes for array in self._per_move.values())
 
-    def _new_sight(self, prefix: str) -> tuple[Sight, dict[str, Array]]:
+    def _new_observations(self, prefix: str) -> tuple[Observations, dict[str, Array]]:
         """The arrays as kernels write them, and as callers read them."""
         x_shape, z_shape = (
             (self._layout.x_shape, self._layout.z_shape) if self._layout else [[0]] * 2
@@ -93,35 +97,40 @@ class DouDizhuBatch(Batch):
         x = self._array(prefix + "x", np.int8, *x_shape)
         z = self._array(prefix + "z", np.int8, *z_shape)
         shown = {"seat": seat, "x_no_action": x, "z": z} if self._layout else {"seat": seat}
-        return Sight(
+        flat = Observations(
             seat, x.reshape(self.n, prod(x_shape)), z.reshape(self.n, prod(z_shape))
-        ), shown
+        )
+        return flat, shown
 
     def _allocate_move_rows(self, moves: int) -> None:
         """Allocate the arrays that have a row for each legal move, and bind what uses them."""
         zeros, bind, layout = self.device.zeros, self.device.bind, self._layout
         arrays = self._per_move = {"legal": zeros((moves,), np.int32)}
-        choices = Choices(self._offsets, arrays["legal"])
-        self._writers = [bind(kernels.write_legal, self._tables, choices)]
+        legal_ids = LegalIds(self._offsets, arrays["legal"])
+        self._writers = [bind(kernels.write_legal, self._tables, legal_ids)]
         if layout and self._expand:
             arrays["x_batch"] = zeros((moves, *layout.x_batch_shape), np.float32)
             arrays["z_batch"] = zeros((moves, *layout.z_batch_shape), np.float32)
             rows = arrays["x_batch"].reshape(moves, -1), arrays["z_batch"].reshape(moves, -1)
-            sources = self._tables, self._plans, self._sight, choices
+            sources = self._tables, self._plans, self._observed, legal_ids
             self._writers.append(bind(kernels.write_move_rows, *sources, rows))
         elif layout:
             arrays["action"] = zeros((moves, layout.width), np.int8)
-            self._writers.append(bind(kernels.write_card_vectors, choices, arrays["action"]))
+            self._writers.append(bind(kernels.write_card_vectors, legal_ids, arrays["action"]))
         self._choosers = {
-            "random": bind(kernels.choose_randomly, self._games, choices, self._house_choices),
-            "greedy": bind(kernels.choose_greedily, self._games, choices, self._house_choices),
+            "random": bind(
+                kernels.choose_randomly, self._records_by_row, legal_ids, self._house_choices
+            ),
+            "greedy": bind(
+                kernels.choose_greedily, self._records_by_row, legal_ids, self._house_choices
+            ),
         }
 
     def _list_moves(self) -> None:
         self._count(self._every_row)
         np.cumsum(self._counts, out=self._offsets[1:])
         moves, room = int(self._offsets[-1]), len(self._per_move["legal"])
-        if moves > room or max(moves, len(MOVES)) < room * _EMPTIEST:
+        if moves > room or max(moves, len(MOVES)) < room * _MIN_SHARE_IN_USE:
             self._allocate_move_rows(2 * moves + 1)  # pages that are never written take no memory
         for write in self._writers:
             write(self._every_row)
@@ -134,20 +143,21 @@ class DouDizhuBatch(Batch):
     def _restored(self, rows: Array) -> None:
         self._list_moves()
 
-    def _take(self, actions: Any, into: Array) -> None:
-        super()._take(actions, into)
+    def _find_illegal(self, given: NDArray[Any]) -> IllegalRow | None:
         self._check(self._every_row)
-        if self._refused.any():
-            row = int(self._refused.argmax())
-            cause = f"a move's id is from 0 to {len(MOVES) - 1}, not {np.asarray(actions)[row]}"
-            if 0 <= into[row] < len(MOVES):
-                cause = explain_fault(self._tables.read()[row], MOVES[into[row]])
-            raise IllegalAction(f"game {row}: {cause}")
+        if not self._refused.any():
+            return None
+        row = int(self._refused.argmax())
+        if 0 <= given[row] < len(MOVES):
+            return IllegalRow(row, explain_fault(self._tables.read()[row], MOVES[given[row]]))
+        return IllegalRow(row, f"a move's id is from 0 to {len(MOVES) - 1}, not {given[row]}")
 
-    def _step(self) -> Step:
+    def _step(self) -> TurnBasedStep:
+        if self.on_illegal == "flag":  # otherwise `_find_illegal` has run the check
+            self._check(self._every_row)
         self._play(self._every_row)
         if len(ended := np.flatnonzero(self._result.done)):
-            for final, latest in zip(self._final_sight, self._sight, strict=True):
+            for final, latest in zip(self._final_observed, self._observed, strict=True):
                 final[ended] = latest[ended]
             if self.auto_reset:
                 self._start(ended)
@@ -156,7 +166,7 @@ class DouDizhuBatch(Batch):
 
     def _house_actions(self, name: str, seat: int | None) -> Array:
         """With a `seat`, the tables at which another is to move get 0."""
-        rows = self._every_row if seat is None else np.flatnonzero(self._sight.seat == seat)
+        rows = self._every_row if seat is None else np.flatnonzero(self._observed.seat == seat)
         self._house_choices[:] = 0
         self._choosers[name](rows)
         return self._house_choices.copy()

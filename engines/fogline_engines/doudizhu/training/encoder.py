@@ -7,24 +7,24 @@ import numpy as np
 
 from fogline_engines.core.contract import View
 from fogline_engines.doudizhu.rules.moves import MOVES
-from fogline_engines.doudizhu.rules.scoring import objective_number, reward
-from fogline_engines.doudizhu.training.encoding import Encoder, Observation
 from fogline_engines.doudizhu.training.layouts import layouts
+from fogline_engines.doudizhu.training.observations import Encoder, Observation
+from fogline_engines.doudizhu.training.rewards import objective_number, reward
 from fogline_engines.doudizhu.views import known_table
 from fogline_engines.errors import BadConfig
 from fogline_engines.training import tensors
 
 
-class TensorOptions(tensors.EncoderOptions):
+class DouDizhuOptions(tensors.EncoderOptions):
     encoding: str = "general"
     objective: str = "wp"
     hidden_fill: str = "noise"
 
 
-class SeatEncoder(tensors.Encoder[TensorOptions]):
+class DouDizhuEncoder(tensors.Encoder[DouDizhuOptions]):
     """`x_no_action` and `z` are the observation. The rows for each legal move are in the info."""
 
-    def __init__(self, briefing: tensors.Briefing[TensorOptions]) -> None:
+    def __init__(self, briefing: tensors.Briefing[DouDizhuOptions]) -> None:
         super().__init__(briefing)
         if self.config["bidding"]:
             raise BadConfig("the encodings cover card play only, so bidding must be off")

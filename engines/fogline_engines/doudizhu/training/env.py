@@ -6,16 +6,17 @@ from fogline_engines.core.chance import Seed
 from fogline_engines.doudizhu.actions import check_move
 from fogline_engines.doudizhu.game import GAME
 from fogline_engines.doudizhu.rules.play import LANDLORD, POSITIONS, SEATS
-from fogline_engines.doudizhu.rules.scoring import has_won, objective_number, reward
+from fogline_engines.doudizhu.rules.scoring import has_won
 from fogline_engines.doudizhu.table import Table
-from fogline_engines.doudizhu.training.encoding import Encoder, Observation, bare_observation
+from fogline_engines.doudizhu.training.observations import Encoder, Observation, bare_observation
+from fogline_engines.doudizhu.training.rewards import objective_number, reward
 from fogline_engines.errors import IllegalAction
 
 _NO_REWARDS = dict.fromkeys(POSITIONS, 0.0)
 
 
 class Env:
-    """Plays game after game, without bidding. With `encoding=None`, observations have no arrays."""
+    """Plays episodes without bidding. With `encoding=None`, observations have no arrays."""
 
     def __init__(
         self,
@@ -37,7 +38,7 @@ class Env:
         self._role = LANDLORD
 
     def reset(self) -> Observation:
-        """Deal the next game. A seed's first deal is that of a hosted match with the same seed."""
+        """Deal again. A seed's first deal is that of a hosted match with the same seed."""
         self._table.deal(self._seed, self._deals)
         self._table.begin(LANDLORD)
         self._deals += 1
@@ -50,7 +51,7 @@ class Env:
         """Play an id or cards. Returns `obs, rewards, done, info`, with rewards by position."""
         table = self._table
         if not table.legal:
-            raise IllegalAction("no game is under way; call reset()")
+            raise IllegalAction("no episode is under way; call reset()")
         table.play(check_move(table, action))
         if table.legal:
             self._role = (self._role + 1) % SEATS

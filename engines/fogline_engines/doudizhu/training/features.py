@@ -22,7 +22,7 @@ from fogline_engines.doudizhu.training.layouts import FULL, NOWHERE
 from fogline_engines.kernels.jit import Record, rule, subroutine, wide
 from fogline_engines.kernels.threefry import WORD, Key, threefry
 
-Cells: TypeAlias = NDArray[Any]
+Features: TypeAlias = NDArray[Any]
 
 #: The generator of what fills hidden rows.
 NOISE = np.dtype([("key", "i8", 4), ("rows_drawn", "i8"), ("is_on", "?")], align=True)
@@ -31,7 +31,7 @@ _HIDDEN: Cards = -1
 
 
 @rule
-def put_cards(out: Cells, cards: Cards) -> None:
+def put_cards(out: Features, cards: Cards) -> None:
     """Write a card vector, full or compressed by the length of `out`, over zeros."""
     if cards == 0:
         return
@@ -41,8 +41,8 @@ def put_cards(out: Cells, cards: Cards) -> None:
         if copies > 4 and not is_full:
             out[start + 4] = 1
             copies -= 4
-        for cell in range(start, start + copies):
-            out[cell] = 1
+        for at in range(start, start + copies):
+            out[at] = 1
     for copy in range(count(cards, SMALL_JOKER)):
         out[len(out) - 4 + copy] = 1
     for copy in range(count(cards, BIG_JOKER)):
@@ -50,7 +50,7 @@ def put_cards(out: Cells, cards: Cards) -> None:
 
 
 @rule
-def _put_size(out: Cells, cards_left: int) -> None:
+def _put_size(out: Features, cards_left: int) -> None:
     if cards_left > len(out):
         out[len(out) - 1] = 1
         cards_left -= len(out)
@@ -59,12 +59,14 @@ def _put_size(out: Cells, cards_left: int) -> None:
 
 
 @rule
-def _put_history(out: Cells, table: Record, width: int, newest_first: bool, padding: int) -> None:
+def _put_history(
+    out: Features, table: Record, width: int, newest_first: bool, padding: int
+) -> None:
     """The padding comes first, whatever the order."""
     turns, rows = wide(table["turns"]), len(out) // width
     shown = min(turns, rows)
-    for cell in range((rows - shown) * width):
-        out[cell] = padding
+    for at in range((rows - shown) * width):
+        out[at] = padding
     for index in range(shown):
         turn = turns - 1 - index if newest_first else turns - shown + index
         start = (rows - shown + index) * width
@@ -81,12 +83,12 @@ def seed_noise(noise: Record, key: Key) -> None:
 
 
 @rule
-def _put_noise(out: Cells, noise: Record) -> None:
+def _put_noise(out: Features, noise: Record) -> None:
     row = wide(noise["rows_drawn"])
     noise["rows_drawn"] = row + 1
     words = threefry(noise["key"], row & WORD, row >> 32, 0, 0)
-    for cell in range(len(out)):
-        out[cell] = words[cell >> 5] >> (cell & 31) & 1
+    for at in range(len(out)):
+        out[at] = words[at >> 5] >> (at & 31) & 1
 
 
 @rule
@@ -111,15 +113,17 @@ def _cards_in_block(table: Record, seat: int, kind: int, role: int) -> Cards:
 
 
 @subroutine
-def write_state(table: Record, seat: int, plan: Record, noise: Record, x: Cells, z: Cells) -> None:
+def write_state(
+    table: Record, seat: int, plan: Record, noise: Record, x: Features, z: Features
+) -> None:
     """Write `x_no_action` and `z`, both flat. An `x` that is too long ends in zeros."""
     x[:] = 0
     z[:] = 0
     bombs, start = table["bombs"], 0
     for index in range(plan["blocks"]):
-        kind, role, cells = plan["kind"][index], plan["role"][index], plan["cells"][index]
-        out = x[start:][:cells] if start < plan["x_size"] else z[start - plan["x_size"] :][:cells]
-        start += cells
+        kind, role, length = plan["kind"][index], plan["role"][index], plan["length"][index]
+        out = x[start:][:length] if start < plan["x_size"] else z[start - plan["x_size"] :][:length]
+        start += length
         if kind == block.LEFT:
             _put_size(out, wide(table["sizes"][rules.seat_of(table, role)]))
         elif kind == block.BOMBS:
@@ -142,14 +146,20 @@ def write_state(table: Record, seat: int, plan: Record, noise: Record, x: Cells,
 
 
 @rule
-def _copy(source: Cells, out: Cells) -> None:
-    for cell in range(len(source)):  # several times faster than Numba's slice assignment
-        out[cell] = source[cell]
+def _copy(source: Features, out: Features) -> None:
+    for at in range(len(source)):  # several times faster than Numba's slice assignment
+        out[at] = source[at]
 
 
 @subroutine
 def write_moves(
-    table: Record, plan: Record, legal: Ids, x: Cells, z: Cells, x_batch: Cells, z_batch: Cells
+    table: Record,
+    plan: Record,
+    legal: Ids,
+    x: Features,
+    z: Features,
+    x_batch: Features,
+    z_batch: Features,
 ) -> None:
     """Write a flat row of `x_batch` and of `z_batch` for each legal move."""
     width, misplaced_at = plan["width"], plan["misplaced_at"]

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from fogline_engines.doudizhu.bots.splitting import burden_of
-from fogline_engines.doudizhu.bots.tactics import regret
+from fogline_engines.doudizhu.bots.splitting import hand_cost
+from fogline_engines.doudizhu.bots.tactics import move_penalty
 from fogline_engines.doudizhu.rules import play as rules
 from fogline_engines.doudizhu.rules import scoring
 from fogline_engines.doudizhu.rules.moves import CARDS, PASS
@@ -14,6 +14,7 @@ from fogline_engines.doudizhu.training.features import (
     write_moves,
     write_state,
 )
+from fogline_engines.doudizhu.training.rewards import reward
 from fogline_engines.kernels.device import Array
 from fogline_engines.kernels.jit import Record, rule, wide
 from fogline_engines.kernels.kernel import Kernel
@@ -21,7 +22,7 @@ from fogline_engines.kernels.threefry import below, threefry
 from fogline_engines.training.seeding import begin_episode, house_bot_key
 
 
-class Games(NamedTuple):
+class Rows(NamedTuple):
     """Records, one of each for a row."""
 
     chains: Any
@@ -29,7 +30,7 @@ class Games(NamedTuple):
     noise: Any
 
 
-class Sight(NamedTuple):
+class Observations(NamedTuple):
     """What each table's mover observes. `x` and `z` have a flat row for each table."""
 
     seat: Array
@@ -37,7 +38,7 @@ class Sight(NamedTuple):
     z: Array
 
 
-class Choices(NamedTuple):
+class LegalIds(NamedTuple):
     """Table i's legal ids are `ids[offsets[i] : offsets[i + 1]]`."""
 
     offsets: Array
@@ -45,30 +46,30 @@ class Choices(NamedTuple):
 
 
 @rule
-def _span(choices: Choices, row: int) -> slice:
-    return slice(choices.offsets[row], choices.offsets[row + 1])
+def _span(legal_ids: LegalIds, row: int) -> slice:
+    return slice(legal_ids.offsets[row], legal_ids.offsets[row + 1])
 
 
 @rule
-def _look(row: int, games: Games, plans: Record, sight: Sight) -> None:
-    table = games.tables[row]
-    seat = sight.seat[row] = rules.mover(table)
+def _observe(row: int, rows: Rows, plans: Record, observed: Observations) -> None:
+    table = rows.tables[row]
+    seat = observed.seat[row] = rules.mover(table)
     if len(plans):
-        write_state(table, seat, plans[seat], games.noise[row], sight.x[row], sight.z[row])
+        write_state(table, seat, plans[seat], rows.noise[row], observed.x[row], observed.z[row])
 
 
 @Kernel
-def start_game(row: int, games: Games, plans: Record, sight: Sight) -> None:
-    chain, table = games.chains[row], games.tables[row]
+def start_episode(row: int, rows: Rows, plans: Record, observed: Observations) -> None:
+    chain, table = rows.chains[row], rows.tables[row]
     begin_episode(chain)
-    seed_noise(games.noise[row], chain["key"])
+    seed_noise(rows.noise[row], chain["key"])
     rules.deal(table, chain["key"], 0)
     rules.make_landlord(table, LANDLORD)
-    _look(row, games, plans, sight)
+    _observe(row, rows, plans, observed)
 
 
 @Kernel
-def find_refusal(row: int, tables: Record, actions: Array, refused: Array) -> None:
+def mark_illegal(row: int, tables: Record, actions: Array, refused: Array) -> None:
     table, move = tables[row], wide(actions[row])
     is_legal = 0 <= move < len(CARDS) and not rules.fault(table, move)
     refused[row] = not (is_legal or rules.is_over(table))
@@ -76,16 +77,24 @@ def find_refusal(row: int, tables: Record, actions: Array, refused: Array) -> No
 
 @Kernel
 def take_turn(
-    row: int, games: Games, plans: Record, sight: Sight, actions: Array, results: Any, goal: int
+    row: int,
+    rows: Rows,
+    plans: Record,
+    observed: Observations,
+    actions: Array,
+    refused: Array,
+    results: Any,
+    objective_id: int,
 ) -> None:
-    table, (rewards, done, scores) = games.tables[row], results
-    plays = not rules.is_over(table)
+    table, (rewards, done, scores, illegal) = rows.tables[row], results
+    illegal[row] = refused[row]
+    plays = not (refused[row] or rules.is_over(table))
     if plays:
         rules.play(table, wide(actions[row]))
-        _look(row, games, plans, sight)
+        _observe(row, rows, plans, observed)
     done[row] = over = rules.is_over(table)
     for seat in range(SEATS):
-        rewards[row, seat] = scoring.reward(table, seat, goal) if over and plays else 0
+        rewards[row, seat] = reward(table, seat, objective_id) if over and plays else 0
         scores[row, seat] = scoring.score(table, seat, 1) if over else 0
 
 
@@ -95,39 +104,44 @@ def count_legal(row: int, tables: Record, counts: Array) -> None:
 
 
 @Kernel
-def write_legal(row: int, tables: Record, choices: Choices) -> None:
-    rules.list_legal(tables[row], choices.ids[_span(choices, row)])
+def write_legal(row: int, tables: Record, legal_ids: LegalIds) -> None:
+    rules.list_legal(tables[row], legal_ids.ids[_span(legal_ids, row)])
 
 
 @Kernel
 def write_move_rows(
-    row: int, tables: Record, plans: Record, sight: Sight, choices: Choices, rows: Any
+    row: int,
+    tables: Record,
+    plans: Record,
+    observed: Observations,
+    legal_ids: LegalIds,
+    move_rows: Any,
 ) -> None:
-    span, plan, (x_batch, z_batch) = _span(choices, row), plans[sight.seat[row]], rows
-    x, z = sight.x[row], sight.z[row]
-    write_moves(tables[row], plan, choices.ids[span], x, z, x_batch[span], z_batch[span])
+    span, plan, (x_batch, z_batch) = _span(legal_ids, row), plans[observed.seat[row]], move_rows
+    x, z = observed.x[row], observed.z[row]
+    write_moves(tables[row], plan, legal_ids.ids[span], x, z, x_batch[span], z_batch[span])
 
 
 @Kernel
-def write_card_vectors(row: int, choices: Choices, vectors: Array) -> None:
-    for place in range(choices.offsets[row], choices.offsets[row + 1]):
+def write_card_vectors(row: int, legal_ids: LegalIds, vectors: Array) -> None:
+    for place in range(legal_ids.offsets[row], legal_ids.offsets[row + 1]):
         vectors[place][:] = 0
-        put_cards(vectors[place], CARDS[choices.ids[place]])
+        put_cards(vectors[place], CARDS[legal_ids.ids[place]])
 
 
 @Kernel
-def choose_randomly(row: int, games: Games, choices: Choices, actions: Array) -> None:
-    table, legal = games.tables[row], choices.ids[_span(choices, row)]
-    key = house_bot_key(games.chains[row]["key"], rules.mover(table))
+def choose_randomly(row: int, rows: Rows, legal_ids: LegalIds, actions: Array) -> None:
+    table, legal = rows.tables[row], legal_ids.ids[_span(legal_ids, row)]
+    key = house_bot_key(rows.chains[row]["key"], rules.mover(table))
     word = threefry(key, wide(table["turns"]), 0, 0, 0)[0]
     actions[row] = legal[below(word, len(legal))] if len(legal) else PASS
 
 
 @Kernel
-def choose_greedily(row: int, games: Games, choices: Choices, actions: Array) -> None:
-    table, legal = games.tables[row], choices.ids[_span(choices, row)]
-    burden, least = burden_of(table["hands"][rules.mover(table)]), 1 << 62
+def choose_greedily(row: int, rows: Rows, legal_ids: LegalIds, actions: Array) -> None:
+    table, legal = rows.tables[row], legal_ids.ids[_span(legal_ids, row)]
+    cost, least = hand_cost(table["hands"][rules.mover(table)]), 1 << 62
     for move in legal:
-        this = regret(table, wide(move), burden)
+        this = move_penalty(table, wide(move), cost)
         if this < least:
             actions[row], least = move, this

@@ -1,6 +1,6 @@
 """The eight encodings, each as a list of blocks. They keep every oddity that trained models expect.
 
-An observation is written as one row of cells: `x_no_action`, and then `z`.
+An observation is written as one row of features: `x_no_action`, and then `z`.
 """
 
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fogline_engines.core.guards import one_of
 from fogline_engines.doudizhu.rules.play import DOWN, FRONT, LANDLORD, SEATS, UP
-from fogline_engines.errors import BadConfig
 
 ENCODINGS = tuple(
     name + form
@@ -42,13 +42,13 @@ NOWHERE = -1
 
 #: Rows about all four seats run against the playing order.
 _ROW_ORDER = (LANDLORD, UP, FRONT, DOWN)
-_MOST_BLOCKS = 20
+_MAX_BLOCKS = 20
 
-BLOCK_FIELDS = ("kind", "cells", "role", "padding")
+BLOCK_FIELDS = ("kind", "length", "role", "padding")
 #: A layout, for kernels.
 PLAN = np.dtype(
     [
-        *[(field, "i4", _MOST_BLOCKS) for field in BLOCK_FIELDS],
+        *[(field, "i4", _MAX_BLOCKS) for field in BLOCK_FIELDS],
         *[(field, "i4") for field in ("blocks", "width", "x_size", "z_size")],
         *[(field, "i4") for field in ("action_in_x", "misplaced_at")],
     ],
@@ -58,7 +58,7 @@ PLAN = np.dtype(
 
 class Block(NamedTuple):
     kind: int
-    cells: int
+    length: int
     #: Whose cards, for the kinds that are about one seat.
     role: int = LANDLORD
     #: What fills the rows of a history that has too few turns.
@@ -76,7 +76,7 @@ class Layout:
     z_shape: tuple[int, ...]
     #: Whether a move's cards follow `x_no_action` in `x_batch`. If not, they lead `z` in `z_batch`.
     action_in_x: bool = False
-    #: The cell from which `x_batch` holds down's played cards in place of what `x_no_action` has.
+    #: The index from which `x_batch` holds down's played cards in place of what `x_no_action` has.
     misplaced_at: int = NOWHERE
 
     @property
@@ -106,7 +106,7 @@ def _position(role: int, width: int, bombs: Block) -> Layout:
     return Layout(
         width,
         x,
-        (sum(block.cells for block in x),),
+        (sum(block.length for block in x),),
         [Block(OLDEST_FIRST, 20 * width)],
         (5, 4 * width),
         action_in_x=True,
@@ -141,11 +141,9 @@ def _unified(width: int) -> Layout:
     return Layout(width, [Block(NEWEST_FIRST, 96 * width)], (24, 4 * width), z, (14, width))
 
 
-def layouts(encoding: object) -> tuple[Layout, ...]:
+def layouts(name: object) -> tuple[Layout, ...]:
     """An encoding's layouts, by the mover's role."""
-    if not isinstance(encoding, str) or encoding not in ENCODINGS:
-        known = ", ".join(ENCODINGS)
-        raise BadConfig(f"an encoding is one of {known}, not {repr(encoding)[:40]}")
+    encoding = one_of("encoding", name, ENCODINGS)
     width = COMPRESSED if encoding.endswith("_compressed") else FULL
     if encoding.startswith("position"):
         bombs = Block(LEGACY_BOMBS, 29) if "legacy" in encoding else Block(BOMBS, 95)

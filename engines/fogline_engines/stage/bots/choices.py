@@ -13,23 +13,23 @@ HEURISTIC, RANDOM, IDLE, GREEDY = range(len(BOT_NAMES))
 
 
 @rule
-def choose(bot: int, game: Record, me: Record, book: Record, word: int) -> int:
+def choose(bot: int, shared: Record, me: Record, card_table: Record, word: int) -> int:
     """`word` is 32 random bits, which only `random` needs."""
     if bot == HEURISTIC:
-        return choose_simply(game, me)
+        return choose_simply(shared, me)
     if bot == RANDOM:
-        return wide(game["legal"][below(word, wide(game["legal_size"]))])
+        return wide(shared["legal"][below(word, wide(shared["legal_size"]))])
     if bot == GREEDY:
-        return choose_greedily(game, me, book)
+        return choose_greedily(shared, me, card_table)
     return moves.PASS
 
 
 @rule
-def choose_simply(game: Record, me: Record) -> int:
+def choose_simply(shared: Record, me: Record) -> int:
     """Fill the empty slots from the left with the first member that fits, then set one live."""
     choice, leftmost = moves.PASS, SLOTS
-    for index in range(1, wide(game["legal_size"])):
-        action = wide(game["legal"][index])
+    for index in range(1, wide(shared["legal_size"])):
+        action = wide(shared["legal"][index])
         if action < moves.ACTIVATE:
             slot = moves.played_slot(action)
             if slot < leftmost and me["stage"][slot] == EMPTY:
@@ -40,16 +40,18 @@ def choose_simply(game: Record, me: Record) -> int:
 
 
 @rule
-def choose_greedily(game: Record, me: Record, book: Record) -> int:
+def choose_greedily(shared: Record, me: Record, card_table: Record) -> int:
     """The play that adds most hearts; with none, the first activation or live."""
     choice, most = moves.PASS, 0
-    for index in range(1, wide(game["legal_size"])):
-        action = wide(game["legal"][index])
+    for index in range(1, wide(shared["legal_size"])):
+        action = wide(shared["legal"][index])
         if action >= moves.ACTIVATE:
             return action if choice == moves.PASS else choice
         newcomer = me["hand"][moves.played_position(action)]
         occupant = me["stage"][moves.played_slot(action)]
-        gain = wide(book["total_hearts"][newcomer]) - wide(book["total_hearts"][occupant])
+        gain = wide(card_table["total_hearts"][newcomer]) - wide(
+            card_table["total_hearts"][occupant]
+        )
         if gain > most:
             choice, most = action, gain
     return choice

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from fogline_engines.core.chance import Chance
 from fogline_engines.core.contract import HouseBot, View
 from fogline_engines.stage.bots import choices as bots
-from fogline_engines.stage.mirror import mirror_book, mirror_game, mirror_seat
+from fogline_engines.stage.views import known_card_table, known_seat, known_shared
 
 
 class StageBot(HouseBot):
@@ -14,12 +14,12 @@ class StageBot(HouseBot):
 
     def __init__(self, config: Mapping[str, Any], seat: int, chance: Chance) -> None:
         super().__init__(config, seat, chance)
-        self._book = mirror_book(config)
+        self._card_table = known_card_table(config)
 
     def act(self, view: View, legal: Sequence[int] | None) -> int:
         assert legal is not None
-        game, me = mirror_game(view, legal), mirror_seat(view, self.seat)
-        return int(bots.choose(self.bot, game, me, self._book, self.chance.word()))
+        shared, me = known_shared(view, legal), known_seat(view, self.seat)
+        return int(bots.choose(self.bot, shared, me, self._card_table, self.chance.word()))
 
 
 class Idle(StageBot):

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
+from fogline_engines.core.guards import quote
 from fogline_engines.errors import BadConfig
 from fogline_engines.stage.formats.fields import (
-    quote,
     read_colour,
     read_list,
     read_object,
@@ -16,9 +16,9 @@ from fogline_engines.stage.rules import opcodes
 from fogline_engines.stage.rules.constants import (
     COLOURS,
     GROUPS,
-    LONGEST_PROGRAM,
-    MOST_AMOUNT,
-    MOST_LIVES,
+    MAX_AMOUNT,
+    MAX_LIVES,
+    MAX_PROGRAM_LENGTH,
     SLOTS,
 )
 
@@ -73,11 +73,11 @@ CONDITIONS = {
 _WITH_AMOUNT = {form.op for form in EFFECTS.values() if form.gives == "amount"}
 _WITH_AMOUNT |= {opcodes.DRAW_TOO, opcodes.BLADES_TOO}
 _WITH_COLOUR = {opcodes.HEARTS, opcodes.HAS_HEARTS}
-_LARGEST_OPERAND = 32_767
+_MAX_OPERAND = 32_767
 #: No seat has fewer than no members, so this makes the flag true.
 _RESET_FLAG = Instruction(opcodes.MEMBERS)
 #: An `if` takes at least four instructions.
-_DEEPEST = LONGEST_PROGRAM // 4
+_MAX_DEPTH = MAX_PROGRAM_LENGTH // 4
 
 
 @dataclass(frozen=True)
@@ -91,12 +91,12 @@ def read_ability(data: object) -> Ability:
     if isinstance(data, dict):
         if data.keys() != {"bytecode"}:
             raise BadConfig('an ability is a list of steps, or {"bytecode": [[op, v, a, s], ...]}')
-        rows = read_list(data["bytecode"], "bytecode", LONGEST_PROGRAM)
+        rows = read_list(data["bytecode"], "bytecode", MAX_PROGRAM_LENGTH)
         return Ability([_read_instruction(row, number) for number, row in enumerate(rows)], None)
     steps = _read_steps(data, "an ability", depth=0)
     program = [*_compile(steps), Instruction(opcodes.STOP)] if steps else []
-    if len(program) > LONGEST_PROGRAM:
-        raise BadConfig(f"it compiles to {len(program)} instructions; {LONGEST_PROGRAM} fit")
+    if len(program) > MAX_PROGRAM_LENGTH:
+        raise BadConfig(f"it compiles to {len(program)} instructions; {MAX_PROGRAM_LENGTH} fit")
     return Ability(program, steps)
 
 
@@ -119,11 +119,11 @@ def _read_instruction(row: object, number: int) -> Instruction:
         if not isinstance(row, list | tuple) or len(row) != 4:
             raise BadConfig("it must be the four numbers [op, v, a, s]")
         op, v, a, s = (
-            read_whole(value, name, -_LARGEST_OPERAND, _LARGEST_OPERAND)
+            read_whole(value, name, -_MAX_OPERAND, _MAX_OPERAND)
             for name, value in zip(Instruction._fields, row, strict=True)
         )
         if op in _WITH_AMOUNT:
-            read_whole(v, "the amount v", 0, MOST_AMOUNT)
+            read_whole(v, "the amount v", 0, MAX_AMOUNT)
         if op in _WITH_COLOUR:
             read_whole(a, "the colour a", 0, COLOURS - 1)
         return Instruction(op, v, a, s)
@@ -131,7 +131,7 @@ def _read_instruction(row: object, number: int) -> Instruction:
 
 def _read_steps(data: object, name: str, depth: int) -> list[Step]:
     steps = []
-    for number, step in enumerate(read_list(data, name, LONGEST_PROGRAM), start=1):
+    for number, step in enumerate(read_list(data, name, MAX_PROGRAM_LENGTH), start=1):
         with within(f"{name} step {number}" if depth else f"step {number}"):
             steps.append(_read_step(step, depth))
     return steps
@@ -144,11 +144,11 @@ def _read_step(data: object, depth: int) -> Step:
             raise BadConfig(f"{min(misplaced)} is a condition, which belongs in an if")
         return _read_form(step, EFFECTS, "effect")
     read_object(step, "an if", ("if", "then", "else"))
-    if depth == _DEEPEST:
+    if depth == _MAX_DEPTH:
         raise BadConfig("the ifs are nested too deeply")
     conditions = [
         _read_form(read_object(condition, "a condition"), CONDITIONS, "condition")
-        for condition in read_list(step["if"], "if", LONGEST_PROGRAM)
+        for condition in read_list(step["if"], "if", MAX_PROGRAM_LENGTH)
     ]
     if not conditions:
         raise BadConfig("an if needs a condition")
@@ -165,11 +165,11 @@ def _read_form(step: dict[str, object], forms: dict[str, Form], kind: str) -> In
     read_object(step, f"the {kind}", (key, form.detail) if form.detail else (key,))
     v = a = s = 0
     if form.gives == "amount":
-        v = read_whole(step[key], key, 0, MOST_AMOUNT)
+        v = read_whole(step[key], key, 0, MAX_AMOUNT)
     elif form.gives == "slot":
         s = _read_slot(step[key], key)
     elif form.gives == "position":
-        s = read_whole(step[key], key, 0, MOST_LIVES - 1)
+        s = read_whole(step[key], key, 0, MAX_LIVES - 1)
     elif step[key] is not True:
         raise BadConfig(f"{key} takes true, not {quote(step[key])}")
     if form.detail == "slot":

@@ -8,10 +8,10 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from fogline_engines.core.guards import quote
 from fogline_engines.errors import BadConfig
-from fogline_engines.stage.formats.cards import LONGEST_NAME, Card, read_card
+from fogline_engines.stage.formats.cards import MAX_NAME_LENGTH, Card, read_card
 from fogline_engines.stage.formats.fields import (
-    quote,
     read_list,
     read_object,
     read_text,
@@ -23,8 +23,8 @@ from fogline_engines.stage.rules.constants import (
     DECK_LIVES,
     DECK_MEMBERS,
     DECK_SIZE,
-    MOST_AMOUNT,
-    MOST_INSTRUCTIONS,
+    MAX_AMOUNT,
+    MAX_INSTRUCTIONS,
 )
 
 #: Copies by card id, in ascending order of id.
@@ -32,7 +32,7 @@ Deck: TypeAlias = dict[int, int]
 
 #: Each is a file in `sets`. Stored replays depend on every value in them.
 BUILT_IN = ("starter",)
-_MOST_DECKS = 32
+_MAX_DECKS = 32
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class CardSet:
         """Codes are matched whatever their letter case."""
         return {card.code.casefold(): card for card in self.cards.values()}
 
-    def card_coded(self, code: object) -> Card:
+    def card_by_code(self, code: object) -> Card:
         if type(code) is int and code in self.cards:
             return self.cards[code]
         if not isinstance(code, str) or code.strip().casefold() not in self.by_code:
@@ -62,7 +62,7 @@ class CardSet:
     def deck_of(self, copies_by_code: object) -> Deck:
         copies: Counter[int] = Counter()
         for code, count in read_object(copies_by_code, "a deck").items():
-            card = self.card_coded(code)
+            card = self.card_by_code(code)
             copies[card.id] += read_whole(count, f"the count of {card.code}", 0, DECK_SIZE)
         return self.legal_deck(copies)
 
@@ -123,14 +123,14 @@ def read_card_set(data: object) -> CardSet:
         return _built_in(data.casefold())
     fields = read_object(data, "a card set", ("name", "max_copies", "cards", "decks"))
     card_set = CardSet(
-        name=read_text(fields.get("name", "Custom"), "name", LONGEST_NAME),
-        max_copies=read_whole(fields.get("max_copies", 4), "max_copies", 1, MOST_AMOUNT),
+        name=read_text(fields.get("name", "Custom"), "name", MAX_NAME_LENGTH),
+        max_copies=read_whole(fields.get("max_copies", 4), "max_copies", 1, MAX_AMOUNT),
         cards=_read_cards(fields.get("cards")),
         decks={},
     )
     decks = read_object(fields.get("decks", {}), "decks")
-    for name in read_list(list(decks), "decks", _MOST_DECKS):
-        title = read_text(name, "the name of a deck", LONGEST_NAME)
+    for name in read_list(list(decks), "decks", _MAX_DECKS):
+        title = read_text(name, "the name of a deck", MAX_NAME_LENGTH)
         with within(f"deck {quote(name)}"):
             if title.casefold() in map(str.casefold, card_set.decks):
                 raise BadConfig("another deck has this name")
@@ -150,9 +150,9 @@ def _read_cards(data: object) -> dict[int, Card]:
             if twin := coded.get(card.code.casefold()):
                 raise BadConfig(f"code {quote(card.code)} is also that of card {twin.id}")
             instructions += sum(len(ability.program) for ability in card.abilities.values())
-            if instructions > MOST_INSTRUCTIONS:
+            if instructions > MAX_INSTRUCTIONS:
                 raise BadConfig(
-                    f"a set's abilities may have {MOST_INSTRUCTIONS} instructions in all"
+                    f"a set's abilities may have {MAX_INSTRUCTIONS} instructions in all"
                 )
         cards[card.id] = coded[card.code.casefold()] = card
     return dict(sorted(cards.items()))

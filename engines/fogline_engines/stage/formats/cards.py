@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from fogline_engines.core.guards import quote
 from fogline_engines.errors import BadConfig
 from fogline_engines.stage.formats.abilities import Ability, read_ability
 from fogline_engines.stage.formats.card_text import card_text
 from fogline_engines.stage.formats.fields import (
-    quote,
     read_colour,
     read_object,
     read_text,
@@ -19,12 +19,12 @@ from fogline_engines.stage.rules.constants import (
     CARD_IDS,
     COLOUR_NAMES,
     GROUPS,
-    MOST_AMOUNT,
+    MAX_AMOUNT,
     NO_COLOUR,
 )
 
-LONGEST_NAME = 60
-_LONGEST_CODE = 32
+MAX_NAME_LENGTH = 60
+_MAX_CODE_LENGTH = 32
 #: In the order of `records.ON_PLAY` and `records.ON_ACTIVATE`.
 TRIGGERS = ("on_play", "on_activate")
 #: `text` is generated. It is let through so that a set which a match published loads again.
@@ -86,7 +86,7 @@ def _read_fields(card_id: int, fields: dict[str, Any]) -> Card:
         raise BadConfig(f'type must be "member" or "live", not {quote(kind)}')
     read_object(fields, f"a {kind}", _FIELDS[kind])
     is_member = kind == "member"
-    code = read_text(fields.get("code", str(card_id)), "code", _LONGEST_CODE)
+    code = read_text(fields.get("code", str(card_id)), "code", _MAX_CODE_LENGTH)
     if re.search(r'^#|[\s,;"]', code):
         raise BadConfig("code must suit a deck list: no space, comma, semicolon, quote or first #")
     abilities = {}
@@ -98,13 +98,13 @@ def _read_fields(card_id: int, fields: dict[str, Any]) -> Card:
     return Card(
         id=card_id,
         code=code,
-        name=read_text(fields.get("name"), "name", LONGEST_NAME),
+        name=read_text(fields.get("name"), "name", MAX_NAME_LENGTH),
         is_member=is_member,
         group=read_whole(fields.get("group", 0), "group", 0, GROUPS - 1),
         cheer=NO_COLOUR if cheer is None else read_colour(cheer, "cheer"),
-        cost=read_whole(fields.get("cost", 0), "cost", 0, MOST_AMOUNT),
-        blades=read_whole(fields.get("blades", 0), "blades", 0, MOST_AMOUNT),
-        score=0 if is_member else read_whole(fields.get("score"), "score", 1, MOST_AMOUNT),
+        cost=read_whole(fields.get("cost", 0), "cost", 0, MAX_AMOUNT),
+        blades=read_whole(fields.get("blades", 0), "blades", 0, MAX_AMOUNT),
+        score=0 if is_member else read_whole(fields.get("score"), "score", 1, MAX_AMOUNT),
         hearts=_read_hearts(fields.get(hearts, {}), hearts),
         abilities=abilities,
         written={trigger: fields[trigger] for trigger in abilities},
@@ -114,6 +114,6 @@ def _read_fields(card_id: int, fields: dict[str, Any]) -> Card:
 def _read_hearts(data: object, name: str) -> tuple[int, ...]:
     hearts = read_object(data, name, COLOUR_NAMES)
     return tuple(
-        read_whole(hearts.get(colour, 0), f"{name}.{colour}", 0, MOST_AMOUNT)
+        read_whole(hearts.get(colour, 0), f"{name}.{colour}", 0, MAX_AMOUNT)
         for colour in COLOUR_NAMES
     )

@@ -6,13 +6,14 @@ import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
+from fogline_engines.core.guards import quote
 from fogline_engines.errors import BadConfig
 from fogline_engines.stage.formats.card_sets import CardSet, Deck
 from fogline_engines.stage.formats.cards import Card
-from fogline_engines.stage.formats.fields import quote, within
+from fogline_engines.stage.formats.fields import within
 
-LONGEST_LIST = 65_536
-_LONGEST_LINE = 1_000
+MAX_LIST_LENGTH = 65_536
+_MAX_LINE_LENGTH = 1_000
 
 _CARD_COLUMNS = ("card", "code", "card code", "name", "card name")
 _COUNT_COLUMNS = ("count", "copies", "quantity", "qty")
@@ -46,8 +47,8 @@ def read_deck(cards: CardSet, setup: object) -> Deck:
         return cards.deck_of(setup)
     if not isinstance(setup, str):
         raise BadConfig(f"a deck is a name, a list as text or copies by code, not {quote(setup)}")
-    if len(setup) > LONGEST_LIST:
-        raise BadConfig(f"a deck list may have {LONGEST_LIST} characters, not {len(setup)}")
+    if len(setup) > MAX_LIST_LENGTH:
+        raise BadConfig(f"a deck list may have {MAX_LIST_LENGTH} characters, not {len(setup)}")
     for name, deck in cards.decks.items():
         if name.casefold() == setup.strip().casefold():
             return deck
@@ -59,21 +60,21 @@ class _DeckList:
         self._cards = cards
         self._copies: Counter[int] = Counter()
         self._columns: _Columns | None = None
-        # A line before the first card is a title. If the deck comes out wrong, it was a slip.
+        # A line before the first card is a title. If the deck is then illegal, it was a typo.
         self._title = ""
         self._labelled: dict[str, set[int]] = {}
         for card in cards.cards.values():
             code, name = card.code, card.name
             for label in (name, f"{code} {name}", f"{code} ({name})", f"{name} ({code})"):
-                self._labelled.setdefault(_tidy(label), set()).add(card.id)
+                self._labelled.setdefault(_normalized(label), set()).add(card.id)
         coded: dict[str, set[int]] = {}
         for card in cards.cards.values():
-            coded.setdefault(_tidy(card.code), set()).add(card.id)
+            coded.setdefault(_normalized(card.code), set()).add(card.id)
         self._labelled |= coded
 
     def read(self, text: list[str]) -> Deck:
         for number, line in enumerate(text, start=1):
-            if _tidy(line) and not line.lstrip('" \t').startswith("#"):
+            if _normalized(line) and not line.lstrip('" \t').startswith("#"):
                 with within(f"line {number}"):
                     self._read_line(number, line)
         try:
@@ -87,8 +88,8 @@ class _DeckList:
             raise BadConfig(self._title + (f"; its decks are {decks}" if decks else "")) from None
 
     def _read_line(self, number: int, line: str) -> None:
-        if len(line) > _LONGEST_LINE:
-            raise BadConfig(f"a line may have {_LONGEST_LINE} characters")
+        if len(line) > _MAX_LINE_LENGTH:
+            raise BadConfig(f"a line may have {_MAX_LINE_LENGTH} characters")
         if header := _Columns.of_header(line):
             self._columns, self._title = header, ""
             return
@@ -96,7 +97,7 @@ class _DeckList:
         for entry in entries:
             self._copies[entry.card] += entry.copies
             self._cards.check_copies(self._card(entry), self._copies[entry.card])
-        if not entries and not _HEADING.fullmatch(_tidy(line)):
+        if not entries and not _HEADING.fullmatch(_normalized(line)):
             cause = (
                 f"{self._cards.name} has no card that {quote(line.strip())} names, "
                 "as CODE x 4, 4 x CODE or CODE"
@@ -110,19 +111,19 @@ class _DeckList:
 
     def _row(self, columns: "_Columns", line: str) -> list[Entry]:
         label, count = columns.cells(line)
-        found = self._labelled.get(_tidy(label), set())
-        if not found and _HEADING.fullmatch(_tidy(line)):
+        found = self._labelled.get(_normalized(label), set())
+        if not found and _HEADING.fullmatch(_normalized(line)):
             return []
         if not found:
             raise BadConfig(f"{self._cards.name} has no card {quote(label)}")
-        written = re.fullmatch(rf"{_TIMES}? ?{_COUNT} ?{_TIMES}?", _tidy(count))
+        written = re.fullmatch(rf"{_TIMES}? ?{_COUNT} ?{_TIMES}?", _normalized(count))
         if not written:
             raise BadConfig(f"the count must be a whole number, not {quote(count)}")
         return [self._only({Entry(card, int(written["count"])) for card in found})]
 
     def _typed(self, line: str) -> list[Entry]:
         line = re.split(r"\s#", line)[0]
-        cells = [cell for cell in re.split(f"[{_DELIMITERS}]", line) if _tidy(cell)]
+        cells = [cell for cell in re.split(f"[{_DELIMITERS}]", line) if _normalized(cell)]
         each = [self._counted(cell) for cell in cells]
         if len(cells) > 1 and all(each):
             return [self._only(readings) for readings in each]
@@ -135,15 +136,15 @@ class _DeckList:
         return [self._only(found)] if found else []
 
     def _readings(self, text: str) -> set[Entry]:
-        return {Entry(card, 1) for card in self._labelled.get(_tidy(text), ())} or self._counted(
-            text
-        )
+        return {
+            Entry(card, 1) for card in self._labelled.get(_normalized(text), ())
+        } or self._counted(text)
 
     def _counted(self, text: str) -> set[Entry]:
-        text = _tidy(text)
+        text = _normalized(text)
         # Where codes are numbers, an x that clings to one of the two marks it as the count.
-        if clinging := re.fullmatch(rf"(\d+){_TIMES} (\d+)|(\d+) {_TIMES}(\d+)", text):
-            count, code = clinging[1] or clinging[4], clinging[2] or clinging[3]
+        if attached := re.fullmatch(rf"(\d+){_TIMES} (\d+)|(\d+) {_TIMES}(\d+)", text):
+            count, code = attached[1] or attached[4], attached[2] or attached[3]
             return {Entry(card, int(count)) for card in self._labelled.get(code, ())}
         matches = filter(None, (form.fullmatch(text) for form in _FORMS))
         return {
@@ -168,7 +169,7 @@ class _Columns(NamedTuple):
     @classmethod
     def of_header(cls, line: str) -> "_Columns | None":
         for delimiter in _DELIMITERS:
-            names = [_tidy(cell) for cell in _cells(line, delimiter)]
+            names = [_normalized(cell) for cell in _cells(line, delimiter)]
             card = [names.index(name) for name in _CARD_COLUMNS if name in names]
             count = [index for index, name in enumerate(names) if name in _COUNT_COLUMNS]
             if card and count:
@@ -186,6 +187,6 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
 
 
-def _tidy(text: str) -> str:
+def _normalized(text: str) -> str:
     plain = unicodedata.normalize("NFKC", text).casefold()
     return " ".join(re.sub(f'[{_DELIMITERS}"]', " ", plain).split())

@@ -4,10 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
+from fogline_engines.core.guards import quote
 from fogline_engines.errors import BadConfig
 from fogline_engines.stage.formats.card_sets import read_card_set
-from fogline_engines.stage.formats.deck_lists import LONGEST_LIST
-from fogline_engines.stage.formats.fields import quote, within
+from fogline_engines.stage.formats.deck_lists import MAX_LIST_LENGTH
+from fogline_engines.stage.formats.fields import within
 
 LARGEST_CARD_FILE = 8 * 2**20
 
@@ -30,7 +31,7 @@ def load_cards(path: str | Path) -> Any:
 def load_deck(path: str | Path) -> str:
     """A deck list's text, for a seat's setup. It is checked against the match's card set."""
     with within(str(path)):
-        return _text(path, LONGEST_LIST)
+        return _text(path, MAX_LIST_LENGTH)
 
 
 def _text(path: str | Path, most_bytes: int) -> str:

@@ -8,16 +8,16 @@ _LEADER_STREAM, _SHUFFLE_STREAM, _POOL_STREAM = range(3)
 
 
 @rule
-def draw_leader(game: Record) -> int:
-    return below(threefry(game["key"], 0, 0, 0, _LEADER_STREAM)[0], SEATS)
+def draw_leader(shared: Record) -> int:
+    return below(threefry(shared["key"], 0, 0, 0, _LEADER_STREAM)[0], SEATS)
 
 
 @rule
-def shuffle_deck(game: Record, me: Record) -> None:
+def shuffle_deck(shared: Record, me: Record) -> None:
     deck, size = me["deck"], wide(me["deck_size"])
     for block in range((size + 3) // 4):
         words = threefry(
-            game["key"], block, wide(me["shuffles"]), wide(me["number"]), _SHUFFLE_STREAM
+            shared["key"], block, wide(me["shuffles"]), wide(me["number"]), _SHUFFLE_STREAM
         )
         for index in range(4):
             last = 4 * block + index
@@ -28,16 +28,16 @@ def shuffle_deck(game: Record, me: Record) -> None:
 
 
 @rule
-def sample_deck_list(game: Record, me: Record, book: Record) -> None:
+def sample_deck_list(shared: Record, me: Record, card_table: Record) -> None:
     for block in range(DECK_SIZE // 4):
-        words = threefry(game["key"], block, 0, wide(me["number"]), _POOL_STREAM)
+        words = threefry(shared["key"], block, 0, wide(me["number"]), _POOL_STREAM)
         for index in range(4):
             place = 4 * block + index
             if place < DECK_MEMBERS:
-                size = wide(book["member_pool_size"])
+                size = wide(card_table["member_pool_size"])
                 pick = place if size == DECK_MEMBERS else below(words[index], size)
-                me["deck_list"][place] = book["member_pool"][pick]
+                me["deck_list"][place] = card_table["member_pool"][pick]
             else:
-                size = wide(book["live_pool_size"])
+                size = wide(card_table["live_pool_size"])
                 pick = place - DECK_MEMBERS if size == DECK_LIVES else below(words[index], size)
-                me["deck_list"][place] = book["live_pool"][pick]
+                me["deck_list"][place] = card_table["live_pool"][pick]

@@ -6,25 +6,34 @@ from fogline_engines.stage.rules.constants import (
     CENTRE,
     COLOURS,
     EMPTY,
-    LONGEST_RUN,
-    MOST_ENERGY,
+    MAX_ENERGY,
+    MAX_INSTRUCTIONS_PER_RUN,
     SLOTS,
 )
-from fogline_engines.stage.rules.events import note
+from fogline_engines.stage.rules.events import emit
 
 
 @rule
 def run_program(
-    game: Record, me: Record, foe: Record, book: Record, log: Record, slot: int, trigger: int
+    shared: Record,
+    me: Record,
+    foe: Record,
+    card_table: Record,
+    event_list: Record,
+    slot: int,
+    trigger: int,
 ) -> None:
     """Run one ability of the member in `slot`."""
     program = 2 * wide(me["stage"][slot]) + trigger
-    start, size = wide(book["program_start"][program]), wide(book["program_size"][program])
+    start, size = (
+        wide(card_table["program_start"][program]),
+        wide(card_table["program_size"][program]),
+    )
     flag, at = True, 0
-    for _ in range(LONGEST_RUN):
+    for _ in range(MAX_INSTRUCTIONS_PER_RUN):
         if at < 0 or at >= size:
             break
-        code, word = book["code"], 4 * (start + at)
+        code, word = card_table["code"], 4 * (start + at)
         op, v = wide(code[word]), wide(code[word + 1])
         a, s = wide(code[word + 2]), wide(code[word + 3])
         if op == opcodes.STOP:
@@ -33,25 +42,25 @@ def run_program(
             at += v
             continue
         if op >= opcodes.FIRST_CONDITION:
-            flag = holds(game, me, foe, book, slot, op, v, a)
+            flag = holds(shared, me, foe, card_table, slot, op, v, a)
         elif flag:
-            take_effect(game, me, foe, log, slot, op, v, a, s)
+            take_effect(shared, me, foe, event_list, slot, op, v, a, s)
         at += 1
 
 
 @rule
 def holds(
-    game: Record, me: Record, foe: Record, book: Record, slot: int, op: int, v: int, a: int
+    shared: Record, me: Record, foe: Record, card_table: Record, slot: int, op: int, v: int, a: int
 ) -> bool:
     if op == opcodes.FIRST_ROUND:
-        return wide(game["round"]) == 1
+        return wide(shared["round"]) == 1
     if op == opcodes.HAS_HEARTS:
-        return 0 <= a < COLOURS and printed_hearts(me, book, a) >= max(v, 1)
+        return 0 <= a < COLOURS and printed_hearts(me, card_table, a) >= max(v, 1)
     if op == opcodes.MEMBERS or op == opcodes.IN_GROUP:
         members = 0
         for place in range(SLOTS):
             card = me["stage"][place]
-            if card != EMPTY and (op == opcodes.MEMBERS or wide(book["group"][card]) == a):
+            if card != EMPTY and (op == opcodes.MEMBERS or wide(card_table["group"][card]) == a):
                 members += 1
         return members >= v
     if op == opcodes.HAND:
@@ -71,48 +80,56 @@ def holds(
 
 @rule
 def take_effect(
-    game: Record, me: Record, foe: Record, log: Record, slot: int, op: int, v: int, a: int, s: int
+    shared: Record,
+    me: Record,
+    foe: Record,
+    event_list: Record,
+    slot: int,
+    op: int,
+    v: int,
+    a: int,
+    s: int,
 ) -> None:
     target = slot if s == opcodes.OWN_SLOT else s
     if op == opcodes.DRAW or op == opcodes.DRAW_TOO:
-        zones.draw(game, me, log, v)
+        zones.draw(shared, me, event_list, v)
     elif op == opcodes.BLADES or op == opcodes.BLADES_TOO:
         if is_occupied(me, target):
             me["bonus_blades"][target] += v
-            note(log, events.BLADES, me, v, target, 0)
+            emit(event_list, events.BLADES, me, v, target, 0)
     elif op == opcodes.HEARTS:
         if 0 <= a < COLOURS:
             me["bonus_hearts"][a] += v
-            note(log, events.HEARTS, me, v, a, 0)
+            emit(event_list, events.HEARTS, me, v, a, 0)
     elif op == opcodes.RECALL_LIVE:
         if 0 <= s < wide(me["lives_size"]):
             card = zones.take_from_lives(me, s)
             zones.add_to_hand(me, card)
-            note(log, events.RECALL_LIVE, me, card, 0, 0)
+            emit(event_list, events.RECALL_LIVE, me, card, 0, 0)
     elif op == opcodes.BOOST:
         me["boost"] += v
-        note(log, events.BOOST, me, v, 0, 0)
+        emit(event_list, events.BOOST, me, v, 0, 0)
     elif op == opcodes.UNTAP:
         if is_occupied(me, target):
             me["tapped"][target] = False
-            note(log, events.UNTAP, me, target, 0, 0)
+            emit(event_list, events.UNTAP, me, target, 0, 0)
     elif op == opcodes.CHARGE:
-        charge(me, log, v)
+        charge(me, event_list, v)
     elif op == opcodes.TAP_OPPONENT and is_occupied(foe, target):
         foe["tapped"][target] = True
-        note(log, events.TAP_OPPONENT, me, target, 0, 0)
+        emit(event_list, events.TAP_OPPONENT, me, target, 0, 0)
 
 
 @rule
-def charge(me: Record, log: Record, times: int) -> None:
-    for _ in range(min(times, MOST_ENERGY - wide(me["energy"]), wide(me["deck_size"]))):
+def charge(me: Record, event_list: Record, times: int) -> None:
+    for _ in range(min(times, MAX_ENERGY - wide(me["energy"]), wide(me["deck_size"]))):
         me["deck_size"] -= 1
         card = wide(me["deck"][me["deck_size"]])
         me["charged"][me["charged_size"]] = card
         me["charged_size"] += 1
         me["energy"] += 1
         me["unspent"] += 1
-        note(log, events.CHARGE, me, card, 0, 0)
+        emit(event_list, events.CHARGE, me, card, 0, 0)
 
 
 @rule
@@ -121,8 +138,8 @@ def is_occupied(seat: Record, slot: int) -> bool:
 
 
 @rule
-def printed_hearts(me: Record, book: Record, colour: int) -> int:
+def printed_hearts(me: Record, card_table: Record, colour: int) -> int:
     hearts = 0
     for slot in range(SLOTS):
-        hearts += wide(book["hearts"][wide(me["stage"][slot]) * COLOURS + colour])
+        hearts += wide(card_table["hearts"][wide(me["stage"][slot]) * COLOURS + colour])
     return hearts

@@ -7,11 +7,11 @@ from fogline_engines.stage.rules.constants import (
     COLOURS,
     DECK_SIZE,
     HISTORY,
-    LONGEST_POOL,
-    LONGEST_RUN,
-    MOST_ENERGY,
-    MOST_INSTRUCTIONS,
-    MOST_LIVES,
+    MAX_ENERGY,
+    MAX_INSTRUCTIONS,
+    MAX_INSTRUCTIONS_PER_RUN,
+    MAX_LIVES,
+    MAX_POOL_SIZE,
     SLOTS,
 )
 
@@ -37,7 +37,7 @@ SEAT = np.dtype(
         ("played", FLAG, SLOTS),
         ("activated", FLAG, SLOTS),
         ("stage", CARD, SLOTS),
-        ("lives", CARD, MOST_LIVES),
+        ("lives", CARD, MAX_LIVES),
         ("history", CARD, HISTORY),  # newest first
         ("shuffles", "i4"),
         ("boost", "i4"),
@@ -47,24 +47,24 @@ SEAT = np.dtype(
         ("hand", CARD, DECK_SIZE),
         ("deck", CARD, DECK_SIZE),  # the top card is the last
         ("trash", CARD, DECK_SIZE),
-        ("charged", CARD, MOST_ENERGY),
+        ("charged", CARD, MAX_ENERGY),
         ("deck_list", CARD, DECK_SIZE),  # what a deal starts from
     ],
     align=True,
 )
 
 #: With one to spare, which `list_legal` writes past the last.
-MOST_LEGAL = 1 + SLOTS * DECK_SIZE + SLOTS + 1
+MAX_LEGAL = 1 + SLOTS * DECK_SIZE + SLOTS + 1
 
-#: What the seats of one game share.
-GAME = np.dtype(
+#: What the two seats share.
+SHARED = np.dtype(
     [
         ("key", "i8", 4),  # what a deal starts from
         ("round", "i2"),
         ("leader", "i1"),
         ("to_act", "i1"),
         ("legal_size", "i2"),
-        ("legal", "i2", MOST_LEGAL),  # the ids open to the seat that is to act, ascending
+        ("legal", "i2", MAX_LEGAL),  # the ids open to the seat that is to act, ascending
         # Scratch space of a performance.
         ("required", "i4", COLOURS),
         ("revealed", CARD, DECK_SIZE),
@@ -74,8 +74,8 @@ GAME = np.dtype(
 
 ON_PLAY, ON_ACTIVATE = range(2)
 
-#: A card set by id, and the terms of play. Kernels only read it, so any number of games share one.
-BOOK = np.dtype(
+#: A card set by id, with the ruleset's options. Kernels only read it, so all rows share one.
+CARD_TABLE = np.dtype(
     [
         ("turn_limit", "i2"),
         ("first_leader", "i1"),
@@ -92,17 +92,17 @@ BOOK = np.dtype(
         ("total_hearts", "i2", CARD_IDS),
         ("program_start", "i4", CARD_IDS * 2),  # at 2 * id + ON_PLAY or ON_ACTIVATE
         ("program_size", "i2", CARD_IDS * 2),
-        ("member_pool", CARD, LONGEST_POOL),
-        ("live_pool", CARD, LONGEST_POOL),
-        ("code", "i2", MOST_INSTRUCTIONS * 4),
+        ("member_pool", CARD, MAX_POOL_SIZE),
+        ("live_pool", CARD, MAX_POOL_SIZE),
+        ("code", "i2", MAX_INSTRUCTIONS * 4),
     ],
     align=True,
 )
 
 EVENT_WIDTH = 5
-#: An action runs one program, which notes an event for each instruction or card. A performance
-#: notes fewer.
-MOST_EVENTS = LONGEST_RUN + 2 * DECK_SIZE
+#: An action runs one program, which emits an event for each instruction or card. A performance
+#: emits fewer.
+MAX_EVENTS = MAX_INSTRUCTIONS_PER_RUN + 2 * DECK_SIZE
 
-#: What happened in the latest action of a hosted game: rows of kind, seat and three values.
-LOG = np.dtype([("size", "i4"), ("events", "i4", MOST_EVENTS * EVENT_WIDTH)], align=True)
+#: What happened in the latest action of a hosted match: rows of kind, seat and three values.
+EVENT_LIST = np.dtype([("size", "i4"), ("events", "i4", MAX_EVENTS * EVENT_WIDTH)], align=True)

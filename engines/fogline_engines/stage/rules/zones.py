@@ -4,7 +4,7 @@ from fogline_engines.kernels.jit import Record, rule, wide
 from fogline_engines.stage.rules import events
 from fogline_engines.stage.rules.constants import EMPTY, HISTORY
 from fogline_engines.stage.rules.draws import shuffle_deck
-from fogline_engines.stage.rules.events import note
+from fogline_engines.stage.rules.events import emit
 
 
 @rule
@@ -51,7 +51,7 @@ def take_from_lives(me: Record, position: int) -> int:
 
 
 @rule
-def take_from_deck(game: Record, me: Record, log: Record) -> int:
+def take_from_deck(shared: Record, me: Record, event_list: Record) -> int:
     """The top card, after shuffling the trash into an empty deck. EMPTY if both are empty."""
     if me["deck_size"] == 0:
         if me["trash_size"] == 0:
@@ -59,17 +59,17 @@ def take_from_deck(game: Record, me: Record, log: Record) -> int:
         for place in range(wide(me["trash_size"])):
             me["deck"][place] = me["trash"][place]
         me["deck_size"], me["trash_size"] = me["trash_size"], 0
-        shuffle_deck(game, me)
-        note(log, events.REFRESH, me, wide(me["deck_size"]), 0, 0)
+        shuffle_deck(shared, me)
+        emit(event_list, events.REFRESH, me, wide(me["deck_size"]), 0, 0)
     me["deck_size"] -= 1
     return wide(me["deck"][me["deck_size"]])
 
 
 @rule
-def draw(game: Record, me: Record, log: Record, count: int) -> None:
+def draw(shared: Record, me: Record, event_list: Record, count: int) -> None:
     for _ in range(count):
-        card = take_from_deck(game, me, log)
+        card = take_from_deck(shared, me, event_list)
         if card == EMPTY:
             break
         add_to_hand(me, card)
-        note(log, events.DRAW, me, card, 0, 0)
+        emit(event_list, events.DRAW, me, card, 0, 0)

@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fogline_engines.core.contract import View
-from fogline_engines.stage.mirror import mirror_book, mirror_game, mirror_seat
-from fogline_engines.stage.rules.constants import COLOURS, MOST_AMOUNT, POINTS_TO_WIN
+from fogline_engines.stage.rules.constants import COLOURS, MAX_AMOUNT, POINTS_TO_WIN
 from fogline_engines.stage.rules.moves import ACTIONS
-from fogline_engines.stage.training.observations import LAYOUTS, observe
+from fogline_engines.stage.training.features import LAYOUTS, observe
 from fogline_engines.stage.training.rewards import Weights
+from fogline_engines.stage.views import known_card_table, known_seat, known_shared
 from fogline_engines.training.tensors import Briefing, Encoder, EncoderOptions, Ids, Numbers
 
 #: The largest feature is a member's total hearts, in tens.
-_LARGEST_FEATURE = COLOURS * MOST_AMOUNT // 10 + 1
+_MAX_FEATURE = COLOURS * MAX_AMOUNT // 10 + 1
 
 
 class StageOptions(EncoderOptions):
@@ -32,13 +32,13 @@ class StageEncoder(Encoder[StageOptions]):
         super().__init__(briefing)
         self._width = LAYOUTS[self.options.layout]
         self._weights = Weights(**self.options.model_dump(exclude={"layout"}))
-        self._book = mirror_book(self.config)
-        self.observation_space = Numbers((self._width,), np.float32, -1, _LARGEST_FEATURE)
+        self._card_table = known_card_table(self.config)
+        self.observation_space = Numbers((self._width,), np.float32, -1, _MAX_FEATURE)
 
     def observation(self, view: View) -> NDArray[np.float32]:
         out = np.zeros(self._width, np.float32)
-        me, foe = mirror_seat(view, self.seat), mirror_seat(view, 1 - self.seat)
-        observe(out, mirror_game(view), me, foe, self._book)
+        me, foe = known_seat(view, self.seat), known_seat(view, 1 - self.seat)
+        observe(out, known_shared(view), me, foe, self._card_table)
         return out
 
     def reward(self, before: View, after: View, acted: bool) -> float:

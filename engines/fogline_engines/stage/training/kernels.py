@@ -11,23 +11,23 @@ from fogline_engines.kernels.threefry import threefry
 from fogline_engines.stage.bots import choices as bots
 from fogline_engines.stage.rules import moves, play
 from fogline_engines.stage.rules.constants import NOBODY
-from fogline_engines.stage.training.observations import observe, write_mask
-from fogline_engines.stage.training.rewards import place_in_table
+from fogline_engines.stage.training.features import observe, write_mask
+from fogline_engines.stage.training.rewards import reward_index
 from fogline_engines.training.seeding import begin_episode, house_bot_key
 
 NO_ACTION = -1
 
-#: How far a row's game has come. `actions` counts the opponent's too.
-EPISODE = np.dtype([("steps", "i4"), ("actions", "i4"), ("over", "u1")], align=True)
+#: How far a row's episode has come. `actions` counts the opponent's too.
+PROGRESS = np.dtype([("steps", "i4"), ("actions", "i4"), ("over", "u1")], align=True)
 
 
-class Games(NamedTuple):
+class Rows(NamedTuple):
     chains: Record
-    episodes: Record
-    games: Record
+    progress: Record
+    shared: Record
     firsts: Record
     seconds: Record
-    books: Record
+    card_tables: Record
 
 
 class Results(NamedTuple):
@@ -56,115 +56,122 @@ class Settings(NamedTuple):
 
 @Kernel
 def advance(
-    row: int, games: Games, actions: Array, results: Results, settings: Settings, starting: bool
+    row: int, rows: Rows, actions: Array, results: Results, settings: Settings, starting: bool
 ) -> None:
     """One step, or with `starting` a reset.
 
     Each call of `play.act` inlines all the rules, and seconds of compiling with them. So a step
     and the reset that may follow it are two passes through the one call here.
     """
-    episode, game, book = games.episodes[row], games.games[row], games.books[0]
-    first, second = games.firsts[row], games.seconds[row]
-    if episode["over"] and not starting:
-        stand_still(row, results)
+    progress, shared, card_table = rows.progress[row], rows.shared[row], rows.card_tables[0]
+    first, second = rows.firsts[row], rows.seconds[row]
+    if progress["over"] and not starting:
+        skip_step(row, results)
         return
-    actor, lead = wide(game["to_act"]), wide(first["points"]) - wide(second["points"])
+    actor, lead = wide(shared["to_act"]), wide(first["points"]) - wide(second["points"])
     while True:
         if starting:
-            start_game(row, games)
-            action = opponents_action(row, games, settings.opponent)
+            start_episode(row, rows)
+            action = opponents_action(row, rows, settings.opponent)
         else:
             action = wide(actions[row])
-            legal = moves.judge(second if actor else first, book, action) == moves.ALLOWED
+            legal = moves.judge(second if actor else first, card_table, action) == moves.ALLOWED
             results.illegal[row] = not legal
             action = action if legal else NO_ACTION
         while action != NO_ACTION:
-            play.act(game, first, second, book, None, action)
-            episode["actions"] += 1
-            action = opponents_action(row, games, settings.opponent)
+            play.act(shared, first, second, card_table, None, action)
+            progress["actions"] += 1
+            action = opponents_action(row, rows, settings.opponent)
         if starting:
             break
-        close_step(row, games, results, settings, actor, lead)
-        if not (episode["over"] and settings.auto_reset):
+        finish_step(row, rows, results, settings, actor, lead)
+        if not (progress["over"] and settings.auto_reset):
             break
         starting = True
-    results.to_act[row] = NOBODY if episode["over"] else game["to_act"]
-    observe_seat(row, games, wide(game["to_act"] == 1), results.obs[row])
-    write_mask(results.masks[row], game, not episode["over"])
+    results.to_act[row] = NOBODY if progress["over"] else shared["to_act"]
+    observe_seat(row, rows, wide(shared["to_act"] == 1), results.obs[row])
+    write_mask(results.masks[row], shared, not progress["over"])
+
+
+@Kernel
+def mark_illegal(row: int, rows: Rows, actions: Array, refused: Array) -> None:
+    me = rows.seconds[row] if rows.shared[row]["to_act"] == 1 else rows.firsts[row]
+    is_legal = moves.judge(me, rows.card_tables[0], wide(actions[row])) == moves.ALLOWED
+    refused[row] = not (is_legal or rows.progress[row]["over"])
 
 
 @rule
-def stand_still(row: int, results: Results) -> None:
+def skip_step(row: int, results: Results) -> None:
     results.illegal[row] = False
     for seat in range(results.rewards.shape[1]):
         results.rewards[row, seat] = np.float32(0)
 
 
 @rule
-def start_game(row: int, games: Games) -> None:
-    episode, game = games.episodes[row], games.games[row]
-    begin_episode(games.chains[row])
+def start_episode(row: int, rows: Rows) -> None:
+    progress, shared = rows.progress[row], rows.shared[row]
+    begin_episode(rows.chains[row])
     for word in range(4):
-        game["key"][word] = games.chains[row]["key"][word]
-    episode["steps"] = episode["actions"] = episode["over"] = 0
-    play.deal(game, games.firsts[row], games.seconds[row], games.books[0])
+        shared["key"][word] = rows.chains[row]["key"][word]
+    progress["steps"] = progress["actions"] = progress["over"] = 0
+    play.deal(shared, rows.firsts[row], rows.seconds[row], rows.card_tables[0])
 
 
 @rule
-def close_step(
-    row: int, games: Games, results: Results, settings: Settings, actor: int, earlier_lead: int
+def finish_step(
+    row: int, rows: Rows, results: Results, settings: Settings, actor: int, earlier_lead: int
 ) -> None:
     """`earlier_lead` is seat 0's, before the step."""
-    episode, first, second = games.episodes[row], games.firsts[row], games.seconds[row]
-    episode["steps"] += 1
-    over = games.games[row]["to_act"] == NOBODY or episode["steps"] >= settings.step_limit
-    episode["over"] = results.done[row] = over
+    progress, first, second = rows.progress[row], rows.firsts[row], rows.seconds[row]
+    progress["steps"] += 1
+    over = rows.shared[row]["to_act"] == NOBODY or progress["steps"] >= settings.step_limit
+    progress["over"] = results.done[row] = over
     results.truncated[row] = over and not (play.has_won(first) or play.has_won(second))
     results.scores[row, 0], results.scores[row, 1] = first["points"], second["points"]
-    results.lengths[row] = episode["steps"]
+    results.lengths[row] = progress["steps"]
     for seat in range(results.rewards.shape[1]):
         me, foe, lead = (second, first, -earlier_lead) if seat else (first, second, earlier_lead)
-        reward = settings.reward_table[place_in_table(me, foe, lead, seat == actor)]
+        reward = settings.reward_table[reward_index(me, foe, lead, seat == actor)]
         results.rewards[row, seat] = reward
-        earlier = results.returns[row, seat] if episode["steps"] > 1 else np.float32(0)
+        earlier = results.returns[row, seat] if progress["steps"] > 1 else np.float32(0)
         results.returns[row, seat] = earlier + reward
         if over:
-            observe_seat(row, games, seat, results.final_obs[row, seat])
+            observe_seat(row, rows, seat, results.final_obs[row, seat])
 
 
 @rule
-def opponents_action(row: int, games: Games, opponent: int) -> int:
-    if opponent == NOBODY or games.games[row]["to_act"] != 1:
+def opponents_action(row: int, rows: Rows, opponent: int) -> int:
+    if opponent == NOBODY or rows.shared[row]["to_act"] != 1:
         return NO_ACTION
-    return bot_action(row, games, opponent)
+    return bot_action(row, rows, opponent)
 
 
 @rule
-def bot_action(row: int, games: Games, bot: int) -> int:
-    game, word = games.games[row], 0
-    seat = wide(game["to_act"])
+def bot_action(row: int, rows: Rows, bot: int) -> int:
+    shared, word = rows.shared[row], 0
+    seat = wide(shared["to_act"])
     if bot == bots.RANDOM:
-        count = wide(games.episodes[row]["actions"])
-        word = threefry(house_bot_key(game["key"], seat), count, 0, 0, 0)[0]
-    me = games.seconds[row] if seat else games.firsts[row]
-    return bots.choose(bot, game, me, games.books[0], word)
+        count = wide(rows.progress[row]["actions"])
+        word = threefry(house_bot_key(shared["key"], seat), count, 0, 0, 0)[0]
+    me = rows.seconds[row] if seat else rows.firsts[row]
+    return bots.choose(bot, shared, me, rows.card_tables[0], word)
 
 
 @rule
-def observe_seat(row: int, games: Games, seat: int, out: Any) -> None:
-    first, second = games.firsts[row], games.seconds[row]
+def observe_seat(row: int, rows: Rows, seat: int, out: Any) -> None:
+    first, second = rows.firsts[row], rows.seconds[row]
     me, foe = (second, first) if seat else (first, second)
-    observe(out, games.games[row], me, foe, games.books[0])
+    observe(out, rows.shared[row], me, foe, rows.card_tables[0])
 
 
 @Kernel
-def suggest(row: int, games: Games, bot: int, seat: int, actions: Array) -> None:
+def choose_house_action(row: int, rows: Rows, bot: int, seat: int, actions: Array) -> None:
     """A house bot's action, if `seat` is to act or is NOBODY. Otherwise a pass."""
-    to_act = wide(games.games[row]["to_act"])
+    to_act = wide(rows.shared[row]["to_act"])
     acts = to_act != NOBODY and seat in (NOBODY, to_act)
-    actions[row] = bot_action(row, games, bot) if acts else moves.PASS
+    actions[row] = bot_action(row, rows, bot) if acts else moves.PASS
 
 
 @Kernel
-def look(row: int, games: Games, seat: int, obs: Array) -> None:
-    observe_seat(row, games, seat, obs[row])
+def observe_rows(row: int, rows: Rows, seat: int, obs: Array) -> None:
+    observe_seat(row, rows, seat, obs[row])

@@ -9,7 +9,7 @@ from fogline_engines.errors import BadConfig
 from fogline_engines.kernels.jit import Record, rule, wide
 from fogline_engines.stage.rules.constants import POINTS_TO_WIN
 
-LARGEST_WEIGHT = 1e9
+MAX_WEIGHT = 1e9
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,8 @@ class Weights:
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             number = isinstance(value, int | float | np.number) and not isinstance(value, bool)
-            if not number or not abs(value) <= LARGEST_WEIGHT:
-                raise BadConfig(f"{name} must be a number within {LARGEST_WEIGHT:.0e} of 0")
+            if not number or not abs(value) <= MAX_WEIGHT:
+                raise BadConfig(f"{name} must be a number within {MAX_WEIGHT:.0e} of 0")
 
     def reward(self, lead_gained: int, acted: bool, won: bool, lost: bool) -> float:
         return (
@@ -46,7 +46,7 @@ class Weights:
 
 
 @rule
-def place_in_table(me: Record, foe: Record, earlier_lead: int, acted: bool) -> int:
+def reward_index(me: Record, foe: Record, earlier_lead: int, acted: bool) -> int:
     own, opposing = wide(me["points"]), wide(foe["points"])
     won, lost = wide(own >= POINTS_TO_WIN), wide(opposing >= POINTS_TO_WIN)
     return 8 * (own - opposing - earlier_lead + 1) + 4 * wide(acted) + 2 * won + lost

@@ -5,14 +5,14 @@ import { counted } from "../../app/wording.js";
 import { SLOTS } from "./choice.js";
 
 /** @import { Scene } from "../../app/types.js" */
-/** @import { Cast, Happening, View } from "./types.js" */
+/** @import { MatchInfo, GameEvent, View } from "./types.js" */
 
-const FRAMES_LOGGED = 60;
+const MAX_LOGGED_FRAMES = 60;
 // A looping ability has hundreds of effects.
-const MOST_CLAUSES = 6;
+const MAX_CLAUSES = 6;
 
 /**
- * @param {Cast} cast
+ * @param {MatchInfo} info
  * @param {View} view
  */
 export function verdict({ names }, { events }) {
@@ -27,8 +27,8 @@ export function verdict({ names }, { events }) {
 }
 
 /**
- * @param {Cast} cast
- * @param {Happening} event
+ * @param {MatchInfo} info
+ * @param {GameEvent} event
  */
 function clause({ cards }, { type, card, slot, amount, colour }) {
   const [name, place] = [cards[card]?.name, SLOTS[slot]];
@@ -57,39 +57,39 @@ export const endsRound = ({ events }) => events.some(({ type }) => type === "rou
 
 /**
  * The latest action and its effects, without the performance that may follow.
- * @param {Cast} cast
+ * @param {MatchInfo} info
  * @param {View} view
  */
-function deed(cast, view) {
+function describeAction(info, view) {
   const events = endsRound(view) ? view.events.slice(0, 1) : view.events;
-  const clauses = events.slice(0, MOST_CLAUSES).map((event) => clause(cast, event));
-  if (events.length > MOST_CLAUSES) clauses.push(`${events.length - MOST_CLAUSES} more`);
-  return `${cast.names[events[0].seat]} ${new Intl.ListFormat("en-GB").format(clauses)}.`;
+  const clauses = events.slice(0, MAX_CLAUSES).map((event) => clause(info, event));
+  if (events.length > MAX_CLAUSES) clauses.push(`${events.length - MAX_CLAUSES} more`);
+  return `${info.names[events[0].seat]} ${new Intl.ListFormat("en-GB").format(clauses)}.`;
 }
 
 /**
- * @param {Cast} cast
+ * @param {MatchInfo} info
  * @param {View} view
  */
-export function headline(cast, view) {
-  if (view.events.length === 0) return `${cast.names[view.leader]} leads.`;
-  return endsRound(view) ? verdict(cast, view) : deed(cast, view);
+export function headline(info, view) {
+  if (view.events.length === 0) return `${info.names[view.leader]} leads.`;
+  return endsRound(view) ? verdict(info, view) : describeAction(info, view);
 }
 
 /**
  * The newest first.
- * @param {Cast} cast
+ * @param {MatchInfo} info
  * @param {Scene<View>} scene
  */
-export function logLines(cast, { view, frame, earlier }) {
-  const before = Array.from({ length: FRAMES_LOGGED }, (_, n) => earlier(frame - 1 - n));
-  return [view, ...before].flatMap((told) => {
-    if (!told) return [];
-    if (told.events.length === 0) return [el("li", { class: "muted" }, headline(cast, told))];
-    const line = el("li", {}, seatMark(told.events[0].seat), deed(cast, told));
-    if (!endsRound(told)) return [line];
-    const round = el("b", {}, `Round ${told.round - 1}: `);
-    const kind = classes("result", told === view && "latest");
-    return [el("li", { class: kind }, round, verdict(cast, told)), line];
+export function logLines(info, { view, frame, earlier }) {
+  const before = Array.from({ length: MAX_LOGGED_FRAMES }, (_, n) => earlier(frame - 1 - n));
+  return [view, ...before].flatMap((shown) => {
+    if (!shown) return [];
+    if (shown.events.length === 0) return [el("li", { class: "muted" }, headline(info, shown))];
+    const line = el("li", {}, seatMark(shown.events[0].seat), describeAction(info, shown));
+    if (!endsRound(shown)) return [line];
+    const round = el("b", {}, `Round ${shown.round - 1}: `);
+    const kind = classes("result", shown === view && "latest");
+    return [el("li", { class: kind }, round, verdict(info, shown)), line];
   });
 }

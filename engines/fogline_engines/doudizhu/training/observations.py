@@ -8,20 +8,21 @@ from numpy.typing import NDArray
 
 from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import View
+from fogline_engines.core.guards import one_of
 from fogline_engines.doudizhu.rules import play as rules
 from fogline_engines.doudizhu.rules.moves import codes
 from fogline_engines.doudizhu.rules.play import POSITIONS, SEATS, Ids, Tables
 from fogline_engines.doudizhu.table import Table
 from fogline_engines.doudizhu.training.features import (
     NOISE,
-    Cells,
+    Features,
     seed_noise,
     write_moves,
     write_state,
 )
 from fogline_engines.doudizhu.training.layouts import layouts, plans
 from fogline_engines.doudizhu.views import known_table
-from fogline_engines.errors import BadConfig, EngineError
+from fogline_engines.errors import EngineError
 from fogline_engines.kernels.jit import cpu_kernel
 
 Observation: TypeAlias = dict[str, Any]
@@ -30,9 +31,7 @@ HIDDEN_FILLS = ("noise", "zeros")
 
 
 def fills_with_noise(hidden_fill: object) -> bool:
-    if not isinstance(hidden_fill, str) or hidden_fill not in HIDDEN_FILLS:
-        raise BadConfig(f"hidden_fill is 'noise' or 'zeros', not {repr(hidden_fill)[:40]}")
-    return hidden_fill == "noise"
+    return one_of("hidden_fill", hidden_fill, HIDDEN_FILLS) == "noise"
 
 
 def bare_observation(table: Table, role: int) -> Observation:
@@ -50,10 +49,10 @@ def _encode(
     plan_of_role: NDArray[np.void],
     noise: NDArray[np.void],
     ids: Ids,
-    x: Cells,
-    z: Cells,
-    x_batch: Cells,
-    z_batch: Cells,
+    x: Features,
+    z: Features,
+    x_batch: Features,
+    z_batch: Features,
 ) -> None:
     table, moves = tables[0], len(x_batch)
     plan, flat_z = plan_of_role[role], z.reshape(-1)

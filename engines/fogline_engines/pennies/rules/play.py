@@ -1,10 +1,10 @@
-"""The rules of Pennies, for hosted games and batches alike."""
+"""The rules of Pennies, for hosted state and batches alike."""
 
 from fogline_engines.kernels.jit import rule
 
 PICKS = (0, 1)
 SEATS = 5
-ROUNDS, MOST_ROUNDS = 16, 1000
+ROUNDS, MAX_ROUNDS = 16, 1000
 
 
 @rule

@@ -20,18 +20,18 @@ const ROLE_EMBLEMS = /** @type {const} */ ({ bidder: "pip", landlord: "crown", f
  * @param {HTMLElement} controls
  * @param {HTMLElement} ownHand Takes the near hand's place while the person plays.
  */
-export function felt({ root, names }, controls, ownHand) {
+export function board({ root, names }, controls, ownHand) {
   const places = PLACES.map((place) => el("div", { class: `place ${place}`, role: "group" }));
   const [bottom, stake] = [el("div", { class: "bottom" }), el("div", { class: "stake" })];
   const ending = el("p", { class: "ending" });
   const nearHand = el("div", { class: "near-hand" });
-  const news = el("p", { class: "visually-hidden", "aria-live": "polite" });
+  const announcer = el("p", { class: "visually-hidden", "aria-live": "polite" });
   const element = el(
     "section",
-    { class: "doudizhu felt", "aria-label": "Table" },
+    { class: "doudizhu board", "aria-label": "Table" },
     [bottom, stake, ...places.toReversed()],
     el("div", { class: "desk" }, ending, nearHand, controls, ownHand),
-    news,
+    announcer,
   );
   root.append(el("div", { class: "doudizhu frame" }, element));
 
@@ -50,9 +50,9 @@ export function felt({ root, names }, controls, ownHand) {
     fill(nearHand, !playing && hand(view, seats[0], "large"));
     const bottomCards = view.bottom ? fan(view.bottom, "small") : backs(BOTTOM_SIZE, "small");
     fill(bottom, el("span", {}, "Bottom"), bottomCards);
-    fill(stake, el("span", {}, view.deal > 1 ? "Stake, second deal" : "Stake"), worth(view));
+    fill(stake, el("span", {}, view.deal > 1 ? "Stake, second deal" : "Stake"), stakeText(view));
     fill(ending, view.winner && ENDINGS[view.winner]);
-    if (playing && advanced) fill(news, announcement(view, names));
+    if (playing && advanced) fill(announcer, announcement(view, names));
     element.style.setProperty("--speed", String(speed));
     element.classList.toggle("in-play", playing);
   };
@@ -69,7 +69,7 @@ function hand({ hands, sizes }, seat, size) {
 }
 
 /** @param {View} view */
-const worth = ({ stake, unit }) => el("b", {}, stake, unit > stake && ` × ${unit / stake}`);
+const stakeText = ({ stake, unit }) => el("b", {}, stake, unit > stake && ` × ${unit / stake}`);
 
 /**
  * @param {View} view

@@ -2,7 +2,7 @@
 
 from fogline_engines.kernels.jit import Record
 from fogline_engines.stage.rules import moves
-from fogline_engines.stage.rules.constants import MOST_LIVES
+from fogline_engines.stage.rules.constants import MAX_LIVES
 
 _REASONS = {
     moves.NO_SUCH_ACTION: "no action has this id",
@@ -14,13 +14,15 @@ _REASONS = {
     moves.SLOT_ACTIVATED: "you have already activated that slot this round",
     moves.TAPPED: "that member is tapped",
     moves.NOT_A_LIVE: "only a live can be set",
-    moves.LIVES_FULL: f"you already have {MOST_LIVES} lives set",
+    moves.LIVES_FULL: f"you already have {MAX_LIVES} lives set",
 }
 
 
-def refusal(me: Record, book: Record, action: int) -> str | None:
-    verdict = moves.judge(me, book, action)
-    if verdict == moves.TOO_DEAR:
-        price = moves.price(me, book, moves.played_position(action), moves.played_slot(action))
+def refusal(me: Record, card_table: Record, action: int) -> str | None:
+    verdict = moves.judge(me, card_table, action)
+    if verdict == moves.TOO_EXPENSIVE:
+        price = moves.price(
+            me, card_table, moves.played_position(action), moves.played_slot(action)
+        )
         return f"that costs {price} energy, and you have {me['unspent']} unspent"
     return None if verdict == moves.ALLOWED else _REASONS[verdict]

@@ -17,7 +17,7 @@ from fogline_engines.stage.rules.constants import (
     EMPTY,
     GROUPS,
     HISTORY,
-    MOST_LIVES,
+    MAX_LIVES,
     SLOTS,
 )
 
@@ -48,45 +48,49 @@ def ratio(amount: int, whole: int) -> Any:
 
 
 @rule
-def observe(out: Record, game: Record, me: Record, foe: Record, book: Record) -> None:
+def observe(out: Record, shared: Record, me: Record, foe: Record, card_table: Record) -> None:
     if len(out) == ATTENTION_WIDTH:
-        observe_tokens(out, game, me, foe, book)
+        observe_tokens(out, shared, me, foe, card_table)
     else:
-        observe_standard(out, game, me, foe, book)
+        observe_standard(out, shared, me, foe, card_table)
 
 
 @rule
-def write_mask(mask: Record, game: Record, to_act: bool) -> None:
+def write_mask(mask: Record, shared: Record, to_act: bool) -> None:
     for action in range(moves.ACTIVATE + SLOTS):
         mask[action] = False
     for position in range(DECK_SIZE):
         mask[moves.SET_LIVE + position] = False
-    for index in range(wide(game["legal_size"]) if to_act else 0):
-        mask[game["legal"][index]] = True
+    for index in range(wide(shared["legal_size"]) if to_act else 0):
+        mask[shared["legal"][index]] = True
 
 
 @rule
-def observe_standard(out: Record, game: Record, me: Record, foe: Record, book: Record) -> None:
+def observe_standard(
+    out: Record, shared: Record, me: Record, foe: Record, card_table: Record
+) -> None:
     out[0] = ratio(me["points"], 3)
     out[1] = ratio(foe["points"], 3)
     out[2] = ratio(me["energy"], 12)
     out[3] = ratio(me["hand_size"], 60)
     out[4] = ratio(me["deck_size"], 60)
-    out[5] = ratio(game["round"], 100)
+    out[5] = ratio(shared["round"], 100)
     for slot in range(SLOTS):
         own = _OWN_SLOTS + _CARD_STRIDE * slot
-        write_member(out, own, book, wide(me["stage"][slot]))
+        write_member(out, own, card_table, wide(me["stage"][slot]))
         out[own + 5] = np.float32(me["tapped"][slot])
-        write_member(out, _OPPOSING_SLOTS + _CARD_STRIDE * slot, book, wide(foe["stage"][slot]))
+        write_member(
+            out, _OPPOSING_SLOTS + _CARD_STRIDE * slot, card_table, wide(foe["stage"][slot])
+        )
     short = len(out) == SHORT_WIDTH
     for position in range(_HAND_CARDS - wide(short)):
         at, card = _HAND + _CARD_STRIDE * position, card_in_hand(me, position)
         if card == EMPTY and out[at] == 0:
             break  # a hand has no gaps, so the rest is clear too
         write_name(out, at, card)
-        out[at + 2] = ratio(book["cost"][card], 10)
-        out[at + 3] = np.float32(book["type"][card])
-    for position in range(0 if short else MOST_LIVES):
+        out[at + 2] = ratio(card_table["cost"][card], 10)
+        out[at + 3] = np.float32(card_table["type"][card])
+    for position in range(0 if short else MAX_LIVES):
         write_name(out, _LIVES + _LIFE_STRIDE * position, card_in_lives(me, position))
 
 
@@ -97,48 +101,50 @@ def write_name(out: Record, at: int, card: int) -> None:
 
 
 @rule
-def write_member(out: Record, at: int, book: Record, card: int) -> None:
+def write_member(out: Record, at: int, card_table: Record, card: int) -> None:
     write_name(out, at, card)
-    out[at + 2] = ratio(book["cost"][card], 10)
-    out[at + 3] = ratio(book["blades"][card], 5)
-    out[at + 4] = ratio(book["total_hearts"][card], 10)
+    out[at + 2] = ratio(card_table["cost"][card], 10)
+    out[at + 3] = ratio(card_table["blades"][card], 5)
+    out[at + 4] = ratio(card_table["total_hearts"][card], 10)
 
 
 @rule
-def observe_tokens(out: Record, game: Record, me: Record, foe: Record, book: Record) -> None:
+def observe_tokens(
+    out: Record, shared: Record, me: Record, foe: Record, card_table: Record
+) -> None:
     for position in range(_HAND_TOKENS):
         at, card = _TOKEN * position, card_in_hand(me, position)
         if card == EMPTY and out[at] == 0:
             break
-        if write_token(out, at, book, card, 1, position, 1):
-            write_blades(out, at, book, card)
-            write_hearts(out, at, book, card)
-            write_group(out, at, book, card)
+        if write_token(out, at, card_table, card, 1, position, 1):
+            write_blades(out, at, card_table, card)
+            write_hearts(out, at, card_table, card)
+            write_group(out, at, card_table, card)
     for slot in range(SLOTS):
         at, card = _OWN_STAGE_TOKENS + _TOKEN * slot, wide(me["stage"][slot])
-        if write_token(out, at, book, card, 2, slot, 1):
-            write_blades(out, at, book, card)
-            write_hearts(out, at, book, card)
-            write_group(out, at, book, card)
+        if write_token(out, at, card_table, card, 2, slot, 1):
+            write_blades(out, at, card_table, card)
+            write_hearts(out, at, card_table, card)
+            write_group(out, at, card_table, card)
         out[at + _TAPPED] = np.float32(me["tapped"][slot])
-    for position in range(MOST_LIVES):
+    for position in range(MAX_LIVES):
         at, card = _LIVE_TOKENS + _TOKEN * position, card_in_lives(me, position)
-        if write_token(out, at, book, card, 3, position, 1):
-            write_hearts(out, at, book, card)
+        if write_token(out, at, card_table, card, 3, position, 1):
+            write_hearts(out, at, card_table, card)
     for slot in range(SLOTS):
         at, card = _OPPOSING_STAGE_TOKENS + _TOKEN * slot, wide(foe["stage"][slot])
-        if write_token(out, at, book, card, 4, slot, -1):
-            write_blades(out, at, book, card)
-            write_hearts(out, at, book, card)
+        if write_token(out, at, card_table, card, 4, slot, -1):
+            write_blades(out, at, card_table, card)
+            write_hearts(out, at, card_table, card)
         out[at + _TAPPED] = np.float32(foe["tapped"][slot])
     for age in range(HISTORY):
         write_token(
-            out, _HISTORY_TOKENS + _TOKEN * age, book, wide(foe["history"][age]), 5, age, -1
+            out, _HISTORY_TOKENS + _TOKEN * age, card_table, wide(foe["history"][age]), 5, age, -1
         )
 
     out[_GLOBALS] = ratio(me["points"], 10)
     out[_GLOBALS + 1] = ratio(foe["points"], 10)
-    out[_GLOBALS + 2] = ratio(game["round"], 20)
+    out[_GLOBALS + 2] = ratio(shared["round"], 20)
     out[_GLOBALS + 3] = ratio(4, 10)  # the one phase in which a seat acts
     out[_GLOBALS + 4] = ratio(me["energy"], 10)
     out[_GLOBALS + 5] = ratio(me["deck_size"], 40)
@@ -151,7 +157,7 @@ def observe_tokens(out: Record, game: Record, me: Record, foe: Record, book: Rec
 
 @rule
 def write_token(
-    out: Record, at: int, book: Record, card: int, zone: int, position: int, side: int
+    out: Record, at: int, card_table: Record, card: int, zone: int, position: int, side: int
 ) -> bool:
     """Write what every token has. False if the token already shows this card, or is clear."""
     name = ratio(card, CARD_IDS)
@@ -159,8 +165,8 @@ def write_token(
         return False
     present = wide(card != EMPTY)
     out[at] = np.float32(present)
-    out[at + 1] = ratio(book["type"][card], 2)
-    out[at + 2] = ratio(book["cost"][card], 10)
+    out[at + 1] = ratio(card_table["type"][card], 2)
+    out[at + 2] = ratio(card_table["cost"][card], 10)
     out[at + 5] = name
     out[at + 6] = ratio(present * zone, 5)
     out[at + _POSITION] = ratio(present * position, 10)
@@ -169,21 +175,21 @@ def write_token(
 
 
 @rule
-def write_blades(out: Record, at: int, book: Record, card: int) -> None:
-    out[at + _BLADES] = ratio(book["blades"][card], 5)
+def write_blades(out: Record, at: int, card_table: Record, card: int) -> None:
+    out[at + _BLADES] = ratio(card_table["blades"][card], 5)
 
 
 @rule
-def write_hearts(out: Record, at: int, book: Record, card: int) -> None:
+def write_hearts(out: Record, at: int, card_table: Record, card: int) -> None:
     for colour in range(COLOURS):
-        out[at + _HEARTS + colour] = ratio(book["hearts"][card * COLOURS + colour], 5)
+        out[at + _HEARTS + colour] = ratio(card_table["hearts"][card * COLOURS + colour], 5)
 
 
 @rule
-def write_group(out: Record, at: int, book: Record, card: int) -> None:
+def write_group(out: Record, at: int, card_table: Record, card: int) -> None:
     for group in range(GROUPS):
         out[at + _GROUP + group] = np.float32(0)
-    out[at + _GROUP + wide(book["group"][card])] = np.float32(card != EMPTY)
+    out[at + _GROUP + wide(card_table["group"][card])] = np.float32(card != EMPTY)
 
 
 @rule
