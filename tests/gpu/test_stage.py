@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fogline_engines import make_batch
+from fogline_engines import IllegalAction, make_batch
 from tests.gpu.support import (
     assert_same_bytes,
     assert_same_games,
@@ -35,6 +35,11 @@ def play_beside_the_cpu(n, steps, settings):
             batch.step(np.full(n, 1999))
         assert_same_bytes(cpu.observe(1), gpu.observe(1))
         assert_same_games(cpu, gpu)
+
+    strict = make_batch("stage", n, 7, "cuda", on_illegal="raise")
+    strict.reset()
+    with pytest.raises(IllegalAction, match="row 1: no action has this id"):
+        strict.step(strict.device.put(np.arange(n) % 2 * 1999))
 
 
 @pytest.mark.gpu

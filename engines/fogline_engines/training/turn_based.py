@@ -32,7 +32,7 @@ class TurnBasedBatch(Batch):
     - "flag": the other rows move, and `step.illegal` marks those that did not.
     - "auto": it raises, unless the actions are on a GPU already, which a check would stall.
 
-    A subclass's kernel leaves out any illegal action, and writes `_illegal`.
+    A subclass's `_step` plays no illegal action, and marks those rows in `_illegal`.
     """
 
     default_on_illegal: ClassVar[OnIllegal] = "auto"
@@ -43,15 +43,18 @@ class TurnBasedBatch(Batch):
         super().__init__(*args, **common)
         self._illegal = self._array("illegal", np.bool_)
 
-    def _take(self, actions: Any, into: Array) -> None:
-        super()._take(actions, into)
-        if self._raises_for(actions) and (found := self._find_illegal(self.device.get(actions))):
+    def step(self, actions: Any) -> Step:
+        self._require_start()
+        self._take(actions, self._actions)
+        raises = self.on_illegal == "raise" or (
+            self.on_illegal == "auto" and not self._is_on_gpu(actions)
+        )
+        if raises and (found := self._find_illegal(self.device.get(actions))):
             raise IllegalAction(f"row {found.row}: {found.cause}")
+        return self._step()
 
-    def _raises_for(self, actions: Any) -> bool:
-        if self.on_illegal == "auto":
-            return self.device.name == "cpu" or not hasattr(actions, "__cuda_array_interface__")
-        return self.on_illegal == "raise"
+    def _is_on_gpu(self, actions: Any) -> bool:
+        return self.device.name != "cpu" and hasattr(actions, "__cuda_array_interface__")
 
     def _find_illegal(self, given: NDArray[Any]) -> IllegalRow | None:
         """The first illegal one of `_actions`. `given` is the same in host memory, unclipped."""

@@ -78,9 +78,8 @@ class DouDizhuBatch(TurnBasedBatch):
         bind, observing = self.device.bind, (self._records_by_row, self._plans, self._observed)
         self._start = bind(kernels.start_episode, *observing)
         self._check = bind(kernels.mark_illegal, self._tables, self._actions, self._refused)
-        self._play = bind(
-            kernels.take_turn, *observing, self._actions, self._refused, results, objective_id
-        )
+        self._flag = bind(kernels.mark_illegal, self._tables, self._actions, illegal)
+        self._play = bind(kernels.take_turn, *observing, self._actions, results, objective_id)
         self._count = bind(kernels.count_legal, self._tables, self._counts)
         self._allocate_move_rows(self.n)
 
@@ -153,8 +152,8 @@ class DouDizhuBatch(TurnBasedBatch):
         return IllegalRow(row, f"a move's id is from 0 to {len(MOVES) - 1}, not {given[row]}")
 
     def _step(self) -> TurnBasedStep:
-        if self.on_illegal == "flag":  # otherwise `_find_illegal` has run the check
-            self._check(self._every_row)
+        if self.on_illegal == "flag":
+            self._flag(self._every_row)
         self._play(self._every_row)
         if len(ended := np.flatnonzero(self._result.done)):
             for final, latest in zip(self._final_observed, self._observed, strict=True):

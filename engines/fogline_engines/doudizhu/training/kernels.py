@@ -82,13 +82,11 @@ def take_turn(
     plans: Record,
     observed: Observations,
     actions: Array,
-    refused: Array,
     results: Any,
     objective_id: int,
 ) -> None:
     table, (rewards, done, scores, illegal) = rows.tables[row], results
-    illegal[row] = refused[row]
-    plays = not (refused[row] or rules.is_over(table))
+    plays = not (illegal[row] or rules.is_over(table))
     if plays:
         rules.play(table, wide(actions[row]))
         _observe(row, rows, plans, observed)
