@@ -13,7 +13,6 @@ import httpx
 import orjson
 
 from fogline_engines import all_games
-from fogline_engines.core.contract import LONGEST_MS
 from fogline_engines.training.series import has_series
 from tests.harness import ADMIN_TOKEN, ROOT, Server
 from tests.polling import eventually
@@ -24,7 +23,8 @@ from tests.stored.dumps import dump
 from tests.stored.interface import describe
 from tests.stored.releases import HERE, PASSWORD, frame_digests
 
-NO_CLOCK = {"move_ms": LONGEST_MS, "first_move_ms": LONGEST_MS}
+DAY_MS = 86_400_000
+NO_CLOCK = {"move_ms": DAY_MS, "first_move_ms": DAY_MS}
 
 
 async def play(server, bots, match, moves, *, resign):

@@ -18,7 +18,7 @@ View: TypeAlias = dict[str, Any]
 Action: TypeAlias = Any
 
 #: A day.
-LONGEST_MS = 86_400_000
+MAX_CLOCK_MS = 86_400_000
 
 
 class Config(BaseModel):
@@ -40,9 +40,9 @@ class Clock(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
 
-    move_ms: int = Field(default=3_000, ge=1, le=LONGEST_MS)
-    bank_ms: int = Field(default=60_000, ge=0, le=LONGEST_MS)
-    first_move_ms: int = Field(default=60_000, ge=1, le=LONGEST_MS)
+    move_ms: int = Field(default=3_000, ge=1, le=MAX_CLOCK_MS)
+    bank_ms: int = Field(default=60_000, ge=0, le=MAX_CLOCK_MS)
+    first_move_ms: int = Field(default=60_000, ge=1, le=MAX_CLOCK_MS)
 
 
 class SeatRange(NamedTuple):

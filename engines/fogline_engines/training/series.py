@@ -1,7 +1,7 @@
-"""A series: many games between the same players, which the game contract sees as one.
+"""A series: many matches between the same players, which the game contract sees as one.
 
-Its "seats" are the players. Player p sits in seat (p + i) mod seats of game i, and each of its
-views and actions has a row for each game.
+Its "seats" are the players. Player p sits in seat (p + i) mod seats of match i, and each of its
+views and actions has a row for each match.
 """
 
 import struct
@@ -19,7 +19,7 @@ from fogline_engines.errors import BadConfig
 from fogline_engines.training.batch import Batched, LockstepBatch
 
 #: With more, a step's actions as 64-bit integers might not fit one message to a server.
-MOST_GAMES = 2048
+MAX_SERIES_MATCHES = 2048
 
 
 def has_series(game: Game[Any]) -> bool:
@@ -32,7 +32,8 @@ def batch_type_of(game: Game[Any]) -> type[LockstepBatch]:
     raise BadConfig(f"{game.name} cannot be played as a series; leave out games")
 
 
-def game_seed(series_seed: Seed, number: int) -> Seed:
+def match_seed(series_seed: Seed, number: int) -> Seed:
+    # Stored series depend on this label.
     return series_seed.derive(f"game {number}")
 
 
@@ -41,7 +42,7 @@ def seat_in(number: int, player: int, seats: int) -> int:
 
 
 def pack_actions(actions: NDArray[Any]) -> bytes:
-    """The stored form of a player's actions in every game.
+    """The stored form of a player's actions in every match.
 
     It is the bytes a value, the number of axes, their sizes, and then the values, deflated.
     """
@@ -61,9 +62,9 @@ def unpack_actions(packed: bytes) -> NDArray[Any]:
 
 @dataclass(frozen=True, slots=True)
 class SeriesStanding(Standing):
-    """A player scores 1 for each game that it won alone, and a share for one that it tied."""
+    """A player scores 1 for each match that it won alone, and a share for one that it tied."""
 
-    #: For each game, the players' scores in it.
+    #: For each match, the players' scores in it.
     games: list[list[float]]
 
 
@@ -78,13 +79,13 @@ class SeriesState(State):
         device: str = "cpu",
     ) -> None:
         """`house_bots` has an entry for each player. A house bot's move is its default action."""
-        seeds = [game_seed(seed, number) for number in range(games)]
+        seeds = [match_seed(seed, number) for number in range(games)]
         options = config.model_dump()
         self._batch = batch_type_of(game)(games, seeds, device, auto_reset=False, **options)
         self._batch.reset()
         self._players = tuple(range(self._batch.seats))
         self._rows = np.arange(games)
-        #: By player and game.
+        #: By player and match.
         self.seats = np.array(
             [[seat_in(n, p, len(self._players)) for n in range(games)] for p in self._players]
         )
@@ -132,7 +133,7 @@ class SeriesState(State):
         return SeriesStanding(total.ranks, total.scores, total.sides, self._scores.tolist())
 
     def redraw_hidden(self, seat: int, chance: Chance) -> State:
-        raise TypeError("a series hides what its games hide, so redraw those")
+        raise TypeError("a series hides what its matches hide, so redraw those")
 
     def _prepare(self) -> None:
         """Do now what a step's end would ask for, since a server steps off its event loop."""

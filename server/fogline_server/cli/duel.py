@@ -70,7 +70,7 @@ def duel(
     """Find out whether bot A is stronger than bot B, and by how much."""
     from fogline_engines import EngineError, Seed, get_game
     from fogline_engines.kernels.selection import open_device
-    from fogline_engines.training.series import MOST_GAMES, has_series
+    from fogline_engines.training.series import MAX_SERIES_MATCHES, has_series
     from fogline_server.duels.duel import Duel, DuelError
     from fogline_server.duels.report import format_report, report
     from fogline_server.duels.statistics import SequentialTest
@@ -80,8 +80,8 @@ def duel(
     games = games or (GAMES_WITH_SPRT if sprt else GAMES)
     if games % 2:
         fail(f"each seed is played from both sides, so --games must be even, as {games + 1} is")
-    if batch > MOST_GAMES:
-        fail(f"a series has at most {MOST_GAMES} games, so --batch cannot be {batch}")
+    if batch > MAX_SERIES_MATCHES:
+        fail(f"a series has at most {MAX_SERIES_MATCHES} games, so --batch cannot be {batch}")
     nearest = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
     if losses and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         fail(f"the losses cannot be saved in {out.absolute()}")

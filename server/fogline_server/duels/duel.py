@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from fogline_client.seat import BotFactory
 from fogline_client.wire import Message
 from fogline_engines import Seed, Standing
-from fogline_engines.training.series import game_seed
+from fogline_engines.training.series import match_seed
 from fogline_server.duels.statistics import SequentialTest, rounds
 from fogline_server.duels.venues import Played, Spectator, Venue
 from fogline_server.matches.hosting.local import Participant
@@ -133,7 +133,7 @@ class Duel:
 
         async def play(number: int) -> Outcome:
             async with slots:
-                played = await self._play(venue, half, {"seed": game_seed(seed, number).hex})
+                played = await self._play(venue, half, {"seed": match_seed(seed, number).hex})
             self.advance(1)
             result = played.result
             causes = zip(self._lineup(half), result.forfeits or (), strict=True)

@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 
 from fogline_client.wire import MSGPACK_SUBPROTOCOL, from_msgpack, to_json, to_msgpack
 from fogline_engines import game_names, get_game
-from fogline_engines.core.contract import LONGEST_MS
+from fogline_engines.core.contract import MAX_CLOCK_MS
 from tests.fuzzing import FUZZ, effort
 from tests.guarantees.fuzz.support import JUNK, damage
 from tests.harness import ADMIN_TOKEN, bearer
@@ -73,7 +73,7 @@ class ProtocolMachine(RuleBasedStateMachine):
     def begin(self, binary):
         seats = range(min(get_game(self.game).seats.default, 4))
         names, self.tokens = zip(*(self.server.register() for _ in seats), strict=True)
-        clock = {"move_ms": LONGEST_MS, "first_move_ms": LONGEST_MS}
+        clock = {"move_ms": MAX_CLOCK_MS, "first_move_ms": MAX_CLOCK_MS}
         self.match = self.server.start_match(self.game, names, clock=clock, seed="07" * 16)
         self.connections = [Connection(self.server, token, binary) for token in self.tokens]
         #: By seat, the `act`s that were acknowledged.

@@ -20,7 +20,7 @@ from fogline_engines.hexwar.formats.scenario_files import built_in
 from fogline_engines.hexwar.rules.limits import MAX_HEXES, MAX_UNITS
 from fogline_engines.stage.formats.card_sets import read_card_set
 from fogline_engines.stage.rules.constants import CARD_IDS
-from fogline_engines.training.series import MOST_GAMES
+from fogline_engines.training.series import MAX_SERIES_MATCHES
 from fogline_server.accounts.identities import MAX_BOTS_PER_OWNER
 from fogline_server.api.limits import MAX_SOCKETS
 from fogline_server.contests.tournament.settings import MAX_ENTRANTS
@@ -88,7 +88,7 @@ BODIES = {
     "pool": (lambda: lobby("stage", config={"pool_lives": [[]] * 300_000}), 422, "600,000 faults"),
     "terrain": (lambda: lobby("hexwar", config=terrain(10**5)), 422, "Terrain.json"),
     "deck": (lambda: lobby("stage", setup="a\n" * (ROOM // 3)), 422, "65"),
-    "games": (lambda: lobby("lux", games=MOST_GAMES + 1), 422, "2048"),
+    "games": (lambda: lobby("lux", games=MAX_SERIES_MATCHES + 1), 422, "2048"),
 }
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from fogline_client import Bot, Client, Player, Resign
 from fogline_engines.core.views import same
-from fogline_engines.training.series import MOST_GAMES
+from fogline_engines.training.series import MAX_SERIES_MATCHES
 from fogline_server.matches.replays.file import read_replay
 from fogline_server.matches.replays.frames import frames
 from tests.harness import ADMIN_TOKEN, ROOT, fogline
@@ -84,11 +84,13 @@ async def test_the_largest_series_fits_the_wire(server):
             return actions_for(turn.number, turn.games)
 
     async with server.player(Brief) as (client, ada):
-        lobby = await client.create_lobby("lux", [ada.name, "house:random"], games=MOST_GAMES)
+        lobby = await client.create_lobby(
+            "lux", [ada.name, "house:random"], games=MAX_SERIES_MATCHES
+        )
         ending = await ada.play_lobby(lobby)
-    assert seen == [([step] * MOST_GAMES, (MOST_GAMES,)) for step in range(3)]
-    assert (ending.rank, len(ending.result["games"])) == (2, MOST_GAMES)
-    last = replay_of(server, f"{lobby['match']}.{MOST_GAMES - 1}").match
+    assert seen == [([step] * MAX_SERIES_MATCHES, (MAX_SERIES_MATCHES,)) for step in range(3)]
+    assert (ending.rank, len(ending.result["games"])) == (2, MAX_SERIES_MATCHES)
+    last = replay_of(server, f"{lobby['match']}.{MAX_SERIES_MATCHES - 1}").match
     assert last.result.forfeits == [None, "resigned"]
 
 
@@ -168,7 +170,7 @@ def test_series_that_cannot_be_are_refused(server):
         body = {"game": "lux", "games": 2, **options}
         return server.request("POST", "/lobbies", token, json=body).json()["message"]
 
-    assert str(MOST_GAMES) in refusal(games=MOST_GAMES + 1)
+    assert str(MAX_SERIES_MATCHES) in refusal(games=MAX_SERIES_MATCHES + 1)
     assert "games" in refusal(games=0)
     assert "cannot be played as a series" in refusal(game="pennies")
     assert "open_view" in refusal(open_view=True)
@@ -184,7 +186,7 @@ def test_series_that_cannot_be_are_refused(server):
 @pytest.mark.one_site
 async def test_a_player_has_only_so_many_matches_at_once(server):
     name, token = server.register()
-    options = {"game": "lux", "seats": [name, "house:random"], "games": MOST_GAMES}
+    options = {"game": "lux", "seats": [name, "house:random"], "games": MAX_SERIES_MATCHES}
     live = [server.post("/lobbies", token, **options)["match"] for _ in range(2)]
     assert server.request("POST", "/lobbies", token, json=options | {"games": 1}).status_code == 429
     async with Client(server.url, token) as client, Player(client, Modest) as player:

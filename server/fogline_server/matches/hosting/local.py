@@ -8,7 +8,7 @@ from fogline_client import Match as SeatedMatch
 from fogline_client.seat import BotFactory, Seat
 from fogline_client.wire import Message, from_msgpack, to_msgpack
 from fogline_engines import Clock
-from fogline_engines.core.contract import LONGEST_MS
+from fogline_engines.core.contract import MAX_CLOCK_MS
 from fogline_server.matches.bus import Bus, Handler, match_address, player_address
 from fogline_server.matches.commands import FROM_CLIENTS, Request, Watch
 from fogline_server.matches.hosting.host import Host
@@ -19,7 +19,7 @@ from fogline_server.matches.model import Caller, Result
 from fogline_server.matches.referee.records import Transcript, unpack
 from fogline_server.store.matches import EndRow, RecordRow
 
-NO_CLOCK = Clock(move_ms=LONGEST_MS, first_move_ms=LONGEST_MS)
+NO_CLOCK = Clock(move_ms=MAX_CLOCK_MS, first_move_ms=MAX_CLOCK_MS)
 
 
 class Participant(NamedTuple):

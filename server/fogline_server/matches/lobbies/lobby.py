@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from fogline_engines import Clock, Seed, get_game
-from fogline_engines.training.series import MOST_GAMES
+from fogline_engines.training.series import MAX_SERIES_MATCHES
 from fogline_server.errors import Refusal
 from fogline_server.matches.kinds import kind_of
 from fogline_server.matches.model import (
@@ -42,7 +42,7 @@ class Proposal(BaseModel):
     seed: str | None = None
     open_view: bool = False
     #: Makes it a series of this many matches.
-    games: int | None = Field(default=None, ge=1, le=MOST_GAMES)
+    games: int | None = Field(default=None, ge=1, le=MAX_SERIES_MATCHES)
     #: For the creator's own seat.
     setup: Any = None
     #: By seat, for the others that the creator fills.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from fogline_engines import Seed, Standing
-from fogline_engines.training.series import game_seed, seat_in, unpack_actions
+from fogline_engines.training.series import match_seed, seat_in, unpack_actions
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import Match, unknown_match
 from fogline_server.matches.referee.progress import result_of
@@ -34,7 +34,7 @@ def member_match(series: Match, number: int) -> Match:
     if result.games and result.forfeits:
         standing = Standing.by_score([result.games[number][player] for player in seated])
         result = result_of(standing, [result.forfeits[player] for player in seated], result.reason)
-    seed = game_seed(Seed.of(series.seed), number)
+    seed = match_seed(Seed.of(series.seed), number)
     return series.model_copy(
         update={
             "id": member_id(series.id, number),

@@ -2,15 +2,15 @@
 
 import sqlalchemy as sa
 
-from fogline_engines.training.series import MOST_GAMES
+from fogline_engines.training.series import MAX_SERIES_MATCHES
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import house_bot_name
 from fogline_server.store import matches
 from fogline_server.store.database import advisory_lock
 
 #: In the series that one player plays or created. Their turns must fit its outbox.
-MAX_MATCHES_PER_PLAYER = 2 * MOST_GAMES
-MAX_MATCHES_PER_SITE = 8 * MOST_GAMES
+MAX_MATCHES_PER_PLAYER = 2 * MAX_SERIES_MATCHES
+MAX_MATCHES_PER_SITE = 8 * MAX_SERIES_MATCHES
 
 
 def check_quota(
