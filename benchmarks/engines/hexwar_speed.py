@@ -60,6 +60,7 @@ def local(scenario: dict[str, Any]) -> Callable[[], None]:
 
 
 def microseconds(step: Callable[[], None], seconds: float) -> float:
+    step()  # the first loads kernels
     steps, start = 0, time.process_time()
     while (spent := time.process_time() - start) < seconds:
         step()
