@@ -13,11 +13,11 @@ from numpy.typing import DTypeLike, NDArray
 from fogline_engines.kernels.device import Array, Device, Launch, Records, map_arguments
 from fogline_engines.kernels.kernel import Kernel
 from fogline_engines.kernels.prefetch import CACHE_LINE
-from fogline_engines.kernels.work_stealing import ALONE, divide
+from fogline_engines.kernels.work_stealing import SINGLE_THREAD, partition
 
 #: Waking a thread costs about as much as stepping this many rows.
-_FEWEST_ROWS_A_THREAD = 32
-_FORMS: dict[tuple[Kernel, Any], Any] = {}
+_MIN_ROWS_PER_THREAD = 32
+_SPECIALISATIONS: dict[tuple[Kernel, Any], Any] = {}
 
 
 class Cpu(Device):
@@ -35,7 +35,7 @@ class Cpu(Device):
         return block[-block.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(shape)
 
     def put(self, data: Any) -> Array:
-        # CuPy never copies to the host unasked.
+        # CuPy never copies to the host implicitly.
         return np.asarray(
             data.get()
             if hasattr(data, "__cuda_array_interface__") and hasattr(data, "get")
@@ -49,22 +49,22 @@ class Cpu(Device):
         given = map_arguments(arguments, Records.read, lambda array: array)
         scratches = [Records(self, 1, kernel.scratch).read() for _ in range(self._threads)]
 
-        form = kernel, map_arguments(arguments, _record_type, _array_type, type)
+        key = kernel, map_arguments(arguments, _record_type, _array_type, type)
         loop: Any = None
         latest = self._latest_launch
 
         def launch(rows: Array) -> None:
             assert rows.dtype == np.int64 and rows.flags.c_contiguous
             nonlocal loop
-            loop = loop or _compiled(form, rows, scratches[0], given, latest, ALONE, 0)
-            threads = min(self._threads, len(rows) // _FEWEST_ROWS_A_THREAD)
+            loop = loop or _compiled(key, rows, scratches[0], given, latest, SINGLE_THREAD, 0)
+            threads = min(self._threads, len(rows) // _MIN_ROWS_PER_THREAD)
             if threads <= 1:
-                loop(rows, scratches[0], given, latest, ALONE, 0)
+                loop(rows, scratches[0], given, latest, SINGLE_THREAD, 0)
                 return
-            parts = divide(len(rows), threads, latest[0] + 1)
-            workers, all_done = self._own_workers(), False
+            parts = partition(len(rows), threads, latest[0] + 1)
+            workers, all_done = self._workers_of_process(), False
             others = [
-                workers.give(thread, loop, rows, scratches[thread], given, latest, parts, thread)
+                workers.submit(thread, loop, rows, scratches[thread], given, latest, parts, thread)
                 for thread in range(1, threads)
                 if not workers.is_behind(thread)
             ]
@@ -78,7 +78,7 @@ class Cpu(Device):
 
         return launch
 
-    def _own_workers(self) -> "_Workers":
+    def _workers_of_process(self) -> "_Workers":
         # A forked child inherits the pool but not its threads.
         if self._workers is None or self._workers.pid != os.getpid():
             self._workers = _Workers(self._threads - 1)
@@ -86,19 +86,19 @@ class Cpu(Device):
 
 
 class _Workers:
-    """The threads that help the caller's. Work never piles up for one that gets no core."""
+    """Threads beside the caller's. One whose last job has not started is given no more."""
 
     def __init__(self, size: int) -> None:
         self.pid = os.getpid()
         self._pool = ThreadPoolExecutor(size, "fogline-batch")
-        self._last_given: dict[int, Future[Any]] = {}
+        self._last_job: dict[int, Future[Any]] = {}
 
     def is_behind(self, thread: int) -> bool:
-        job = self._last_given.get(thread)
+        job = self._last_job.get(thread)
         return job is not None and not (job.running() or job.done())
 
-    def give(self, thread: int, work: Callable[..., Any], *arguments: Any) -> Future[Any]:
-        self._last_given[thread] = job = self._pool.submit(work, *arguments)
+    def submit(self, thread: int, work: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        self._last_job[thread] = job = self._pool.submit(work, *arguments)
         return job
 
 
@@ -111,8 +111,8 @@ def _array_type(array: Array) -> Any:
     return array.dtype, array.ndim, array.flags.writeable
 
 
-def _compiled(form: tuple[Kernel, Any], *arguments: Any) -> Any:
-    """A kernel's one form for these arguments. Numba takes a millisecond to work out which."""
-    if form not in _FORMS:
-        _FORMS[form] = form[0].on_cpu.compile(tuple(typeof(arguments)))
-    return _FORMS[form]
+def _compiled(key: tuple[Kernel, Any], *arguments: Any) -> Any:
+    """The kernel compiled for these arguments' types, which take Numba a millisecond to infer."""
+    if key not in _SPECIALISATIONS:
+        _SPECIALISATIONS[key] = key[0].on_cpu.compile(tuple(typeof(arguments)))
+    return _SPECIALISATIONS[key]

@@ -16,7 +16,7 @@ from fogline_engines.kernels.device import Array, Device, Launch, Records, map_a
 from fogline_engines.kernels.kernel import DONE, LANES, Kernel, LaneKernel
 
 _INSTALL = "install the extra with: pip install 'fogline[gpu]'"
-_ROWS_A_BLOCK = 64
+_ROWS_PER_BLOCK = 64
 #: A lane kernel's threads, and how many of its blocks must fit in a multiprocessor's registers.
 _LAUNCH_BOUNDS = LANES, 16
 
@@ -55,7 +55,7 @@ class Gpu(Device):
 
         @cache
         def compiled() -> Any:
-            # Calling the one compiled form spares working out the arguments' types at each launch.
+            # A specialised kernel need not infer the arguments' types at each launch.
             return _compiled(kernel).specialize(_wrap(self.zeros((1,), np.int64)), given)
 
         def launch(rows: Array) -> None:
@@ -65,7 +65,7 @@ class Gpu(Device):
             if isinstance(kernel, LaneKernel):
                 blocks, threads = len(rows), LANES
             else:
-                blocks, threads = -(-len(rows) // _ROWS_A_BLOCK), min(len(rows), _ROWS_A_BLOCK)
+                blocks, threads = -(-len(rows) // _ROWS_PER_BLOCK), min(len(rows), _ROWS_PER_BLOCK)
             compiled()[blocks, threads, stream](_wrap(rows), given)
 
         return launch
@@ -77,7 +77,7 @@ def _working_cupy() -> Any:
     try:
         import cupy
 
-        cupy.cuda.runtime.getDeviceCount()  # which fails, rather than count none
+        cupy.cuda.runtime.getDeviceCount()  # raises if there is none
     except (ImportError, RuntimeError) as error:
         raise DeviceUnavailable(
             f"the device 'cuda' needs an NVIDIA GPU and a driver for CUDA 13; CuPy says: {error}"
@@ -113,15 +113,15 @@ def compiler_options(kernel: Kernel) -> dict[str, Any]:
 def entry_point(kernel: Kernel) -> Callable[..., None]:
     """What each GPU thread runs."""
     body, scratch_type = kernel.body, kernel.scratch
-    # Unasked, numba-cuda aligns a record to one byte. The simulator takes no alignment.
+    # By default numba-cuda aligns a record to one byte. The simulator takes no alignment.
     alignment = None if cuda.config.ENABLE_CUDASIM else 16
 
-    def a_thread_each(rows: Any, arguments: Any) -> None:
+    def thread_per_row(rows: Any, arguments: Any) -> None:
         index = cuda.grid(1)
         if index < len(rows):
             body(rows[index], *arguments)
 
-    def a_warp_each(rows: Any, arguments: Any) -> None:
+    def warp_per_row(rows: Any, arguments: Any) -> None:
         scratch = cuda.shared.array(1, scratch_type, alignment=alignment)
         lanes = cuda.shared.array(LANES, np.uint8)
         lanes[cuda.threadIdx.x] = cuda.threadIdx.x
@@ -134,4 +134,4 @@ def entry_point(kernel: Kernel) -> Callable[..., None]:
             phase = body(phase, row, lane, LANES, scratch[0], arguments)
             cuda.syncthreads()
 
-    return a_warp_each if isinstance(kernel, LaneKernel) else a_thread_each
+    return warp_per_row if isinstance(kernel, LaneKernel) else thread_per_row

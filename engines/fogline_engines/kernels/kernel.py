@@ -10,7 +10,12 @@ from typing import Any
 import numpy as np
 
 from fogline_engines.kernels.jit import compile_for_cpu, rule, wide
-from fogline_engines.kernels.work_stealing import begin, claim, finish_and_claim, linger
+from fogline_engines.kernels.work_stealing import (
+    announce_launch,
+    claim,
+    finish_and_claim,
+    spin_wait,
+)
 
 #: What the last phase of a lane kernel returns.
 DONE = -1
@@ -28,34 +33,34 @@ class Kernel:
 
     @cached_property
     def on_cpu(self) -> Any:
-        """Runs one thread's share of `rows`. In thread 0 it says whether all are then done."""
-        play = rule(self._cpu_row())
+        """Runs one thread's share of `rows`. In thread 0 it returns whether all are then done."""
+        run_row = rule(self._cpu_body())
 
         def loop(
             rows: Any, scratch: Any, arguments: Any, latest_launch: Any, parts: Any, thread: int
         ) -> bool:
-            begin(parts, thread, latest_launch)
+            announce_launch(parts, thread, latest_launch)
             part, first, stop = claim(parts, thread, len(rows))
             while first < stop:
                 for index in range(first, stop):
-                    play(rows, index, scratch, arguments)
+                    run_row(rows, index, scratch, arguments)
                 part, first, stop = finish_and_claim(parts, thread, part, stop - first)
-            return linger(parts, thread, latest_launch)
+            return spin_wait(parts, thread, latest_launch)
 
         # Without Numba's runtime no reference is counted, which threads would contend over.
         return compile_for_cpu(loop, self.body, _nrt=False)
 
-    def _cpu_row(self) -> Callable[..., None]:
+    def _cpu_body(self) -> Callable[..., None]:
         body = self.body
 
-        def play(rows: Any, index: int, scratch: Any, arguments: Any) -> None:
+        def run_row(rows: Any, index: int, scratch: Any, arguments: Any) -> None:
             body(rows[index], *arguments)
 
-        return play
+        return run_row
 
 
 @rule
-def _nothing(phase: int, row: int, arguments: Any) -> None:
+def _no_prefetch(phase: int, row: int, arguments: Any) -> None:
     pass
 
 
@@ -64,9 +69,9 @@ class LaneKernel(Kernel):
 
     `body(phase, row, lane, lanes, scratch, arguments)` does one lane's part of one phase, and
     returns the next phase, or `DONE`. It starts at phase 0. Within a phase no lane touches what
-    another writes, and all return the same. `scratch` is a record that holds junk at phase 0.
+    another writes, and all return the same. `scratch` is a record that is uninitialised at phase 0.
 
-    Before each phase the CPU calls the rule `look_ahead(phase, next_row, arguments)`, which may
+    Before each phase the CPU calls the rule `prefetch_next(phase, next_row, arguments)`, which may
     `prefetch` some of the next row's memory.
     """
 
@@ -74,22 +79,22 @@ class LaneKernel(Kernel):
         self,
         body: Callable[..., int],
         scratch: np.dtype[np.void] | None = None,
-        look_ahead: Callable[[int, int, Any], None] = _nothing,
+        prefetch_next: Callable[[int, int, Any], None] = _no_prefetch,
     ) -> None:
         super().__init__(body)
-        self._look_ahead = look_ahead
+        self._prefetch_next = prefetch_next
         if scratch is not None:
             self.scratch = scratch
 
-    def _cpu_row(self) -> Callable[..., None]:
-        body, look_ahead = self.body, self._look_ahead
+    def _cpu_body(self) -> Callable[..., None]:
+        body, prefetch_next = self.body, self._prefetch_next
 
-        def play(rows: Any, index: int, scratch: Any, arguments: Any) -> None:
+        def run_row(rows: Any, index: int, scratch: Any, arguments: Any) -> None:
             phase = wide(0)
             while phase != DONE:
                 # The row is read anew for each phase. If it were read once, the compiler would
                 # work out every phase's addresses first, those of rare phases too.
-                look_ahead(phase, rows[min(index + 1, len(rows) - 1)], arguments)
+                prefetch_next(phase, rows[min(index + 1, len(rows) - 1)], arguments)
                 phase = body(phase, rows[index], 0, 1, scratch[0], arguments)
 
-        return play
+        return run_row

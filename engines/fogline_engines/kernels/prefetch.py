@@ -11,7 +11,7 @@ from fogline_engines.kernels.jit import rule
 
 CACHE_LINE = 64
 _WORD = ir.IntType(32)
-_READ, _KEEP_CLOSE, _DATA = _WORD(0), _WORD(3), _WORD(1)
+_READ, _HIGH_LOCALITY, _DATA = _WORD(0), _WORD(3), _WORD(1)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -20,7 +20,7 @@ def _fetch_line(typing_context: Any, address: Any) -> Any:
         pointer = builder.inttoptr(arguments[0], ir.IntType(8).as_pointer())
         kind = ir.FunctionType(ir.VoidType(), [pointer.type, _WORD, _WORD, _WORD])
         hint = get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(hint, [pointer, _READ, _KEEP_CLOSE, _DATA])
+        builder.call(hint, [pointer, _READ, _HIGH_LOCALITY, _DATA])
 
     return types.void(types.uintp), generate
 

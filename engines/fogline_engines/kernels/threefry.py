@@ -21,17 +21,17 @@ _KEY_PARITY = 0x1BD1_1BDA
 
 
 @rule
-def _mix(a: int, b: int, turn: int) -> tuple[int, int]:
+def _mix(a: int, b: int, rotation: int) -> tuple[int, int]:
     a = (a + b) & WORD
-    return a, (((b << turn) | (b >> (32 - turn))) & WORD) ^ a
+    return a, (((b << rotation) | (b >> (32 - rotation))) & WORD) ^ a
 
 
 @rule
-def _two_rounds(x: Block, turns: Block) -> Block:
-    a, b = _mix(x[0], x[1], turns[0])
-    c, d = _mix(x[2], x[3], turns[1])
-    a, d = _mix(a, d, turns[2])
-    c, b = _mix(c, b, turns[3])
+def _two_rounds(x: Block, rotations: Block) -> Block:
+    a, b = _mix(x[0], x[1], rotations[0])
+    c, d = _mix(x[2], x[3], rotations[1])
+    a, d = _mix(a, d, rotations[2])
+    c, b = _mix(c, b, rotations[3])
     return a, b, c, d
 
 
@@ -68,5 +68,5 @@ def fill_words(key: Key, stream: int, first_block: int, words: NDArray[np.int64]
     for index in range(len(words) // 4):
         block = first_block + index
         drawn = threefry(key, block & WORD, block >> 32, 0, stream)
-        for lane in range(4):
-            words[4 * index + lane] = drawn[lane]
+        for offset in range(4):
+            words[4 * index + offset] = drawn[offset]

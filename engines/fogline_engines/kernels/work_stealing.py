@@ -1,7 +1,7 @@
 """How CPU threads share the rows of one launch.
 
-Each begins on its own part, which is in its core's cache from the step before, and then helps with
-the others'. So a thread that wakes late or runs slowly holds nobody up.
+Each begins on its own part, which is in its core's cache from the step before, and then steals rows
+from the others'. So a thread that wakes late or runs slowly does not delay the launch.
 """
 
 from typing import Any
@@ -14,19 +14,18 @@ from numpy.typing import NDArray
 from fogline_engines.kernels.jit import rule
 from fogline_engines.kernels.prefetch import CACHE_LINE
 
-#: Rows are claimed this many at a time.
-_HANDFUL = 16
+_ROWS_PER_CLAIM = 16
 #: Waking a thread costs as much as dozens of rows, so one that waits first spins, for 0.1 ms or so.
-_LOOKS_BEFORE_SLEEP = 250_000
+_MAX_SPINS = 250_000
 #: The columns of a part, which is padded so that no two parts share a cache line.
 _NEXT, _STOP, _UNFINISHED, _LAUNCH = range(4)
 _PART_WIDTH = 2 * CACHE_LINE // 8
 
 #: The parts of a launch that one thread runs by itself.
-ALONE = np.zeros((0, _PART_WIDTH), np.int64)
+SINGLE_THREAD = np.zeros((0, _PART_WIDTH), np.int64)
 
 
-def divide(rows: int, threads: int, launch: int) -> NDArray[np.int64]:
+def partition(rows: int, threads: int, launch: int) -> NDArray[np.int64]:
     parts = np.zeros((threads, _PART_WIDTH), np.int64)
     for thread in range(threads):
         first, stop = rows * thread // threads, rows * (thread + 1) // threads
@@ -35,7 +34,7 @@ def divide(rows: int, threads: int, launch: int) -> NDArray[np.int64]:
 
 
 @rule
-def begin(parts: Any, thread: int, latest_launch: Any) -> None:
+def announce_launch(parts: Any, thread: int, latest_launch: Any) -> None:
     if len(parts) and thread == 0:
         latest_launch[0] = parts[0, _LAUNCH]
 
@@ -45,11 +44,11 @@ def claim(parts: Any, thread: int, rows: int) -> tuple[int, int, int]:
     """A part, and a range of its rows that no other thread has. It is empty once all are taken."""
     if len(parts) == 0:
         return 0, 0, rows
-    for turn in range(len(parts)):
-        part = (thread + turn) % len(parts)
-        first = _add_atomically(_address(parts, part, _NEXT), _HANDFUL)
+    for offset in range(len(parts)):
+        part = (thread + offset) % len(parts)
+        first = _add_atomically(_address(parts, part, _NEXT), _ROWS_PER_CLAIM)
         if first < parts[part, _STOP]:
-            return part, first, min(first + _HANDFUL, parts[part, _STOP])
+            return part, first, min(first + _ROWS_PER_CLAIM, parts[part, _STOP])
     return 0, 0, 0
 
 
@@ -62,14 +61,14 @@ def finish_and_claim(parts: Any, thread: int, part: int, finished: int) -> tuple
 
 
 @rule
-def linger(parts: Any, thread: int, latest_launch: Any) -> bool:
-    """Thread 0 waits a moment for the others' last rows, and says whether they are done.
+def spin_wait(parts: Any, thread: int, latest_launch: Any) -> bool:
+    """Thread 0 waits a moment for the others' last rows, and returns whether they are done.
 
     The others wait for the next launch. Going back to Python now, they would keep thread 0 from
     the GIL, and then fall asleep.
     """
     part = 0
-    for _ in range(_LOOKS_BEFORE_SLEEP):
+    for _ in range(_MAX_SPINS):
         if thread > 0:
             if _read_atomically(latest_launch.ctypes.data) > parts[0, _LAUNCH]:
                 break
@@ -87,7 +86,7 @@ def _address(parts: Any, part: int, column: int) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _add_atomically(typing_context: Any, address: Any, amount: Any) -> Any:
-    """Gives the value before."""
+    """Returns the previous value."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         pointer = builder.inttoptr(arguments[0], arguments[1].type.as_pointer())

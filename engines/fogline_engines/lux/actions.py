@@ -31,25 +31,25 @@ def read_action(action: object, own_units: NDArray[np.bool_]) -> NDArray[np.int1
 
 
 def read_actions(actions: object, own_units: NDArray[np.bool_]) -> NDArray[np.int16]:
-    """One seat's action in each row of a batch. An array that fits is taken all at once."""
+    """One seat's action in each match of a series. An array that fits is taken all at once."""
     count = len(own_units)
     is_array = isinstance(actions, np.ndarray) and actions.ndim > 0
     if not (is_array or isinstance(actions, list | tuple)):
-        raise IllegalAction(f"{count} games take a list of actions, not {_kind_of(actions)}")
+        raise IllegalAction(f"{count} matches take a list of actions, not {_kind_of(actions)}")
     given: Any = actions
     if len(given) != count:
-        raise IllegalAction(f"{count} games take {count} actions, not {len(given)}")
+        raise IllegalAction(f"{count} matches take {count} actions, not {len(given)}")
     if is_array and given.shape[1:] == ACTION_SHAPE and given.dtype.kind in "iu":
         stored = np.array(given, dtype=np.int16, order="C")
         if np.can_cast(given.dtype, np.int16) or (stored == given).all():
             _zero_ignored(stored.reshape(count * SLOTS, -1), own_units.flatten())
             return stored
     stored = np.empty((count, *ACTION_SHAPE), dtype=np.int16)
-    for game, action in enumerate(given):
+    for index, action in enumerate(given):
         try:
-            stored[game] = read_action(action, own_units[game])
+            stored[index] = read_action(action, own_units[index])
         except IllegalAction as error:
-            raise IllegalAction(f"game {game}: {error}") from None
+            raise IllegalAction(f"match {index}: {error}") from None
     return stored
 
 

@@ -43,7 +43,7 @@ def test_a_fault_in_any_thread_is_raised_and_the_next_launch_is_whole(failing):
     assert (visits == 1).all()
 
 
-def test_threads_that_never_get_a_core_hold_nobody_up_and_are_given_no_more(monkeypatch):
+def test_threads_that_never_get_a_core_delay_nothing_and_are_given_no_more(monkeypatch):
     given = []
 
     def never_begin(*job):

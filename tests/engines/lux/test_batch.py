@@ -42,7 +42,7 @@ def test_each_row_is_the_hosted_match_of_its_seed(config):
             assert step.done[row] == (not state.to_act)
 
 
-def test_a_finished_game_hands_over_its_end_and_draws_anew_all_that_is_not_fixed():
+def test_a_finished_episode_hands_over_its_end_and_draws_anew_all_that_is_not_fixed():
     kept, last = play_batch(20, ["greedy", "random"], unit_move_cost=7)
     batch = make_batch("lux", 20, range(20), unit_move_cost=7)
     batch.reset()
@@ -94,12 +94,12 @@ def test_numpys_numbers_fix_parameters():
 @pytest.mark.parametrize(
     ("actions", "message"),
     [
-        (None, "2 games take a list of actions, not null"),
-        (np.zeros((3, 16, 3), int), "2 games take 2 actions, not 3"),
-        (np.zeros((2, 16, 3)), "game 0: an action holds integers"),
-        (np.zeros((2, 15, 3), int), "game 0: an action is 16 rows"),
-        (np.arange(96).reshape(2, 16, 3) * 400, "game 1: row 11: dx must be from"),
-        ([[[0, 0, 0]] * 16, [[0, 0, "up"]] * 16], "game 1: row 0: dy must be an integer"),
+        (None, "2 matches take a list of actions, not null"),
+        (np.zeros((3, 16, 3), int), "2 matches take 2 actions, not 3"),
+        (np.zeros((2, 16, 3)), "match 0: an action holds integers"),
+        (np.zeros((2, 15, 3), int), "match 0: an action is 16 rows"),
+        (np.arange(96).reshape(2, 16, 3) * 400, "match 1: row 11: dx must be from"),
+        ([[[0, 0, 0]] * 16, [[0, 0, "up"]] * 16], "match 1: row 0: dy must be an integer"),
     ],
 )
 def test_a_seats_bad_actions_are_refused_with_the_place(actions, message):

@@ -84,7 +84,7 @@ def test_a_step_needs_both_seats_and_a_live_episode():
         played(505).apply(RIGHT_AND_UP)
 
 
-def test_an_arena_grows_and_reuses_rows_without_mixing_games():
+def test_an_arena_grows_and_reuses_rows_without_mixing_episodes():
     arena, pairs = GAME.arena(), []
     for seed in range(60):
         rules = RULE_SETS[seed % 2]
@@ -101,7 +101,7 @@ def test_an_arena_grows_and_reuses_rows_without_mixing_games():
         assert all(same(hosted.view(viewer), alone.view(viewer)) for viewer in (0, 1, "full"))
 
 
-def test_one_games_fault_spares_the_others():
+def test_one_episodes_fault_spares_the_others():
     arena, config = GAME.arena(), GAME.read_config({})
     sound, broken, released = (arena.start(config, Seed.of(n), [None, None]) for n in range(3))
     arena.release(released)

@@ -153,7 +153,7 @@ async def test_a_live_series_hides_its_matches(server):
 
         await socket.expect("turn")
         await socket.send("act", match=series, turn=0, action=[None, [[1, 0, 0]]])
-        assert (await socket.expect("error"))["message"].startswith("game 1: ")
+        assert (await socket.expect("error"))["message"].startswith("match 1: ")
         await socket.send("act", match=series, turn=0, action=[None, [[1, 0, 0]] * 16], id=1)
         await socket.expect("ack")
         await socket.send("resign", match=series)

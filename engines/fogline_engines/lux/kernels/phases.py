@@ -43,7 +43,8 @@ _PHASES_OF: dict[Callable[..., Any], Schedule] = {
     units.clear: (CLEAR,),
     units.move: (MOVE,),
     combat.aim_sap: (MOVE, KEEP_SAPS),
-    combat.sap: (TALLY, FIGHT),
+    combat.pay_for_sap: (TALLY, FIGHT),
+    combat.suffer_saps: (FIGHT,),
     combat.collide: (FIGHT,),
     combat.void: (FIGHT,),
     units.recharge: (FIGHT,),
@@ -111,7 +112,7 @@ def _prefetch_row(index: int, row: int, arguments: tuple[Array, Memory]) -> None
         prefetch(observations.tile_type, row, TEAMS * CELLS)
 
 
-@partial(LaneKernel, scratch=SCRATCH, look_ahead=_prefetch_row)
+@partial(LaneKernel, scratch=SCRATCH, prefetch_next=_prefetch_row)
 def run_schedule(
     index: int, row: int, lane: int, lanes: int, scratch: Record, arguments: tuple[Array, Memory]
 ) -> int:

@@ -79,8 +79,10 @@ def fight(
         if not episode["unit_mask"][unit]:
             continue
         spot, cell = wide(scratch["stack"][unit]), wide(scratch["cell"][unit])
-        direct_hits, adjacent_hits = _count_hits(episode, scratch, 1 - team, unit)
-        combat.sap(episode, unit, wide(scratch["saps"][unit]), direct_hits, adjacent_hits)
+        combat.pay_for_sap(episode, unit, scratch["saps"][unit])
+        if scratch["sap_count"][1 - team]:
+            direct_hits, adjacent_hits = _count_hits(episode, scratch, 1 - team, unit)
+            combat.suffer_saps(episode, unit, direct_hits, adjacent_hits)
         if enemy[spot]:
             combat.collide(episode, unit, _energy(own[spot]), _energy(enemy[spot]))
         # What follows also changes the energy of a unit just removed, which nothing reads.

@@ -67,10 +67,11 @@ def observe(
     """Fill in a team's observation around the sensor mask that it already holds."""
     sensed, field = obs.sensor_mask, wide(episode["energy_field"]) * CELLS
     for cell in range(lane, CELLS, lanes):
-        energy, tile = tables["energy_fields"][field + cell], episode["tile_type"][cell]
-        seen = sensed[cell]
-        obs.map_energy[cell] = energy if seen else np.int8(UNSEEN)
-        obs.tile_type[cell] = tile if seen else np.int8(UNSEEN)
+        # `UNSEEN` has every bit set. A choice here would become a branch, which only processors
+        # that can mask single bytes vectorise.
+        fog = np.int8(np.int8(sensed[cell]) - 1)
+        obs.map_energy[cell] = tables["energy_fields"][field + cell] | fog
+        obs.tile_type[cell] = episode["tile_type"][cell] | fog
     for unit in range(lane, UNITS, lanes):
         obs.units_mask[unit] = vision.sees_unit(episode, team, sensed, unit)
     for unit in range(lane, count, lanes):

@@ -4,7 +4,7 @@ A stack is a team's units on one tile. Stacks' sizes and energies are taken just
 """
 
 from fogline_engines.kernels.jit import Record, rule, short, wide
-from fogline_engines.lux.rules.board import EDGE, SAP, position
+from fogline_engines.lux.rules.board import EDGE, SAP
 from fogline_engines.lux.rules.parameters import (
     SAP_COST,
     SAP_DROPOFF,
@@ -44,10 +44,10 @@ def can_sap(energy: int, x: int, y: int, dx: int, dy: int, cost: int, sap_range:
 def aim_sap(episode: Record, unit: int, kind: int, dx: int, dy: int) -> tuple[bool, int, int]:
     """Whether a unit saps and, if so, at which x and y."""
     cost, sap_range = short(parameter(episode, SAP_COST)), short(parameter(episode, SAP_RANGE))
-    x, y = position(episode, unit)
+    x, y = episode["unit_x"][unit], episode["unit_y"][unit]
     tries = (episode["unit_mask"][unit] != 0) & (kind == SAP)
     saps = tries & can_sap(episode["unit_energy"][unit], x, y, dx, dy, cost, sap_range)
-    return saps, x + dx * wide(saps), y + dy * wide(saps)
+    return saps, short(x + dx * short(saps)), short(y + dy * short(saps))
 
 
 @rule
@@ -58,11 +58,17 @@ def sap_hit(x: int, y: int, target_x: int, target_y: int) -> tuple[bool, bool]:
 
 
 @rule
-def sap(episode: Record, unit: int, saps: int, direct_hits: int, adjacent_hits: int) -> None:
-    """A unit pays for its own sap, hit or miss, and loses energy to the enemy's."""
+def pay_for_sap(episode: Record, unit: int, saps: bool) -> None:
+    """A sap costs the same whether it hits or misses."""
+    _lose_energy(episode, unit, wide(saps) * parameter(episode, SAP_COST))
+
+
+@rule
+def suffer_saps(episode: Record, unit: int, direct_hits: int, adjacent_hits: int) -> None:
+    """A direct hit takes what a sap costs. Adjacent ones take a share, rounded down in all."""
     cost = parameter(episode, SAP_COST)
     splash = adjacent_hits * cost * parameter(episode, SAP_DROPOFF) // SIXTEENTHS
-    _lose_energy(episode, unit, (saps + direct_hits) * cost + splash)
+    _lose_energy(episode, unit, direct_hits * cost + splash)
 
 
 @rule

@@ -1,4 +1,4 @@
-"""A new episode: parameters, a map, relics and energy nodes, from the words drawn for it."""
+"""A new episode: a map, relics and energy nodes, from the words drawn for it."""
 
 from fogline_engines.kernels.jit import Record, rule, wide
 from fogline_engines.kernels.threefry import below

@@ -9,7 +9,8 @@ STEP_ORDER = (
     units.move,
     # Combat is judged on the energy that units have at this point, whatever they lose in it.
     combat.aim_sap,
-    combat.sap,
+    combat.pay_for_sap,
+    combat.suffer_saps,
     combat.collide,
     combat.void,
     units.recharge,

@@ -62,8 +62,8 @@ def move(episode: Record, unit: int, kind: int, tile_ahead: int) -> None:
     moves = short(tries & can_move(energy, cost, tile_ahead))
     dx, dy = heading(kind)
     x, y = short(xs[unit] + moves * dx), short(ys[unit] + moves * dy)
-    xs[unit], ys[unit] = clamp(x, 0, EDGE), clamp(y, 0, EDGE)
     episode["unit_energy"][unit] = energy - moves * cost
+    xs[unit], ys[unit] = short(clamp(x, 0, EDGE)), short(clamp(y, 0, EDGE))
 
 
 @rule
