@@ -68,7 +68,7 @@ def _start(command, env, cwd, stdout, stderr):
 class Process:
     """A program in the background, whose output is kept in a file."""
 
-    #: The tests set a `Forker` here. Benchmarks measure processes that start as a user's do.
+    #: The tests set a `Forker` here. Without one, a command starts as a user's does.
     forker = None
 
     def __init__(self, command, log, **settings):
@@ -110,7 +110,7 @@ class Process:
 class Server:
     """`fogline serve`. After `stop` or `kill`, `start` brings it back on the same port and data."""
 
-    fogline, process_type = FOGLINE, Process
+    fogline = FOGLINE
 
     def __init__(self, folder, **settings):
         self.folder = folder
@@ -123,7 +123,7 @@ class Server:
     def launch(self):
         command = [*self.fogline, "serve", "--port", self.port]
         log = self.folder / f"{next(_numbers)}.log"
-        self.process = self.process_type(command, log, **self.settings)
+        self.process = Process(command, log, **self.settings)
         return self
 
     def await_ready(self):

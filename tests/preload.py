@@ -6,7 +6,8 @@ from pathlib import Path
 
 import fogline_server.cli
 import fogline_server.serving  # noqa: F401
-import tests.forking  # noqa: F401
+import tests.forking
+import tests.harness  # noqa: F401 (a fork imports the main script again, and so pytest)
 from fogline_engines import all_games
 from fogline_engines.core.selfplay import warm_up
 from fogline_server.settings import Settings

@@ -24,11 +24,11 @@ def cpu_seconds(pid):
 
 
 @contextmanager
-def fresh_server(kind=Server, **settings):
+def fresh_server(**settings):
     """Its data lies beside the checkout, since the temporary folder may be in memory."""
     with (
         tempfile.TemporaryDirectory(dir=Path(__file__).parent, prefix=".data-") as folder,
-        kind(Path(folder), **settings) as server,
+        Server(Path(folder), **settings) as server,
     ):
         yield server
 
