@@ -189,10 +189,12 @@ class Server:
         return eventually(over)
 
     @asynccontextmanager
-    async def socket(self, token=None, **options):
+    async def socket(self, token=None, headers=(), **options):
         """A JSON connection, with its `welcome` already read."""
         url = f"ws://127.0.0.1:{self.port}/api/v1/ws"
-        async with connect(url, additional_headers=bearer(token), **options) as connection:
+        async with connect(
+            url, additional_headers=bearer(token) | dict(headers), **options
+        ) as connection:
             socket = Socket(connection)
             socket.welcome = await socket.expect("welcome")
             yield socket

@@ -4,12 +4,11 @@ import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
-from numpy.typing import NDArray
-
-from fogline_client.rows import stacked
+if TYPE_CHECKING:  # a bot that meets no array starts without NumPy
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +53,7 @@ class BatchTurn:
     number: int
     view: dict[str, Any]
     #: The bot's seat in each game.
-    seats: NDArray[np.int64]
+    seats: "NDArray[np.int64]"
     #: The public part of each game's options, as an array for each option.
     config: dict[str, Any]
     #: For all the games together.
@@ -67,7 +66,7 @@ class BatchTurn:
 
     @classmethod
     def of(
-        cls, turn: Turn, view: dict[str, Any], seats: NDArray[np.int64], config: dict[str, Any]
+        cls, turn: Turn, view: dict[str, Any], seats: "NDArray[np.int64]", config: dict[str, Any]
     ) -> Self:
         return cls(turn.match, turn.number, view, seats, config, turn.move_ms, turn.bank_ms)
 
@@ -136,13 +135,17 @@ class Bot(ABC):
         """What `observe` is, for a bot that defines `act_batch`."""
 
 
-def hooks_of(bot: Bot) -> set[str]:
+def hooks_of(bot: type[Bot]) -> set[str]:
     """The methods that a bot defines."""
     hooks = ("start", "observe", "act", "end", "act_batch", "observe_batch")
-    return {hook for hook in hooks if getattr(type(bot), hook) is not getattr(Bot, hook)}
+    return {hook for hook in hooks if getattr(bot, hook) is not getattr(Bot, hook)}
 
 
 def _act_in_batch_of_one(bot: Bot, turn: Turn) -> Any:
+    import numpy as np
+
+    from fogline_client.rows import stacked
+
     view, config = stacked([turn.view]), stacked([turn.config])
     actions = bot.act_batch(BatchTurn.of(turn, view, np.array([turn.seat]), config))
     return _only_one_later(actions) if inspect.isawaitable(actions) else _only_one(actions)
@@ -157,4 +160,6 @@ async def _only_one_later(actions: Awaitable[Any]) -> Any:
 
 
 def _observe_batch_of_one(bot: Bot, view: dict[str, Any]) -> Any:
+    from fogline_client.rows import stacked
+
     return bot.observe_batch(stacked([view]))

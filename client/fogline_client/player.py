@@ -4,10 +4,10 @@ import asyncio
 import logging
 import random
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 from urllib.parse import urlencode
 
 from websockets import ConnectionClosed, InvalidHandshake, InvalidStatus, Subprotocol
@@ -15,29 +15,25 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from fogline_client.bot import Ending, Match
 from fogline_client.client import Client
+from fogline_client.driver import BotFactory, unpacker_for
 from fogline_client.errors import Refused, Unreachable
-from fogline_client.seat import BotFactory, Seat
+from fogline_client.outages import RETRY_INTERVAL_S, TEMPORARY_ERRORS, persist
+from fogline_client.seat import Seat
 from fogline_client.seeks import Seeks
 from fogline_client.wire import (
     FINAL_ERRORS,
     MSGPACK_SUBPROTOCOL,
     VERSION_RULE,
     Message,
-    from_msgpack,
     to_msgpack,
 )
 
 log = logging.getLogger("fogline")
 
-Value = TypeVar("Value")
 
-#: Seconds between attempts to reach the server; well inside the 30 s that a restart allows.
-RETRY_INTERVAL_S = 1.0
 ENDINGS_KEPT = 10_000
 #: News of a lobby can be lost between a cluster's nodes, so it is also asked after. In seconds.
 LOBBY_POLL_INTERVAL_S = 5.0
-
-_TEMPORARY_ERRORS = ("rate_limited", "unavailable")
 
 
 class Player:
@@ -52,7 +48,7 @@ class Player:
         self.version = str(getattr(factory, "version", "") if version is None else version)
         #: The matches that were already under way when the bot first connected.
         self.resumed: list[str] = []
-        self._client, self._factory = client, factory
+        self._client, self._factory, self._unpack = client, factory, unpacker_for(factory)
         self._seats: dict[str, Seat] = {}
         #: What is known of each series that is awaited, should its `end` come with no `start`.
         self._unstarted: dict[str, Message] = {}
@@ -186,7 +182,7 @@ class Player:
         try:
             with suppress(ConnectionClosed):
                 while True:
-                    self._receive(from_msgpack(await socket.recv(decode=False)))
+                    self._receive(self._unpack(await socket.recv(decode=False)))
         finally:
             writing.cancel()
 
@@ -194,7 +190,7 @@ class Player:
         if message["type"] == "end" and message["match"] in self._unstarted:
             self._take_seat(self._unstarted[message["match"]])
         kind, seat = message["type"], self._seats.get(message.get("match") or "")
-        if kind == "error" and message["code"] in _TEMPORARY_ERRORS and seat is not None:
+        if kind == "error" and message["code"] in TEMPORARY_ERRORS and seat is not None:
             # This brings the turn again, and so the answer, whichever message was refused.
             asyncio.get_running_loop().call_later(RETRY_INTERVAL_S, self._watch, seat.match.id)
         elif kind in ("turn", "view", "end", "error") and seat is not None:
@@ -260,16 +256,3 @@ class Player:
     async def _missed_views(self, match: Match, first: int, stop: int) -> list[dict[str, Any]]:
         frames = await persist(self._client.frames, match.id, match.seat, first, stop)
         return [frame["view"] for frame in frames]
-
-
-async def persist(request: Callable[..., Awaitable[Value]], *arguments: Any) -> Value:
-    """Repeat a request that only reads until the server is there to answer it."""
-    while True:
-        try:
-            return await request(*arguments)
-        except Unreachable:
-            pass
-        except Refused as refusal:
-            if refusal.code not in _TEMPORARY_ERRORS:
-                raise
-        await asyncio.sleep(RETRY_INTERVAL_S)

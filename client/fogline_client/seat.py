@@ -6,14 +6,14 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from fogline_client.bot import Bot, Ending, Match, Resign, Turn, hooks_of
-from fogline_client.series import fit_for_series
+from fogline_client.bot import Ending, Match, Resign
+from fogline_client.driver import BotFactory, Driver, Program, TurnClosed, TurnFailed
+from fogline_client.hooks import HookDriver, ending_of, match_of
 from fogline_client.wire import LARGEST_MESSAGE, Message, to_msgpack
 from fogline_client.worker import Worker
 
 log = logging.getLogger("fogline")
 
-BotFactory: TypeAlias = Callable[[], Bot]
 Send: TypeAlias = Callable[[bytes], None]
 #: Gives a seat's views from the first frame named up to, but not including, the second.
 FetchViews: TypeAlias = Callable[[Match, int, int], Awaitable[list[dict[str, Any]]]]
@@ -31,23 +31,16 @@ class Seat:
     """Feeds a match's messages to a bot in order, and keeps the bot's faults inside that match."""
 
     def __init__(self, start: Message, factory: BotFactory, send: Send, fetch: FetchViews) -> None:
-        self.match = Match(
-            id=start["match"],
-            game=start["game"],
-            seat=start["seat"],
-            players=start["players"],
-            config=start["config"],
-            clock=start["clock"],
-            seed_hash=start["seed_hash"],
-            games=start.get("games"),
+        self.match = match_of(start)
+        self._send, self._fetch = send, fetch
+        self._driver: Driver = (
+            factory.driver(start)
+            if isinstance(factory, Program)
+            else HookDriver(start, factory, Worker(f"match-{self.match.id}"))
         )
-        self._start = start
-        self._factory, self._send, self._fetch = factory, send, fetch
         self._inbox: asyncio.Queue[Message] = asyncio.Queue()
-        self._worker = Worker(f"match-{self.match.id}")
         self._ended: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
-        self._bot: Bot | None = None
-        self._hooks: set[str] = set()
+        self._resigned = False
         self._next_frame = 0
         self._open_turn: int | None = None
         self._answered_turn, self._answer = -1, b""
@@ -58,10 +51,11 @@ class Seat:
     def receive(self, message: Message) -> None:
         kind = message["type"]
         if kind != "error":
-            self._open_turn = message["turn"] if kind == "turn" else None
+            earlier, self._open_turn = self._open_turn, message["turn"] if kind == "turn" else None
+            if earlier not in (None, self._open_turn):
+                self._driver.interrupt()
         if kind == "end" and not self._ended.done():
-            ending = Ending(self.match, message["view"], message["result"], message["seed"])
-            self._ended.set_result(ending)
+            self._ended.set_result(ending_of(self.match, message))
         self._inbox.put_nowait(message)
 
     async def play(self) -> Ending:
@@ -78,12 +72,11 @@ class Seat:
             return replace(ending, view={}) if self.match.games else ending
         finally:
             following.cancel()
-            self._worker.close()
+            self._driver.close()
 
     async def _follow(self) -> None:
         try:
-            await self._make_bot()
-            await self._tell("start", self.match)
+            await self._call(self._driver.start())
         except Resign as cause:
             self._resign_for(cause)
         except _CRASH:
@@ -95,63 +88,49 @@ class Seat:
                 await self._handle(message)
             except Resign as cause:
                 self._resign_for(cause)
-            except _CRASH:
-                log.exception("%s: the bot crashed", self._label)
+            except TurnClosed:
+                pass
+            except _CRASH as error:
+                if not isinstance(error, TurnFailed):
+                    log.exception("%s: the bot crashed", self._label)
                 if message["type"] == "turn":
                     self._give_up_turn(message["turn"])
             if message["type"] == "end":
                 return
 
-    async def _make_bot(self) -> None:
-        bot = await self._call(self._factory)
-        if not self.match.games:
-            self._bot, self._hooks = bot, hooks_of(bot)
-        elif "seats" in self._start:  # or else it ended before the bot could be told its games
-            self._bot, self._hooks = fit_for_series(bot, self._factory, self._start, self._worker)
-
     async def _handle(self, message: Message) -> None:
-        if self._bot is None:
+        if self._resigned:
             if message["type"] == "turn":
                 self._resign()  # it may have been lost with a connection
             return
         if message["type"] == "error":
-            self._on_error(message)
+            await self._on_error(message)
             return
         await self._observe_up_to(message)
         if message["type"] == "end":
-            if self._has("end"):
-                await self._worker.call(self._bot.end, self._ended.result())
+            await self._driver.end(message)
         elif message["type"] == "turn" and message["turn"] == self._open_turn:
             if message["turn"] == self._answered_turn:
                 self._send(self._answer)  # it was lost with a connection
             else:
-                self._reply(message["turn"], await self._act(message))
+                self._reply(message["turn"], await self._call(self._driver.act(message)))
 
     async def _observe_up_to(self, message: Message) -> None:
         first, last = self._next_frame, message["frame"]
-        if last < first or not self._has("observe"):
+        if last < first or not self._driver.observes:
             return
         self._next_frame = last + 1
+        about = {"type": "view", "match": self.match.id, "viewer": self.match.seat}
         stride = SERIES_VIEWS_PER_FETCH if self.match.games else VIEWS_PER_FETCH
         for start in range(first, last, stride):
-            for view in await self._fetch(self.match, start, min(start + stride, last)):
-                await self._tell("observe", view)
-        if message["view"] or not self.match.games:
-            await self._tell("observe", message["view"])
-
-    async def _act(self, message: Message) -> Any:
-        turn = Turn(
-            match=self.match,
-            number=message["turn"],
-            view=message["view"],
-            legal=message.get("legal"),
-            move_ms=message["move_ms"],
-            bank_ms=message["bank_ms"],
-        )
-        return await self._tell("act", turn)
+            missed = await self._fetch(self.match, start, min(start + stride, last))
+            for frame, view in enumerate(missed, start):
+                await self._call(self._driver.observe(about | {"frame": frame, "view": view}))
+        await self._call(self._driver.observe(message))
 
     def _reply(self, turn: int, action: Any) -> None:
-        answer = to_msgpack({"type": "act", "match": self.match.id, "turn": turn, "action": action})
+        act = {"type": "act", "match": self.match.id, "turn": turn, "action": action}
+        answer = to_msgpack(act | self._driver.charge())
         if len(answer) > LARGEST_MESSAGE:  # the server would drop the connection of every match
             raise ValueError(
                 f"the action takes {len(answer)} bytes; the limit is {LARGEST_MESSAGE}"
@@ -159,11 +138,12 @@ class Seat:
         self._answered_turn, self._answer = turn, answer
         self._send(answer)
 
-    def _on_error(self, error: Message) -> None:
+    async def _on_error(self, error: Message) -> None:
         log.warning("%s: %s: %s", self._label, error["code"], error["message"])
         refused = error["code"] in ("illegal_action", "bad_message")
-        if refused and self._open_turn is not None and error.get("turn") == self._open_turn:
-            self._give_up_turn(self._open_turn)
+        if refused and (turn := self._open_turn) is not None and error.get("turn") == turn:
+            await self._driver.refused(error)
+            self._give_up_turn(turn)
 
     def _give_up_turn(self, turn: int) -> None:
         if turn - 1 not in self._failed_turns:
@@ -182,20 +162,14 @@ class Seat:
         self._resign()
 
     def _resign(self) -> None:
-        self._bot = None
+        self._resigned = True
         self._send(to_msgpack({"type": "resign", "match": self.match.id}))
 
-    def _has(self, hook: str) -> bool:
-        return self._bot is not None and hook in self._hooks
-
-    async def _tell(self, hook: str, news: object) -> Any:
-        return await self._call(getattr(self._bot, hook), news) if self._has(hook) else None
-
-    async def _call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+    async def _call(self, call: Awaitable[Any]) -> Any:
         self._calls += 1
         self._in_call = True
         try:
-            return await self._worker.call(function, *arguments)
+            return await call
         finally:
             self._in_call = False
 

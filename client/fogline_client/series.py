@@ -2,16 +2,16 @@
 
 import inspect
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from fogline_client.bot import BatchTurn, Bot, Ending, Match, Resign, Turn, hooks_of
+from fogline_client.hooks import Caller
 from fogline_client.rows import row_of, stacked
 from fogline_client.wire import Message
-from fogline_client.worker import Worker
 
 log = logging.getLogger("fogline")
 
@@ -20,42 +20,44 @@ FAULTS_LOGGED = 3
 
 
 def fit_for_series(
-    first: Bot, factory: Callable[[], Bot], start: Message, worker: Worker
+    first: Bot, factory: Callable[[], Bot], start: Message, caller: Caller
 ) -> tuple[Bot, set[str]]:
     """What the seat is to call in place of `first`, and which of its hooks."""
-    hooks = hooks_of(first)
+    hooks = hooks_of(type(first))
     if first.most_games is not None and start["games"] > first.most_games:
         raise Resign(f"this bot plays at most {first.most_games} games at once")
     if "act_batch" in hooks:
         observes = {"observe"} if "observe_batch" in hooks else set()
-        return _AllAtOnce(first, start), {"start", "act", "end", *observes}
-    return _GameByGame(first, factory, start, worker), hooks | {"start"}
+        return _AllAtOnce(first, start, caller), {"start", "act", "end", *observes}
+    return _GameByGame(first, factory, start, caller), hooks | {"start"}
 
 
 class _AllAtOnce(Bot):
-    def __init__(self, bot: Bot, start: Message) -> None:
+    def __init__(self, bot: Bot, start: Message, caller: Caller) -> None:
         self._bot, self._seats, self._config = bot, start["seats"], stacked(start["configs"])
+        self._caller = caller
 
-    def start(self, match: Match) -> Any:
-        return self._bot.start(match)
+    async def start(self, match: Match) -> None:
+        await self._caller.call(self._bot.start, match)
 
-    def observe(self, view: dict[str, Any]) -> Any:
-        return self._bot.observe_batch(view)
+    async def observe(self, view: dict[str, Any]) -> None:
+        await self._caller.call(self._bot.observe_batch, view)
 
-    def act(self, turn: Turn) -> Any:
-        return self._bot.act_batch(BatchTurn.of(turn, turn.view, self._seats, self._config))
+    async def act(self, turn: Turn) -> Any:
+        batch = BatchTurn.of(turn, turn.view, self._seats, self._config)
+        return await self._caller.call(self._bot.act_batch, batch)
 
-    def end(self, ending: Ending) -> Any:
-        return self._bot.end(ending)
+    async def end(self, ending: Ending) -> None:
+        await self._caller.call(self._bot.end, ending)
 
 
 class _GameByGame(Bot):
     """An instance for each game, which is told just what it would be in a match of its own."""
 
     def __init__(
-        self, first: Bot, factory: Callable[[], Bot], start: Message, worker: Worker
+        self, first: Bot, factory: Callable[[], Bot], start: Message, caller: Caller
     ) -> None:
-        self._factory, self._worker = factory, worker
+        self._factory, self._caller = factory, caller
         self._seats: list[int] = start["seats"].tolist()
         self._configs = start["configs"]
         #: By game. One that resigned or could not start is left out, and plays default actions.
@@ -76,7 +78,7 @@ class _GameByGame(Bot):
             for game, seat in enumerate(self._seats)
         ]
         others = range(1, len(self._seats))
-        self._bots |= await self._worker.call(lambda: {game: self._factory() for game in others})
+        self._bots |= await self._caller.call(lambda: {game: self._factory() for game in others})
         started = await self._each(lambda game, bot: bot.start(self._matches[game]))
         self._bots = {game: self._bots[game] for game in started}
         self._check_any_are_left()
@@ -94,7 +96,7 @@ class _GameByGame(Bot):
         if not chosen:
             raise RuntimeError("it failed in every game")
         actions = [chosen.get(game) for game in range(len(self._seats))]
-        return await self._worker.call(_as_one_array, actions)
+        return await self._caller.call(_as_one_array, actions)
 
     async def end(self, ending: Ending) -> None:
         def end(game: int, bot: Bot) -> Any:
@@ -129,10 +131,10 @@ class _GameByGame(Bot):
                 except (Exception, SystemExit) as fault:
                     self._note(game, fault)
 
-        await self._worker.call(call_all)
+        await self._caller.call(call_all)
         for game in [game for game in answers if inspect.isawaitable(answers[game])]:
             try:
-                answers[game] = await answers.pop(game)
+                answers[game] = await self._caller.call(_finish, answers.pop(game))
             except (Exception, SystemExit) as fault:
                 self._note(game, fault)
         return answers
@@ -153,6 +155,10 @@ class _GameByGame(Bot):
     def _check_any_are_left(self) -> None:
         if not self._bots:
             raise Resign("the bot has given up every game")
+
+
+async def _finish(awaitable: Awaitable[Any]) -> Any:
+    return await awaitable
 
 
 def _as_one_array(actions: list[Any]) -> Any:

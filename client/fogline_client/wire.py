@@ -2,17 +2,21 @@
 
 import math
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import msgpack
-import numpy as np
-import orjson
+
+# NumPy and orjson are imported at first use, since a small bot's process needs neither.
+if TYPE_CHECKING:
+    import numpy as np
 
 Message: TypeAlias = dict[str, Any]
 
 API_PREFIX = "/api/v1"
 MSGPACK_SUBPROTOCOL = "fogline.msgpack"
 MSGPACK_MEDIA_TYPE = "application/msgpack"
+#: The header in which a runner proves itself, beside the token of the bot that it runs.
+RUNNER_HEADER = "Fogline-Runner"
 #: The most bytes that the server reads as one message or request body.
 LARGEST_MESSAGE = 2**20
 #: Error codes after which the server closes the connection for good, with their close codes.
@@ -26,6 +30,8 @@ _MAX_EMPTY_ROWS = 65_536
 
 
 def to_json(data: object) -> bytes:
+    import orjson
+
     return orjson.dumps(data, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
@@ -34,7 +40,7 @@ def to_msgpack(data: object) -> bytes:
     return packed
 
 
-def from_msgpack(packed: bytes) -> Any:
+def from_msgpack(packed: bytes | memoryview) -> Any:
     """Raises ValueError for bytes that are not MessagePack, or hold a malformed array."""
     room = len(packed) + _MAX_EMPTY_ROWS
 
@@ -51,6 +57,8 @@ def from_msgpack(packed: bytes) -> Any:
 
 
 def _pack_array(value: Any) -> Any:
+    import numpy as np
+
     if isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "biuf":
         data = b"".join((_head(value.dtype, value.shape), np.ascontiguousarray(value).data))
         return msgpack.ExtType._make((_ARRAY, data))
@@ -60,7 +68,7 @@ def _pack_array(value: Any) -> Any:
 
 
 @lru_cache(_ARRAY_TYPES_CACHED)
-def _head(dtype: np.dtype[Any], shape: tuple[int, ...]) -> bytes:
+def _head(dtype: "np.dtype[Any]", shape: tuple[int, ...]) -> bytes:
     """All of a packed `[dtype, shape, bytes]` that comes before the values."""
     size = dtype.itemsize * math.prod(shape)
     packed: bytes = msgpack.packb([dtype.str, shape, bytes(size)])
@@ -68,6 +76,8 @@ def _head(dtype: np.dtype[Any], shape: tuple[int, ...]) -> bytes:
 
 
 def _unpack_array(code: int, packed: bytes) -> Any:
+    import numpy as np
+
     if code != _ARRAY:
         raise ValueError(f"unknown extension type {code}")
     try:
@@ -79,8 +89,10 @@ def _unpack_array(code: int, packed: bytes) -> Any:
 
 
 @lru_cache(_ARRAY_TYPES_CACHED, typed=True)
-def _dtypes(name: object, *shape: object) -> tuple[np.dtype[Any], np.dtype[Any]]:
+def _dtypes(name: object, *shape: object) -> "tuple[np.dtype[Any], np.dtype[Any]]":
     """Of a sound array: as it was sent, and in this machine's byte order."""
+    import numpy as np
+
     numeric = type(name) is str and len(name) == 3 and name[1] in "biuf"
     if not numeric or len(shape) > 8 or not all(type(n) is int and n >= 0 for n in shape):
         raise ValueError(_ARRAY_RULE)

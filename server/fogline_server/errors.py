@@ -34,3 +34,7 @@ class CannotStart(Exception):
 
 class BadInput(Exception):
     """A command cannot use what it was given. The message says why, in one line."""
+
+
+class NoSandbox(BadInput):
+    """The sandbox does not start on this machine. No bot is to blame, and none runs without it."""

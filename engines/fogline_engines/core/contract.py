@@ -43,6 +43,8 @@ class Clock(BaseModel):
     move_ms: int = Field(default=3_000, ge=1, le=MAX_CLOCK_MS)
     bank_ms: int = Field(default=60_000, ge=0, le=MAX_CLOCK_MS)
     first_move_ms: int = Field(default=60_000, ge=1, le=MAX_CLOCK_MS)
+    #: How a runner times a bot that it runs. Without it, the server times the seat by the wall.
+    measure: Literal["cpu", "wall"] | None = Field(default=None, exclude_if=lambda it: it is None)
 
 
 class SeatRange(NamedTuple):

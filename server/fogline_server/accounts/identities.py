@@ -1,10 +1,12 @@
 """Who is calling, and bots' registration and tokens."""
 
 import hmac
+from dataclasses import replace
 
 import sqlalchemy as sa
 from starlette.requests import HTTPConnection
 
+from fogline_client.wire import RUNNER_HEADER
 from fogline_server.accounts.credentials import hash_token, new_token, validate_name
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus, player_address
@@ -44,7 +46,12 @@ class Identities:
 
     async def identify(self, connection: HTTPConnection) -> Caller:
         if (authorization := connection.headers.get("authorization")) is not None:
-            return await self._bearer(authorization, address_of(connection))
+            caller = await self._bearer(authorization, address_of(connection))
+            if (runner_token := connection.headers.get(RUNNER_HEADER)) is None:
+                return caller
+            if not (await self._bearer(f"Bearer {runner_token}", address_of(connection))).organizer:
+                raise Refusal("unauthorized", f"{RUNNER_HEADER} takes the organizer's token")
+            return replace(caller, via_runner=True)
         # Browsers send a host's cookies to all of its ports, so an unknown one is no error.
         if cookie := connection.cookies.get(COOKIE):
             session = hash_token(cookie)

@@ -10,12 +10,11 @@ import typer
 from fogline_client import Client, ClientError, Ending, Player
 from fogline_client.client import DEFAULT_SERVER
 from fogline_client.wire import Message
-from fogline_server.cli.options import BOT_HELP, GameOptions
+from fogline_server.cli.options import BOT_HELP, GameOptions, Sandbox
 from fogline_server.cli.output import fail, failing_on, say, show_log, show_result
 from fogline_server.cli.signals import run_until_stopped
 from fogline_server.cli.tournament.entrant import play_to_the_end, prepare_entrant
 from fogline_server.game_options import game_config, game_setup
-from fogline_server.runners.loading import load_bot
 
 
 def bot(
@@ -53,8 +52,12 @@ def bot(
         int | None,
         typer.Option(min=1, help="Stop after this many. Default: 1 with --game, else never."),
     ] = None,
+    sandbox: Sandbox = False,
 ) -> None:
     """Connect a bot to a server, with the token in FOGLINE_TOKEN, and play its matches."""
+    from fogline_server.runners.bots import open_bot
+    from fogline_server.runners.options import options_for_command
+
     token = os.environ.get("FOGLINE_TOKEN")
     if not token and not name:
         fail("set FOGLINE_TOKEN to your bot's token, or register a new bot with --name NAME")
@@ -69,7 +72,7 @@ def bot(
         )
     if setup and not (game or lobby or ladder or tournament):
         fail("--setup goes with --game, --lobby, --ladder or --tournament")
-    factory, config = load_bot(spec), game_config(game or "", options)
+    config = game_config(game or "", options)
     show_log()
 
     async def enter(client: Client, me: str) -> Message:
@@ -83,7 +86,8 @@ def bot(
         return await client.quick_lobby(played, brought)
 
     async def run() -> None:
-        async with Client(server, token) as client:
+        run_options = await options_for_command([spec], sandbox=sandbox)
+        async with open_bot(spec, run_options) as factory, Client(server, token) as client:
             if name:
                 await _register_as(client, name, invite)
             if tournament:

@@ -2,8 +2,8 @@ import asyncio
 import logging
 import os
 import shlex
-import sys
-from contextlib import AsyncExitStack, redirect_stdout
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 from urllib.parse import quote
@@ -14,16 +14,16 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from fogline_client import ClientError
-from fogline_server.cli.options import BOT_HELP, GameOptions
+from fogline_server.cli.options import BOT_HELP, GameOptions, Sandbox
 from fogline_server.cli.output import fail, failing_on, say, show_log
 from fogline_server.cli.signals import run_until_stopped
 from fogline_server.errors import Refusal
 from fogline_server.game_options import game_config, game_seed, game_setup
-from fogline_server.runners.loading import HOUSE, KIT, bot_label, load_bot
 from fogline_server.text import printable
 
 if TYPE_CHECKING:
     from fogline_server.duels.duel import Duel, Duellist
+    from fogline_server.runners.options import RunOptions
 
 GAMES, GAMES_WITH_SPRT = 1000, 20_000
 JOBS_ON_A_SERVER = 4
@@ -66,6 +66,7 @@ def duel(
         str, typer.Option(envvar="FOGLINE_DEVICE", help="cpu or cuda, without --server.")
     ] = "cpu",
     clock: Annotated[bool, typer.Option(help="Without one, no bot runs out of time.")] = True,
+    sandbox: Sandbox = False,
 ) -> None:
     """Find out whether bot A is stronger than bot B, and by how much."""
     from fogline_engines import EngineError, Seed, get_game
@@ -76,6 +77,7 @@ def duel(
     from fogline_server.duels.statistics import SequentialTest
     from fogline_server.matches.hosting.local import NO_CLOCK
     from fogline_server.matches.lobbies.lobby import Proposal
+    from fogline_server.runners.options import options_for_command
 
     games = games or (GAMES_WITH_SPRT if sprt else GAMES)
     if games % 2:
@@ -87,31 +89,33 @@ def duel(
         fail(f"the losses cannot be saved in {out.absolute()}")
     show_log()
     logging.getLogger("fogline").setLevel(logging.WARNING)
-    # What the bots print must not mix with the result.
-    with (
-        failing_on(EngineError, Refusal, ClientError, DuelError, OSError),
-        redirect_stdout(sys.stderr),
-    ):
+
+    async def run() -> tuple[Duel, list[Path], bool]:
         engine, config = get_game(game), game_config(game, options)
         if not server:
             open_device(device)
-        duellists = _duellists(game, (a, b), setups or [])
-        batch = min(batch, *(getattr(d.factory, "most_games", None) or batch for d in duellists))
-        # A kit is a process for each game, so it gains nothing from a series.
-        in_series = has_series(engine) and batch > 1 and not any(s.startswith(KIT) for s in (a, b))
-        duel = Duel(
-            duellists,
-            Proposal(game=game, config=config, clock=None if clock else NO_CLOCK),
-            engine.seat_range(engine.read_config(config)).default if seats is None else seats,
-            Seed.fresh() if seed is None else game_seed(seed),
-            pairs=games // 2,
-            batch=batch if in_series else None,
-            jobs=jobs or (JOBS_ON_A_SERVER if server else 1),
-            test=SequentialTest(margin) if sprt else None,
-            losses_kept=losses,
-        )
-        engine.check_seat_count(engine.read_config(config), duel.seats)
-        saved, finished = run_until_stopped(_play(duel, server, invite, device, out))
+        # What the bots print must not mix with the result.
+        run_options = await options_for_command((a, b), sandbox=sandbox, stdout=2)
+        async with _duellists(game, (a, b), setups or [], run_options) as duellists:
+            bots = [duellist.factory for duellist in duellists]
+            size = min(batch, *(getattr(bot, "most_games", None) or batch for bot in bots))
+            all_suit = all(getattr(bot, "suits_series", True) for bot in bots)
+            duel = Duel(
+                duellists,
+                Proposal(game=game, config=config, clock=None if clock else NO_CLOCK),
+                engine.seat_range(engine.read_config(config)).default if seats is None else seats,
+                Seed.fresh() if seed is None else game_seed(seed),
+                pairs=games // 2,
+                batch=size if has_series(engine) and size > 1 and all_suit else None,
+                jobs=jobs or (JOBS_ON_A_SERVER if server else 1),
+                test=SequentialTest(margin) if sprt else None,
+                losses_kept=losses,
+            )
+            engine.check_seat_count(engine.read_config(config), duel.seats)
+            return duel, *await _play(duel, server, invite, device, out)
+
+    with failing_on(EngineError, Refusal, ClientError, DuelError, OSError):
+        duel, saved, finished = run_until_stopped(run())
     facts = report(duel) | {"finished": finished, "replays": list(map(str, saved))}
     if as_json:
         say(orjson.dumps(facts).decode())
@@ -123,10 +127,13 @@ def duel(
         raise typer.Exit(130)
 
 
-def _duellists(
-    game: str, specs: tuple[str, str], assignments: list[str]
-) -> tuple["Duellist", "Duellist"]:
+@asynccontextmanager
+async def _duellists(
+    game: str, specs: tuple[str, str], assignments: list[str], options: "RunOptions"
+) -> AsyncIterator[tuple["Duellist", "Duellist"]]:
     from fogline_server.duels.duel import Duellist
+    from fogline_server.runners.bots import open_bot
+    from fogline_server.runners.programs.spec import HOUSE, bot_label
 
     setups: dict[str, Any] = dict.fromkeys("AB")
     for assignment in assignments:
@@ -135,13 +142,15 @@ def _duellists(
             fail(f"--setup takes A=FILE or B=FILE, not {assignment!r}")
         setups[side.upper()] = game_setup(game, value)
     namesakes = bot_label(specs[0]) == bot_label(specs[1])
-    first, second = (
-        Duellist(spec, None, setups[side])
-        if spec.startswith(HOUSE)
-        else Duellist(bot_label(spec) + f" ({side})" * namesakes, load_bot(spec), setups[side])
-        for side, spec in zip("AB", specs, strict=True)
-    )
-    return first, second
+    async with AsyncExitStack() as opened:
+
+        async def duellist(side: str, spec: str) -> Duellist:
+            if spec.startswith(HOUSE):
+                return Duellist(spec, None, setups[side])
+            factory = await opened.enter_async_context(open_bot(spec, options))
+            return Duellist(bot_label(spec) + f" ({side})" * namesakes, factory, setups[side])
+
+        yield await duellist("A", specs[0]), await duellist("B", specs[1])
 
 
 async def _play(

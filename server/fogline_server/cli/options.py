@@ -5,9 +5,14 @@ from typing import Annotated
 import typer
 
 BOT_HELP = (
-    "house:NAME, a Python file with a Bot subclass (FILE.py:CLASS picks one of several), "
-    "or kit:PATH for a starter-kit program."
+    "house:NAME; a Python file with a Bot subclass (FILE.py:CLASS picks one of several); a folder, "
+    ".zip or .tar.gz with a bot.py, main.py or fogline.toml; or kit:PATH for a starter kit."
 )
+
+Sandbox = Annotated[
+    bool,
+    typer.Option("--sandbox", help="Confine the bots, and limit what they use. Needs bubblewrap."),
+]
 
 GameOptions = Annotated[
     list[str] | None,

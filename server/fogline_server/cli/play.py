@@ -1,16 +1,16 @@
 import os
 import shlex
+from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from fogline_server.cli.options import BOT_HELP, GameOptions
+from fogline_server.cli.options import BOT_HELP, GameOptions, Sandbox
 from fogline_server.cli.output import fail, failing_on, say, show_log, show_result
 from fogline_server.cli.signals import run_until_stopped
 from fogline_server.errors import Refusal
 from fogline_server.game_options import game_config, game_seed, game_setup
-from fogline_server.runners.loading import HOUSE, bot_label, load_bot
 
 
 def play(
@@ -29,23 +29,35 @@ def play(
         typer.Option("--out", "-o", dir_okay=False, help="Default: GAME-ID.fogline, here."),
     ] = None,
     clock: Annotated[bool, typer.Option(help="Without one, a bot can sit in a debugger.")] = True,
+    sandbox: Sandbox = False,
 ) -> None:
     """Play one match here, with no server, and save its replay."""
     from fogline_engines import EngineError
     from fogline_server.matches.hosting.local import NO_CLOCK, Participant, play_locally
     from fogline_server.matches.lobbies.lobby import Proposal
+    from fogline_server.matches.referee.records import Transcript
     from fogline_server.matches.replays.file import SUFFIX, write_replay
+    from fogline_server.runners.bots import open_bot
+    from fogline_server.runners.options import options_for_command
+    from fogline_server.runners.programs.spec import HOUSE, bot_label
 
     folder = out.parent if out else Path()
     if not os.access(folder, os.W_OK):
         fail(f"the replay cannot be saved in {folder.resolve()}")
     labels = [bot_label(spec) for spec in bots]
-    entrants = [
-        Participant(label, None)
-        if spec.startswith(HOUSE)
-        else Participant(label if labels.count(label) == 1 else f"{label} ({seat})", load_bot(spec))
-        for seat, (spec, label) in enumerate(zip(bots, labels, strict=True))
-    ]
+
+    async def run(proposal: Proposal) -> Transcript:
+        run_options, participants = await options_for_command(bots, sandbox=sandbox), []
+        async with AsyncExitStack() as opened:
+            for seat, (spec, label) in enumerate(zip(bots, labels, strict=True)):
+                if spec.startswith(HOUSE):
+                    participants.append(Participant(label, None))
+                    continue
+                factory = await opened.enter_async_context(open_bot(spec, run_options))
+                name = label if labels.count(label) == 1 else f"{label} ({seat})"
+                participants.append(Participant(name, factory))
+            return await play_locally(proposal, participants)
+
     show_log()
     with failing_on(EngineError, Refusal):
         proposal = Proposal(
@@ -55,7 +67,7 @@ def play(
             seed=None if seed is None else game_seed(seed).hex,
             clock=None if clock else NO_CLOCK,
         )
-        transcript = run_until_stopped(play_locally(proposal, entrants))
+        transcript = run_until_stopped(run(proposal))
     match = transcript.match
     assert match.result is not None
     show_result(match.players, match.result.model_dump())

@@ -7,12 +7,20 @@ from typing import Any, TypeAlias
 from cachetools import TTLCache
 
 from fogline_client.wire import from_msgpack, to_msgpack
-from fogline_server.matches.commands import FROM_CLIENTS, Malformed, Request, Sync
+from fogline_server.matches.commands import (
+    FROM_CLIENTS,
+    Command,
+    Malformed,
+    Request,
+    Sync,
+    TimedAct,
+)
 from fogline_server.matches.model import Caller
 
 Headers: TypeAlias = dict[str, str] | None
 
-_COMMANDS = {kind.__name__: kind for kind in (*FROM_CLIENTS.values(), Sync, Malformed)}
+_KINDS: list[type[Command]] = [*FROM_CLIENTS.values(), Sync, Malformed, TimedAct]
+_COMMANDS = {kind.__name__: kind for kind in _KINDS}
 _HEADER_BYTES = 256
 _MAX_INCOMPLETE = 64
 _REASSEMBLY_TIMEOUT_S = 10

@@ -16,6 +16,8 @@ class SeatedPlayer(NamedTuple):
     player: str
     person: bool = False
     setup: Any = None
+    #: How its runner times it, if it has one.
+    measure: str | None = None
 
 
 def new_match(game: str, players: Sequence[SeatedPlayer], **options: Any) -> Match:
@@ -28,6 +30,10 @@ def new_match(game: str, players: Sequence[SeatedPlayer], **options: Any) -> Mat
         seat.person = player.person
     match = lobby.start_if_full()
     assert match is not None
+    match.clocks = [
+        clock.model_copy(update={"measure": player.measure})
+        for clock, player in zip(match.clocks, players, strict=True)
+    ]
     return match
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from fogline_client.seat import BotFactory
+from fogline_client.driver import BotFactory
 from fogline_client.wire import Message
 from fogline_engines import Seed, Standing
 from fogline_engines.training.series import match_seed

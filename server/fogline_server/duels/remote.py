@@ -12,7 +12,7 @@ from websockets import WebSocketException
 from websockets.asyncio.client import connect
 
 from fogline_client import Client, ClientError, Player
-from fogline_client.player import persist
+from fogline_client.outages import persist
 from fogline_server.duels.venues import Played, Spectator, Venue
 from fogline_server.matches.hosting.local import Participant
 from fogline_server.matches.lobbies.lobby import Proposal

@@ -45,6 +45,13 @@ class Act(Command):
     action: Any
 
 
+class TimedAct(Act):
+    """An `act` from a runner. Anyone else's `ms` is ignored, as any unknown field is."""
+
+    #: What the move is to be charged.
+    ms: int | None = Field(default=None, ge=0, le=2**53)
+
+
 class Resign(Command):
     pass
 

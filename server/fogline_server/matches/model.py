@@ -64,6 +64,8 @@ class Caller:
     organizer: bool = False
     #: The hash of a person's cookie.
     session: str | None = field(default=None, repr=False)
+    #: A runner runs this bot, and is believed about its moves' times.
+    via_runner: bool = False
 
     @property
     def is_person(self) -> bool:

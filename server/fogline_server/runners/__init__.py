@@ -1,1 +1,1 @@
-"""Running bots' programs."""
+"""Running bots: from what a user names to a process that plays a seat."""

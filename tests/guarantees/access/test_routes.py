@@ -85,6 +85,8 @@ POST   /tournaments/{cup}/entrants/{bot}/withdraw        401  403  403  403  200
 POST   /tournaments/{cup}/entrants/{player}/withdraw     401  403  200  403  403  403  200
 POST   /tournaments/{cup}/entrants/{bot}/reinstate       401  403  403  403  403  403  200
 PUT    /tournaments/{cup}/entrants/{bot}/setup no_setup  401  403  403  403  200  200  200
+PUT    /tournaments/{cup}/runner slots                   401  403  403  403  403  403  204
+PUT    /tournaments/{cup}/entrants/{bot}/verdict verdict 401  403  403  403  403  403  204
 POST   /tournaments/{running}/pairings/0/void            401  403  403  403  403  403  200
 POST   /tournaments/{voided}/pairings/0/replay           401  403  403  403  403  403  200
 """)
@@ -111,6 +113,8 @@ BODIES = {
     "seat_1": lambda _: {"seat": 1},
     "for_the_bot": lambda callers: {"player": callers["bot"]},
     "replay": lambda callers: callers.replay,
+    "slots": lambda _: {"slots": 2},
+    "verdict": lambda _: {"verdict": "crashed"},
     "tournament": lambda _: {"name": "Cup", "game": "lux", "start": "manual"},
     "entrants": lambda callers: {"entrants": [callers.new_name]},
     "roster": lambda callers: f"name\n{callers.new_name}\n".encode(),

@@ -36,7 +36,7 @@ def test_the_example_contest_plays_to_its_standings(server, tmp_path):
     assert exported == [row["name"] for row in status["standings"]]
 
 
-def test_local_bots_get_only_their_own_token_and_remote_ones_are_handed_theirs(server, tmp_path):
+def test_local_bots_get_no_token_and_remote_ones_are_handed_theirs(server, tmp_path):
     local, broken, remote = names(3)
     (tmp_path / "good.py").write_text(TELLTALE)
     (tmp_path / "broken.py").write_text("raise SystemExit('no model file')")
@@ -57,5 +57,5 @@ def test_local_bots_get_only_their_own_token_and_remote_ones_are_handed_theirs(s
     assert "Entry check passed" in entrant.stdout + entrant.stderr
     assert "Finished: 1 of 1 matches decided." in run.output
     told = (tmp_path / f"{local}.log").read_text(encoding="utf-8")
-    pid = re.search(r"pid (\d+) \['FOGLINE_TOKEN'\]", told)[1]
+    pid = re.search(r"pid (\d+) \[\]", told)[1]
     assert int(pid) != run.popen.pid

@@ -47,7 +47,7 @@ class Table:
     def wait(self, ms):
         until = self.now + ms
         while self.referee.deadline <= until:
-            self.now = self.referee.deadline
+            self.now = max(self.now, self.referee.deadline)
             self.referee.expire(self.now)
             self.settle()
         self.now = until

@@ -19,10 +19,12 @@ from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.referee.records import Move
 from fogline_server.matches.replays.file import read_replay, write_replay
 from fogline_server.matches.replays.frames import frames
-from fogline_server.runners.kit_process import STDERR_LINES_ECHOED
-from fogline_server.runners.loading import bot_label, load_bot
+from fogline_server.runners.bots import open_bot
+from fogline_server.runners.processes.output import LINES_ECHOED
+from fogline_server.runners.programs.spec import bot_label
 from tests.harness import FOGLINE, Process, fogline, skip_unless
 from tests.polling import eventually
+from tests.server.runners.support import play
 
 PATIENT = {"move_ms": 60_000, "bank_ms": 60_000}
 BRISK = {"move_ms": 1500, "bank_ms": 0}
@@ -76,8 +78,9 @@ def is_running(pid):
 
 
 async def play_here(spec, clock=PATIENT, game="lux"):
-    entrants = [Participant("house:random", None), Participant("kit", load_bot(spec))]
-    return await play_locally(Proposal(game=game, clock=Clock(**clock)), entrants)
+    async with open_bot(spec) as kit:
+        participants = [Participant("house:random", None), Participant("kit", kit)]
+        return await play_locally(Proposal(game=game, clock=Clock(**clock)), participants)
 
 
 def replay_of(server, match):
@@ -113,7 +116,7 @@ async def test_a_faulty_kit_loses_its_local_match(fault, tmp_path, caplog):
 @pytest.mark.parametrize("fault", FAULTS)
 async def test_a_faulty_kit_loses_its_match_on_a_server(fault, server, tmp_path, caplog):
     kit = Kit(tmp_path, fault)
-    async with server.player(load_bot(kit.spec)) as (_, player):
+    async with open_bot(kit.spec) as bot, server.player(bot) as (_, player):
         match = server.start_match("lux", ["house:random", player.name], clock=kit.clock)
         await player.play_match(match)
         assert_lost_for(fault, kit, replay_of(server, match), caplog.text)
@@ -136,7 +139,7 @@ async def test_a_kit_is_sent_the_official_lines_and_may_flood_stderr(tmp_path, c
     ]
     last_move = [move for move in transcript.records if move.seat == 1][-1]
     assert (last_move.by, last_move.action[0]) == ("player", [2, 0, 0])
-    assert sum(text.startswith("my kit") for text in caplog.messages) == STDERR_LINES_ECHOED + 1
+    assert sum(text.startswith("my kit") for text in caplog.messages) == LINES_ECHOED + 1
     assert max(map(len, caplog.messages)) < 600
     kit.assert_family_ends()
 
@@ -144,7 +147,7 @@ async def test_a_kit_is_sent_the_official_lines_and_may_flood_stderr(tmp_path, c
 @pytest.mark.slow
 async def test_a_kit_rides_out_a_restart_of_the_server(own_server, tmp_path):
     kit = Kit(tmp_path, "waits")
-    async with own_server.player(load_bot(kit.spec)) as (_, player):
+    async with open_bot(kit.spec) as bot, own_server.player(bot) as (_, player):
         match = own_server.start_match("lux", ["house:random", player.name], clock=PATIENT)
         await asyncio.to_thread(kit.wait_until_it_waits)
         own_server.kill()
@@ -176,10 +179,11 @@ def test_a_killed_command_leaves_no_process_and_the_next_catches_the_kit_up(serv
 
 async def test_a_player_that_leaves_in_mid_match_ends_its_kit(server, tmp_path):
     kit = Kit(tmp_path, "waits")
-    async with server.player(load_bot(kit.spec)) as (_, player):
+    async with open_bot(kit.spec) as bot, server.player(bot) as (_, player):
         server.start_match("lux", ["house:random", player.name], clock=BRISK)
         await asyncio.to_thread(kit.wait_until_it_waits)
-    await asyncio.to_thread(kit.assert_family_ends)
+        await player.__aexit__()
+        await asyncio.to_thread(kit.assert_family_ends)
 
 
 @pytest.mark.slow
@@ -218,13 +222,13 @@ async def test_a_kit_that_cannot_start_or_has_the_wrong_game_says_so(tmp_path, c
         ("kit:bot.js", "needs node, which is not on the PATH"),
     ],
 )
-def test_a_wrong_path_is_refused_before_play(spec, cause, tmp_path, monkeypatch):
+async def test_a_wrong_path_is_refused_before_play(spec, cause, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(tmp_path))
     for name in ("bot.cpp", "bot.js"):
-        Path(name).touch()
+        (tmp_path / name).touch()
     with pytest.raises(BadInput) as refusal:
-        load_bot(spec)
+        await play_here(spec)
     assert cause in str(refusal.value)
 
 
@@ -232,3 +236,11 @@ def test_a_kit_is_named_after_its_folder_unless_its_file_says_more(tmp_path):
     (folder := tmp_path / "v1.2").mkdir()
     paths = (folder, folder / "main.py", folder / "agent.js", folder / "rush.py")
     assert [bot_label(f"kit:{path}") for path in paths] == ["v1.2", "v1.2", "v1.2", "rush"]
+
+
+@pytest.mark.slow
+async def test_a_kit_plays_a_series_with_a_process_for_each_match(tmp_path):
+    kit = Kit(tmp_path, "none")
+    played = await play(kit.spec, game="lux", games=2)
+    assert played.match.result.reason == "played_out"
+    assert sorted(line["player"] for line in kit.lines) == ["player_0"] * 505 + ["player_1"] * 505

@@ -10,7 +10,7 @@ from fogline_server.api.routes.matches import MAX_QUERY_INTEGER
 from fogline_server.api.services import Anyone, Authenticated, Organizer, Services, Site
 from fogline_server.contests.tournament import commands
 from fogline_server.contests.tournament.enrolment import Admission, checked_setup
-from fogline_server.contests.tournament.model import Entrant, Status, Tournament
+from fogline_server.contests.tournament.model import Entrant, Failure, Status, Tournament
 from fogline_server.contests.tournament.public import (
     PublicPairing,
     PublicTournament,
@@ -23,6 +23,7 @@ from fogline_server.contests.tournament.roster import RosterEntry, parse_entry, 
 from fogline_server.contests.tournament.settings import MAX_ENTRANTS, TournamentSettings
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import Caller
+from fogline_server.matches.verdicts import MAX_DETAIL_LENGTH, Verdict
 
 router = new_router("tournaments", "/tournaments")
 
@@ -66,6 +67,16 @@ class NewTournament(NewEntrants, TournamentSettings):
 
 class Setup(Body):
     setup: Any
+
+
+class RunnerSlots(Body):
+    slots: int = Field(ge=1, le=4096)
+
+
+class NewVerdict(Body):
+    match: str | None = Field(default=None, max_length=64)
+    verdict: Verdict
+    detail: str = Field(default="", max_length=MAX_DETAIL_LENGTH, pattern=r"^[^\x00]*$")
 
 
 class Admitted(PublicTournament):
@@ -128,13 +139,17 @@ async def get_pairings(tournament_id: TournamentId, site: Site, since: int = 0) 
 
 @router.get("/{tournament}/export", response_class=Response)
 async def export_csv(
-    tournament_id: TournamentId, site: Site, table: Literal["standings", "results"] = "standings"
+    tournament_id: TournamentId,
+    site: Site,
+    caller: Anyone,
+    table: Literal["standings", "results"] = "standings",
 ) -> Response:
     tournament = await site.tournaments.get(tournament_id)
     if table == "standings":
-        rows = export.standings_rows(await site.tournaments.standings(tournament_id))
+        standings = await site.tournaments.standings(tournament_id)
+        rows = export.standings_rows(tournament, standings, for_organizer=caller.organizer)
     else:
-        rows = export.results_rows(tournament)
+        rows = export.results_rows(tournament, for_organizer=caller.organizer)
     return Response(
         await asyncio.to_thread(export.to_csv, rows),
         media_type="text/csv",
@@ -206,6 +221,23 @@ async def bring_setup(
     setup = await asyncio.to_thread(checked_setup, tournament.settings, body.setup)
     return await _changed(
         site, caller, tournament_id, lambda t: commands.set_setup(t, t.entrant(name), setup)
+    )
+
+
+@router.put("/{tournament}/runner", status_code=204)
+async def attach_runner(
+    tournament_id: TournamentId, body: RunnerSlots, site: Site, _: Organizer
+) -> None:
+    await site.tournaments.change(tournament_id, lambda t: commands.set_slots(t, body.slots))
+
+
+@router.put("/{tournament}/entrants/{name}/verdict", status_code=204)
+async def report_verdict(
+    tournament_id: TournamentId, name: str, body: NewVerdict, site: Site, _: Organizer
+) -> None:
+    failure = Failure(body.verdict, body.detail)
+    await site.tournaments.change(
+        tournament_id, lambda t: commands.record_failure(t, t.entrant(name), body.match, failure)
     )
 
 

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Any
 
 from fastapi import WebSocket
@@ -48,6 +49,7 @@ _REVOKED = {
 class SocketSession:
     def __init__(self, socket: WebSocket, site: Services, caller: Caller, *, binary: bool) -> None:
         self._socket, self._site, self._caller, self._binary = socket, site, caller, binary
+        self._parse = partial(parse_command, via_runner=caller.via_runner)
         self._allowance = site.limits.of(caller, socket)
         self._fast_path = fast_path_of(socket)
         self._outbox = Outbox(socket, binary=binary, send_now=self._fast_path.send_now)
@@ -135,7 +137,7 @@ class SocketSession:
             command = None
             try:
                 message = decode(frame, binary=self._binary)
-                command = parse_command(message)
+                command = self._parse(message)
                 if self._connection.was_asked_for(command):
                     await self._connection.send(command)  # type: ignore[arg-type]
                     continue
@@ -167,11 +169,11 @@ class SocketSession:
         if len(frame) > BYTES_PER_MESSAGE or self._outbox.closing:
             return False
         try:
-            command = parse_command(decode(frame, binary=self._binary))
+            command = self._parse(decode(frame, binary=self._binary))
         except Refusal:
             return False
         return (
-            type(command) is Act
+            isinstance(command, Act)
             and self._connection.was_asked_for(command)
             and self._connection.offer(command)
         )

@@ -8,11 +8,13 @@ from typing import Annotated
 import orjson
 import typer
 
-from fogline_client import Client, ClientError
+from fogline_client import Client, ClientError, Refused
 from fogline_client.client import DEFAULT_SERVER
+from fogline_server.cli.options import Sandbox
 from fogline_server.cli.output import fail, failing_on, say
 from fogline_server.cli.signals import run_until_stopped
 from fogline_server.cli.tournament import show
+from fogline_server.matches.verdicts import in_words
 
 app = typer.Typer(
     help="Run tournaments, as the organizer whose token is in FOGLINE_ADMIN_TOKEN.",
@@ -39,23 +41,34 @@ def run(
     logs: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="For the local bots' output.")
     ] = None,
+    slots: Annotated[
+        int | None,
+        typer.Option(min=1, max=4096, help="Local bots' matches at once. Default: the cores."),
+    ] = None,
+    sandbox: Sandbox = False,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Check the files and show what would be created.")
+        bool,
+        typer.Option("--dry-run", help="Check the files, load the bots, and show the request."),
     ] = False,
 ) -> None:
     """Create a tournament, or carry on with it, and show its progress and then its standings."""
     from fogline_server.cli.tournament.display import TerminalDisplay
     from fogline_server.contests.local.file import read_tournament_file
-    from fogline_server.contests.local.run import Run
+    from fogline_server.contests.local.run import Run, try_bots
+    from fogline_server.runners.processes.system import usable_cores
 
-    file = read_tournament_file(path)
+    file, slots = read_tournament_file(path, sandbox=sandbox), slots or usable_cores()
     if dry_run:
         _say_json(file.request())
+        faults = run_until_stopped(try_bots(file, slots))
+        causes = [f"{name}: {in_words(f.verdict)}. It {f.detail}" for name, f in faults.items()]
+        if causes:
+            fail("\n  ".join(["some local bots cannot run:", *causes]))
         return
 
     async def follow(client: Client) -> None:
         with failing_on(OSError), TerminalDisplay() as display:
-            ended = await Run(client, file, logs, display).to_the_end(tokens)
+            ended = await Run(client, file, slots, display).to_the_end(tokens, logs)
         say(show.progress(ended))
         if ended["status"] == "cancelled":
             fail("the tournament was cancelled")
@@ -144,12 +157,18 @@ def _send_command(server: str, tournament: str, *order: str) -> None:
 def _with_client(
     server: str, work: Callable[[Client], Awaitable[None]], *, organizer: bool = True
 ) -> None:
-    token = os.environ.get("FOGLINE_ADMIN_TOKEN") if organizer else None
+    # Anyone may read a tournament, and the organizer is shown its bots' faults in full.
+    token = os.environ.get("FOGLINE_ADMIN_TOKEN")
     if organizer and not token:
         fail("set FOGLINE_ADMIN_TOKEN to the organizer's token")
 
     async def session() -> None:
         async with Client(server, token) as client:
+            if token and not organizer:
+                try:
+                    await client.request("GET", "/me")
+                except Refused:  # the token is another server's
+                    client.token = None
             await work(client)
 
     with failing_on(ClientError):

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from fogline_client.wire import Message
 from fogline_server.cli.output import say
+from fogline_server.matches.verdicts import in_words
 from fogline_server.text import printable
 
 _NAMES_SHOWN = 8
@@ -58,10 +59,19 @@ def _awaited(tournament: Message) -> str:
 def failed_checks(tournament: Message) -> dict[str, str]:
     """By the check's match."""
     return {
-        check["match"]: printable(f"{entrant['name']} failed the entry check. {check['message']}")
+        check["match"]: printable(
+            f"{entrant['name']} failed the entry check. {check['message']}{_verdict(entrant)}"
+        )
         for entrant in tournament["entrants"]
         if (check := entrant["check"]) and check["status"] == "failed"
     }
+
+
+def _verdict(entrant: Message) -> str:
+    if not (failure := entrant.get("failure")):
+        return ""
+    detail = f" It {failure['detail']}" if failure["detail"] else ""
+    return f" Verdict: {in_words(failure['verdict'])}.{detail}"
 
 
 def show_admissions(admissions: list[Message]) -> None:

@@ -21,7 +21,9 @@ from fogline_server.contests.tournament.roster import (
 from fogline_server.contests.tournament.settings import TournamentSettings
 from fogline_server.errors import BadInput, Refusal
 from fogline_server.game_options import game_config, game_setup
-from fogline_server.runners.loading import bot_path
+from fogline_server.runners.options import RunOptions
+from fogline_server.runners.processes.limits import Limits, read_limits
+from fogline_server.runners.programs.spec import parse_spec
 
 
 class _Entrant(BaseModel):
@@ -34,35 +36,49 @@ class _Entrant(BaseModel):
 
 
 class _FileContents(TournamentSettings):
+    sandbox: bool = False
+    limits: dict[str, Any] = {}  # noqa: RUF012
     roster: str | None = None
     entrants: list[_Entrant] = []  # noqa: RUF012
 
 
 @dataclass(frozen=True)
 class TournamentFile:
-    #: Where the paths in it start from.
-    folder: Path
-    terms: TournamentSettings
-    lines: list[RosterEntry]
+    path: Path
+    settings: TournamentSettings
+    entries: list[RosterEntry]
+    sandbox: bool
+    limits: Limits
+
+    @property
+    def folder(self) -> Path:
+        """Where the paths in it start from."""
+        return self.path.parent
+
+    def run_options(self, *private: Path) -> RunOptions:
+        """`private` are more paths that no bot may see."""
+        bots = [parse_spec(spec, self.folder).path for spec in self.local_bots.values()]
+        sandbox = self.sandbox and bool(bots)
+        return RunOptions(self.limits, sandbox, private=[Path(), self.path, *bots, *private])
 
     @property
     def local_bots(self) -> dict[str, str]:
-        return {line.name: line.bot for line in self.lines if line.bot and not line.is_house}
+        return {entry.name: entry.bot for entry in self.entries if entry.bot and not entry.is_house}
 
     def request(self) -> dict[str, Any]:
         entrants = []
         with chdir(self.folder):
-            for line in self.lines:
-                setup = line.setup
+            for entry in self.entries:
+                setup = entry.setup
                 if isinstance(setup, str):
-                    setup = game_setup(self.terms.game, setup)
+                    setup = game_setup(self.settings.game, setup)
                 entrants.append(
-                    {"name": line.name, "kind": line.kind, "bot": line.bot, "setup": setup}
+                    {"name": entry.name, "kind": entry.kind, "bot": entry.bot, "setup": setup}
                 )
-        return self.terms.model_dump(mode="json") | {"entrants": entrants}
+        return self.settings.model_dump(mode="json") | {"entrants": entrants}
 
 
-def read_tournament_file(file: Path) -> TournamentFile:
+def read_tournament_file(file: Path, *, sandbox: bool = False) -> TournamentFile:
     folder = file.absolute().parent
     try:
         written = tomllib.loads(_read(file).decode("utf-8-sig"))
@@ -73,22 +89,25 @@ def read_tournament_file(file: Path) -> TournamentFile:
             for name, value in contents.config.items():
                 if isinstance(value, str) and value.startswith("@"):
                     contents.config |= game_config(contents.game, [f"{name}={value}"])
-        terms = TournamentSettings(**contents.model_dump(exclude={"roster", "entrants"})).resolved()
+        settings = TournamentSettings(
+            **contents.model_dump(include=set(TournamentSettings.model_fields))
+        ).resolved()
         listed = [
             parse_entry(f"entrant {number}", each.name, each.kind, each.bot, each.setup)
             for number, each in enumerate(contents.entrants, 1)
         ]
-        lines = [*(_roster(folder, contents.roster) if contents.roster else ()), *listed]
-        check_distinct(lines)
-        for line in lines:
-            _check_bot(line, folder)
+        entries = [*(_roster(folder, contents.roster) if contents.roster else ()), *listed]
+        check_distinct(entries)
+        for entry in entries:
+            _check_bot(entry, folder, sandbox or contents.sandbox)
     except UnicodeDecodeError:
         raise BadInput(f"{file}: save it as UTF-8") from None
     except ValidationError as error:
         raise BadInput(f"{file}: {explain(error.errors())}") from None
     except (tomllib.TOMLDecodeError, Refusal, EngineError) as error:
         raise BadInput(f"{file}: {error}") from None
-    return TournamentFile(folder, terms, lines)
+    limits = read_limits(contents.limits)
+    return TournamentFile(file.absolute(), settings, entries, sandbox or contents.sandbox, limits)
 
 
 def _read(file: Path) -> bytes:
@@ -116,6 +135,11 @@ def _roster(folder: Path, name: str) -> list[RosterEntry]:
         raise BadInput(f"{name}: {refusal}") from None
 
 
-def _check_bot(line: RosterEntry, folder: Path) -> None:
-    if line.bot and not line.is_house and not (folder / bot_path(line.bot)).exists():
-        raise line.refusal(f"there is no file {folder / bot_path(line.bot)}")
+def _check_bot(entry: RosterEntry, folder: Path, sandbox: bool) -> None:
+    if not entry.bot or entry.is_house:
+        return
+    path = parse_spec(entry.bot, folder).path
+    if not path.exists():
+        raise entry.refusal(f"there is no file {path}")
+    if sandbox and folder.resolve().is_relative_to(path.resolve()):
+        raise entry.refusal(f"{path} holds the tournament's own files; give the bot its own folder")

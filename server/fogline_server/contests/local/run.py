@@ -3,22 +3,28 @@
 import asyncio
 import os
 import tempfile
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 from urllib.parse import quote
 
 from fogline_client import Client, ClientError, Refused
-from fogline_client.wire import Message
+from fogline_client.outages import ignoring_outages, persist
+from fogline_client.wire import FINAL_ERRORS, Message
 from fogline_server.contests.local.file import TournamentFile
-from fogline_server.contests.local.outages import ignoring_outages
 from fogline_server.contests.tournament.results.export import to_csv
 from fogline_server.errors import BadInput
-from fogline_server.runners.local_bots import LocalBot, stop_all
+from fogline_server.matches.verdicts import in_words
+from fogline_server.runners.faults import Fault
+from fogline_server.runners.runner import Runner
 from fogline_server.store.players import folded
 
 POLL_INTERVAL_S = 0.5
-MAX_STARTS = 3
+NOT_SANDBOXED = (
+    "The local bots are not sandboxed, and can do whatever you can. For other people's code, "
+    "put `sandbox = true` in the tournament's file."
+)
 
 
 class Display(Protocol):
@@ -34,39 +40,55 @@ class Display(Protocol):
         """Called at each poll, with None while the server does not answer."""
 
 
-class Run:
-    def __init__(
-        self, client: Client, file: TournamentFile, logs: Path | None, display: Display
-    ) -> None:
-        self._display = display
-        self._client, self._file, self._logs = client, file, logs
-        self._bots: list[LocalBot] = []
-        self._id = ""
-        self._to_resume = False
+async def try_bots(file: TournamentFile, slots: int) -> dict[str, Fault]:
+    """Build and load every local bot, with no server. Gives the faults, by entrant."""
+    with tempfile.TemporaryDirectory() as logs:
+        async with Runner(file.run_options(), Path(logs), slots) as runner:
+            return await runner.load(file.local_bots, file.folder)
 
-    async def to_the_end(self, tokens_file: Path | None) -> Message:
-        if self._logs:
-            self._logs.mkdir(parents=True, exist_ok=True)
-        tournament = await self._unfinished()
-        tokens = await (self._carry_on(tournament) if tournament else self._create(tokens_file))
-        self._display.say(f"Follow it at {self._client.server}/#/tournaments/{self._id}")
-        try:
-            self._start_bots(tokens)
-            tournament = await self._follow()
-        except asyncio.CancelledError:
-            await self._pause()
-            raise
-        finally:
-            stop_all(self._bots)
+
+class Run:
+    def __init__(self, client: Client, file: TournamentFile, slots: int, display: Display) -> None:
+        self._client, self._file, self._slots, self._display = client, file, slots, display
+        self._id = ""
+        self._has_local_bots = self._to_resume = False
+        #: By entrant, and then by match.
+        self._faults: dict[str, dict[str, Fault]] = {}
+
+    async def to_the_end(self, tokens_file: Path | None, logs: Path | None) -> Message:
+        unfinished = await self._unfinished()
+        if logs:
+            logs.mkdir(parents=True, exist_ok=True)  # noqa: ASYNC240
+        elif self._file.local_bots:
+            logs = Path(tempfile.mkdtemp(prefix="fogline-logs-"))
+        options = self._file.run_options(*filter(None, (tokens_file, logs)))
+        async with Runner(options, logs or Path(), self._slots, self._report) as self._runner:
+            unrunnable = await self._load_bots(logs)
+            tokens = await (self._carry_on(unfinished) if unfinished else self._create(tokens_file))
+            self._display.say(f"Follow it at {self._client.server}/#/tournaments/{self._id}")
+            try:
+                await self._enter_bots(tokens, unrunnable)
+                tournament = await self._follow()
+            except asyncio.CancelledError:
+                await self._pause()
+                raise
+        self._sum_up_faults()
         return tournament
 
     async def _unfinished(self) -> Message | None:
         path = "/tournaments?status=scheduled&status=running&status=paused&limit=200"
-        terms = self._file.terms
+        settings = self._file.settings
         for found in (await self._client.request("GET", path))["tournaments"]:
-            if (found["name"], found["game"]) == (terms.name, terms.game):
+            if (found["name"], found["game"]) == (settings.name, settings.game):
                 return await self._client.tournament(found["id"])
         return None
+
+    async def _load_bots(self, logs: Path | None) -> dict[str, Fault]:
+        if specs := self._file.local_bots:
+            self._display.say(f"Loading {len(specs)} local bots. Their output is in {logs}")
+            if not self._file.sandbox:
+                self._display.say(NOT_SANDBOXED)
+        return await self._runner.load(specs, self._file.folder)
 
     async def _carry_on(self, tournament: Message) -> dict[str, str]:
         self._id = tournament["id"]
@@ -111,21 +133,47 @@ class Run:
     def _with_roster_row(self, refusal: str) -> str:
         """The server counts entrants, and the organizer wants the roster's row."""
         place, _, cause = refusal.partition(": ")
-        places = {f"entrant {n}": line.place for n, line in enumerate(self._file.lines, 1)}
+        places = {f"entrant {n}": entry.place for n, entry in enumerate(self._file.entries, 1)}
         return f"{places[place]}: {cause}" if place in places else refusal
 
-    def _start_bots(self, tokens: dict[str, str]) -> None:
+    async def _enter_bots(self, tokens: dict[str, str], unrunnable: dict[str, Fault]) -> None:
         if not tokens:
             return
-        logs = self._logs or Path(tempfile.mkdtemp(prefix=f"fogline-{self._id}-"))
-        self._display.say(f"Starting {len(tokens)} local bots. Their output is in {logs}")
-        specs = {folded(name): spec for name, spec in self._file.local_bots.items()}
-        for name, token in tokens.items():
-            spec, log = specs[folded(name)], logs / f"{name}.log"
-            self._bots.append(
-                LocalBot(name, spec, self._file.folder, log, self._client.server, token)
-            )
-            self._bots[-1].start()
+        self._has_local_bots = True
+        await self._put("runner", {"slots": self._slots})
+        listed = {folded(name): name for name in self._file.local_bots}
+        entered = {listed[folded(name)]: token for name, token in tokens.items()}
+        # Before any bot connects, or the tournament might start with these.
+        for name in filter(entered.__contains__, unrunnable):
+            await self._store_verdict(name, None, fault := unrunnable[name])
+            with suppress(Refused):  # an earlier run has withdrawn it
+                await persist(self._client.withdraw, self._id, name)
+            self._display.say(f"{name} is withdrawn: {in_words(fault.verdict)}. It {fault.detail}")
+        for name, token in entered.items():
+            if name not in unrunnable:
+                self._runner.connect(name, token, self._client)
+
+    async def _report(self, name: str, match: str, fault: Fault) -> None:
+        earlier = self._faults.setdefault(name, {})
+        if all(each.verdict != fault.verdict for each in earlier.values()):
+            verdict = in_words(fault.verdict)
+            self._display.say(f"{name}, in match {match}: {verdict}. It {fault.detail}")
+        earlier[match] = fault
+        with suppress(Refused):  # the match is none of this tournament's
+            await self._store_verdict(name, match, fault)
+
+    async def _store_verdict(self, name: str, match: str | None, fault: Fault) -> None:
+        verdict = {"match": match, "verdict": fault.verdict, "detail": fault.detail}
+        await self._put(f"entrants/{quote(name, safe='')}/verdict", verdict)
+
+    async def _put(self, path: str, body: Message) -> None:
+        await persist(self._client.request, "PUT", f"/tournaments/{self._id}/{path}", body)
+
+    def _sum_up_faults(self) -> None:
+        for name, faults in self._faults.items():
+            counts = Counter(in_words(fault.verdict) for fault in faults.values())
+            parts = (f"{verdict} in {n} match{'es' * (n > 1)}" for verdict, n in counts.items())
+            self._display.say(f"{name}: {', '.join(parts)}.")
 
     async def _follow(self) -> Message:
         while True:
@@ -139,15 +187,11 @@ class Run:
 
     async def _poll(self) -> Message:
         tournament = await self._client.tournament(self._id)
-        for bot in [bot for bot in self._bots if bot.has_exited and not tournament["ended_at"]]:
-            await self._restart(bot)
-        left = [entrant for entrant in tournament["entrants"] if not entrant["withdrawn"]]
-        all_local = (
-            tournament["entrants"]
-            and self._file.local_bots
-            and all(entrant["kind"] in ("local", "house") for entrant in tournament["entrants"])
-        )
-        seats = tournament["terms"]["seats"]
+        if not tournament["ended_at"]:
+            self._check_connections()
+        entrants, seats = tournament["entrants"], tournament["terms"]["seats"]
+        left = [entrant for entrant in entrants if not entrant["withdrawn"]]
+        all_local = self._has_local_bots and all(e["kind"] in ("local", "house") for e in entrants)
         if all_local and tournament["status"] == "scheduled" and len(left) < seats:
             await self._client.direct_tournament(self._id, "cancel")
             raise BadInput(f"it takes {seats} entrants, and {len(left)} can take part")
@@ -156,35 +200,23 @@ class Run:
             self._to_resume = False
         return tournament
 
-    async def _restart(self, bot: LocalBot) -> None:
-        async with Client(self._client.server, bot.token) as own:
-            try:
-                await own.request("GET", "/me")
-            except Refused as refusal:
-                if refusal.code != "unauthorized":
-                    raise
-                raise BadInput(
-                    f"{bot.name}'s token was replaced: another command runs the local bots now"
-                ) from None
-        if bot.starts < MAX_STARTS:
-            bot.start()
-            return
-        await self._client.withdraw(self._id, bot.name)
-        self._bots.remove(bot)
-        self._display.say(
-            f"{bot.name} exited {bot.starts} times, and is withdrawn:{bot.last_words()}"
-        )
+    def _check_connections(self) -> None:
+        try:
+            self._runner.check_connections()
+        except Refused as refusal:
+            if refusal.code not in (*FINAL_ERRORS, "unauthorized"):
+                raise
+            cause = "another command runs the local bots now"
+            raise BadInput(f"a bot's token was replaced: {cause}") from None
 
     async def _pause(self) -> None:
-        """Without its process a local bot would lose every game, so the tournament waits for it."""
-        if not self._bots:
+        """The local bots finish their matches, so that no other entrant is left waiting in one."""
+        if not self._has_local_bots:
             self._display.say("The tournament goes on. Run this command again to follow it.")
             return
         with suppress(ClientError):
             await self._client.direct_tournament(self._id, "pause")
-            self._display.say(
-                "Paused. Waiting for the matches under way; Ctrl-C again stops the bots at once."
-            )
+            self._display.say("Paused. Waiting for the matches under way; Ctrl-C again stops now.")
             while (await self._client.tournament(self._id))["playing"]:  # noqa: ASYNC110
                 await asyncio.sleep(POLL_INTERVAL_S)
         self._display.say("Run this command again to carry on.")

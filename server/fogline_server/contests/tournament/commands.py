@@ -3,7 +3,14 @@
 from datetime import UTC, datetime
 
 from fogline_server.contests.tournament import eligibility, formats
-from fogline_server.contests.tournament.model import ACTIVE, Entrant, Pairing, Status, Tournament
+from fogline_server.contests.tournament.model import (
+    ACTIVE,
+    Entrant,
+    Failure,
+    Pairing,
+    Status,
+    Tournament,
+)
 from fogline_server.errors import Refusal
 
 
@@ -50,7 +57,7 @@ def check_again(tournament: Tournament, entrant: Entrant) -> None:
     if tournament.settings.entry_check == "off" or not entrant.is_program:
         raise Refusal("conflict", f"{entrant.name} has no entry check")
     if entrant.check and entrant.check.status != "playing":
-        tournament.update_entrant(entrant, check=None)
+        tournament.update_entrant(entrant, check=None, failure=None)
 
 
 def withdraw(tournament: Tournament, entrant: Entrant) -> None:
@@ -60,7 +67,28 @@ def withdraw(tournament: Tournament, entrant: Entrant) -> None:
 
 def reinstate(tournament: Tournament, entrant: Entrant) -> None:
     _require_status(tournament, *ACTIVE, "finished")
-    tournament.update_entrant(entrant, withdrawn=False)
+    tournament.update_entrant(entrant, withdrawn=False, failure=None)
+
+
+def set_slots(tournament: Tournament, slots: int) -> None:
+    _require_status(tournament, *ACTIVE)
+    tournament.header.slots = slots
+
+
+def record_failure(
+    tournament: Tournament, entrant: Entrant, match: str | None, failure: Failure
+) -> None:
+    """It replaces any earlier one of that match. Without a match, the bot did not start at all."""
+    if match is None or (entrant.check and entrant.check.match == match):
+        tournament.update_entrant(entrant, failure=failure)
+        return
+    for pairing in tournament.pairings:
+        if pairing.match == match and entrant.number in pairing.seats:
+            failures = list(pairing.failures or [None] * len(pairing.seats))
+            failures[pairing.seats.index(entrant.number)] = failure
+            tournament.update_pairing(pairing, failures=tuple(failures))
+            return
+    raise Refusal("not_found", f"{entrant.name} has no match {match!r} in this tournament")
 
 
 def replay(tournament: Tournament, number: int) -> None:

@@ -11,6 +11,7 @@ from fogline_server.contests import scoring
 from fogline_server.contests.tournament.settings import TournamentSettings
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import Result, new_id
+from fogline_server.matches.verdicts import Verdict
 from fogline_server.store.players import folded
 
 Status: TypeAlias = Literal["scheduled", "running", "paused", "finished", "cancelled"]
@@ -33,6 +34,18 @@ class EntryCheck:
 
 
 @dataclass(frozen=True, slots=True)
+class Failure:
+    """What a runner reported of a local bot."""
+
+    verdict: Verdict
+    #: It may quote the bot's exception, so only the organizer is shown it.
+    detail: str = ""
+
+    def shown(self, *, to_organizer: bool) -> "Failure":
+        return self if to_organizer else Failure(self.verdict)
+
+
+@dataclass(frozen=True, slots=True)
 class Entrant:
     number: int
     name: str
@@ -45,6 +58,8 @@ class Entrant:
     checked_in: bool = False
     check: EntryCheck | None = None
     withdrawn: bool = False
+    #: Before any pairing: as it was built or loaded, or in its entry check.
+    failure: Failure | None = None
 
     @property
     def is_program(self) -> bool:
@@ -66,6 +81,8 @@ class Pairing:
     #: By seat, who was not there to play. Empty until that is known.
     missing: tuple[Absence | None, ...] = ()
     versions: tuple[str, ...] = ()
+    #: By seat. Empty until there is one.
+    failures: tuple[Failure | None, ...] = ()
     #: Earlier attempts.
     aborted: tuple[str, ...] = ()
     #: Read from the match, and never stored here.
@@ -113,6 +130,8 @@ class Header(BaseModel):
     ended_at: datetime | None = None
     #: The numbers of the entrants who take part, top seed first. Fixed at the start.
     seeds: list[int] = []
+    #: Set once a runner runs the local bots: how many of their matches it can hold at once.
+    slots: int | None = None
 
 
 @dataclass
@@ -137,6 +156,10 @@ class Tournament:
             if folded(entrant.name) == folded(name):
                 return entrant
         raise Refusal("not_found", f"{name[:64]!r} is not an entrant")
+
+    def has_runner(self, entrant: Entrant) -> bool:
+        """A runner answers for its bots' time, and for their absence."""
+        return entrant.kind == "local" and self.header.slots is not None
 
     def seeded(self) -> Iterator[Entrant]:
         return (self.entrants[number] for number in self.header.seeds)

@@ -14,6 +14,7 @@ from fogline_server.contests.tournament.model import (
     ACTIVE,
     Cause,
     EntryCheck,
+    Failure,
     Kind,
     Pairing,
     PairingStatus,
@@ -21,6 +22,7 @@ from fogline_server.contests.tournament.model import (
 )
 from fogline_server.contests.tournament.results.standings import CRITERIA
 from fogline_server.matches.model import Caller, brief_config
+from fogline_server.matches.verdicts import Verdict
 
 _SEALED_MESSAGE = "Until the tournament ends, only the bot and the organizer are told why."
 
@@ -38,6 +40,8 @@ class PublicEntrant(BaseModel):
     seed: int | None
     #: What keeps it from playing, or what kept it out.
     problem: str | None
+    #: Of a local bot, as it was built or loaded, or in its entry check.
+    failure: Failure | None
 
 
 class PublicTournament(repository.Summary):
@@ -65,6 +69,8 @@ class PublicPairing(BaseModel):
     scores: list[float] | None
     sides: list[int] | None
     causes: list[Cause | None]
+    #: Of the local bots that failed in it, by seat. Empty if none did.
+    verdicts: list[Verdict | None]
     versions: list[str]
     aborted: list[str]
 
@@ -103,6 +109,7 @@ def public_tournament(
                 withdrawn=entrant.withdrawn,
                 seed=seeds.get(entrant.number),
                 problem=problem,
+                failure=entrant.failure and entrant.failure.shown(to_organizer=reader.organizer),
             )
         )
     last = max((pairing.round for pairing in tournament.pairings), default=0)
@@ -135,6 +142,7 @@ def public_pairing(tournament: Tournament, pairing: Pairing) -> PublicPairing:
         scores=pairing.scores if pairing.result else None,
         sides=pairing.result.sides if pairing.result else None,
         causes=pairing.causes,
+        verdicts=[failure and failure.verdict for failure in pairing.failures],
         versions=list(pairing.versions),
         aborted=list(pairing.aborted),
     )

@@ -47,10 +47,12 @@ class Scheduler:
         self.matches: list[Match] = []
         #: Players, and what to tell them.
         self.notices: list[tuple[str, str]] = []
+        self._free_slots = 0
 
     def step(self) -> None:
         tournament, header = self._tournament, self._tournament.header
         self._record_results()
+        self._free_slots = (header.slots or 0) - self._slots_in_use()
         if header.status == "scheduled":
             self._check_entrants()
             if eligibility.is_due(tournament, self._inputs.present, self._inputs.now):
@@ -68,6 +70,9 @@ class Scheduler:
         tournament = self._tournament
         for entrant in tournament.entrants:
             if check := entrant.check and self._inputs.checks.get(entrant.check.match):
+                if tournament.has_runner(entrant) and self._was_aborted(check.match):
+                    tournament.update_entrant(entrant, check=None)  # it is checked again
+                    continue
                 tournament.update_entrant(entrant, check=check)
                 self.notices.append(
                     (entrant.player, f"Entry check {check.status}. {check.message}")
@@ -83,7 +88,7 @@ class Scheduler:
                 status = "waiting" if len(pairing.aborted) < MAX_REPLAYS else "aborted"
                 aborted = (*pairing.aborted, pairing.match)
                 tournament.update_pairing(
-                    pairing, status=status, match=None, missing=(), aborted=aborted
+                    pairing, status=status, match=None, missing=(), failures=(), aborted=aborted
                 )
 
     def _check_entrants(self) -> None:
@@ -98,9 +103,9 @@ class Scheduler:
                 tournament.update_entrant(entrant, checked_in=True)
                 self.notices.append((entrant.player, "Checked in."))
             unchecked = settings.entry_check != "off" and entrant.check is None
-            if unchecked and len(self.matches) < MAX_STARTS_PER_STEP:
+            if unchecked and len(self.matches) < MAX_STARTS_PER_STEP and self._take_slot([entrant]):
                 others = [SeatedPlayer(HOUSE + "random")] * (settings.table_size - 1)
-                match = self._new_match([_seated(entrant), *others], rated=False)
+                match = self._new_match([self._seated(entrant), *others], rated=False)
                 tournament.update_entrant(entrant, check=EntryCheck(match.id))
 
     def _start_pairings(self) -> None:
@@ -123,6 +128,8 @@ class Scheduler:
             elif unready.isdisjoint(coming) and full.isdisjoint(coming):
                 if len(self.matches) == MAX_STARTS_PER_STEP:
                     return
+                if not self._take_slot([entrants[number] for number in coming]):
+                    continue
                 self._start(pairing, missing)
                 load.update(coming)
                 full.update(n for n in coming if load[n] >= self._capacity(entrants[n]))
@@ -142,7 +149,7 @@ class Scheduler:
                 gone[number] = "withdrawn"
             elif self._is_connected(entrant):
                 self._absent_since.pop(number, None)
-            elif number in due:
+            elif number in due and not self._tournament.has_runner(entrant):
                 since = self._absent_since.setdefault(number, now)
                 if (now - since).total_seconds() >= grace_s:
                     gone[number] = "absent"
@@ -174,6 +181,23 @@ class Scheduler:
         load.update(e.number for e in entrants if e.check and e.check.status == "playing")
         return load
 
+    def _slots_in_use(self) -> int:
+        tournament = self._tournament
+        local = {e.number: e for e in tournament.entrants if tournament.has_runner(e)}
+        checks = sum(bool(e.check and e.check.status == "playing") for e in local.values())
+        playing = (pairing for pairing in tournament.pairings if pairing.status == "playing")
+        return checks + sum(not local.keys().isdisjoint(pairing.seats) for pairing in playing)
+
+    def _take_slot(self, entrants: Sequence[Entrant]) -> bool:
+        """Whether these may start a match. One slot holds all its local bots."""
+        if not any(map(self._tournament.has_runner, entrants)):
+            return True
+        self._free_slots -= 1
+        return self._free_slots >= 0
+
+    def _was_aborted(self, match: str) -> bool:
+        return match in self._inputs.results and self._inputs.results[match].status == "aborted"
+
     def _capacity(self, entrant: Entrant) -> int:
         return 1 if entrant.kind == "person" else self._settings.matches_at_once
 
@@ -183,7 +207,7 @@ class Scheduler:
     def _start(self, pairing: Pairing, missing: tuple[Absence | None, ...]) -> None:
         stand_in = SeatedPlayer(HOUSE + [*get_game(self._settings.game).house_bots][-1])
         players = [
-            stand_in if gone else _seated(self._tournament.entrants[number])
+            stand_in if gone else self._seated(self._tournament.entrants[number])
             for number, gone in zip(pairing.seats, missing, strict=True)
         ]
         match = self._new_match(players, rated=self._settings.rated)
@@ -194,15 +218,16 @@ class Scheduler:
 
     def _new_match(self, players: Sequence[SeatedPlayer], *, rated: bool) -> Match:
         settings = self._settings
-        match = new_match(
-            settings.game, players, config=settings.config, clock=settings.clock, rated=rated
-        )
+        times = {name: ms for name, ms in settings.clock.items() if name != "measure"}
+        match = new_match(settings.game, players, config=settings.config, clock=times, rated=rated)
         has_setup = any(player.setup is not None for player in players)
         if settings.sealed and (has_setup or match.game_config.fixes_hidden_part):
             match.sealed_by = self._tournament.header.id
         self.matches.append(match)
         return match
 
-
-def _seated(entrant: Entrant) -> SeatedPlayer:
-    return SeatedPlayer(entrant.player, entrant.kind == "person", entrant.setup)
+    def _seated(self, entrant: Entrant) -> SeatedPlayer:
+        measure = None
+        if self._tournament.has_runner(entrant):
+            measure = str(self._settings.clock.get("measure", "cpu"))
+        return SeatedPlayer(entrant.player, entrant.kind == "person", entrant.setup, measure)

@@ -37,8 +37,8 @@ class TournamentSettings(BaseModel):
     format: Format | None = None
     seats: int | None = Field(default=None, ge=2, le=MAX_SEATS)
     config: dict[str, Any] = Field(default={}, repr=False)
-    #: Only the times that differ from the game's clock.
-    clock: dict[str, int] = {}
+    #: Only the fields that differ from the game's clock.
+    clock: dict[str, int | Literal["cpu", "wall"]] = {}
     rounds: int | None = Field(default=None, ge=1, le=MAX_ROUNDS)
     games: int = Field(default=1, ge=1, le=1000)
     best_of: int = Field(default=1, ge=1, le=99)

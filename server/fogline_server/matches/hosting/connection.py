@@ -85,7 +85,7 @@ class MatchConnection:
 
     def was_asked_for(self, command: object) -> bool:
         """True, once for each delivered `turn`, of the `act` that answers it."""
-        if type(command) is Act and self._open_turns.get(command.match) == command.turn:
+        if isinstance(command, Act) and self._open_turns.get(command.match) == command.turn:
             del self._open_turns[command.match]
             return True
         return False

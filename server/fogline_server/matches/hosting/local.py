@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from fogline_client import Match as SeatedMatch
-from fogline_client.seat import BotFactory, Seat
+from fogline_client.driver import BotFactory, unpacker_for
+from fogline_client.seat import Seat
 from fogline_client.wire import Message, from_msgpack, to_msgpack
 from fogline_engines import Clock
 from fogline_engines.core.contract import MAX_CLOCK_MS
@@ -75,7 +76,7 @@ class _LocalPlayer:
         bus.subscribe(player_address(name), self._receive)
 
     def _receive(self, original: Message) -> None:
-        message = from_msgpack(to_msgpack(original))
+        message = unpacker_for(self._factory)(to_msgpack(original))
         if message["type"] == "start":
             self._seat = Seat(message, self._factory, self._send, _nothing_is_missed)
             self._tasks.create_task(self._seat.play())

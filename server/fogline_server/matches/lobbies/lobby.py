@@ -129,6 +129,8 @@ class Lobby(BaseModel):
         kind, has_people = kind_of(proposal), any(seat.person for seat in seats)
         kind.check_proposal(game, open_view=proposal.open_view, has_people=has_people)
         chosen_times = proposal.clock.model_dump(exclude_unset=True) if proposal.clock else {}
+        if chosen_times.pop("measure", None) == "cpu":
+            raise Refusal("bad_config", "only the local bots of a tournament are charged CPU time")
         checked_config = config.model_dump(mode="json")
         stored_config(game, checked_config)
         return cls(
@@ -176,7 +178,7 @@ class Lobby(BaseModel):
             if seat.person:
                 lobby.people_clock = match.clocks[old]
             else:
-                lobby.clock = match.clocks[old]
+                lobby.clock = match.clocks[old].model_copy(update={"measure": None})
         return lobby
 
     @property

@@ -10,6 +10,8 @@ from fogline_engines import Clock
 TICK_MS = 20
 #: The most of any one gap between ticks that is charged to players.
 MAX_TICK_MS = 2 * TICK_MS
+#: A runner is given up for lost after this long, and this many times what the move may take.
+RUNNER_TIMEOUT_MS, RUNNER_TIMEOUT_FACTOR = 600_000, 20
 
 
 class PlayTime:
@@ -64,6 +66,9 @@ class SeatClock:
         if self._started != math.inf:
             self.start(now)
 
+    def waited(self, now: float) -> float:
+        return max(now - self._started, 0)
+
     def used(self, now: float) -> int:
         return int(min(max(now - self._started, 0), self._move_ms + self._bank_ms))
 
@@ -77,3 +82,34 @@ class SeatClock:
         self._bank_ms = max(self._bank_ms - max(ms - self._move_ms, 0), 0)
         self._move_ms = self._later_moves_ms
         self._started = math.inf
+
+
+class RunnerClock(SeatClock):
+    """A seat whose runner reports each move's time. It waits, however busy that machine is."""
+
+    def __init__(self, clock: Clock) -> None:
+        super().__init__(clock)
+        #: The runner has reported more than the move may take.
+        self.has_run_out = False
+        #: The time-out is to be called now.
+        self.is_due = False
+
+    @property
+    def allowed_ms(self) -> int:
+        return self._move_ms + self._bank_ms
+
+    @property
+    def deadline(self) -> float:
+        if self.is_due:
+            return -math.inf
+        return self._started + RUNNER_TIMEOUT_MS + RUNNER_TIMEOUT_FACTOR * self.allowed_ms
+
+    def used(self, now: float) -> int:
+        return self.allowed_ms if self.has_run_out else super().used(now)
+
+    def left(self, now: float) -> tuple[int, int]:
+        return self._move_ms, self._bank_ms
+
+    def charge(self, ms: int) -> None:
+        super().charge(ms)
+        self.has_run_out = self.is_due = False

@@ -20,11 +20,12 @@ from fogline_server.matches.commands import (
     Request,
     Resign,
     Sync,
+    TimedAct,
     Watch,
 )
 from fogline_server.matches.model import Match, Result
 from fogline_server.matches.referee.audience import Audience, Delivery
-from fogline_server.matches.referee.clocks import SeatClock
+from fogline_server.matches.referee.clocks import RunnerClock, SeatClock
 from fogline_server.matches.referee.policy import RefereePolicy
 from fogline_server.matches.referee.progress import MatchProgress
 from fogline_server.matches.referee.records import Abort, Forfeit, Move, Record
@@ -66,7 +67,13 @@ class Referee:
         self.audience = Audience(match, policy, self.progress)
         #: When `expire` next has something to do.
         self.deadline = math.inf
-        self._seats = [_Seat(SeatClock(clock)) for clock in match.clocks]
+        self._runner_clocks = {
+            seat: RunnerClock(clock) for seat, clock in enumerate(match.clocks) if clock.measure
+        }
+        self._seats = [
+            _Seat(self._runner_clocks.get(seat) or SeatClock(clock))
+            for seat, clock in enumerate(match.clocks)
+        ]
         self._outcome = Outcome()
         for record in self.progress.replay(records):
             if record is None:
@@ -107,13 +114,16 @@ class Referee:
     def slow_players(self, now: float, for_ms: int) -> list[str]:
         """The addresses of the seats whose clocks have run for `for_ms` on this turn."""
         slow = (
-            seat for seat in self.progress.waiting if self._seats[seat].clock.used(now) >= for_ms
+            seat for seat in self.progress.waiting if self._seats[seat].clock.waited(now) >= for_ms
         )
         return [self.audience.seats[seat] for seat in slow]
 
     def expire(self, now: float) -> None:
         """Play for the seats that are out of time."""
         late = self.late(now)
+        if any(s in late and not clock.has_run_out for s, clock in self._runner_clocks.items()):
+            self.abort()  # its runner is gone, which is no fault of the bot's
+            return
         out = [s for s in late if self._seats[s].timeouts_in_a_row + 1 >= TIMEOUTS_TO_FORFEIT]
         if out:
             self._record(Forfeit(out, "timeout"))
@@ -183,8 +193,14 @@ class Referee:
             raise Refusal("not_your_turn", "you are not to act now")
         if act.turn != len(answers):
             raise Refusal("stale_turn", f"this is your turn {len(answers)}, not {act.turn}")
-        action = self._checked(seat, act.action)
-        self._record(Move(seat, action, self._seats[seat].clock.used(now), sent=sent))
+        ms = self._seats[seat].clock.used(now)
+        if (clock := self._runner_clocks.get(seat)) and isinstance(act, TimedAct):
+            ms = ms if act.ms is None else act.ms
+            if clock.has_run_out or ms > clock.allowed_ms:
+                clock.has_run_out = True
+                self._update_deadline()
+                return
+        self._record(Move(seat, self._checked(seat, act.action), ms, sent=sent))
 
     def _checked(self, seat: int, action: object) -> Action:
         state = self.progress.state
@@ -288,6 +304,12 @@ class Referee:
         seat.timeouts_in_a_row = seat.timeouts_in_a_row + 1 if move.by == "timeout" else 0
 
     def _update_deadline(self) -> None:
+        if self._runner_clocks:
+            # Seats that run out in one step do so together, whichever is reported first.
+            asked = [c for seat, c in self._runner_clocks.items() if seat in self.progress.waiting]
+            all_out = all(clock.has_run_out for clock in asked)
+            for clock in asked:
+                clock.is_due = all_out
         self.deadline = math.inf
         for seat in self.progress.waiting:
             self.deadline = min(self.deadline, self._seats[seat].clock.deadline)

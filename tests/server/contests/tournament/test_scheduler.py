@@ -154,3 +154,43 @@ async def test_a_database_outage_is_logged_as_one_line_by_each_task(caplog, monk
     running.cancel()
     assert caplog.messages == ["contests are held up: the database is failing"] * 3
     assert "Traceback" not in caplog.text
+
+
+def with_runner(size, slots, **settings):
+    """All but the last entrant are local bots."""
+    tournament = tournament_of(size, **settings)
+    for entrant in tournament.entrants[:-1]:
+        tournament.update_entrant(entrant, kind="local")
+    tournament.header.slots = slots
+    return Simulation(tournament)
+
+
+def test_no_more_matches_start_than_the_runner_has_slots():
+    simulation = with_runner(8, slots=3)
+    simulation.step()
+    while simulation.playing:
+        assert len(simulation.playing) <= 3
+        simulation.step({simulation.playing[0].match: result([1, 2])})
+    assert (simulation.tournament.header.status, len(simulation.started)) == ("finished", 28)
+    measures = {
+        (player, clock.measure)
+        for match in simulation.started
+        for player, clock in zip(match.players, match.clocks, strict=True)
+    }
+    assert measures == {(str(n), "cpu") for n in range(7)} | {("7", None)}
+
+
+def test_entry_checks_take_slots_too():
+    simulation = with_runner(5, slots=2, entry_check="advise")
+    simulation.tournament.header.status = "scheduled"
+    simulation.step()
+    simulation.step()
+    assert [match.players[0] for match in simulation.started] == ["0", "1", "4"]
+
+
+def test_a_local_bot_is_waited_for_however_long_its_runner_is_away():
+    simulation = with_runner(2, slots=1)
+    simulation.present = {"1"}
+    for _ in range(3):
+        simulation.step(after_s=86_400)
+    assert [pairing.status for pairing in simulation.tournament.pairings] == ["waiting"]

@@ -2,10 +2,11 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 
-from fogline_server.contests.tournament.model import Cause, Tournament
+from fogline_server.contests.tournament.model import Cause, Failure, Tournament
 from fogline_server.contests.tournament.results.standings import Standings
 
 _CAUSES: tuple[Cause, ...] = ("played_out", "time", "resigned", "absent", "withdrawn")
@@ -25,12 +26,23 @@ def _cell(value: object) -> object:
     return f"'{value}" if is_formula else value
 
 
-def standings_rows(table: Standings) -> Iterator[Sequence[object]]:
+def standings_rows(
+    tournament: Tournament, table: Standings, *, for_organizer: bool = False
+) -> Iterator[Sequence[object]]:
+    failures = _failures_by_name(tournament)
+
+    def verdict_cells(name: str) -> list[object]:
+        own = failures.pop(name, [])
+        counts = Counter(failure.verdict for failure in own)
+        detail = own[-1].shown(to_organizer=for_organizer).detail if own else ""
+        return ["; ".join(f"{verdict} ({n})" for verdict, n in counts.items()), detail]
+
     plain = ["points", "played", "wins", "draws", "losses", "byes", "seed", "withdrawn"]
     others = [column for column in plain if column not in table.ranking]
     lost = [f"lost_{cause}" for cause in _CAUSES]
     strength = ["elo", "elo_low", "elo_high", "best_rank", "worst_rank"]
-    yield ["rank", "name", *table.ranking, *others, *lost, *strength, "versions"]
+    header = ["rank", "name", *table.ranking, *others, *lost, *strength, "versions"]
+    yield [*header, "verdicts", "detail"]
     for row in table.standings:
         yield [
             row.rank,
@@ -40,14 +52,30 @@ def standings_rows(table: Standings) -> Iterator[Sequence[object]]:
             *(row.causes.get(cause, 0) for cause in _CAUSES),
             *(astuple(row.strength) if row.strength else [None] * len(strength)),
             "; ".join(row.versions),
+            *verdict_cells(row.name),
         ]
+    # A bot that could not be run at all takes no rank.
+    for name in list(failures):
+        yield [None, name, *[None] * (len(header) - 2), *verdict_cells(name)]
 
 
-def results_rows(tournament: Tournament) -> Iterator[Sequence[object]]:
+def _failures_by_name(tournament: Tournament) -> dict[str, list[Failure]]:
+    found = {e.name: [e.failure] for e in tournament.entrants if e.failure}
+    for pairing in tournament.pairings:
+        for number, failure in zip(pairing.seats, pairing.failures, strict=False):
+            if failure:
+                found.setdefault(tournament.entrants[number].name, []).append(failure)
+    return found
+
+
+def results_rows(
+    tournament: Tournament, *, for_organizer: bool = False
+) -> Iterator[Sequence[object]]:
     seats = range(tournament.settings.table_size)
     columns = ("name", "points", "score", "cause", "version")
     by_seat = [f"{column}_{seat}" for seat in seats for column in columns]
-    yield ["pairing", "round", "table", "leg", "status", "match", *by_seat]
+    verdicts = [f"{column}_{seat}" for seat in seats for column in ("verdict", "detail")]
+    yield ["pairing", "round", "table", "leg", "status", "match", *by_seat, *verdicts]
     for each in tournament.pairings:
         names = [tournament.entrants[number].name for number in each.seats]
         scores = each.scores if each.result else ()
@@ -59,4 +87,6 @@ def results_rows(tournament: Tournament) -> Iterator[Sequence[object]]:
             each.versions,
         ]
         cells = [values[seat] if seat < len(values) else None for seat in seats for values in lists]
+        for failure in each.failures or [None] * len(seats):
+            cells += astuple(failure.shown(to_organizer=for_organizer)) if failure else [None] * 2
         yield [each.number, each.round, each.table, each.leg, each.status, each.match, *cells]

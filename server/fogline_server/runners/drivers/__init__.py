@@ -1,0 +1,1 @@
+"""Playing a seat through a bot's process, in each of the protocols."""

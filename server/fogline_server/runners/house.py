@@ -1,0 +1,27 @@
+"""A house bot as the bot of a player that connects."""
+
+from collections.abc import Callable
+from typing import Any
+
+from fogline_client import Bot, Match, Turn
+from fogline_engines import Chance, Seed, all_games, get_game
+from fogline_server.errors import BadInput
+
+
+def house_bot(name: str) -> Callable[[], Bot]:
+    known = sorted({bot for game in all_games() for bot in game.house_bots})
+    if name not in known:
+        raise BadInput(f"there is no house bot {name!r}; there are {', '.join(known)}")
+
+    class House(Bot):
+        def start(self, match: Match) -> None:
+            make = get_game(match.game).house_bot(name)
+            self._bot = make(match.config, match.seat, Chance(Seed.fresh()))
+
+        def observe(self, view: dict[str, Any]) -> None:
+            self._bot.observe(view)
+
+        def act(self, turn: Turn) -> object:
+            return self._bot.act(turn.view, turn.legal)
+
+    return House

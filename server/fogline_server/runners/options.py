@@ -1,0 +1,39 @@
+"""How far a bot is trusted, and who hears of what it does."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fogline_server.runners.faults import Fault
+from fogline_server.runners.processes.limits import Limits, read_limits
+from fogline_server.runners.processes.output import Sink
+from fogline_server.runners.programs.spec import HOUSE, parse_spec
+from fogline_server.runners.sandbox_check import check_sandbox
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    #: With limits, each match has a process of its own. Without, the bot is the user's own.
+    limits: Limits | None = None
+    #: Needs limits.
+    sandbox: bool = False
+    #: What a sandbox must not get a copy of, should it lie in the bot's folder.
+    private: Sequence[Path] = ()
+    #: Where the user's own bot prints.
+    stdout: int = 1
+    #: For any other output. By default it goes to the command's log.
+    sink: Sink | None = None
+    #: Set by a runner, which also times the bot. It is told the match's id, and the fault.
+    report: Callable[[str, Fault], Awaitable[None]] | None = None
+
+
+async def options_for_command(
+    specs: Sequence[str], *, sandbox: bool, stdout: int = 1
+) -> RunOptions:
+    """For the bots that are named on a command line. Raises NoSandbox."""
+    if not sandbox:
+        return RunOptions(stdout=stdout)
+    await check_sandbox()
+    # A sandbox gets neither a rival's files nor those of the folder that the command runs in.
+    private = [Path(), *(parse_spec(text).path for text in specs if not text.startswith(HOUSE))]
+    return RunOptions(read_limits(), sandbox=True, private=private)

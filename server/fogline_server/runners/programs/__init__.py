@@ -1,0 +1,1 @@
+"""What a bot's files are, and how they are to be run."""

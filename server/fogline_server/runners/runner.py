@@ -1,0 +1,131 @@
+"""A runner: it plays other people's bots on a server, times them, and reports their faults."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AsyncExitStack, contextmanager
+from contextvars import ContextVar
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Self, TypeAlias
+from urllib.parse import quote
+
+from fogline_client import Client, Player
+from fogline_client.driver import BotFactory
+from fogline_client.outages import RETRY_INTERVAL_S, ignoring_outages
+from fogline_client.wire import RUNNER_HEADER
+from fogline_server.runners.bots import open_bot
+from fogline_server.runners.faults import Fault, Unrunnable
+from fogline_server.runners.options import RunOptions
+from fogline_server.runners.processes.output import CappedLog, Sink
+from fogline_server.runners.sandbox_check import check_sandbox
+
+#: Is told a bot's name, the match's id and the fault, before the bot answers or resigns.
+Report: TypeAlias = Callable[[str, str, Fault], Awaitable[None]]
+
+#: The log of the bot whose task is running.
+_current_log: ContextVar[Sink | None] = ContextVar("log", default=None)
+
+
+class Runner:
+    """Use it in `async with`. Each bot's output goes to NAME.log in `logs`."""
+
+    def __init__(
+        self, options: RunOptions, logs: Path, slots: int, report: Report | None = None
+    ) -> None:
+        self._options, self._logs, self._slots, self._report = options, logs, slots, report
+        self._bots: dict[str, tuple[BotFactory, Sink]] = {}
+        self._connections: dict[str, asyncio.Task[None]] = {}
+        self._cleanup = AsyncExitStack()
+
+    async def __aenter__(self) -> Self:
+        if self._options.sandbox:
+            await check_sandbox()
+        self._cleanup.enter_context(_logging_by_bot())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for task in self._connections.values():
+            task.cancel()
+        await asyncio.gather(*self._connections.values(), return_exceptions=True)
+        await self._cleanup.aclose()
+
+    async def load(self, specs: dict[str, str], folder: Path) -> dict[str, Fault]:
+        """Build and load each bot, by name. Gives the faults of those that cannot run."""
+        faults, waiting = {}, iter(specs.items())
+
+        async def load_some() -> None:
+            for name, spec in waiting:
+                log = CappedLog(self._logs / f"{name}.log")
+                report = partial(self._report, name) if self._report else None
+                options = replace(self._options, sink=log, report=report)
+                try:
+                    opening = open_bot(spec, options, folder)
+                    self._bots[name] = await self._cleanup.enter_async_context(opening), log
+                except Unrunnable as error:
+                    log(f"{error}\n".encode())
+                    faults[name] = error.fault
+
+        loading = [asyncio.create_task(load_some()) for _ in range(min(self._slots, len(specs)))]
+        try:
+            await asyncio.gather(*loading)
+        finally:
+            for task in loading:
+                task.cancel()
+            await asyncio.gather(*loading, return_exceptions=True)
+        return {name: faults[name] for name in specs if name in faults}
+
+    def connect(self, name: str, token: str, organizer: Client) -> None:
+        """The organizer's token vouches for the times that are reported. No bot sees a token."""
+        client = _RunnersClient(organizer.server, token, organizer.token or "")
+        self._connections[name] = asyncio.create_task(self._play(client, *self._bots[name]))
+
+    def check_connections(self) -> None:
+        """Raises what ended a bot's connection for good, if anything has."""
+        for task in self._connections.values():
+            if task.done():
+                task.result()
+
+    async def _play(self, client: Client, bot: BotFactory, log: Sink) -> None:
+        _current_log.set(log)
+        async with client:
+            while True:
+                with ignoring_outages():
+                    async with Player(client, bot) as player:
+                        async for _ in player.endings():
+                            pass
+                await asyncio.sleep(RETRY_INTERVAL_S)
+
+
+class _RunnersClient(Client):
+    def __init__(self, server: str, token: str, runner_token: str) -> None:
+        super().__init__(server, token)
+        self._runner_token = runner_token
+
+    @property
+    def authorization(self) -> dict[str, str]:
+        return super().authorization | {RUNNER_HEADER: quote(self._runner_token.strip())}
+
+
+class _ToCurrentLog(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        if log := _current_log.get():
+            log(f"{self.format(record)}\n".encode(errors="replace"))
+        if logging.lastResort and record.levelno >= (logging.CRITICAL if log else logging.WARNING):
+            logging.lastResort.emit(record)
+
+
+@contextmanager
+def _logging_by_bot() -> Iterator[None]:
+    """What the SDK says of a bot's matches belongs in that bot's log."""
+    logger, handler = logging.getLogger("fogline"), _ToCurrentLog()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
