@@ -5,6 +5,11 @@ COPY . .
 RUN sh docker/install.sh /opt/fogline "$EXTRAS"
 
 FROM python:3.11-slim-bookworm
+# For the runner's sandbox. Debian keeps only its newest build, so a pinned version would vanish.
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends bubblewrap \
+    && rm -rf /var/lib/apt/lists/*
 COPY --from=build /opt/fogline /opt/fogline
 COPY examples /opt/fogline/examples
 # Kernels are compiled for the CPU that built the image. On another, the server adds its own.
