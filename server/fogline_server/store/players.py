@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from fogline_server.errors import Refusal
 from fogline_server.store.database import advisory_lock
-from fogline_server.store.tables import players, server_secrets
+from fogline_server.store.tables import members, players, server_secrets
 
 Kind: TypeAlias = Literal["bot", "guest", "account"]
 
@@ -69,6 +69,21 @@ def with_token(connection: sa.Connection, token_hash: str) -> str | None:
 def owned_by(connection: sa.Connection, owner: str) -> list[Player]:
     query = _PLAYERS.where(players.c.owner == owner).order_by(players.c.created_at)
     return [Player(*row) for row in connection.execute(query)]
+
+
+def authors(connection: sa.Connection, bot_id: str) -> set[str]:
+    """A bot's owner and members. A player's id is its name, exactly as it is stored."""
+    owner = sa.select(players.c.owner).where(players.c.name == bot_id, players.c.owner.is_not(None))
+    joined = sa.select(members.c.person).where(members.c.bot == bot_id, members.c.accepted)
+    return set(connection.scalars(sa.union(owner, joined)))
+
+
+def bots_of(connection: sa.Connection, person_id: str) -> list[Player]:
+    """The bots that a person owns or is a member of, oldest first."""
+    owned = sa.select(players.c.name).where(players.c.owner == person_id).correlate(None)
+    joined = sa.select(members.c.bot).where(members.c.person == person_id, members.c.accepted)
+    query = _PLAYERS.where(players.c.name.in_(sa.union(owned, joined)))
+    return [Player(*row) for row in connection.execute(query.order_by(players.c.created_at))]
 
 
 def set_token_hash(connection: sa.Connection, name: str, token_hash: str | None) -> None:

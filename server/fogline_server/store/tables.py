@@ -43,6 +43,17 @@ players = sa.Table(
     sa.Column("created_at", UtcDateTime, nullable=False),
 )
 
+#: The people who share a bot, beside its owner.
+members = sa.Table(
+    "members",
+    metadata,
+    sa.Column("bot", sa.ForeignKey("players.name"), primary_key=True),
+    sa.Column("person", sa.ForeignKey("players.name"), primary_key=True, index=True),
+    #: Someone who is only invited is no member yet.
+    sa.Column("accepted", sa.Boolean, nullable=False),
+    sa.Column("created_at", UtcDateTime, nullable=False),
+)
+
 sessions = sa.Table(
     "sessions",
     metadata,
