@@ -25,7 +25,8 @@ def pytest_ignore_collect(collection_path, config):
     return None
 
 
-def pytest_sessionstart():
+def pytest_collection_finish():
+    """Not sooner: importing PettingZoo changes the environment, and nothing would be forked."""
     if not BARE_CHECKOUT:
         Process.forker = Forker()
 

@@ -53,12 +53,12 @@ async def test_an_old_password_does_not_get_in_behind_its_change(site, attempt, 
     ada = Caller(name, session=hash_token(cookie))
     await people.set_password(ada, "old password", None, "here")
 
-    async def overtaken(*work, slowly=people._slowly):
+    async def overtaken(*work, run_hasher=people._run_hasher):
         monkeypatch.undo()
         await people.set_password(ada, "new password", "old password", "here")
-        return await slowly(*work)
+        return await run_hasher(*work)
 
-    monkeypatch.setattr(people, "_slowly", overtaken)
+    monkeypatch.setattr(people, "_run_hasher", overtaken)
     with pytest.raises(Refusal, match="just been changed"):
         if attempt == "sign in":
             await people.sign_in(name, "old password", "there")

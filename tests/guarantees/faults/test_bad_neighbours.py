@@ -68,7 +68,9 @@ async def test_a_flood_is_refused_and_makes_no_other_bot_time_out(own_server):
         await flood_a_socket(json.dumps({"type": "watch", "match": finished}))
 
     async def flood_a_route(client):
-        while not answers["route", 429]:
+        for _ in range(100):
+            if answers["route", 429]:
+                return
             page = await client.get(f"/api/v1/matches/{finished}/frames?viewer=full&from=500")
             answers["route", page.status_code] += 1
 

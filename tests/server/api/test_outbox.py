@@ -1,4 +1,5 @@
 import asyncio
+from types import SimpleNamespace
 
 from fogline_server.api.socket import outbox as outbox_module
 from fogline_server.api.socket.outbox import MAX_BACKLOG_BYTES, Outbox
@@ -43,12 +44,16 @@ async def test_an_overflow_drops_the_backlog_and_closes():
 
 
 async def test_only_a_peer_that_leaves_a_message_unread_is_stuck(monkeypatch):
-    monkeypatch.setattr(outbox_module, "SEND_TIMEOUT_S", 0.01)
+    now = 0.0
+    monkeypatch.setattr(outbox_module, "time", SimpleNamespace(monotonic=lambda: now))
     outbox = Outbox(Peer(), binary=False)
     draining = asyncio.create_task(outbox.drain_until_closed())
-    await asyncio.sleep(0.02)
+    await asyncio.sleep(0)
+    now += 2 * outbox_module.SEND_TIMEOUT_S
     assert not outbox.stuck
     outbox.put(MEGABYTE)
-    await asyncio.sleep(0.02)
+    await asyncio.sleep(0)
+    assert not outbox.stuck
+    now += 2 * outbox_module.SEND_TIMEOUT_S
     assert outbox.stuck
     draining.cancel()
