@@ -21,7 +21,7 @@ class Match:
     config: dict[str, Any]
     clock: dict[str, int]
     seed_hash: str
-    #: Set for a series, in which `seat` is the bot's place in `players`.
+    #: How many matches it has, if it is a series. Then `seat` is the bot's place in `players`.
     games: int | None = None
 
 
@@ -47,16 +47,16 @@ class Turn:
 
 @dataclass(frozen=True, slots=True)
 class BatchTurn:
-    """A turn in many games at once. Every array has a row for each game."""
+    """A turn in many matches at once. Every array has a row for each match."""
 
     match: Match
     number: int
     view: dict[str, Any]
-    #: The bot's seat in each game.
+    #: The bot's seat in each match.
     seats: "NDArray[np.int64]"
-    #: The public part of each game's options, as an array for each option.
+    #: The public part of each match's options, as an array for each option.
     config: dict[str, Any]
-    #: For all the games together.
+    #: For all the matches together.
     move_ms: int
     bank_ms: int
 
@@ -94,12 +94,12 @@ class Resign(Exception):
 class Bot(ABC):
     """One instance plays one match. Only `act`, or else `act_batch`, is required.
 
-    Each method may be `async`. A plain one runs on the match's own thread, so it may block.
+    Each method may be `async`. A plain one has a thread to itself, so it may block.
     """
 
     #: Ladders keep a rating for each version of a bot.
     version: str = ""
-    #: The bot resigns a series of more games than this.
+    #: The bot resigns a series of more matches than this.
     most_games: int | None = None
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -124,10 +124,10 @@ class Bot(ABC):
         """Called once, last."""
 
     def act_batch(self, turn: BatchTurn) -> Any:
-        """Return an array with an action for each game.
+        """Return an array with an action for each match.
 
         A bot that defines this plays a whole series as one instance. Any other gets an instance
-        for each game.
+        for each match.
         """
         raise NotImplementedError
 

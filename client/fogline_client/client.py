@@ -100,7 +100,7 @@ class Client:
         return await self._object("GET", f"/ladders/{_segment(game)}?{offset=}&{limit=}")
 
     async def create_tournament(self, name: str, game: str, **terms: Any) -> Message:
-        """For the organizer. `terms` are those of a tournament file, with `entrants` as a list."""
+        """For the organizer. `terms` are a tournament file's settings, `entrants` a list."""
         return await self._object("POST", "/tournaments", {"name": name, "game": game, **terms})
 
     async def tournament(self, tournament: str) -> Message:
@@ -120,7 +120,7 @@ class Client:
         return (await self._send("GET", path, "text/csv", params={"table": table})).content
 
     async def direct_tournament(self, tournament: str, *order: str) -> Message:
-        """An order as the parts of its route, such as `"pause"` or `"pairings", "7", "replay"`."""
+        """A command as the parts of its route, such as `"pause"` or `"pairings", "7", "replay"`."""
         return await self._object("POST", _tournament_path(tournament, *order))
 
     async def check_in(self, tournament: str, entrant: str) -> Message:

@@ -44,7 +44,7 @@ class HookDriver(Driver):
         self._bot = bot = await self._caller.call(self._factory)
         if not self._match.games:
             self._hooks = hooks_of(type(bot))
-        elif "seats" in self._start:  # or else it ended before the bot could be told its games
+        elif "seats" in self._start:  # or else it ended before the bot could be told its matches
             from fogline_client.series import fit_for_series  # it needs NumPy
 
             self._bot, self._hooks = fit_for_series(bot, self._factory, self._start, self._caller)
@@ -59,7 +59,7 @@ class HookDriver(Driver):
 
     async def act(self, turn: Message) -> Any:
         if "act" not in self._hooks:
-            raise Resign("it was not told the games of this series")
+            raise Resign("it was not told the matches of this series")
         times = turn["move_ms"], turn["bank_ms"]
         asked = Turn(self._match, turn["turn"], turn["view"], turn.get("legal"), *times)
         return await self._call("act", asked)

@@ -97,9 +97,8 @@ class Player:
             facts = await persist(self._client.match, match)
             if self.name not in facts["players"]:
                 raise Refused("not_your_turn", f"{self.name} has no seat in match {match}")
-            seat = facts["players"].index(self.name)
-            start = {**facts, "match": match, "seat": seat, "clock": facts["clocks"][seat]}
-            if "games" in facts:  # only its own `start` tells of a series' games
+            start = _start_from(facts, facts["players"].index(self.name))
+            if "games" in facts:  # only its own `start` tells of a series' matches
                 self._unstarted[match] = start
             else:
                 self._take_seat(start)
@@ -256,3 +255,10 @@ class Player:
     async def _missed_views(self, match: Match, first: int, stop: int) -> list[dict[str, Any]]:
         frames = await persist(self._client.frames, match.id, match.seat, first, stop)
         return [frame["view"] for frame in frames]
+
+
+def _start_from(facts: Message, seat: int) -> Message:
+    """The `start` that the socket sends, from the match's facts. A bot's process is sent it too."""
+    shared = ("game", "rules_version", "players", "config", "seed_hash", "seed_chosen", "games")
+    own = {"type": "start", "match": facts["id"], "seat": seat, "clock": facts["clocks"][seat]}
+    return own | {key: facts[key] for key in shared if key in facts}

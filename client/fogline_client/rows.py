@@ -1,4 +1,4 @@
-"""Between one game's data and the form with a row for each game."""
+"""Between one match's data and the form with a row for each match."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 
 
-def row_of(rows: dict[str, Any], game: int) -> dict[str, Any]:
-    """Arrays are copied, or a bot that kept one would keep every game's."""
+def row_of(rows: dict[str, Any], row: int) -> dict[str, Any]:
+    """Arrays are copied, or a bot that kept one would keep every match's."""
     return {
-        key: row_of(value, game)
+        key: row_of(value, row)
         if type(value) is dict
-        else (value[game].copy() if value.ndim > 1 else value.item(game))
+        else (value[row].copy() if value.ndim > 1 else value.item(row))
         for key, value in rows.items()
     }
 
 
-def stacked(games: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    return {key: _column([game[key] for game in games]) for key in games[0]}
+def stacked(matches: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    return {key: _column([match[key] for match in matches]) for key in matches[0]}
 
 
 def _column(values: list[Any]) -> Any:

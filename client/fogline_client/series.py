@@ -1,4 +1,4 @@
-"""An author's bot in a series, whose views and actions have a row for each game."""
+"""An author's bot in a series, whose views and actions have a row for each match."""
 
 import inspect
 import logging
@@ -15,7 +15,7 @@ from fogline_client.wire import Message
 
 log = logging.getLogger("fogline")
 
-#: A bug tends to strike in every game at once, so only the first few are logged.
+#: A bug tends to strike in every match at once, so only the first few are logged.
 FAULTS_LOGGED = 3
 
 
@@ -25,11 +25,11 @@ def fit_for_series(
     """What the seat is to call in place of `first`, and which of its hooks."""
     hooks = hooks_of(type(first))
     if first.most_games is not None and start["games"] > first.most_games:
-        raise Resign(f"this bot plays at most {first.most_games} games at once")
+        raise Resign(f"this bot plays at most {first.most_games} matches at once")
     if "act_batch" in hooks:
         observes = {"observe"} if "observe_batch" in hooks else set()
         return _AllAtOnce(first, start, caller), {"start", "act", "end", *observes}
-    return _GameByGame(first, factory, start, caller), hooks | {"start"}
+    return _MatchByMatch(first, factory, start, caller), hooks | {"start"}
 
 
 class _AllAtOnce(Bot):
@@ -51,8 +51,8 @@ class _AllAtOnce(Bot):
         await self._caller.call(self._bot.end, ending)
 
 
-class _GameByGame(Bot):
-    """An instance for each game, which is told just what it would be in a match of its own."""
+class _MatchByMatch(Bot):
+    """An instance for each match, which is told just what it would be outside a series."""
 
     def __init__(
         self, first: Bot, factory: Callable[[], Bot], start: Message, caller: Caller
@@ -60,7 +60,7 @@ class _GameByGame(Bot):
         self._factory, self._caller = factory, caller
         self._seats: list[int] = start["seats"].tolist()
         self._configs = start["configs"]
-        #: By game. One that resigned or could not start is left out, and plays default actions.
+        #: By row. One that resigned or could not start is left out, and plays default actions.
         self._bots = {0: first}
         self._faults = 0
 
@@ -69,92 +69,92 @@ class _GameByGame(Bot):
         self._matches = [
             replace(
                 match,
-                id=f"{match.id}.{game}",
+                id=f"{match.id}.{row}",
                 seat=seat,
-                players=self._by_seat(match.players, match, game),
-                config=self._configs[game],
+                players=self._by_seat(match.players, match, row),
+                config=self._configs[row],
                 games=None,
             )
-            for game, seat in enumerate(self._seats)
+            for row, seat in enumerate(self._seats)
         ]
         others = range(1, len(self._seats))
-        self._bots |= await self._caller.call(lambda: {game: self._factory() for game in others})
-        started = await self._each(lambda game, bot: bot.start(self._matches[game]))
-        self._bots = {game: self._bots[game] for game in started}
+        self._bots |= await self._caller.call(lambda: {row: self._factory() for row in others})
+        started = await self._each(lambda row, bot: bot.start(self._matches[row]))
+        self._bots = {row: self._bots[row] for row in started}
         self._check_any_are_left()
 
     async def observe(self, view: dict[str, Any]) -> None:
-        await self._each(lambda game, bot: bot.observe(row_of(view, game)))
+        await self._each(lambda row, bot: bot.observe(row_of(view, row)))
 
     async def act(self, turn: Turn) -> Any:
-        def act(game: int, bot: Bot) -> Any:
-            match, view = self._matches[game], row_of(turn.view, game)
+        def act(row: int, bot: Bot) -> Any:
+            match, view = self._matches[row], row_of(turn.view, row)
             return bot.act(Turn(match, turn.number, view, None, turn.move_ms, turn.bank_ms))
 
         chosen = await self._each(act)
         self._check_any_are_left()
         if not chosen:
-            raise RuntimeError("it failed in every game")
-        actions = [chosen.get(game) for game in range(len(self._seats))]
+            raise RuntimeError("it failed in every match")
+        actions = [chosen.get(row) for row in range(len(self._seats))]
         return await self._caller.call(_as_one_array, actions)
 
     async def end(self, ending: Ending) -> None:
-        def end(game: int, bot: Bot) -> Any:
-            view, result = row_of(ending.view, game), self._result_of(ending, game)
-            return bot.end(Ending(self._matches[game], view, result, ending.seed))
+        def end(row: int, bot: Bot) -> Any:
+            view, result = row_of(ending.view, row), self._result_of(ending, row)
+            return bot.end(Ending(self._matches[row], view, result, ending.seed))
 
         await self._each(end)
 
-    def _result_of(self, ending: Ending, game: int) -> Message:
+    def _result_of(self, ending: Ending, row: int) -> Message:
         result = ending.result
         if "games" not in result:
             return result
-        scores = self._by_seat(result["games"][game], ending.match, game)
-        forfeits = self._by_seat(result["forfeits"], ending.match, game)
+        scores = self._by_seat(result["games"][row], ending.match, row)
+        forfeits = self._by_seat(result["forfeits"], ending.match, row)
         merits = [(not gone, 0 if gone else s) for gone, s in zip(forfeits, scores, strict=True)]
         ranks = [max(1 + sum(other > own for other in merits), 2 - own[0]) for own in merits]
         own_part = {"ranks": ranks, "scores": scores, "forfeits": forfeits}
         return {key: result[key] for key in ("sides", "reason")} | own_part
 
-    def _by_seat(self, by_player: list[Any], series: Match, game: int) -> list[Any]:
-        shift = series.seat - self._seats[game]
+    def _by_seat(self, by_player: list[Any], series: Match, row: int) -> list[Any]:
+        shift = series.seat - self._seats[row]
         return [by_player[(seat + shift) % len(by_player)] for seat in range(len(by_player))]
 
     async def _each(self, call: Callable[[int, Bot], Any]) -> dict[int, Any]:
-        """What the call gives in each game where it does not fail."""
+        """What the call gives in each match where it does not fail."""
         answers = {}
 
         def call_all() -> None:
-            for game, bot in list(self._bots.items()):
+            for row, bot in list(self._bots.items()):
                 try:
-                    answers[game] = call(game, bot)
+                    answers[row] = call(row, bot)
                 except (Exception, SystemExit) as fault:
-                    self._note(game, fault)
+                    self._note(row, fault)
 
         await self._caller.call(call_all)
-        for game in [game for game in answers if inspect.isawaitable(answers[game])]:
+        for row in [row for row in answers if inspect.isawaitable(answers[row])]:
             try:
-                answers[game] = await self._caller.call(_finish, answers.pop(game))
+                answers[row] = await self._caller.call(_finish, answers.pop(row))
             except (Exception, SystemExit) as fault:
-                self._note(game, fault)
+                self._note(row, fault)
         return answers
 
-    def _note(self, game: int, fault: BaseException) -> None:
+    def _note(self, row: int, fault: BaseException) -> None:
         self._faults += 1
         if isinstance(fault, Resign):
-            del self._bots[game]
+            del self._bots[row]
         if self._faults > FAULTS_LOGGED:
             return
         if isinstance(fault, Resign):
-            log.error("%s: giving up game %d: %s", self._label, game, fault)
+            log.error("%s: giving up match %d: %s", self._label, row, fault)
         else:
-            log.error("%s: the bot crashed in game %d", self._label, game, exc_info=fault)
+            log.error("%s: the bot crashed in match %d", self._label, row, exc_info=fault)
         if self._faults == FAULTS_LOGGED:
             log.error("%s: further faults are not logged", self._label)
 
     def _check_any_are_left(self) -> None:
         if not self._bots:
-            raise Resign("the bot has given up every game")
+            raise Resign("the bot has given up every match")
 
 
 async def _finish(awaitable: Awaitable[Any]) -> Any:
@@ -162,7 +162,7 @@ async def _finish(awaitable: Awaitable[Any]) -> Any:
 
 
 def _as_one_array(actions: list[Any]) -> Any:
-    """Anything irregular stays a list, so that the server can name the game that is at fault."""
+    """Anything irregular stays a list, so that the server can name the match that is at fault."""
     try:
         array = np.array(actions)
     except ValueError:

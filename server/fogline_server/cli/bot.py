@@ -33,7 +33,7 @@ def bot(
     ] = None,
     options: GameOptions = None,
     games: Annotated[
-        int | None, typer.Option(min=1, help="With --against: play a series of this many games.")
+        int | None, typer.Option(min=1, help="With --against: play a series of this many matches.")
     ] = None,
     lobby: Annotated[str | None, typer.Option(metavar="ID", help="Join this lobby.")] = None,
     ladder: Annotated[
@@ -81,8 +81,8 @@ def bot(
         if lobby:
             return await client.join_lobby(lobby, setup=brought)
         if against:
-            terms = {"config": config, "setup": brought, "games": games}
-            return await client.create_lobby(played, [me, *against], **terms)
+            extras = {"config": config, "setup": brought, "games": games}
+            return await client.create_lobby(played, [me, *against], **extras)
         return await client.quick_lobby(played, brought)
 
     async def run() -> None:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from fogline_server.duels.duel import Duel, Duellist
     from fogline_server.runners.options import RunOptions
 
-GAMES, GAMES_WITH_SPRT = 1000, 20_000
+MATCHES, MATCHES_WITH_SPRT = 1000, 20_000
 JOBS_ON_A_SERVER = 4
 
 
@@ -35,14 +35,17 @@ def duel(
     b: Annotated[str, typer.Argument(metavar="B", help="The bot to measure it against.")],
     games: Annotated[
         int | None,
-        typer.Option(min=2, help=f"Default: {GAMES:,}; with --sprt, at most {GAMES_WITH_SPRT:,}."),
+        typer.Option(
+            min=2,
+            help=f"Matches. Default: {MATCHES:,}; with --sprt, at most {MATCHES_WITH_SPRT:,}.",
+        ),
     ] = None,
     sprt: Annotated[bool, typer.Option("--sprt", help="Stop once the answer is clear.")] = False,
     margin: Annotated[
         int, typer.Option(min=1, max=800, help="The gain in Elo that --sprt is to detect.")
     ] = 20,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
-    server: Annotated[str | None, typer.Option(metavar="URL", help="Play there.")] = None,
+    server: Annotated[str | None, typer.Option(metavar="URL", help="Play on a server.")] = None,
     invite: Annotated[str | None, typer.Option(help="The code that --server may need.")] = None,
     seed: Annotated[str | None, typer.Option(help="A whole number, or 32 hex digits.")] = None,
     options: GameOptions = None,
@@ -51,12 +54,12 @@ def duel(
         typer.Option("--setup", metavar="A=FILE", help="What A or B brings, such as a deck."),
     ] = None,
     seats: Annotated[int | None, typer.Option(help="Default: the game's usual number.")] = None,
-    losses: Annotated[int, typer.Option(min=0, max=100, help="How many of A's to save.")] = 3,
+    losses: Annotated[int, typer.Option(min=0, max=100, help="How many lost matches to save.")] = 3,
     out: Annotated[
-        Path, typer.Option("--out", "-o", file_okay=False, help="The folder for those.")
+        Path, typer.Option("--out", "-o", file_okay=False, help="The folder for their replays.")
     ] = Path("losses"),
     batch: Annotated[
-        int, typer.Option(min=1, help="The most games in one series. 1 plays single matches.")
+        int, typer.Option(min=1, help="The most matches in one series. 1 plays single matches.")
     ] = 512,
     jobs: Annotated[
         int | None,
@@ -79,11 +82,11 @@ def duel(
     from fogline_server.matches.lobbies.lobby import Proposal
     from fogline_server.runners.options import options_for_command
 
-    games = games or (GAMES_WITH_SPRT if sprt else GAMES)
+    games = games or (MATCHES_WITH_SPRT if sprt else MATCHES)
     if games % 2:
         fail(f"each seed is played from both sides, so --games must be even, as {games + 1} is")
     if batch > MAX_SERIES_MATCHES:
-        fail(f"a series has at most {MAX_SERIES_MATCHES} games, so --batch cannot be {batch}")
+        fail(f"a series has at most {MAX_SERIES_MATCHES} matches, so --batch cannot be {batch}")
     nearest = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
     if losses and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         fail(f"the losses cannot be saved in {out.absolute()}")
@@ -169,7 +172,7 @@ async def _play(
         finished = True
         with _progress_bar() as bar:
             task = bar.add_task("", total=2 * duel.pairs)
-            duel.advance = lambda games: bar.advance(task, games)
+            duel.advance = lambda matches: bar.advance(task, matches)
             try:
                 await duel.play(venue)
             except asyncio.CancelledError:  # Ctrl-C
@@ -190,5 +193,5 @@ def _save(path: Path, replay: bytes) -> None:
 
 def _progress_bar() -> Progress:
     console = Console(stderr=True)
-    columns = BarColumn(), MofNCompleteColumn(), "games", TimeRemainingColumn()
+    columns = BarColumn(), MofNCompleteColumn(), "matches", TimeRemainingColumn()
     return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)

@@ -85,4 +85,4 @@ async def test_a_fault_in_one_game_of_a_series_spares_the_others(caplog):
     with pytest.raises(DuelError, match="flaky resigned a whole series of 3 matches"):
         await duel.play(LocalVenue("cpu"))
     assert acted == [(0, 0), (0, 1), (0, 2), (1, 1), (1, 2), (2, 1), (2, 2)]
-    assert "giving up game 0: no more" in caplog.text and "crashed in game 1" in caplog.text
+    assert "giving up match 0: no more" in caplog.text and "crashed in match 1" in caplog.text

@@ -6,7 +6,9 @@ import shutil
 
 import pytest
 
+from fogline_client import Client, Player
 from fogline_server.errors import BadInput
+from fogline_server.runners.bots import open_bot
 from tests.harness import ROOT
 from tests.server.runners.support import actions_of, needs, play, write
 
@@ -43,6 +45,22 @@ async def test_it_is_sent_the_sockets_messages_with_each_frame_once(tmp_path):
     assert {message["type"] for message in others} == {"view", "turn"}
     assert [message["frame"] for message in (*others, end)] == list(range(len(others) + 1))
     assert end["result"]["reason"] == played.match.result.reason == "played_out"
+
+
+async def test_a_start_that_was_missed_is_made_as_the_socket_sends_it(server, tmp_path):
+    name, token = server.register()
+    async with server.socket(token) as socket:
+        match = server.start_match("pennies", [name, "house:random"], config={"rounds": 1})
+        start = await socket.expect("start")
+        await socket.send("resign", match=match)
+        await socket.skip_to("end")
+    async with (
+        open_bot(str(program(tmp_path))) as bot,
+        Client(server.url, token) as client,
+        Player(client, bot) as player,
+    ):
+        await player.play_match(match)
+    assert json.loads((tmp_path / "lines").read_text().splitlines()[0]) == start
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import numpy as np
 import psutil
 import pytest
 
+from fogline_client.wire import to_msgpack
 from fogline_server.errors import BadInput
 from fogline_server.runners.bots import open_bot
 from fogline_server.runners.drivers import base
@@ -131,6 +132,29 @@ async def test_every_hook_is_called_in_order_and_the_file_exits_as_a_script(tmp_
     assert capfd.readouterr().out.splitlines() == said
     async with open_bot(str(bot)) as program:
         assert program.version == "v2"
+
+
+async def test_the_view_of_a_turn_that_closed_unplayed_arrives_with_its_arrays(tmp_path):
+    observer = """
+        from fogline_client import Bot
+        class Observer(Bot):
+            seen = []
+            def observe(self, view):
+                self.seen.append(view["grid"])
+            def act(self, turn):
+                return self.seen
+    """
+    about = {"match": "m", "viewer": 0, "move_ms": 1, "bank_ms": 1}
+    start = dict.fromkeys(("game", "seat", "players", "config", "seed_hash"))
+    async with open_bot(str(write(tmp_path / "bot.py", observer))) as program:
+        driver = program.driver(start | {"type": "start", "match": "m", "clock": {}})
+        await driver.start()
+        for number in range(2):
+            turn = {"type": "turn", "turn": number, "frame": number, **about}
+            turn = program.unpack(to_msgpack(turn | {"view": {"grid": np.full(2, number)}}))
+            await driver.observe(turn)
+        assert np.array_equal(await driver.act(turn), [[0, 0], [1, 1]])
+        driver.close()
 
 
 async def test_matches_share_a_process_until_one_leaves_it_stuck(server, tmp_path, monkeypatch):

@@ -66,9 +66,7 @@ class ProcessDriver(Driver):
     async def observe(self, message: Message) -> None:
         assert self._process
         if closed := self._unsent:
-            self._send(
-                {"type": "view"} | {k: closed[k] for k in ("match", "viewer", "frame", "view")}
-            )
+            self._send(self._view_in(closed))
         self._unsent = message if message["type"] == "turn" else None
         if message["type"] == "view":
             self._send(message)
@@ -102,6 +100,9 @@ class ProcessDriver(Driver):
 
     def charge(self) -> Message:
         return {"ms": self._clock.charge_ms} if self._clock else {}
+
+    def _view_in(self, turn: Message) -> Message:
+        return {"type": "view"} | {key: turn[key] for key in ("match", "viewer", "frame", "view")}
 
     async def _open_when_the_host_can(self) -> BotProcess:
         while True:

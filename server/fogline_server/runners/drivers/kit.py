@@ -16,9 +16,10 @@ from fogline_server.runners.drivers.base import ProcessDriver
 from fogline_server.runners.faults import Fault
 from fogline_server.runners.launcher import MAX_KIT_REPLY, Launcher
 from fogline_server.runners.processes.process import BotProcess
+from fogline_server.runners.programs.manifest import MANIFEST
 
 #: In a series, each is a process.
-MAX_KIT_GAMES = 64
+MAX_KIT_MATCHES = 64
 
 _JUNK_SHOWN = 80
 
@@ -38,7 +39,11 @@ class KitDriver(ProcessDriver):
     async def _open(self) -> BotProcess:
         game = await asyncio.to_thread(get_game, self._start["game"])
         if not isinstance(game, StarterKits):
-            raise Fault("bad_reply", f"cannot play: {game.name} has no starter kits")
+            cause = (
+                f"was taken for a starter kit, and {game.name} has no starter kits. Subclass "
+                f"fogline_client.Bot, or give a program that reads lines a {MANIFEST}"
+            )
+            raise Fault("bad_reply", cause)
         self._game: StarterKits = game
         return await self._launcher.start(self._about)
 
@@ -93,7 +98,7 @@ class KitDriver(ProcessDriver):
 
 
 class KitSeriesDriver(HookDriver):
-    """A series, with a process for each of its games."""
+    """A series, with a process for each of its matches."""
 
     def __init__(self, launcher: Launcher, start: Message) -> None:
         self._kits: list[KitDriver] = []
@@ -106,7 +111,7 @@ class KitSeriesDriver(HookDriver):
 
 
 class _KitBot(Bot):
-    most_games = MAX_KIT_GAMES
+    most_games = MAX_KIT_MATCHES
 
     def __init__(self, launcher: Launcher, kits: list[KitDriver]) -> None:
         self._launcher, self._kits = launcher, kits

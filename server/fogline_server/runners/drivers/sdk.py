@@ -128,15 +128,16 @@ class SdkDriver(ProcessDriver):
     async def _open(self) -> BotProcess:
         loading = self._shared() if self._shared else SdkProcess.load(self._launcher, self._about)
         self._sdk = await loading
-        self._channel, self.observes = (
-            self._sdk.open_channel(),
-            bool(self._sdk.facts.get("observes")),
-        )
+        self._channel = self._sdk.open_channel()
+        self.observes = bool(self._sdk.facts.get("observes"))
         return self._sdk.process
 
     def _send(self, message: Message) -> None:
         assert self._sdk
         self._sdk.send(self._channel, message)
+
+    def _view_in(self, turn: Message) -> Message:
+        return super()._view_in(from_msgpack(turn.packed) if isinstance(turn, Unopened) else turn)
 
     async def _ask(self, turn: Message) -> Any:
         assert self._sdk
