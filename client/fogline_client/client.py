@@ -1,6 +1,6 @@
 """A server's HTTP routes, as methods."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 from urllib.parse import quote
 
@@ -102,6 +102,42 @@ class Client:
     async def create_tournament(self, name: str, game: str, **terms: Any) -> Message:
         """For the organizer. `terms` are a tournament file's settings, `entrants` a list."""
         return await self._object("POST", "/tournaments", {"name": name, "game": game, **terms})
+
+    async def preview_roster(
+        self,
+        tournament: str,
+        file: bytes,
+        columns: Mapping[str, str] | None = None,
+        header_row: int | None = None,
+    ) -> Message:
+        """What `enter_roster` would read and do. `columns` gives roles, by header or letter."""
+        path = _tournament_path(tournament, "roster", "preview")
+        return await self._post_roster(path, file, columns, header_row)
+
+    async def enter_roster(
+        self,
+        tournament: str,
+        file: bytes,
+        columns: Mapping[str, str] | None = None,
+        header_row: int | None = None,
+    ) -> Message:
+        """The tournament, with the new tokens in `admissions` and in `tokens_csv`."""
+        path = _tournament_path(tournament, "roster")
+        return await self._post_roster(path, file, columns, header_row)
+
+    async def _post_roster(
+        self, path: str, file: bytes, columns: Mapping[str, str] | None, header_row: int | None
+    ) -> Message:
+        chosen = [f"{column}={role}" for column, role in (columns or {}).items()]
+        query: Message = {"site": self.server, "column": chosen}
+        if header_row is not None:
+            query["header_row"] = header_row
+        return dict((await self._send("POST", path, content=file, params=query)).json())
+
+    async def reissue_tokens(self, tournament: str, *, used_too: bool = False) -> Message:
+        """New tokens and password links, in place of those that nobody has used."""
+        path = f"{_tournament_path(tournament, 'tokens')}?site={_segment(self.server)}"
+        return await self._object("POST", path, {"all": used_too})
 
     async def tournament(self, tournament: str) -> Message:
         return await self._object("GET", _tournament_path(tournament))

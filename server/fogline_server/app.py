@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
+from fogline_server.accounts.directory import Directory
 from fogline_server.accounts.identities import Identities
 from fogline_server.accounts.people import People
 from fogline_server.api.limits import Limits
@@ -47,6 +48,7 @@ async def run_services(database: Database, settings: Settings) -> AsyncIterator[
             bus=bus,
             identities=identities,
             people=People(database, bus),
+            directory=Directory(database, bus),
             lobbies=lobbies,
             tournaments=Tournaments(database, bus),
             archive=archive,

@@ -13,8 +13,9 @@ from fogline_server.matches.bus import Bus, player_address
 from fogline_server.matches.model import Caller
 from fogline_server.rates import RateLimiter
 from fogline_server.settings import Settings
-from fogline_server.store import players, sessions
-from fogline_server.store.database import Database
+from fogline_server.store import audit, players, sessions
+from fogline_server.store.contests import tournaments
+from fogline_server.store.database import Database, advisory_lock
 from fogline_server.store.players import Player
 
 COOKIE = "fogline_session"
@@ -25,6 +26,15 @@ MIN_UNGUESSABLE_LENGTH = 32
 
 def address_of(connection: HTTPConnection) -> str:
     return connection.client.host if connection.client else ""
+
+
+def check_not_suspended(player: Player) -> None:
+    if player.suspended:
+        raise Refusal("forbidden", f"the organizer has suspended {player.name}")
+
+
+def disconnect(bus: Bus, player: str, why: str) -> None:
+    bus.publish(player_address(player), {"type": "error", "code": "revoked", "message": why})
 
 
 class Identities:
@@ -69,16 +79,17 @@ class Identities:
             self._token_attempts.reset(address)
             return Caller(organizer=True)
         if player := await self._database.read(players.with_token, hash_token(token)):
-            return Caller(player)
+            check_not_suspended(player)
+            if player.token_unused:
+                await self._database.write(players.mark_token_used, hash_token(token))
+            return Caller(player.name)
         raise Refusal("unauthorized", "this token is unknown, or was revoked")
 
     async def player(self, name: str) -> Player:
-        if player := await self._database.read(players.named, name):
-            return player
-        raise Refusal("not_found", f"there is no player {name[:64]!r}")
+        return await self._database.read(players.require, name)
 
     async def bots_of(self, person: str) -> list[Player]:
-        return await self._database.read(players.owned_by, person)
+        return await self._database.read(players.bots_of, person)
 
     def check_may_register(self, invite: str | None) -> None:
         registration, code = self._settings.registration, self._settings.invite_code
@@ -101,6 +112,8 @@ class Identities:
             if owner and len(players.owned_by(connection, owner)) >= MAX_BOTS_PER_OWNER:
                 raise Refusal("conflict", f"one person may own {MAX_BOTS_PER_OWNER} bots")
             players.add(connection, name, hash_token(token), owner=owner)
+            if caller.organizer:
+                audit.record(connection, "registered a bot", player=name)
 
         await self._database.write(add)
         return name, token
@@ -113,12 +126,29 @@ class Identities:
         await self._set_token_hash(name, None, caller)
 
     async def _set_token_hash(self, name: str, token_hash: str | None, caller: Caller) -> str:
-        bot = await self.player(name)
-        if bot.is_person:
-            raise Refusal("not_found", f"{bot.name} is a person, and has no token")
-        if not caller.may_act_for(bot):
-            raise Refusal("forbidden", "only the bot, its owner or the organizer may do this")
-        await self._database.write(players.set_token_hash, bot.name, token_hash)
-        notice = {"type": "error", "code": "revoked", "message": "this bot's token was revoked"}
-        self._bus.publish(player_address(bot.name), notice)
-        return bot.name
+        def replace_token(connection: sa.Connection) -> str:
+            advisory_lock(connection, "new players")  # a roster may be making it a local bot
+            bot = players.require(connection, name)
+            if bot.is_person:
+                raise Refusal("not_found", f"{bot.name} is a person, and has no token")
+            if caller.organizer:
+                action = "replaced a token" if token_hash else "revoked a token"
+                audit.record(connection, action, player=bot.name)
+            else:
+                _check_may_replace_token(connection, bot, caller)
+            players.set_token_hash(connection, bot.name, token_hash)
+            return bot.name
+
+        bot = await self._database.write(replace_token)
+        disconnect(self._bus, bot, "this bot's token was revoked")
+        return bot
+
+
+def _check_may_replace_token(connection: sa.Connection, bot: Player, caller: Caller) -> None:
+    check_not_suspended(bot)
+    if not caller.may_act_for(bot):
+        raise Refusal("forbidden", "only the bot, its authors or the organizer may do this")
+    # With a new token, an author could take the seat and play in place of what was handed in.
+    if tournament := tournaments.running_locally(connection, bot.name):
+        cause = f"the organizer runs {bot.name} in tournament {tournament}"
+        raise Refusal("conflict", f"{cause}, and holds its token until that is over")

@@ -12,7 +12,18 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from fogline_client.wire import API_PREFIX, LARGEST_MESSAGE
 from fogline_server.api.refusals import Error, add_error_handlers, limit_bodies
-from fogline_server.api.routes import bots, games, ladders, lobbies, matches, people, tournaments
+from fogline_server.api.routes import (
+    audit,
+    bots,
+    games,
+    ladders,
+    lobbies,
+    matches,
+    people,
+    players,
+    rosters,
+    tournaments,
+)
 from fogline_server.api.services import RATE_LIMITED, Organizer, Services
 from fogline_server.api.socket import handshake
 from fogline_server.assets import WEB
@@ -43,9 +54,12 @@ def create_app(services: Services) -> FastAPI:
         games,
         bots,
         people,
+        players,
+        audit,
         lobbies,
         matches,
         ladders,
+        rosters,  # before the route that takes any word after a tournament's id
         tournaments,
     ):
         api.include_router(module.router, dependencies=[RATE_LIMITED])

@@ -4,9 +4,10 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, Query, Request
 from fastapi.security import HTTPBearer
 
+from fogline_server.accounts.directory import Directory
 from fogline_server.accounts.identities import Identities
 from fogline_server.accounts.people import People
 from fogline_server.api.limits import REPLAY_COST, Limits
@@ -32,6 +33,7 @@ class Services:
     bus: Bus
     identities: Identities
     people: People
+    directory: Directory
     lobbies: Lobbies
     tournaments: Tournaments
     archive: Archive
@@ -100,3 +102,16 @@ async def _player(caller: Authenticated) -> str:
 
 
 PlayerName = Annotated[str, Depends(_player)]
+
+
+async def _site_address(
+    request: Request,
+    given: Annotated[
+        str | None, Query(alias="site", pattern=r"^https?://[!-~]+$", max_length=500)
+    ] = None,
+) -> str:
+    return (given or str(request.base_url)).rstrip("/")
+
+
+#: Where links that are handed out lead. Behind a proxy, only the caller may know.
+SiteAddress = Annotated[str, Depends(_site_address)]

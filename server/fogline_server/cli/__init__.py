@@ -5,7 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from fogline_server.cli import bot, duel, play, replay, runner, serve, tournament
+from fogline_server.cli import bot, duel, play, players, replay, runner, serve, tournament
 from fogline_server.cli.output import failing_on
 from fogline_server.errors import BadInput
 
@@ -30,4 +30,6 @@ app.command()(duel.duel)
 app.command()(runner.runner)
 app.command("compile")(serve.compile_games)
 app.add_typer(tournament.app, name="tournament")
+app.add_typer(players.app, name="players")
+app.command()(players.audit)
 app.add_typer(replay.app, name="replay")

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 import typer
 from pythonjsonlogger.orjson import OrjsonFormatter
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -55,3 +56,11 @@ def show_result(players: Sequence[str], result: Mapping[str, Any]) -> None:
         forfeit = {None: "", "timeout": "out of time"}.get(result["forfeits"][seat], "resigned")
         table.add_row(*(Text(printable(str(cell))) for cell in cells), forfeit)
     Console().print(table)
+
+
+def show_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Nothing is wrapped or cut, since a token or a link must be copied whole."""
+    texts = [[printable(str(cell)) for cell in row] for row in (headings, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
+    for row in texts:
+        say("  ".join(map(set_cell_size, row, widths)).rstrip())

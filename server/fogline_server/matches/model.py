@@ -72,8 +72,8 @@ class Caller:
         return self.session is not None
 
     def may_act_for(self, player: Player) -> bool:
-        own = self.player is not None and self.player in (player.name, player.owner)
-        return own or self.organizer
+        own = self.player in (player.name, *player.authors)
+        return (own and not player.suspended) or self.organizer
 
 
 class Result(BaseModel):

@@ -57,7 +57,8 @@ class Runner:
 
         async def load_some() -> None:
             for name, spec in waiting:
-                log = CappedLog(self._logs / f"{name}.log")
+                file_name = name.replace("?", "%3F")  # the one that Windows refuses
+                log = CappedLog(self._logs / f"{file_name}.log")
                 report = partial(self._report, name) if self._report else None
                 options = replace(self._options, sink=log, report=report)
                 try:

@@ -1,14 +1,20 @@
-"""Players, and the hashes of their tokens and passwords and of the organizer's token."""
+"""Players, and the hashes of their tokens and passwords and of the organizer's token.
 
+A player's id is its name, exactly as it is stored.
+"""
+
+import secrets
 import unicodedata
+from collections.abc import Collection
 from datetime import UTC, datetime
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 
 from fogline_server.errors import Refusal
+from fogline_server.store.accounts import members
 from fogline_server.store.database import advisory_lock
-from fogline_server.store.tables import members, players, server_secrets
+from fogline_server.store.tables import players, private_details, server_secrets
 
 Kind: TypeAlias = Literal["bot", "guest", "account"]
 
@@ -20,10 +26,21 @@ class Player(NamedTuple):
     owner: str | None
     has_token: bool
     created_at: datetime
+    has_password: bool = False
+    #: The organizer made it, by a roster or as a team's member.
+    enrolled: bool = False
+    suspended: bool = False
+    #: Its token was handed to the organizer, and nothing has used it since.
+    token_unused: bool = False
+    members: tuple[str, ...] = ()
 
     @property
     def is_person(self) -> bool:
         return self.kind != "bot"
+
+    @property
+    def authors(self) -> tuple[str, ...]:
+        return (self.owner, *self.members) if self.owner else self.members
 
 
 _PLAYERS = sa.select(
@@ -32,6 +49,10 @@ _PLAYERS = sa.select(
     players.c.owner,
     players.c.token_hash.is_not(None),
     players.c.created_at,
+    players.c.password_hash.is_not(None),
+    players.c.enrolled,
+    players.c.suspended,
+    players.c.token_unused,
 )
 
 
@@ -40,63 +61,132 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name.strip()).casefold()
 
 
+def name_columns(name: str) -> dict[str, str]:
+    return {"name": name, "folded_name": folded(name)}
+
+
+def check_free(connection: sa.Connection, name: str, *, but_for: str | None = None) -> None:
+    holders = sa.select(players.c.name).filter_by(folded_name=folded(name))
+    if holder := connection.scalar(holders.where(players.c.name != but_for)):
+        raise Refusal("conflict", f"the name {holder!r} is taken")
+
+
+def free_name(connection: sa.Connection, stem: str, digits: int = 4) -> str:
+    """The stem and a random number, which says nothing of a roster's order."""
+    while named(connection, name := f"{stem} {secrets.randbelow(10**digits):0{digits}}"):
+        digits += 1
+    return name
+
+
 def add(
     connection: sa.Connection,
     name: str,
     token_hash: str | None,
     kind: Kind = "bot",
     owner: str | None = None,
+    *,
+    enrolled: bool = False,
 ) -> None:
     advisory_lock(connection, "new players")
-    if existing := named(connection, name):
-        raise Refusal("conflict", f"the name {existing.name!r} is taken")
-    row = {"name": name, "folded_name": folded(name), "kind": kind, "owner": owner}
+    check_free(connection, name)
+    row = {"kind": kind, "owner": owner, "token_hash": token_hash, "enrolled": enrolled}
     connection.execute(
-        players.insert(), {**row, "token_hash": token_hash, "created_at": datetime.now(UTC)}
+        players.insert(), {**name_columns(name), **row, "created_at": datetime.now(UTC)}
     )
 
 
 def named(connection: sa.Connection, name: str) -> Player | None:
     """The player of that name, given in any letter case."""
-    row = connection.execute(_PLAYERS.where(players.c.folded_name == folded(name))).first()
+    found = _load(connection, _PLAYERS.where(players.c.folded_name == folded(name)))
+    return found[0] if found else None
+
+
+def require(connection: sa.Connection, name: str) -> Player:
+    if player := named(connection, name):
+        return player
+    raise Refusal("not_found", f"there is no player {name[:64]!r}")
+
+
+def by_id(connection: sa.Connection, ids: Collection[str]) -> dict[str, Player]:
+    return {each.name: each for each in _load(connection, _PLAYERS.where(players.c.name.in_(ids)))}
+
+
+def with_token(connection: sa.Connection, token_hash: str) -> Player | None:
+    """Without its members, since every request of a bot asks this."""
+    row = connection.execute(_PLAYERS.where(players.c.token_hash == token_hash)).first()
     return Player(*row) if row else None
 
 
-def with_token(connection: sa.Connection, token_hash: str) -> str | None:
-    return connection.execute(sa.select(players.c.name).filter_by(token_hash=token_hash)).scalar()
+def page(connection: sa.Connection, search: str, after: str, limit: int) -> list[Player]:
+    """In the order of their names. `search` is part of a name or of a private detail."""
+    query = _PLAYERS.where(players.c.folded_name > folded(after))
+    if search:
+        own = private_details.c
+        query = query.outerjoin(private_details).where(
+            players.c.folded_name.contains(folded(search), autoescape=True)
+            | own.folded_email.contains(folded(search), autoescape=True)
+            | own.real_name.icontains(search, autoescape=True)
+            | own.student_id.icontains(search, autoescape=True)
+        )
+    return _load(connection, query.order_by(players.c.folded_name).limit(limit))
 
 
 def owned_by(connection: sa.Connection, owner: str) -> list[Player]:
     query = _PLAYERS.where(players.c.owner == owner).order_by(players.c.created_at)
-    return [Player(*row) for row in connection.execute(query)]
+    return _load(connection, query)
 
 
 def authors(connection: sa.Connection, bot_id: str) -> set[str]:
-    """A bot's owner and members. A player's id is its name, exactly as it is stored."""
-    owner = sa.select(players.c.owner).where(players.c.name == bot_id, players.c.owner.is_not(None))
-    joined = sa.select(members.c.person).where(members.c.bot == bot_id, members.c.accepted)
-    return set(connection.scalars(sa.union(owner, joined)))
+    """A bot's owner and members."""
+    bot = by_id(connection, [bot_id]).get(bot_id)
+    return set(bot.authors if bot else ())
+
+
+def behind(connection: sa.Connection, ids: Collection[str]) -> dict[str, frozenset[str]]:
+    """Each player and its authors. To a ladder, players whose sets overlap are one owner's."""
+    found = by_id(connection, ids)
+    return {name: frozenset((name, *player.authors)) for name, player in found.items()}
 
 
 def bots_of(connection: sa.Connection, person_id: str) -> list[Player]:
     """The bots that a person owns or is a member of, oldest first."""
-    owned = sa.select(players.c.name).where(players.c.owner == person_id).correlate(None)
-    joined = sa.select(members.c.bot).where(members.c.person == person_id, members.c.accepted)
-    query = _PLAYERS.where(players.c.name.in_(sa.union(owned, joined)))
-    return [Player(*row) for row in connection.execute(query.order_by(players.c.created_at))]
+    joined = players.c.name.in_(members.teams_of(connection, person_id))
+    query = _PLAYERS.where((players.c.owner == person_id) | joined)
+    return _load(connection, query.order_by(players.c.created_at))
 
 
-def set_token_hash(connection: sa.Connection, name: str, token_hash: str | None) -> None:
-    connection.execute(players.update().filter_by(name=name).values(token_hash=token_hash))
+def _load(connection: sa.Connection, query: "sa.Select[*tuple[Any, ...]]") -> list[Player]:
+    found = [Player(*row) for row in connection.execute(query)]
+    teams = members.of_each(connection, [each.name for each in found if not each.is_person])
+    return [each._replace(members=tuple(teams.get(each.name, ()))) for each in found]
+
+
+def set_token_hash(
+    connection: sa.Connection, name: str, token_hash: str | None, *, unused: bool = False
+) -> None:
+    _update(connection, name, token_hash=token_hash, token_unused=unused)
+
+
+def mark_token_used(connection: sa.Connection, token_hash: str) -> None:
+    holder = players.update().filter_by(token_hash=token_hash)
+    connection.execute(holder.values(token_unused=False))
+
+
+def set_suspended(connection: sa.Connection, name: str, suspended: bool) -> None:
+    _update(connection, name, suspended=suspended)
+
+
+def _update(connection: sa.Connection, name: str, **values: object) -> None:
+    connection.execute(players.update().filter_by(name=name).values(values))
 
 
 def password_hash(connection: sa.Connection, name: str) -> str | None:
     return connection.execute(sa.select(players.c.password_hash).filter_by(name=name)).scalar()
 
 
-def set_password_hash(connection: sa.Connection, name: str, hashed: str) -> None:
-    account = {"kind": "account", "password_hash": hashed}
-    connection.execute(players.update().filter_by(name=name).values(account))
+def set_password_hash(connection: sa.Connection, name: str, hashed: str | None) -> None:
+    """An account without a password waits for its link, and nobody can sign in to it."""
+    _update(connection, name, kind="account", password_hash=hashed)
 
 
 def ensure_secret(connection: sa.Connection, name: str, proposed_hash: str) -> str:

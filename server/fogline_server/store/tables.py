@@ -41,6 +41,11 @@ players = sa.Table(
     sa.Column("token_hash", sa.String, unique=True),
     sa.Column("password_hash", sa.String),
     sa.Column("created_at", UtcDateTime, nullable=False),
+    #: The organizer made it, by a roster or as a team's member, so a later roster may claim it.
+    sa.Column("enrolled", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("suspended", sa.Boolean, nullable=False, server_default=sa.false()),
+    #: Its token was handed to the organizer, and may never have reached the entrant.
+    sa.Column("token_unused", sa.Boolean, nullable=False, server_default=sa.false()),
 )
 
 #: The people who share a bot, beside its owner.
@@ -52,6 +57,41 @@ members = sa.Table(
     #: Someone who is only invited is no member yet.
     sa.Column("accepted", sa.Boolean, nullable=False),
     sa.Column("created_at", UtcDateTime, nullable=False),
+)
+
+#: What a roster says of a player. Only the organizer sees it.
+private_details = sa.Table(
+    "private_details",
+    metadata,
+    sa.Column("player", sa.ForeignKey("players.name"), primary_key=True),
+    sa.Column("real_name", sa.String, nullable=False),
+    sa.Column("email", sa.String, nullable=False),
+    sa.Column("folded_email", sa.String, nullable=False, index=True),
+    sa.Column("student_id", sa.String, nullable=False, index=True),
+)
+
+password_links = sa.Table(
+    "password_links",
+    metadata,
+    sa.Column("player", sa.ForeignKey("players.name"), primary_key=True),
+    sa.Column("secret_hash", sa.String, nullable=False, unique=True),
+    sa.Column("created_at", UtcDateTime, nullable=False),
+)
+
+#: The organizer's changes. Players appear only as keys, which follow a change of name.
+audit_entries = sa.Table(
+    "audit_entries",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("at", UtcDateTime, nullable=False),
+    sa.Column("action", sa.String, nullable=False),
+    sa.Column("player", sa.ForeignKey("players.name"), index=True),
+    sa.Column("member", sa.ForeignKey("players.name"), index=True),
+    #: No key, since the entry outlives a deleted tournament.
+    sa.Column("tournament", sa.String, index=True),
+    sa.Column("details", sa.JSON, nullable=False),
+    #: Of `player`, in the entry of a renaming.
+    sa.Column("former_name", sa.String),
 )
 
 sessions = sa.Table(

@@ -44,6 +44,13 @@ class Callers:
         return f"{self['guest']}.new"
 
     @cached_property
+    def team(self):
+        """The bot, with the guest as a member."""
+        path = f"/bots/{self['bot']}/members/{self['guest']}"
+        self.server.request("PUT", path, ADMIN_TOKEN).raise_for_status()
+        return self["bot"]
+
+    @cached_property
     def lobby(self):
         """The bot made it and sits in it, beside a seat that is open."""
         return self.server.post("/lobbies", self.token("bot"), game="pennies")["id"]

@@ -31,6 +31,18 @@ POST   /session as_a_guest                               401  401  401  401  401
 DELETE /session                                          200  200  200  200  200  200  200
 GET    /players/{bot}                                    200  200  200  200  200  200  200
 
+GET    /invitations                                      401  200  200  200  200  200  403
+PUT    /bots/{bot}/members/{guest}                       401  403  403  403  403  204  204
+POST   /bots/{bot}/members details                       401  403  403  403  403  403  201
+DELETE /bots/{team}/members/{guest}                      401  204  403  403  403  204  204
+POST   /bots/{team}/token                                401  200  403  403  200  200  200
+POST   /password-links/check dead_link                   404  404  404  404  404  404  404
+POST   /password-links/use dead_link_used                404  404  404  404  404  404  404
+GET    /players                                          401  403  403  403  403  403  200
+PATCH  /players/{bot} name                               401  403  403  403  403  403  200
+POST   /players/{owner}/password-link                    401  403  403  403  403  403  200
+GET    /audit                                            401  403  403  403  403  403  200
+
 POST   /lobbies game                                     401  201  201  201  201  201  201
 POST   /lobbies rated_and_rigged                         401  403  403  403  403  403  201
 POST   /lobbies rated_with_setups                        401  403  403  403  403  403  201
@@ -75,6 +87,8 @@ GET    /tournaments/{cup}/pairings                       200  200  200  200  200
 GET    /tournaments/{cup}/export                         200  200  200  200  200  200  200
 POST   /tournaments/{cup}/entrants entrants              401  403  403  403  403  403  201
 POST   /tournaments/{cup}/roster roster                  401  403  403  403  403  403  201
+POST   /tournaments/{cup}/roster/preview roster          401  403  403  403  403  403  200
+POST   /tournaments/{cup}/tokens                         401  403  403  403  403  403  200
 POST   /tournaments/{cup}/start                          401  403  403  403  403  403  200
 POST   /tournaments/{running}/pause                      401  403  403  403  403  403  200
 POST   /tournaments/{running}/resume                     401  403  403  403  403  403  200
@@ -96,6 +110,9 @@ BODIES = {
     "name": lambda callers: {"name": callers.new_name},
     "short_password": lambda _: {"password": "short"},
     "as_a_guest": lambda callers: {"name": callers["owner"], "password": ""},
+    "details": lambda _: {"real_name": "Ada King"},
+    "dead_link": lambda _: {"secret": "0" * 48},
+    "dead_link_used": lambda _: {"secret": "0" * 48, "password": "long enough"},
     "game": lambda _: {"game": "pennies"},
     "rated_and_rigged": lambda _: {"game": "lux", "rated": True, "config": {"unit_sap_cost": 30}},
     "rated_with_setups": lambda _: {

@@ -4,6 +4,7 @@ from fastapi import Request, Response
 from pydantic import BaseModel
 
 from fogline_server.accounts.identities import COOKIE, address_of
+from fogline_server.accounts.members import has_made_up_name
 from fogline_server.api.requests import Body, new_router
 from fogline_server.api.services import REGISTRATION_LIMITED, Anyone, Authenticated, Services, Site
 from fogline_server.matches.model import Caller
@@ -29,6 +30,23 @@ class NewPassword(Body):
     current: str | None = None
 
 
+class Link(Body):
+    """In a body, since an address would be logged."""
+
+    secret: str
+
+
+class UsedLink(Link):
+    password: str
+    name: str | None = None
+
+
+class LinkHolder(BaseModel):
+    name: str
+    bots: list[str]
+    may_choose_name: bool
+
+
 class SignedIn(BaseModel):
     name: str
     kind: Kind
@@ -44,6 +62,7 @@ class Profile(BaseModel):
     name: str
     kind: Kind
     owner: str | None
+    members: list[str]
     bots: list[str]
     created_at: datetime
 
@@ -84,6 +103,20 @@ async def set_password(
 ) -> Session:
     await site.people.set_password(caller, body.password, body.current, address_of(request))
     return await _session(site, caller)
+
+
+@router.post("/password-links/check")
+async def check_link(body: Link, site: Site) -> LinkHolder:
+    person = await site.people.holder_of_link(body.secret)
+    bots = [bot.name for bot in await site.identities.bots_of(person.name)]
+    return LinkHolder(name=person.name, bots=bots, may_choose_name=has_made_up_name(person))
+
+
+@router.post("/password-links/use")
+async def use_link(body: UsedLink, site: Site, request: Request, response: Response) -> Session:
+    name, cookie = await site.people.use_link(body.secret, body.password, body.name)
+    _set_cookie(request, response, cookie)
+    return await _session(site, Caller(name))
 
 
 @router.get("/players/{name}")

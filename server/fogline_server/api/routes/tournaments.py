@@ -1,15 +1,23 @@
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from fastapi import Path, Query, Request, Response
+from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
 from fogline_server.api.requests import Body, new_router
 from fogline_server.api.routes.matches import MAX_QUERY_INTEGER
-from fogline_server.api.services import Anyone, Authenticated, Organizer, Services, Site
+from fogline_server.api.routes.rosters import Admitted, NewEntrants, TournamentId, admitted
+from fogline_server.api.services import (
+    Anyone,
+    Authenticated,
+    Organizer,
+    Services,
+    Site,
+    SiteAddress,
+)
 from fogline_server.contests.tournament import commands
-from fogline_server.contests.tournament.enrolment import Admission, checked_setup
+from fogline_server.contests.tournament.enrolment import checked_setup, handouts
 from fogline_server.contests.tournament.model import Entrant, Failure, Status, Tournament
 from fogline_server.contests.tournament.public import (
     PublicPairing,
@@ -19,15 +27,12 @@ from fogline_server.contests.tournament.public import (
 from fogline_server.contests.tournament.repository import Summary
 from fogline_server.contests.tournament.results import export
 from fogline_server.contests.tournament.results.standings import Standings
-from fogline_server.contests.tournament.roster import RosterEntry, parse_entry, read_roster
-from fogline_server.contests.tournament.settings import MAX_ENTRANTS, TournamentSettings
+from fogline_server.contests.tournament.settings import TournamentSettings
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import Caller
 from fogline_server.matches.verdicts import MAX_DETAIL_LENGTH, Verdict
 
 router = new_router("tournaments", "/tournaments")
-
-TournamentId = Annotated[str, Path(alias="tournament")]
 
 _TOURNAMENT_COMMANDS = {
     "start": commands.start,
@@ -41,24 +46,6 @@ _ENTRANT_COMMANDS = {
     "withdraw": commands.withdraw,
     "reinstate": commands.reinstate,
 }
-
-
-class NewEntrant(Body):
-    name: str = ""
-    kind: Literal["bot", "person"] | None = None
-    bot: str = Field(default="", max_length=4096)
-    setup: Any = None
-
-
-class NewEntrants(Body):
-    entrants: list[NewEntrant | str] = Field(default=[], max_length=MAX_ENTRANTS)
-
-    def entries(self) -> list[RosterEntry]:
-        given = [NewEntrant(name=each) if isinstance(each, str) else each for each in self.entrants]
-        return [
-            parse_entry(f"entrant {number}", each.name, each.kind or "", each.bot, each.setup)
-            for number, each in enumerate(given, 1)
-        ]
 
 
 class NewTournament(NewEntrants, TournamentSettings):
@@ -79,10 +66,6 @@ class NewVerdict(Body):
     detail: str = Field(default="", max_length=MAX_DETAIL_LENGTH, pattern=r"^[^\x00]*$")
 
 
-class Admitted(PublicTournament):
-    admissions: list[Admission]
-
-
 class TournamentPage(BaseModel):
     tournaments: list[Summary]
     next: int | None
@@ -94,10 +77,13 @@ class Pairings(BaseModel):
 
 
 @router.post("", status_code=201)
-async def create_tournament(new: NewTournament, site: Site, caller: Organizer) -> Admitted:
+async def create_tournament(
+    new: NewTournament, site: Site, address: SiteAddress, caller: Organizer
+) -> Admitted:
     site.games.check(new.game)
     settings = TournamentSettings.model_validate(new.model_dump(exclude={"entrants"}))
-    return await _admitted(site, caller, *await site.tournaments.create(settings, new.entries()))
+    created = await site.tournaments.create(settings, new.entries(), address)
+    return await admitted(site, caller, *created)
 
 
 @router.get("")
@@ -148,6 +134,10 @@ async def export_csv(
     if table == "standings":
         standings = await site.tournaments.standings(tournament_id)
         rows = export.standings_rows(tournament, standings, for_organizer=caller.organizer)
+        if caller.organizer:
+            rows = handouts.with_people(
+                rows, await site.database.read(handouts.listing, tournament)
+            )
     else:
         rows = export.results_rows(tournament, for_organizer=caller.organizer)
     return Response(
@@ -156,34 +146,6 @@ async def export_csv(
         headers={
             "Content-Disposition": f'attachment; filename="{tournament.header.id}-{table}.csv"'
         },
-    )
-
-
-@router.post("/{tournament}/entrants", status_code=201)
-async def add_entrants(
-    tournament_id: TournamentId, new: NewEntrants, site: Site, caller: Organizer
-) -> Admitted:
-    return await _admitted(
-        site, caller, tournament_id, await site.tournaments.enrol(tournament_id, new.entries())
-    )
-
-
-@router.post(
-    "/{tournament}/roster",
-    status_code=201,
-    openapi_extra={"requestBody": {"required": True, "content": {"text/csv": {}}}},
-)
-async def add_roster(
-    tournament_id: TournamentId, request: Request, site: Site, caller: Organizer
-) -> Admitted:
-    entries = await asyncio.to_thread(read_roster, await request.body())
-    for entry in entries:
-        if entry.setup is not None or (entry.bot and not entry.is_house):
-            raise entry.refusal(
-                "only `fogline tournament run` can read a bot or a setup from a file"
-            )
-    return await _admitted(
-        site, caller, tournament_id, await site.tournaments.enrol(tournament_id, entries)
     )
 
 
@@ -266,11 +228,3 @@ async def _changed(
 ) -> PublicTournament:
     await site.tournaments.change(tournament_id, command)
     return await site.tournaments.public(tournament_id, caller)
-
-
-async def _admitted(
-    site: Services, caller: Caller, tournament_id: str, admissions: Sequence[Admission]
-) -> Admitted:
-    return Admitted(
-        **vars(await site.tournaments.public(tournament_id, caller)), admissions=list(admissions)
-    )

@@ -1,19 +1,18 @@
-import os
 import sys
-from collections.abc import Awaitable, Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-import orjson
 import typer
 
-from fogline_client import Client, ClientError, Refused
+from fogline_client import Client
 from fogline_client.client import DEFAULT_SERVER
 from fogline_server.cli.options import Sandbox
+from fogline_server.cli.organizer import Server, say_json, with_client
 from fogline_server.cli.output import fail, failing_on, say
 from fogline_server.cli.signals import run_until_stopped
-from fogline_server.cli.tournament import show
+from fogline_server.cli.tournament import roster, show
+from fogline_server.cli.tournament.roster import Id, TokensFile, Yes
 from fogline_server.matches.verdicts import in_words
 
 app = typer.Typer(
@@ -21,8 +20,6 @@ app = typer.Typer(
     no_args_is_help=True,
 )
 
-Server = Annotated[str, typer.Option(metavar="URL")]
-Id = Annotated[str, typer.Argument(metavar="ID")]
 Latest = Annotated[str | None, typer.Argument(metavar="[ID]", help="Default: the newest.")]
 
 
@@ -35,9 +32,7 @@ class Table(StrEnum):
 def run(
     path: Annotated[Path, typer.Argument(metavar="FILE.TOML")],
     server: Server = DEFAULT_SERVER,
-    tokens: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A new CSV file for the entrants' tokens.")
-    ] = None,
+    tokens: TokensFile = None,
     logs: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="For the local bots' output.")
     ] = None,
@@ -46,6 +41,7 @@ def run(
         typer.Option(min=1, max=4096, help="Local bots' matches at once. Default: the cores."),
     ] = None,
     sandbox: Sandbox = False,
+    yes: Yes = False,
     dry_run: Annotated[
         bool,
         typer.Option("--dry-run", help="Check the files, load the bots, and show the request."),
@@ -59,7 +55,7 @@ def run(
 
     file, slots = read_tournament_file(path, sandbox=sandbox), slots or usable_cores()
     if dry_run:
-        _say_json(file.request())
+        say_json(file.request())
         faults = run_until_stopped(try_bots(file, slots))
         causes = [f"{name}: {in_words(f.verdict)}. It {f.detail}" for name, f in faults.items()]
         if causes:
@@ -67,14 +63,14 @@ def run(
         return
 
     async def follow(client: Client) -> None:
-        with failing_on(OSError), TerminalDisplay() as display:
+        with failing_on(OSError), TerminalDisplay(yes=yes) as display:
             ended = await Run(client, file, slots, display).to_the_end(tokens, logs)
         say(show.progress(ended))
         if ended["status"] == "cancelled":
             fail("the tournament was cancelled")
         show.show_standings(ended, await client.standings(ended["id"]))
 
-    _with_client(server, follow)
+    with_client(server, follow)
 
 
 @app.command()
@@ -89,7 +85,7 @@ def status(
         found = await client.tournament(tournament or await _newest(client))
         table = await client.standings(found["id"])
         if as_json:
-            _say_json(found | {key: table[key] for key in ("standings", "bracket")})
+            say_json(found | {key: table[key] for key in ("standings", "bracket")})
             return
         say(f"{found['id']}: {show.headline(found)}")
         for line in (show.progress(found), *show.failed_checks(found).values()):
@@ -97,7 +93,7 @@ def status(
         if table["standings"]:
             show.show_standings(found, table)
 
-    _with_client(server, look, organizer=False)
+    with_client(server, look, organizer=False)
 
 
 @app.command()
@@ -116,7 +112,7 @@ def export(
         with failing_on(OSError):
             (out.write_bytes if out else sys.stdout.buffer.write)(contents)
 
-    _with_client(server, fetch, organizer=False)
+    with_client(server, fetch, organizer=False)
 
 
 def _add_command(order: str, explanation: str) -> None:
@@ -137,6 +133,8 @@ def _add_pairing_command(order: str, explanation: str) -> None:
         _send_command(server, tournament, "pairings", str(pairing), order)
 
 
+app.command()(roster.enter)
+app.command()(roster.tokens)
 _add_command("start", "Start now, without waiting for anyone.")
 _add_command("pause", "Start no more matches. Those under way play on.")
 _add_command("resume", "Go on after a pause.")
@@ -151,28 +149,7 @@ def _send_command(server: str, tournament: str, *order: str) -> None:
     async def give(client: Client) -> None:
         say(show.progress(await client.direct_tournament(tournament, *order)))
 
-    _with_client(server, give)
-
-
-def _with_client(
-    server: str, work: Callable[[Client], Awaitable[None]], *, organizer: bool = True
-) -> None:
-    # Anyone may read a tournament, and the organizer is shown its bots' faults in full.
-    token = os.environ.get("FOGLINE_ADMIN_TOKEN")
-    if organizer and not token:
-        fail("set FOGLINE_ADMIN_TOKEN to the organizer's token")
-
-    async def session() -> None:
-        async with Client(server, token) as client:
-            if token and not organizer:
-                try:
-                    await client.request("GET", "/me")
-                except Refused:  # the token is another server's
-                    client.token = None
-            await work(client)
-
-    with failing_on(ClientError):
-        run_until_stopped(session())
+    with_client(server, give)
 
 
 async def _newest(client: Client) -> str:
@@ -180,7 +157,3 @@ async def _newest(client: Client) -> str:
     if not found:
         fail(f"{client.server} has no tournament yet")
     return str(found[0]["id"])
-
-
-def _say_json(data: object) -> None:
-    say(orjson.dumps(data, option=orjson.OPT_INDENT_2).decode())

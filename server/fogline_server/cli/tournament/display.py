@@ -10,6 +10,7 @@ from rich.table import Column
 from fogline_client.wire import Message
 from fogline_server.cli.output import say
 from fogline_server.cli.tournament import show
+from fogline_server.cli.tournament.roster import confirm, show_admissions, show_preview
 from fogline_server.text import printable
 
 #: Where there is no terminal to redraw.
@@ -18,9 +19,10 @@ REPORT_INTERVAL_S = 5
 
 class TerminalDisplay:
     headline = staticmethod(show.headline)
-    credentials = staticmethod(show.show_admissions)
+    credentials = staticmethod(show_admissions)
 
-    def __init__(self) -> None:
+    def __init__(self, *, yes: bool = False) -> None:
+        self._yes = yes
         console = Console()
         text = TextColumn(
             "{task.description}", markup=False, table_column=Column(ratio=1, overflow="fold")
@@ -42,6 +44,14 @@ class TerminalDisplay:
 
     def say(self, text: str) -> None:
         say(printable(text))
+
+    def roster(self, preview: Message) -> None:
+        show_preview(preview)
+        # A plain list of names holds nothing private, and scripts count on its going through.
+        if preview["notes"] or any(each["members"] for each in preview["entrants"]):
+            self._bar.stop()
+            confirm(preview, yes=self._yes)
+            self._bar.start()
 
     def progress(self, tournament: Message | None) -> None:
         line = "The server does not answer. The tournament goes on when it is back."

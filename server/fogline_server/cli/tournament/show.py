@@ -74,13 +74,6 @@ def _verdict(entrant: Message) -> str:
     return f" Verdict: {in_words(failure['verdict'])}.{detail}"
 
 
-def show_admissions(admissions: list[Message]) -> None:
-    width = max(len(each["name"]) for each in admissions)
-    for each in admissions:
-        secret = each["token"] or f"password {each['password']}"
-        say(f"  {each['name']:{width}}  {secret}")
-
-
 def show_standings(tournament: Message, table: Message) -> None:
     terms = [_HEADINGS.get(term, term.capitalize()) for term in table["ranking"]]
     numbers = [Column(h, justify="right") for h in (*terms, "W-D-L", "Elo", "95%", "Ranks")]

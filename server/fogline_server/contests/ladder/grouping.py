@@ -16,8 +16,8 @@ MIN_TABLE_SIZE = 3
 @dataclass(frozen=True)
 class QueuedPlayer:
     name: str
-    #: A person, or a bot that has none, is its own owner.
-    owner: str
+    #: The player itself, its owner and its members. Two with anyone in common never meet.
+    behind: frozenset[str]
     mu: float
     waited_s: float
     last_opponents: frozenset[str] = frozenset()
@@ -36,13 +36,14 @@ def tables(
         max_gap = INITIAL_MU_GAP + MU_GAP_PER_S * first.waited_s
         near = [other for other in free if abs(other.mu - first.mu) <= max_gap]
         near.sort(key=lambda other: (other.name in first.last_opponents, abs(other.mu - first.mu)))
-        table = {first.owner: first}
+        table = [first]
         for other in near:
-            if len(table) < seats.default and not (
-                wants_change and other.name in first.last_opponents
-            ):
-                table.setdefault(other.owner, other)
+            if len(table) == seats.default:
+                break
+            is_rematch = wants_change and other.name in first.last_opponents
+            if not is_rematch and all(other.behind.isdisjoint(each.behind) for each in table):
+                table.append(other)
         enough = smallest if first.waited_s >= SMALLER_TABLE_AFTER_S else seats.default
         if len(table) >= enough:
-            free = [other for other in free if table.get(other.owner) is not other]
-            yield list(table.values())
+            free = [other for other in free if all(other is not each for each in table)]
+            yield table

@@ -15,7 +15,7 @@ from fogline_server.contests.ladder.ratings import INITIAL_MU
 from fogline_server.contests.seating import SeatedPlayer, new_match, store_and_host
 from fogline_server.matches.bus import Bus
 from fogline_server.matches.model import Match
-from fogline_server.store import matches
+from fogline_server.store import matches, players
 from fogline_server.store.contests import ratings, seeks
 from fogline_server.store.database import Database
 
@@ -40,8 +40,11 @@ async def pair_queued_players(database: Database, bus: Bus) -> None:
 
 def _idle_by_game(connection: sa.Connection) -> dict[str, tuple[list[Seek], int]]:
     by_game: dict[str, list[Seek]] = defaultdict(list)
-    for seek in seeks.everyone(connection):
-        by_game[seek["game"]].append(seek)
+    everyone = seeks.everyone(connection)
+    behind = players.behind(connection, {seek["player"] for seek in everyone}) if everyone else {}
+    for seek in everyone:
+        if seek["player"] in behind:  # or it has just been renamed
+            by_game[seek["game"]].append({**seek, "behind": behind[seek["player"]]})
     busy = seeks.playing(connection) if by_game else set()
     return {
         game: ([seek for seek in found if (game, seek["player"]) not in busy], len(found))
@@ -53,7 +56,7 @@ def _queued_player(seek: Seek) -> QueuedPlayer:
     free_since = max(seek["ended_at"] or seek["since"], seek["since"])
     return QueuedPlayer(
         name=seek["player"],
-        owner=seek["owner"] or seek["player"],
+        behind=seek["behind"],
         mu=seek["rating"]["mu"] if seek["rating"] else INITIAL_MU,
         waited_s=max((datetime.now(UTC) - free_since).total_seconds(), 0),
         last_opponents=frozenset(seek["last_table"] or ()),
@@ -71,11 +74,11 @@ async def _seat(database: Database, bus: Bus, game: str, table: Sequence[Seek]) 
             now = stored.get(seek["player"])
             if now is None or any(now[key] != seek[key] for key in ("since", "last_match")):
                 return False  # it has left, or another matchmaker was quicker
-        players = [
+        seats = [
             SeatedPlayer(s["player"], s["kind"] != "bot", stored[s["player"]]["setup"])
             for s in seated
         ]
-        match = new_match(game, players, rated=True)
+        match = new_match(game, seats, rated=True)
         matches.add(connection, match.to_row())
         ratings.enter(connection, match.id, game, names, "ladder")
         seeks.paired(connection, game, names, match.id)

@@ -35,7 +35,7 @@ def _rate_some(connection: sa.Connection, game: str) -> bool:
     matches = [RatedMatch.model_validate(row) for row in rows]
     names = {name for match in matches for name in match.players}
     known = map(Rating.model_validate, ratings.of_players(connection, game, names))
-    table = RatingTable(known, ratings.owners(connection, names))
+    table = RatingTable(known)
     changes: list[Change] = []
     for match in matches:
         objection = table.objection(match)

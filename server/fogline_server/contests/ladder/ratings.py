@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from openskill.models import PlackettLuce
@@ -75,13 +75,13 @@ class RatedMatch(Match):
     arranged_by: Arranger
     versions: list[str]
     objection: str | None = None
+    shared_author: bool = False
 
 
 class RatingTable:
     """Some players' ratings in one game, to which matches are applied in order."""
 
-    def __init__(self, ratings: Iterable[Rating], owners: Mapping[str, str | None]) -> None:
-        self._owners = owners
+    def __init__(self, ratings: Iterable[Rating]) -> None:
         self._versions: dict[str, dict[str, Rating]] = defaultdict(dict)
         for rating in ratings:
             self._versions[rating.player][rating.version] = rating
@@ -95,7 +95,7 @@ class RatingTable:
             return None
         if any(map(house_bot_name, match.players)):
             return "a house bot played"
-        if len({self._owners.get(name) or name for name in match.players}) < len(match.players):
+        if match.shared_author:
             return "two of the players have one owner"
         if not _has_default_rules(match):
             return "the options, the clock or the number of seats are not the game's usual ones"

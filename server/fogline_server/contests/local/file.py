@@ -1,23 +1,27 @@
 """Reading a tournament's file, and the files that it names, into the request that creates it."""
 
+import json
 import tomllib
+from collections.abc import Iterator
 from contextlib import chdir
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from fogline_engines import EngineError
 from fogline_engines.errors import explain
 from fogline_server.contests.tournament.roster import (
     MAX_ROSTER_BYTES,
+    Roster,
     RosterEntry,
     check_distinct,
     parse_entry,
     read_roster,
 )
+from fogline_server.contests.tournament.roster.entries import refuse_for
 from fogline_server.contests.tournament.settings import TournamentSettings
 from fogline_server.errors import BadInput, Refusal
 from fogline_server.game_options import game_config, game_setup
@@ -39,6 +43,8 @@ class _FileContents(TournamentSettings):
     sandbox: bool = False
     limits: dict[str, Any] = {}  # noqa: RUF012
     roster: str | None = None
+    columns: dict[str, str] = {}  # noqa: RUF012
+    header_row: int | None = Field(default=None, ge=0)
     entrants: list[_Entrant] = []  # noqa: RUF012
 
 
@@ -49,6 +55,7 @@ class TournamentFile:
     entries: list[RosterEntry]
     sandbox: bool
     limits: Limits
+    roster: Roster | None = None
 
     @property
     def folder(self) -> Path:
@@ -72,16 +79,17 @@ class TournamentFile:
                 setup = entry.setup
                 if isinstance(setup, str):
                     setup = game_setup(self.settings.game, setup)
-                entrants.append(
-                    {"name": entry.name, "kind": entry.kind, "bot": entry.bot, "setup": setup}
-                )
+                own = {"name": entry.name, "kind": entry.kind, "bot": entry.bot, "setup": setup}
+                if entry.members or entry.details:
+                    own |= {"members": [*map(vars, entry.members)], "details": vars(entry.details)}
+                entrants.append(own)
         return self.settings.model_dump(mode="json") | {"entrants": entrants}
 
 
 def read_tournament_file(file: Path, *, sandbox: bool = False) -> TournamentFile:
     folder = file.absolute().parent
     try:
-        written = tomllib.loads(_read(file).decode("utf-8-sig"))
+        written = tomllib.loads(read_limited(file).decode("utf-8-sig"))
         if "start" in written:
             written["start"] = _with_zone(written["start"])
         contents = _FileContents.model_validate({"name": file.stem, **written})
@@ -96,10 +104,11 @@ def read_tournament_file(file: Path, *, sandbox: bool = False) -> TournamentFile
             parse_entry(f"entrant {number}", each.name, each.kind, each.bot, each.setup)
             for number, each in enumerate(contents.entrants, 1)
         ]
-        entries = [*(_roster(folder, contents.roster) if contents.roster else ()), *listed]
+        sandbox = sandbox or contents.sandbox
+        roster = _roster(folder, contents, sandbox) if contents.roster else None
+        entries = [*(roster.entries if roster else ()), *listed]
         check_distinct(entries)
-        for entry in entries:
-            _check_bot(entry, folder, sandbox or contents.sandbox)
+        refuse_for(list(_bot_problems(listed, folder, sandbox)))
     except UnicodeDecodeError:
         raise BadInput(f"{file}: save it as UTF-8") from None
     except ValidationError as error:
@@ -107,10 +116,10 @@ def read_tournament_file(file: Path, *, sandbox: bool = False) -> TournamentFile
     except (tomllib.TOMLDecodeError, Refusal, EngineError) as error:
         raise BadInput(f"{file}: {error}") from None
     limits = read_limits(contents.limits)
-    return TournamentFile(file.absolute(), settings, entries, sandbox or contents.sandbox, limits)
+    return TournamentFile(file.absolute(), settings, entries, sandbox, limits, roster)
 
 
-def _read(file: Path) -> bytes:
+def read_limited(file: Path) -> bytes:
     try:
         with file.open("rb") as opened:
             contents = opened.read(MAX_ROSTER_BYTES + 1)
@@ -128,18 +137,32 @@ def _with_zone(start: object) -> object:
     return start.astimezone() if isinstance(start, datetime) else start
 
 
-def _roster(folder: Path, name: str) -> list[RosterEntry]:
+def _roster(folder: Path, contents: _FileContents, sandbox: bool) -> Roster:
+    name, roster = str(contents.roster), None
     try:
-        return read_roster(_read(folder / Path(name).expanduser()))
+        file = read_limited(folder / Path(name).expanduser())
+        roster = read_roster(file, contents.columns, contents.header_row)
+        roster.problems += _bot_problems(roster.entries, folder, sandbox)
+        roster.checked()
     except Refusal as refusal:
-        raise BadInput(f"{name}: {refusal}") from None
+        how = ""
+        if roster and roster.question and roster.question.answers:
+            chosen = roster.question.answers[0].columns.items()
+            example = ", ".join(
+                f'{json.dumps(key, ensure_ascii=False)} = "{role}"' for key, role in chosen
+            )
+            how = f"\nIn the tournament's file, the first is: columns = {{ {example} }}"
+        raise BadInput(f"{name}: {refusal}{how}") from None
+    return roster
 
 
-def _check_bot(entry: RosterEntry, folder: Path, sandbox: bool) -> None:
-    if not entry.bot or entry.is_house:
-        return
-    path = parse_spec(entry.bot, folder).path
-    if not path.exists():
-        raise entry.refusal(f"there is no file {path}")
-    if sandbox and folder.resolve().is_relative_to(path.resolve()):
-        raise entry.refusal(f"{path} holds the tournament's own files; give the bot its own folder")
+def _bot_problems(entries: list[RosterEntry], folder: Path, sandbox: bool) -> Iterator[str]:
+    for entry in entries:
+        if not entry.bot or entry.is_house:
+            continue
+        path = parse_spec(entry.bot, folder).path
+        if not path.exists():
+            yield f"{entry.place}: there is no file {path}"
+        elif sandbox and folder.resolve().is_relative_to(path.resolve()):
+            cause = f"{path} holds the tournament's own files; give the bot its own folder"
+            yield f"{entry.place}: {cause}"

@@ -1,19 +1,20 @@
 """`fogline tournament run`: create a tournament, run its local bots, and follow it to the end."""
 
 import asyncio
-import os
+import re
 import tempfile
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from fogline_client import Client, ClientError, Refused
 from fogline_client.outages import ignoring_outages, persist
 from fogline_client.wire import FINAL_ERRORS, Message
 from fogline_server.contests.local.file import TournamentFile
-from fogline_server.contests.tournament.results.export import to_csv
+from fogline_server.contests.local.tokens_file import tokens_saved
+from fogline_server.contests.tournament.enrolment.preview import as_read
 from fogline_server.errors import BadInput
 from fogline_server.matches.verdicts import in_words
 from fogline_server.runners.faults import Fault
@@ -34,7 +35,10 @@ class Display(Protocol):
 
     def headline(self, tournament: Message) -> str: ...
 
-    def credentials(self, admissions: list[Message]) -> None: ...
+    def roster(self, preview: Message) -> None:
+        """Called before anyone is entered. It may raise BadInput, to enter nobody."""
+
+    def credentials(self, admissions: list[Message], file: Path | None) -> None: ...
 
     def progress(self, tournament: Message | None) -> None:
         """Called at each poll, with None while the server does not answer."""
@@ -95,6 +99,8 @@ class Run:
         self._display.say(f"Carrying on with {self._id}: {self._display.headline(tournament)}.")
         afresh = f"fogline tournament cancel {self._id}"
         self._display.say(f"Its settings and entrants stay. To start afresh: {afresh}")
+        if any(entrant["kind"] not in ("local", "house") for entrant in tournament["entrants"]):
+            self._display.say(f"If its tokens are lost: fogline tournament tokens {self._id}")
         listed = {folded(name) for name in self._file.local_bots}
         tokens = {}
         for entrant in tournament["entrants"]:
@@ -106,35 +112,26 @@ class Run:
 
     async def _create(self, tokens_file: Path | None) -> dict[str, str]:
         request = self._file.request()
-        if tokens_file:
-            _create_private(tokens_file)
-        try:
-            tournament = await self._client.request("POST", "/tournaments", request)
-        except ClientError as error:
-            if tokens_file:
-                await asyncio.to_thread(tokens_file.unlink)
-            raise BadInput(self._with_roster_row(str(error))) from None
+        if self._file.roster:
+            self._display.roster(as_read(self._file.roster).model_dump())
+        with tokens_saved(tokens_file) as save:
+            try:
+                path = f"/tournaments?{urlencode({'site': self._client.server})}"
+                tournament = await self._client.request("POST", path, request)
+            except ClientError as error:
+                raise BadInput(self._with_roster_rows(str(error))) from None
+            save(tournament)
         self._id, admitted = tournament["id"], tournament["admissions"]
         self._display.say(f"Created {self._id}: {self._display.headline(tournament)}.")
-        remote = [each for each in admitted if each["kind"] in ("bot", "person")]
-        new = [each for each in remote if each["token"] or each["password"]]
-        if tokens_file:
-            columns = ("name", "kind", "token", "password")
-            rows = [columns, *([each[column] for column in columns] for each in remote)]
-            await asyncio.to_thread(tokens_file.write_bytes, to_csv(rows))
-            self._display.say(f"Wrote {len(new)} new tokens and passwords to {tokens_file}")
-        elif new:
-            self._display.say("Hand these out. They are shown only this once:")
-            self._display.credentials(new)
-        if known := [each["name"] for each in remote if each not in new]:
-            self._display.say(f"Already registered, and entered as they are: {', '.join(known)}")
+        self._display.credentials(admitted, tokens_file)
         return {each["name"]: each["token"] for each in admitted if each["kind"] == "local"}
 
-    def _with_roster_row(self, refusal: str) -> str:
+    def _with_roster_rows(self, refusal: str) -> str:
         """The server counts entrants, and the organizer wants the roster's row."""
-        place, _, cause = refusal.partition(": ")
         places = {f"entrant {n}": entry.place for n, entry in enumerate(self._file.entries, 1)}
-        return f"{places[place]}: {cause}" if place in places else refusal
+        return re.sub(
+            r"(?m)^entrant \d+|(?<=in )entrant \d+$", lambda m: places.get(m[0], m[0]), refusal
+        )
 
     async def _enter_bots(self, tokens: dict[str, str], unrunnable: dict[str, Fault]) -> None:
         if not tokens:
@@ -220,11 +217,3 @@ class Run:
             while (await self._client.tournament(self._id))["playing"]:  # noqa: ASYNC110
                 await asyncio.sleep(POLL_INTERVAL_S)
         self._display.say("Run this command again to carry on.")
-
-
-def _create_private(file: Path) -> None:
-    """Tokens are shown once, so their file must be certain before they are made."""
-    try:
-        os.close(os.open(file, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-    except OSError as error:
-        raise BadInput(f"cannot create {file}: {error.strerror}") from None

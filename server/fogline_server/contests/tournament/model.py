@@ -12,6 +12,7 @@ from fogline_server.contests.tournament.settings import TournamentSettings
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import Result, new_id
 from fogline_server.matches.verdicts import Verdict
+from fogline_server.store.contests import tournaments
 from fogline_server.store.players import folded
 
 Status: TypeAlias = Literal["scheduled", "running", "paused", "finished", "cancelled"]
@@ -22,7 +23,7 @@ PairingStatus: TypeAlias = Literal[
     "waiting", "playing", "aborted", "played", "walkover", "bye", "void"
 ]
 
-ACTIVE: tuple[Status, ...] = ("scheduled", "running", "paused")
+ACTIVE: tuple[Status, ...] = tournaments.ACTIVE
 _FORFEIT_CAUSES: dict[str | None, Cause] = {"timeout": "time", "resigned": "resigned"}
 
 

@@ -9,15 +9,16 @@ from typing import TypeVar
 import sqlalchemy as sa
 from cachetools import LRUCache
 
+from fogline_server.accounts.identities import disconnect
 from fogline_server.contests.tournament import enrolment, repository
-from fogline_server.contests.tournament.enrolment import Admission
+from fogline_server.contests.tournament.enrolment import Admission, handouts
 from fogline_server.contests.tournament.model import Tournament
 from fogline_server.contests.tournament.public import PublicTournament, public_tournament
 from fogline_server.contests.tournament.results.standings import Standings, standings
 from fogline_server.contests.tournament.roster import RosterEntry
 from fogline_server.contests.tournament.scheduler_loop import connected
 from fogline_server.contests.tournament.settings import TournamentSettings
-from fogline_server.matches.bus import Bus, player_address
+from fogline_server.matches.bus import Bus
 from fogline_server.matches.model import Caller
 from fogline_server.store.contests import tournaments
 from fogline_server.store.database import Database
@@ -27,7 +28,6 @@ Value = TypeVar("Value")
 #: While a tournament runs, its standings may be this old, or ten times what they took to work out.
 STANDINGS_MAX_AGE_S = 2.0
 _CACHE_SIZE = 32
-_TOKEN_REPLACED = {"type": "error", "code": "revoked", "message": "a new tournament runs this bot"}
 
 
 @dataclass
@@ -75,7 +75,7 @@ class Tournaments:
             return table
 
     async def create(
-        self, settings: TournamentSettings, entries: Sequence[RosterEntry]
+        self, settings: TournamentSettings, entries: Sequence[RosterEntry], site: str = ""
     ) -> tuple[str, list[Admission]]:
         empty = Tournament(await asyncio.to_thread(settings.resolved))
 
@@ -83,11 +83,21 @@ class Tournaments:
             repository.create(connection, empty)
             return empty
 
-        return empty.header.id, await self._enrol(empty, load, entries)
+        return empty.header.id, await self._enrol(empty, load, entries, site)
 
-    async def enrol(self, tournament_id: str, entries: Sequence[RosterEntry]) -> list[Admission]:
+    async def enrol(
+        self, tournament_id: str, entries: Sequence[RosterEntry], site: str = ""
+    ) -> list[Admission]:
         known = await self.get(tournament_id)
-        return await self._enrol(known, _locked(known), entries)
+        return await self._enrol(known, _locked(known), entries, site)
+
+    async def reissue(self, tournament_id: str, site: str, *, used_too: bool) -> list[Admission]:
+        known = await self.get(tournament_id)
+        admissions = await self._database.write(handouts.reissue, known, site, used_too=used_too)
+        for admission in admissions:
+            if admission.token:
+                disconnect(self._bus, admission.name, "the organizer has replaced this token")
+        return admissions
 
     async def change(self, tournament_id: str, command: Callable[[Tournament], None]) -> None:
         known = await self.get(tournament_id)
@@ -98,14 +108,15 @@ class Tournaments:
         known: Tournament,
         load: Callable[[sa.Connection], Tournament],
         entries: Sequence[RosterEntry],
+        site: str,
     ) -> list[Admission]:
-        candidates = await self._database.read(enrolment.prepare, known.settings, entries)
+        candidates = await self._database.read(enrolment.prepare, known, entries)
         admissions = await self._write(
-            known.header.id, load, lambda c, after: enrolment.enrol(c, after, candidates)
+            known.header.id, load, lambda c, after: enrolment.enrol(c, after, candidates, site)
         )
         for admission in admissions:
             if admission.kind == "local":
-                self._bus.publish(player_address(admission.name), _TOKEN_REPLACED)
+                disconnect(self._bus, admission.name, "a new tournament runs this bot")
         return admissions
 
     async def _write(

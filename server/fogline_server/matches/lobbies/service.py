@@ -15,7 +15,7 @@ from fogline_server.matches.lobbies.lobby import Lobby, Proposal, PublicLobby
 from fogline_server.matches.model import HOUSE, Caller, Match, derived_id, house_bot_name
 from fogline_server.offered_games import OfferedGames
 from fogline_server.store import lobbies, matches, players
-from fogline_server.store.contests import ratings
+from fogline_server.store.contests import ratings, tournaments
 from fogline_server.store.database import Database, advisory_lock
 from fogline_server.store.players import Player
 
@@ -161,7 +161,9 @@ def _check_quota(connection: sa.Connection, creator: str) -> None:
 
 def _registered(connection: sa.Connection, name: str) -> Player:
     if player := players.named(connection, name):
-        return player
+        # Its team must not keep the organizer's machine busy with matches of their own.
+        is_local = player.members and tournaments.running_locally(connection, player.name)
+        return player._replace(members=()) if is_local else player
     raise Refusal("bad_request", f"there is no player {name[:64]!r}")
 
 

@@ -1,13 +1,15 @@
 """Rated matches in the order in which they count, and the ratings that follow from them."""
 
 from collections.abc import Collection, Sequence
+from itertools import combinations
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 
+from fogline_server.store import players
 from fogline_server.store.contests import versions
 from fogline_server.store.contests.tables import ladders, rated_matches, rating_changes, ratings
-from fogline_server.store.tables import matches, players
+from fogline_server.store.tables import matches
 from fogline_server.store.upserts import Rows, add_if_new, put
 
 #: Who chose the opponents.
@@ -26,7 +28,9 @@ def enter(
     connection: sa.Connection, match_id: str, game: str, seated: Sequence[str], by: Arranger
 ) -> None:
     """Note a new match, to be rated once it ends."""
-    row = {"match_id": match_id, "game": game, "arranged_by": by}
+    parties = players.behind(connection, seated).values() if by == "players" else ()
+    shared = any(one & other for one, other in combinations(parties, 2))
+    row = {"match_id": match_id, "game": game, "arranged_by": by, "shared_author": shared}
     connection.execute(rated_matches.insert(), {**row, "versions": versions.of(connection, seated)})
 
 
@@ -71,15 +75,11 @@ def following(
     own = rated_matches.c
     query = (
         sa.select(matches, own.arranged_by, own.versions, own.sequence, own.objection)
+        .add_columns(own.shared_author)
         .join_from(rated_matches, matches)
         .where(own.game == game, own.sequence > applied, own.sequence <= applied + limit)
     )
     return connection.execute(query.order_by(own.sequence)).mappings().all()
-
-
-def owners(connection: sa.Connection, names: Collection[str]) -> dict[str, str | None]:
-    query = sa.select(players.c.name, players.c.owner).where(players.c.name.in_(names))
-    return {row.name: row.owner for row in connection.execute(query)}
 
 
 def of_players(connection: sa.Connection, game: str, names: Collection[str]) -> list[Document]:

@@ -33,7 +33,7 @@ def count(connection: sa.Connection, game: str) -> int:
 
 
 def everyone(connection: sa.Connection) -> Sequence[sa.RowMapping]:
-    """Each seek, with its player's owner and rating, and its player's latest match."""
+    """Each seek, with its player's kind and rating, and its player's latest match."""
     rated = (ratings.c.game == seeks.c.game) & (ratings.c.player == seeks.c.player)
     latest = (
         sa.select(sa.func.max(participants.c.match_number))
@@ -44,7 +44,6 @@ def everyone(connection: sa.Connection) -> Sequence[sa.RowMapping]:
     query = (
         sa.select(
             *(column for column in seeks.columns if column.name != "setup"),
-            players.c.owner,
             players.c.kind,
             ratings.c.document.label("rating"),
             matches.c.players.label("last_table"),

@@ -43,6 +43,8 @@ rated_matches = sa.Table(
     sa.Column("sequence", sa.Integer),
     #: Why it moved no rating.
     sa.Column("objection", sa.String),
+    #: Whether players who chose each other had an author in common then. Teams change later.
+    sa.Column("shared_author", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.UniqueConstraint("game", "sequence"),
 )
 

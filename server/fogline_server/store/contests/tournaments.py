@@ -1,13 +1,16 @@
 """Tournaments, their entrants and their pairings."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, Final
 
 import sqlalchemy as sa
 
 from fogline_server.store.contests.tables import check_refusals, entrants, pairings, tournaments
 from fogline_server.store.tables import matches
 from fogline_server.store.upserts import Rows, add_if_new, put
+
+#: The statuses of a tournament that is not over.
+ACTIVE: Final = ("scheduled", "running", "paused")
 
 
 def add(connection: sa.Connection, row: dict[str, Any]) -> None:
@@ -75,11 +78,19 @@ def page(
     return connection.execute(newest).mappings().all()
 
 
-def local_entries(connection: sa.Connection, player: str) -> dict[str, str]:
-    """The status of each tournament in which the organizer ran this bot."""
-    query = sa.select(tournaments.c.id, tournaments.c.status).join_from(entrants, tournaments)
-    found = connection.execute(query.where(entrants.c.player == player, entrants.c.local))
-    return {row.id: row.status for row in found}
+def entered_in(connection: sa.Connection, player: str) -> str | None:
+    """A tournament that is not over, and has this player."""
+    return connection.scalar(_unfinished(player))
+
+
+def running_locally(connection: sa.Connection, player: str) -> str | None:
+    """A tournament that is not over, in which the organizer runs this bot."""
+    return connection.scalar(_unfinished(player).where(entrants.c.local))
+
+
+def _unfinished(player: str) -> sa.Select[str]:
+    query = sa.select(tournaments.c.id).join_from(entrants, tournaments)
+    return query.where(entrants.c.player == player, tournaments.c.status.in_(ACTIVE))
 
 
 def results(connection: sa.Connection, match_ids: Collection[str]) -> dict[str, Any]:

@@ -42,7 +42,7 @@ def test_one_against_three_equals_is_an_even_match():
 
 
 def test_a_new_version_starts_from_the_last_and_keeps_its_own_results():
-    table = RatingTable([Rating(player="a", version="1", mu=40, sigma=1, matches=50, wins=50)], {})
+    table = RatingTable([Rating(player="a", version="1", mu=40, sigma=1, matches=50, wins=50)])
     table.apply(lux_match("ab", versions=("2", ""), ranks=(2, 1)))
     old, new = table.changed["a", "1"], table.changed["a", "2"]
     assert (old.current, old.mu, old.losses) == (False, 40, 0)
@@ -54,20 +54,19 @@ def test_a_new_version_starts_from_the_last_and_keeps_its_own_results():
     ("players", "changes", "reason"),
     [
         (["a", "house:random"], {}, "house bot"),
-        (["mine", "mine too"], {}, "one owner"),
-        (["me", "mine"], {}, "one owner"),
+        (["mine", "mine too"], {"shared_author": True}, "one owner"),
         (["a", "b"], {"clocks": [Clock(move_ms=1)] * 2}, "usual"),
         (["a", "b"], {"config": {"anything": 1}}, "usual"),
     ],
 )
 def test_players_cannot_arrange_an_easy_rated_match(players, changes, reason):
-    table = RatingTable([], {"mine": "me", "mine too": "me"})
+    table = RatingTable([])
     assert reason in table.objection(lux_match(players, "players", **changes))
     assert table.objection(lux_match(players, "organizer", **changes)) is None
 
 
 def test_beating_ever_new_accomplices_soon_stops_counting():
-    table, counted = RatingTable([], {}), 0
+    table, counted = RatingTable([]), 0
     for number in range(30):
         match = lux_match(["farmer", f"puppet {number}"], "players", (str(number), ""))
         if table.objection(match) is None:
@@ -79,12 +78,20 @@ def test_beating_ever_new_accomplices_soon_stops_counting():
 
 
 def player(name, mu=25, waited=0, owner=None, last=()):
-    return QueuedPlayer(name, owner or name, mu, waited, frozenset(last))
+    return QueuedPlayer(
+        name, frozenset([name, *(owner or "").split()]), mu, waited, frozenset(last)
+    )
 
 
 def paired(queued, seats=DUEL):
     found = tables(queued, seats, len(queued))
     return sorted("".join(sorted(each.name for each in table)) for table in found)
+
+
+def test_bots_that_share_any_author_never_meet():
+    a, b, c = player("a", owner="ann bo"), player("b", owner="bo cy"), player("c", owner="cy")
+    assert paired([a, b]) == paired([b, c]) == paired([b, player("cy")]) == []
+    assert paired([a, b, c]) == ["ac"]
 
 
 def test_players_meet_the_nearest_and_accept_a_wider_gap_as_they_wait():
