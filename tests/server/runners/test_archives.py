@@ -12,7 +12,7 @@ from fogline_server.errors import BadInput
 from fogline_server.runners.faults import Fault
 from fogline_server.runners.programs.archives import MAX_FILES, copy_folder, unpack
 from fogline_server.runners.programs.recipe import find_entry, recipe_for
-from fogline_server.runners.programs.spec import Spec, bot_label
+from fogline_server.runners.programs.spec import Spec, bot_label, parse_spec
 from tests.server.runners.support import actions_of, play, write
 
 BOT = """
@@ -97,6 +97,13 @@ def test_a_kit_a_kaggle_function_and_a_bot_are_told_apart(files, is_kit, expecte
     spec = Spec(tmp_path, is_kit=is_kit)
     command = " ".join(recipe_for(find_entry(tmp_path, spec), "FILE", spec).command)
     assert ("-u FILE" if expected == "script" else f"process.{expected} ") in command
+
+
+def test_a_path_may_start_at_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for typed in ("~/a.py", "~/a.py:Mine", "kit:~/a.py"):
+        assert parse_spec(typed, tmp_path / "cup").path == tmp_path / "a.py"
+    assert parse_spec("kit:~old.py", tmp_path).path == tmp_path / "~old.py"
 
 
 def zip_with_link(path):

@@ -1,5 +1,6 @@
 """A bot in any language: `fogline.toml`, and a JSON message a line."""
 
+import asyncio
 import json
 import logging
 import shutil
@@ -9,7 +10,9 @@ import pytest
 from fogline_client import Client, Player
 from fogline_server.errors import BadInput
 from fogline_server.runners.bots import open_bot
+from fogline_server.runners.drivers import lines
 from tests.harness import ROOT
+from tests.polling import eventually_async
 from tests.server.runners.support import actions_of, needs, play, write
 
 PROGRAM = """
@@ -97,6 +100,14 @@ async def test_a_bad_reply_costs_a_turn_and_a_crash_the_match(
     assert logged in caplog.text
 
 
+async def test_a_bot_whose_answer_does_not_arrive_is_told_to_flush(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(lines, "SILENCE_WARNING_S", 0)
+    playing = asyncio.create_task(play(program(tmp_path, "continue")))
+    await eventually_async(lambda: "must end the line and flush stdout" in caplog.text)
+    playing.cancel()
+    await asyncio.wait([playing])
+
+
 @pytest.mark.slow
 async def test_a_turn_that_it_skips_costs_only_that_turn(tmp_path):
     clock = {"move_ms": 3000, "bank_ms": 0}
@@ -108,6 +119,7 @@ async def test_a_turn_that_it_skips_costs_only_that_turn(tmp_path):
     "written",
     [
         b'\xef\xbb\xbfrun = "python program.py"\r\n',
+        b'run\xc2\xa0= "python\xc2\xa0program.py"',
         b"RUN = ['python', 'program.py']\nversion = 2",
         b'build = "cp program.py built.py"\nrun = " python built.py "',
     ],

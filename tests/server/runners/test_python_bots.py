@@ -183,6 +183,33 @@ async def test_matches_share_a_process_until_one_leaves_it_stuck(server, tmp_pat
         assert await pid_in_match(1) != first
 
 
+@pytest.mark.slow
+async def test_a_bot_keeps_its_process_and_sees_each_view_once_over_a_restart(own_server, tmp_path):
+    historian = """
+        import os, time
+        from fogline_client import Bot
+        class Historian(Bot):
+            rounds = []
+            def observe(self, view):
+                self.rounds.append(view["round"])
+            def act(self, turn):
+                while turn.number == 2 and not os.path.exists("go"):
+                    open("waiting", "w").close()
+                    time.sleep(0.02)
+                return int(self.rounds == list(range(turn.number + 1)))
+    """
+    write(tmp_path / "bot/bot.py", historian)
+    async with open_bot(str(tmp_path / "bot")) as bot, own_server.player(bot) as (_, player):
+        seats = [player.name, "house:random"]
+        match = own_server.start_match("pennies", seats, config={"rounds": 5}, clock=PATIENT)
+        await eventually_async((tmp_path / "bot/waiting").exists)
+        own_server.kill()
+        (tmp_path / "bot/go").touch()
+        await asyncio.to_thread(own_server.start)
+        ending = await player.play_match(match)
+    assert [picks[0] for picks in ending.view["picks"]] == [1] * 5
+
+
 @pytest.mark.parametrize(
     "example", ["lux_batch_bot.py", pytest.param("lux_bot.py", marks=pytest.mark.slow)]
 )

@@ -1,6 +1,7 @@
 """A bot in any language: the socket's messages as lines of JSON, on stdin and stdout."""
 
 import asyncio
+import logging
 from collections import deque
 from contextlib import suppress
 from typing import Any
@@ -15,6 +16,10 @@ from fogline_server.runners.faults import Fault
 from fogline_server.runners.launcher import Launcher
 from fogline_server.runners.processes.process import BotProcess
 
+log = logging.getLogger("fogline")
+
+SILENCE_WARNING_S = 2
+
 _CHUNK = 65_536
 
 
@@ -23,7 +28,13 @@ class LineDriver(ProcessDriver):
         super().__init__(launcher, start)
         self._unanswered: deque[int] = deque()
         self._replies: asyncio.Queue[Message | Fault] = asyncio.Queue()
-        self._has_resigned = False
+        self._has_resigned = self._has_printed = False
+        self._reminder: asyncio.TimerHandle | None = None
+
+    def close(self) -> None:
+        if self._reminder:
+            self._reminder.cancel()
+        super().close()
 
     async def _open(self) -> BotProcess:
         process = await self._launcher.start(self._about)
@@ -37,6 +48,8 @@ class LineDriver(ProcessDriver):
     async def _ask(self, turn: Message) -> Any:
         self._unanswered.append(turn["turn"])
         self._send(turn)
+        if not self._has_printed and not self._reminder:
+            self._reminder = asyncio.get_running_loop().call_later(SILENCE_WARNING_S, self._remind)
         while True:
             reply = await self._replies.get()
             if isinstance(reply, Fault):
@@ -61,6 +74,7 @@ class LineDriver(ProcessDriver):
         unfinished = b""
         while chunk := await process.stdout.read(_CHUNK):
             *lines, unfinished = (unfinished + chunk).split(b"\n")
+            self._has_printed |= bool(lines)
             if len(unfinished) > LARGEST_MESSAGE:
                 lines, unfinished = [*lines, unfinished], b""
             if others := [line for line in lines if b'"type"' not in line or not self._take(line)]:
@@ -69,6 +83,14 @@ class LineDriver(ProcessDriver):
         if unfinished and not self._take(unfinished):
             process.note(unfinished + b"\n")
         self._replies.put_nowait(await process.ended())
+
+    def _remind(self) -> None:
+        """Most languages buffer a pipe, so that a bot which works at a terminal says nothing."""
+        if not self._has_printed:
+            advice = "If it has answered, it must end the line and flush stdout"
+            log.warning(
+                "%s: %s has sent no line yet. %s", self._about, self._launcher.label, advice
+            )
 
     def _take(self, line: bytes) -> bool:
         """Whether it is a message that was due. Any other line is logged."""

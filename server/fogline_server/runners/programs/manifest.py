@@ -30,7 +30,8 @@ def read_manifest(file: Path) -> Manifest:
     if len(contents) > MAX_MANIFEST_BYTES:
         raise Fault("could_not_build", f"has a {MANIFEST} of more than 64 KiB")
     try:
-        written = tomllib.loads(contents.decode("utf-8-sig"))
+        # A command that was copied from a web page may have no-break spaces.
+        written = tomllib.loads(contents.decode("utf-8-sig").replace("\N{NO-BREAK SPACE}", " "))
         return Manifest.model_validate({key.lower(): value for key, value in written.items()})
     except UnicodeDecodeError:
         cause = "save it as UTF-8"

@@ -1,5 +1,6 @@
 """What a user types for a bot."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,15 +30,19 @@ class Spec:
 
 def parse_spec(text: str, folder: Path = Path()) -> Spec:
     """A path starts from `folder`."""
+
+    def path_of(typed: str) -> Path:
+        # No shell expands a ~ in a file or after a colon. `Path.expanduser` raises for `~old.py`.
+        return folder / os.path.expanduser(typed)  # noqa: PTH111
+
     if text == KIT:
         raise BadInput("kit: needs a path, as in kit:my-bot/main.py")
     if text.startswith(KIT):
-        # A shell leaves a ~ alone after a colon.
-        return Spec(folder / Path(text.removeprefix(KIT)).expanduser(), is_kit=True)
+        return Spec(path_of(text.removeprefix(KIT)), is_kit=True)
     file, _, class_name = text.rpartition(":")
-    if file and class_name.isidentifier() and not (folder / text).exists():
-        return Spec(folder / file, class_name)
-    return Spec(folder / text)
+    if file and class_name.isidentifier() and not path_of(text).exists():
+        return Spec(path_of(file), class_name)
+    return Spec(path_of(text))
 
 
 def bot_label(text: str) -> str:
