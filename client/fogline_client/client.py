@@ -1,16 +1,22 @@
 """A server's HTTP routes, as methods."""
 
-from collections.abc import Mapping, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
 
 import httpx
 
-from fogline_client.errors import Refused, Unreachable
+from fogline_client.errors import ClientError, Refused, Unreachable
 from fogline_client.wire import API_PREFIX, MSGPACK_MEDIA_TYPE, Message, from_msgpack
 
 DEFAULT_SERVER = "http://127.0.0.1:8000"
 _FRAMES_PER_PAGE = 1000
+_CHUNK_BYTES = 2**18
+#: The answer comes once all of it is stored, which can take a while just before a deadline.
+_UPLOAD_TIMEOUT_S = 600
 
 
 class Client:
@@ -169,6 +175,36 @@ class Client:
         path = _tournament_path(tournament, "entrants", entrant, "setup")
         return await self._object("PUT", path, {"setup": setup})
 
+    async def submit(self, bot: str, game: str, file: Path, **about: str) -> Message:
+        """Hand in a .py file or an archive. `about` are `note`, `tournament` and `class_name`."""
+
+        async def chunks() -> AsyncIterator[bytes]:
+            with file.open("rb") as opened:
+                while chunk := await asyncio.to_thread(opened.read, _CHUNK_BYTES):
+                    yield chunk
+
+        response = await self._send(
+            "POST",
+            f"/bots/{_segment(bot)}/submissions",
+            params={"game": game, "filename": file.name, **about},
+            content=chunks(),
+            timeout=_UPLOAD_TIMEOUT_S,
+        )
+        return dict(response.json())
+
+    async def submission(self, bot: str, number: int) -> Message:
+        return await self._object("GET", f"/bots/{_segment(bot)}/submissions/{number}")
+
+    async def download(self, path: str) -> AsyncIterator[bytes]:
+        """The contents of a large file, from any route under `/api/v1`."""
+        with self._reaching():
+            async with self._http.stream("GET", path, headers=self.authorization) as response:
+                if not response.is_success:
+                    await response.aread()
+                    raise self._refusal(response)
+                async for chunk in response.aiter_bytes():
+                    yield chunk
+
     async def request(self, method: str, path: str, body: Any = None) -> Any:
         """Any route under `/api/v1`, with JSON in and out."""
         response = await self._send(method, path, json=body)
@@ -184,17 +220,24 @@ class Client:
         self, method: str, path: str, accept: str = "application/json", **options: Any
     ) -> httpx.Response:
         headers = {"Accept": accept, **self.authorization}
-        try:
+        with self._reaching():
             response = await self._http.request(method, path, headers=headers, **options)
+        if not response.is_success:
+            raise self._refusal(response)
+        return response
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        try:
+            yield
         except httpx.TransportError as error:
             raise Unreachable(f"cannot reach {self.server}: {error}") from None
-        if response.is_success:
-            return response
+
+    def _refusal(self, response: httpx.Response) -> ClientError:
         try:
-            refusal = Refused(response.json()["code"], response.json()["message"])
+            return Refused(response.json()["code"], response.json()["message"])
         except (ValueError, KeyError, TypeError):
-            raise self._not_fogline(response) from None
-        raise refusal
+            return self._not_fogline(response)
 
     def _not_fogline(self, response: httpx.Response) -> Unreachable:
         status = f"{response.status_code} {response.reason_phrase}"

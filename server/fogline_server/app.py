@@ -21,9 +21,12 @@ from fogline_server.matches.hosting.single_server import SingleServerHosting
 from fogline_server.matches.lobbies.cleanup import run_cleanup
 from fogline_server.matches.lobbies.service import Lobbies
 from fogline_server.offered_games import OfferedGames
+from fogline_server.runners.dispatch.registry import Registry
 from fogline_server.settings import Settings
 from fogline_server.store import log as stored_log
 from fogline_server.store.database import Database
+from fogline_server.submissions import cleanup as submissions_cleanup
+from fogline_server.submissions.receiving import Receiver
 
 
 @asynccontextmanager
@@ -36,7 +39,11 @@ async def run_services(database: Database, settings: Settings) -> AsyncIterator[
     identities, lobbies = Identities(database, bus, settings), Lobbies(database, bus, games)
 
     async def background_jobs() -> None:
-        await asyncio.gather(run_contests(database, bus), run_cleanup(database, lobbies, bus))
+        await asyncio.gather(
+            run_contests(database, bus, settings),
+            run_cleanup(database, lobbies, bus),
+            submissions_cleanup.run_cleanup(database, settings),
+        )
 
     async with recording_refusals(database, bus), hosting.running(background_jobs):
         yield Services(
@@ -52,6 +59,8 @@ async def run_services(database: Database, settings: Settings) -> AsyncIterator[
             lobbies=lobbies,
             tournaments=Tournaments(database, bus),
             archive=archive,
+            runners=Registry(database, bus, settings),
+            receiver=Receiver(database, bus, settings),
             new_admin_token=await identities.ensure_admin_token(),
         )
 

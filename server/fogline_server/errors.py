@@ -14,6 +14,7 @@ Code: TypeAlias = Literal[
     "rate_limited",
     "server_error",
     "stale_turn",
+    "too_large",
     "unauthorized",
     "unavailable",
     "unknown_match",

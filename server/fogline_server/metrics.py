@@ -14,3 +14,7 @@ COMMIT_FAILURES = Counter("fogline_commit_failures", "Tries at storing a group t
 LOOP_LAG_SECONDS = Histogram(
     "fogline_loop_lag_seconds", "How late the event loop runs a timer", buckets=_SECONDS
 )
+RUNNERS = Gauge("fogline_runners", "Instances of runners that are connected to the site")
+RUNNER_SLOTS = Gauge("fogline_runner_slots", "The slots of those runners")
+BUSY_SLOTS = Gauge("fogline_runner_slots_busy", "Slots that hold a match", ["purpose"])
+RUNNER_QUEUE = Gauge("fogline_runner_queue", "What waits for a slot", ["purpose"])

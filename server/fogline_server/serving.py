@@ -4,7 +4,7 @@ import asyncio
 import signal
 import socket
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 
 import uvicorn
 
@@ -16,10 +16,12 @@ from fogline_server.api.socket.fast_path import websocket_protocol
 from fogline_server.api.socket.outbox import SEND_TIMEOUT_S
 from fogline_server.app import run_services
 from fogline_server.errors import CannotStart
+from fogline_server.runners.daemon.beside import keep_running
 from fogline_server.settings import Settings
 from fogline_server.store.database import Database
 
 _SHUTDOWN_TIMEOUT_S = 3
+_LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 class _Server(uvicorn.Server):
@@ -50,10 +52,11 @@ def serve(
     database: Database,
     settings: Settings,
     on_ready: Callable[[str, Services], None],
+    runner_slots: int = 0,
 ) -> None:
     """Serve until SIGINT or SIGTERM. `on_ready` is given the server's address."""
     host, port = listener.getsockname()[:2]
-    address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    address = _url(host, port)
     config = uvicorn.Config(
         "",  # the application is made inside the event loop
         lifespan="off",
@@ -69,7 +72,13 @@ def serve(
     )
 
     async def run() -> None:
-        async with run_services(database, settings) as services:
+        async with run_services(database, settings) as services, AsyncExitStack() as cleanup:
+            if runner_slots:
+                own = _url(_LOOPBACK.get(host, host), port)
+                token = await services.runners.add_built_in()
+                runner = asyncio.create_task(keep_running(own, token, runner_slots))
+                cleanup.push_async_callback(asyncio.wait, [runner])
+                cleanup.callback(runner.cancel)
             config.app = create_app(services)
             runtime.freeze_startup_objects()
             on_ready(address, services)
@@ -82,3 +91,7 @@ def serve(
         asyncio.Runner(loop_factory=config.get_loop_factory()) as loop,
     ):
         loop.run(run())
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

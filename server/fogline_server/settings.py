@@ -8,6 +8,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import URL, make_url
 
 Registration: TypeAlias = Literal["open", "invite", "closed"]
+Uploaders: TypeAlias = Literal["everyone", "entrants", "nobody"]
 
 
 class Settings(BaseSettings):
@@ -25,6 +26,17 @@ class Settings(BaseSettings):
     nats_url: SecretStr | None = None
     #: The most matches that one node of a cluster hosts.
     capacity: int = Field(default=2000, ge=0)
+    #: Who may upload, until the organizer says otherwise on the site.
+    uploads: Uploaders = "everyone"
+    upload_mb: int = Field(default=100, ge=1)
+    #: For each bot, as the next is.
+    uploads_per_day: int = Field(default=25, ge=1)
+    storage_mb: int = Field(default=500, ge=1)
+    log_days: float = Field(default=14, ge=0, le=36_500)
+    #: One more token for runners, for those that are set up together with the server.
+    runner_token: SecretStr | None = Field(default=None, min_length=32)
+    #: A runner that is silent for this long has its matches given to another.
+    runner_timeout_s: float = Field(default=15, ge=3, le=3600)
 
     @model_validator(mode="after")
     def _require_invite_code(self) -> Self:

@@ -1,5 +1,7 @@
 """The routes, the socket and the web client, as one application."""
 
+import asyncio
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -16,17 +18,24 @@ from fogline_server.api.routes import (
     audit,
     bots,
     games,
+    hand_ins,
     ladders,
     lobbies,
     matches,
     people,
     players,
     rosters,
+    runners,
+    submissions,
     tournaments,
 )
 from fogline_server.api.services import RATE_LIMITED, Organizer, Services
 from fogline_server.api.socket import handshake
 from fogline_server.assets import WEB
+from fogline_server.errors import Refusal
+from fogline_server.runners.dispatch.overview import update_metrics
+
+_METRICS_TIMEOUT_S = 1
 
 _PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -47,7 +56,7 @@ def create_app(services: Services) -> FastAPI:
     app.state.services = services
     # Pages of frames shrink many times over, even at the fastest level.
     app.add_middleware(GZipMiddleware, minimum_size=16_384, compresslevel=1)
-    limit_bodies(app, LARGEST_MESSAGE)
+    limit_bodies(app, LARGEST_MESSAGE, submissions.is_upload)
     add_error_handlers(app)
     api = APIRouter(prefix=API_PREFIX, responses={"4XX": {"model": Error}})
     for module in (
@@ -59,11 +68,16 @@ def create_app(services: Services) -> FastAPI:
         lobbies,
         matches,
         ladders,
+        submissions,
+        runners,
+        hand_ins,
         rosters,  # before the route that takes any word after a tournament's id
         tournaments,
     ):
         api.include_router(module.router, dependencies=[RATE_LIMITED])
-    api.include_router(handshake.router)
+    api.include_router(submissions.upload_router, dependencies=[RATE_LIMITED])
+    for router in (handshake.router, runners.work_router, runners.socket_router):
+        api.include_router(router)
     app.include_router(api)
 
     @app.get("/healthz", tags=["server"])
@@ -71,8 +85,10 @@ def create_app(services: Services) -> FastAPI:
         return {"status": "ok"}
 
     @app.get("/metrics", tags=["server"], response_class=PlainTextResponse)
-    def metrics(_: Organizer) -> Response:
-        return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+    async def metrics(_: Organizer) -> Response:
+        with suppress(Refusal, TimeoutError):  # the others matter most when the database fails
+            await asyncio.wait_for(services.database.read(update_metrics), _METRICS_TIMEOUT_S)
+        return Response(await asyncio.to_thread(generate_latest), media_type=CONTENT_TYPE_LATEST)
 
     app.router.default = _WebClient(directory=WEB, html=True)
     return app

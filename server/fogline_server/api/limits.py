@@ -31,7 +31,7 @@ class Allowance:
 
     def __init__(self, limits: "Limits", caller: Caller, address: str) -> None:
         self._limits, self._unlimited, self._address = limits, caller.organizer, address
-        self._key = caller.player or ("at", address)
+        self._key = caller.given or caller.player or ("at", address)
         self._callers = 1 if caller.player else CALLERS_PER_ADDRESS
 
     def request(self, cost: float = 1) -> None:

@@ -1,5 +1,6 @@
 """Every HTTP error, whatever raised it, as `{code, message}`."""
 
+from collections.abc import Callable
 from http import HTTPStatus
 
 from fastapi import FastAPI
@@ -22,6 +23,7 @@ _STATUS = {
     "not_found": 404,
     "unknown_match": 404,
     "conflict": 409,
+    "too_large": 413,
     "rate_limited": 429,
     "server_error": 500,
     "unavailable": 503,
@@ -44,20 +46,24 @@ def add_error_handlers(app: FastAPI) -> None:
         app.add_exception_handler(kind, _error_response)
 
 
-def limit_bodies(app: FastAPI, max_bytes: int) -> None:
+def limit_bodies(app: FastAPI, max_bytes: int, has_own_limit: Callable[[Scope], bool]) -> None:
     """Starlette's limit does the counting, but would refuse a declared length in plain text."""
 
-    def refuse_declared(inner: ASGIApp) -> ASGIApp:
+    def limit(inner: ASGIApp) -> ASGIApp:
+        counted = RequestBodyLimitMiddleware(inner, max_body_size=max_bytes)
+
         async def checked(scope: Scope, receive: Receive, send: Send) -> None:
-            fits = int(Headers(scope=scope).get("content-length", 0)) <= max_bytes
-            too_large = f"a request's body may be {max_bytes} bytes"
-            answer = inner if fits else _response(413, "too_large", too_large, None)
+            answer: ASGIApp = counted
+            if has_own_limit(scope):
+                answer = inner
+            elif int(Headers(scope=scope).get("content-length", 0)) > max_bytes:
+                too_large = f"a request's body may be {max_bytes} bytes"
+                answer = _response(413, "too_large", too_large, None)
             await answer(scope, receive, send)
 
         return checked
 
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=max_bytes)
-    app.add_middleware(refuse_declared)
+    app.add_middleware(limit)
 
 
 async def _error_response(_: HTTPConnection, error: Exception) -> Response:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 import orjson
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict
 from starlette.requests import HTTPConnection
@@ -48,6 +48,16 @@ class _Route(APIRoute):
 
 def new_router(tag: str, prefix: str = "") -> APIRouter:
     return APIRouter(prefix=prefix, tags=[tag], route_class=_Route)
+
+
+def new_raw_router(tag: str, prefix: str = "") -> APIRouter:
+    """For routes that stream their bodies, or whose callers are no players."""
+
+    async def check_writes(request: Request) -> None:
+        if request.method not in ("GET", "HEAD"):
+            check_origin(request)
+
+    return APIRouter(prefix=prefix, tags=[tag], dependencies=[Depends(check_writes)])
 
 
 def check_origin(connection: HTTPConnection) -> None:

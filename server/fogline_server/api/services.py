@@ -19,8 +19,10 @@ from fogline_server.matches.hosting.interface import Hosting
 from fogline_server.matches.lobbies.service import Lobbies
 from fogline_server.matches.model import Caller
 from fogline_server.offered_games import OfferedGames
+from fogline_server.runners.dispatch.registry import Registry
 from fogline_server.settings import Settings
 from fogline_server.store.database import Database
+from fogline_server.submissions.receiving import Receiver
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Services:
     lobbies: Lobbies
     tournaments: Tournaments
     archive: Archive
+    runners: Registry
+    receiver: Receiver
     #: The organizer's token, on the one start that made it.
     new_admin_token: str | None
 

@@ -5,7 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from fogline_server.cli import bot, duel, play, players, replay, runner, serve, tournament
+from fogline_server.cli import bot, duel, play, players, replay, runner, serve, submit, tournament
 from fogline_server.cli.output import failing_on
 from fogline_server.errors import BadInput
 
@@ -27,6 +27,7 @@ app.command()(serve.serve)
 app.command()(bot.bot)
 app.command()(play.play)
 app.command()(duel.duel)
+app.command()(submit.submit)
 app.command()(runner.runner)
 app.command("compile")(serve.compile_games)
 app.add_typer(tournament.app, name="tournament")

@@ -1,3 +1,4 @@
+import asyncio
 import logging
 import os
 from collections.abc import Callable
@@ -8,7 +9,7 @@ import typer
 
 from fogline_server import runtime
 from fogline_server.cli.output import fail, failing_on, say, show_log
-from fogline_server.errors import CannotStart
+from fogline_server.errors import BadInput, CannotStart
 
 if TYPE_CHECKING:
     from fogline_server.api.services import Services
@@ -19,6 +20,10 @@ log = logging.getLogger("fogline")
 def serve(
     host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    runner_slots: Annotated[
+        int,
+        typer.Option(min=0, max=4096, help="Also run uploaded bots, this many matches at once."),
+    ] = 0,
 ) -> None:
     """Run the server. Its settings are environment variables named FOGLINE_*."""
     runtime.tune_interpreter()
@@ -29,6 +34,8 @@ def serve(
     from fogline_engines.errors import EngineError, explain
     from fogline_server import serving
     from fogline_server.offered_games import OfferedGames
+    from fogline_server.runners.processes.limits import read_limits
+    from fogline_server.runners.sandbox_check import check_sandbox
     from fogline_server.settings import Settings
     from fogline_server.store.database import open_database
     from fogline_server.warm_up import warm_up_for_serving
@@ -45,14 +52,18 @@ def serve(
     as_json = settings.log_format == "json"  # then no line may be anything else
     try:
         offered = OfferedGames.parse(settings.games)
+        if runner_slots:
+            read_limits()
+            asyncio.run(check_sandbox())
         with (
             serving.listen(host, port) as listener,
             open_database(url, shared=settings.nats_url is not None) as db,
         ):
             log.info("preparing the games; the first start compiles them")
             warm_up_for_serving(offered, db, settings.device)
-            serving.serve(listener, db, settings, partial(_announce, log.info if as_json else say))
-    except (CannotStart, EngineError) as error:
+            announce = partial(_announce, log.info if as_json else say)
+            serving.serve(listener, db, settings, announce, runner_slots)
+    except (BadInput, CannotStart, EngineError) as error:
         if not as_json:
             fail(error)
         log.error("%s", error)

@@ -10,16 +10,17 @@ from fogline_client.wire import from_msgpack, to_msgpack
 from fogline_server.matches.commands import (
     FROM_CLIENTS,
     Command,
+    Fail,
     Malformed,
     Request,
     Sync,
     TimedAct,
 )
-from fogline_server.matches.model import Caller
+from fogline_server.matches.model import Caller, GivenSeat
 
 Headers: TypeAlias = dict[str, str] | None
 
-_KINDS: list[type[Command]] = [*FROM_CLIENTS.values(), Sync, Malformed, TimedAct]
+_KINDS: list[type[Command]] = [*FROM_CLIENTS.values(), Sync, Malformed, TimedAct, Fail]
 _COMMANDS = {kind.__name__: kind for kind in _KINDS}
 _HEADER_BYTES = 256
 _MAX_INCOMPLETE = 64
@@ -30,7 +31,7 @@ def pack(message: Any) -> bytes:
     if not isinstance(message, Request):
         return to_msgpack([None, message])
     command, caller = message.command, message.caller
-    about = [caller.player, caller.organizer, message.reply_to, message.receipt]
+    about = [caller.player, caller.organizer, caller.given, message.reply_to, message.receipt]
     return to_msgpack([type(command).__name__, vars(command), *about])
 
 
@@ -38,9 +39,10 @@ def unpack(packed: bytes) -> Any:
     kind, body, *about = from_msgpack(packed)
     if kind is None:
         return body
-    player, organizer, reply_to, receipt = about
+    player, organizer, given, reply_to, receipt = about
     command = _COMMANDS[kind].model_validate(body)
-    return Request(command, Caller(player, organizer), reply_to, receipt=receipt)
+    caller = Caller(player, organizer, given=given and GivenSeat(*given))
+    return Request(command, caller, reply_to, receipt=receipt)
 
 
 def split(packed: bytes, max_bytes: int) -> Iterator[tuple[bytes, Headers]]:

@@ -11,13 +11,14 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
 
+from fogline_server.contests.dispatcher import Dispatcher
 from fogline_server.contests.ladder.matchmaker import pair_queued_players
 from fogline_server.contests.ladder.queue import LADDER_CHANGES
 from fogline_server.contests.ladder.rater import rate_finished
 from fogline_server.contests.tournament.repository import TOURNAMENT_CHANGES
-from fogline_server.contests.tournament.scheduler_loop import SchedulerLoop
 from fogline_server.errors import Refusal
-from fogline_server.matches.bus import ENDED_MATCHES, Bus
+from fogline_server.matches.bus import ENDED_MATCHES, RUNNER_CHANGES, Bus
+from fogline_server.settings import Settings
 from fogline_server.store.database import Database
 
 log = logging.getLogger("fogline")
@@ -28,12 +29,16 @@ POLL_INTERVAL_S = 1.0
 DEBOUNCE_S = 0.05
 
 
-async def run_contests(database: Database, bus: Bus) -> None:
-    scheduler = SchedulerLoop(database, bus)
-    tournament_triggers = {TOURNAMENT_CHANGES: lambda _: True, ENDED_MATCHES: scheduler.awaits}
+async def run_contests(database: Database, bus: Bus, settings: Settings) -> None:
+    dispatcher = Dispatcher(database, bus, settings)
+    dispatch_triggers = {
+        TOURNAMENT_CHANGES: lambda _: True,
+        RUNNER_CHANGES: lambda _: True,
+        ENDED_MATCHES: dispatcher.tournaments.awaits,
+    }
     ladder_triggers = {LADDER_CHANGES: lambda _: True}
     async with asyncio.TaskGroup() as group:
-        group.create_task(_repeat(scheduler.step_all, bus, tournament_triggers))
+        group.create_task(_repeat(dispatcher.step, bus, dispatch_triggers))
         group.create_task(
             _repeat(partial(pair_queued_players, database, bus), bus, ladder_triggers)
         )

@@ -18,6 +18,8 @@ class SeatedPlayer(NamedTuple):
     setup: Any = None
     #: How its runner times it, if it has one.
     measure: str | None = None
+    #: The number of the submission that plays for it.
+    submission: int | None = None
 
 
 def new_match(game: str, players: Sequence[SeatedPlayer], **options: Any) -> Match:
@@ -27,11 +29,11 @@ def new_match(game: str, players: Sequence[SeatedPlayer], **options: Any) -> Mat
     proposal = Proposal(game=game, seats=seats, setups=setups, **options)
     lobby = Lobby.propose(proposal, Caller(organizer=True))
     for seat, player in zip(lobby.seats, players, strict=True):
-        seat.person = player.person
+        seat.person, seat.submission = player.person, player.submission
     match = lobby.start_if_full()
     assert match is not None
     match.clocks = [
-        clock.model_copy(update={"measure": player.measure})
+        clock.model_copy(update={"measure": player.measure or clock.measure})
         for clock, player in zip(match.clocks, players, strict=True)
     ]
     return match

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from fogline_server.matches.model import MatchSummary, house_bot_name
+from fogline_server.matches.model import GivenSeat, MatchSummary, house_bot_name
 
 Handler: TypeAlias = Callable[[Any], None]
 
@@ -13,6 +13,8 @@ NEW_MATCHES = "matches"
 ENDED_MATCHES = "ended"
 #: Takes each seat's first refused action, which no log holds. It stays within the host's process.
 REFUSED_ACTIONS = "refused"
+#: Is told when there is new work for runners, or a free slot.
+RUNNER_CHANGES = "dispatcher"
 
 
 def match_address(match_id: str) -> str:
@@ -23,7 +25,13 @@ def player_address(player: str) -> str:
     return f"player.{player}"
 
 
+def given_seat_address(given: GivenSeat) -> str:
+    return f"seat.{given.match}.{given.seat}"
+
+
 def seat_address(match: MatchSummary, seat: int) -> str:
+    if match.submission_in(seat):
+        return given_seat_address(GivenSeat(match.id, seat))
     player = match.players[seat]
     return f"house.{match.id}.{seat}" if house_bot_name(player) else player_address(player)
 

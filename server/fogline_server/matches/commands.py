@@ -91,7 +91,7 @@ class Begin(Command):
 
 
 class Fail(Command):
-    """From a house bot that crashed. No socket can send it."""
+    """For a house bot that crashed, or a runner that cannot play. No socket can send it."""
 
 
 #: By the `type` of their message.

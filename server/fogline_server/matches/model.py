@@ -5,7 +5,7 @@ import secrets
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, lru_cache
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
 import orjson
 from pydantic import BaseModel, ConfigDict, Field
@@ -15,6 +15,8 @@ from fogline_server.errors import Refusal
 from fogline_server.store.players import Player
 
 HOUSE = "house:"
+#: Before a bot's name in a lobby, it asks for the bot's active submission.
+UPLOADED = "uploaded:"
 _ID_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
 
 ForfeitCause: TypeAlias = Literal["resigned", "timeout"]
@@ -56,6 +58,13 @@ def house_bot_name(player: str) -> str | None:
     return player.removeprefix(HOUSE) if player.startswith(HOUSE) else None
 
 
+class GivenSeat(NamedTuple):
+    """An uploaded bot's seat, which a runner was given to play."""
+
+    match: str
+    seat: int
+
+
 @dataclass(frozen=True, slots=True)
 class Caller:
     """A player, the organizer, or nobody in particular."""
@@ -66,6 +75,8 @@ class Caller:
     session: str | None = field(default=None, repr=False)
     #: A runner runs this bot, and is believed about its moves' times.
     via_runner: bool = False
+    #: A runner of uploaded bots has this seat, and no other of the player's rights.
+    given: GivenSeat | None = None
 
     @property
     def is_person(self) -> bool:
@@ -109,6 +120,8 @@ class MatchSummary(BaseModel):
     #: no more than it did while live.
     sealed_by: str | None = None
     games: Annotated[int | None, IN_A_SERIES] = None
+    #: By seat, the number of the submission that a runner plays there. None if no seat has one.
+    submissions: list[int | None] | None = None
     clocks: list[Clock]
     public_config: dict[str, Any]
     created_at: datetime
@@ -124,8 +137,17 @@ class MatchSummary(BaseModel):
         """With the cards that were seen, the seed of a sealed match would reveal the others."""
         return self.seed if self.result and not self.sealed_by else None
 
+    def submission_in(self, seat: int) -> int | None:
+        return self.submissions[seat] if self.submissions else None
+
     def seat_of(self, caller: Caller) -> int | None:
-        return self.players.index(caller.player) if caller.player in self.players else None
+        if caller.given:
+            return caller.given.seat if caller.given.match == self.id else None
+        if caller.player not in self.players:
+            return None
+        seat = self.players.index(caller.player)
+        # With the bot's token, its authors could otherwise play the seat in its submission's place.
+        return None if self.submission_in(seat) and not self.result else seat
 
     def own_viewers(self, caller: Caller) -> list[Viewer]:
         """The viewers that are always open to `caller`."""

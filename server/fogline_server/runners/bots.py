@@ -46,6 +46,15 @@ class BotProgram(Program):
 
         return (KitSeriesDriver if start.get("games") else KitDriver)(self._launcher, start)
 
+    @property
+    def folder(self) -> Path | None:
+        return self._launcher.folder
+
+    def with_options(self, options: RunOptions) -> "BotProgram":
+        """The same built bot, with processes of its own. Close it too."""
+        launcher = self._launcher
+        return BotProgram(Launcher(launcher.label, launcher.recipe, launcher.folder, options))
+
     def unpack(self, packed: bytes) -> Message:
         return Unopened(packed) if self._protocol == "sdk" else super().unpack(packed)
 

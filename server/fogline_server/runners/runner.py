@@ -1,10 +1,8 @@
-"""A runner: it plays other people's bots on a server, times them, and reports their faults."""
+"""Plays a tournament's local bots on a server, times them, and reports their faults."""
 
 import asyncio
-import logging
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import AsyncExitStack, contextmanager
-from contextvars import ContextVar
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +13,7 @@ from fogline_client import Client, Player
 from fogline_client.driver import BotFactory
 from fogline_client.outages import RETRY_INTERVAL_S, ignoring_outages
 from fogline_client.wire import RUNNER_HEADER
+from fogline_server.runners.bot_logs import current_log, logging_by_bot
 from fogline_server.runners.bots import open_bot
 from fogline_server.runners.faults import Fault, Unrunnable
 from fogline_server.runners.options import RunOptions
@@ -23,9 +22,6 @@ from fogline_server.runners.sandbox_check import check_sandbox
 
 #: Is told a bot's name, the match's id and the fault, before the bot answers or resigns.
 Report: TypeAlias = Callable[[str, str, Fault], Awaitable[None]]
-
-#: The log of the bot whose task is running.
-_current_log: ContextVar[Sink | None] = ContextVar("log", default=None)
 
 
 class Runner:
@@ -42,7 +38,7 @@ class Runner:
     async def __aenter__(self) -> Self:
         if self._options.sandbox:
             await check_sandbox()
-        self._cleanup.enter_context(_logging_by_bot())
+        self._cleanup.enter_context(logging_by_bot())
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -89,7 +85,7 @@ class Runner:
                 task.result()
 
     async def _play(self, client: Client, bot: BotFactory, log: Sink) -> None:
-        _current_log.set(log)
+        current_log.set(log)
         async with client:
             while True:
                 with ignoring_outages():
@@ -107,26 +103,3 @@ class _RunnersClient(Client):
     @property
     def authorization(self) -> dict[str, str]:
         return super().authorization | {RUNNER_HEADER: quote(self._runner_token.strip())}
-
-
-class _ToCurrentLog(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        if log := _current_log.get():
-            log(f"{self.format(record)}\n".encode(errors="replace"))
-        if logging.lastResort and record.levelno >= (logging.CRITICAL if log else logging.WARNING):
-            logging.lastResort.emit(record)
-
-
-@contextmanager
-def _logging_by_bot() -> Iterator[None]:
-    """What the SDK says of a bot's matches belongs in that bot's log."""
-    logger, handler = logging.getLogger("fogline"), _ToCurrentLog()
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
-    level = logger.level
-    logger.setLevel(logging.INFO)
-    logger.addHandler(handler)
-    try:
-        yield
-    finally:
-        logger.removeHandler(handler)
-        logger.setLevel(level)

@@ -59,16 +59,24 @@ async def check_sandbox() -> None:
 
 async def _probe() -> str:
     namespaces = [os.readlink(link) for link in Path("/proc/self/ns").iterdir()]  # noqa: PTH115, ASYNC240
-    with tempfile.TemporaryDirectory() as folder, tempfile.NamedTemporaryFile() as outside:
+    with tempfile.NamedTemporaryFile() as outside:
+        return "; ".join((await run_script(_PROBE, outside.name, *namespaces)).splitlines())
+
+
+async def run_script(script: str, *arguments: str) -> str:
+    """What a Python script of ours prints in a sandbox. Raises NoSandbox."""
+    with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o755)  # noqa: PTH101
-        command = [sys.executable, "-c", _PROBE, outside.name, *namespaces]
+        command = [sys.executable, "-c", script, *arguments]
         limits = Limits.model_construct()
         process = await BotProcess.start(
             Launch(command, Path(folder), limits, True), lambda _: None
         )
         try:
-            findings = (await process.stdout.read()).decode().splitlines()
+            printed = (await process.stdout.read()).decode()
             fault = await process.ended()
-            return "; ".join(findings) if process.succeeded else f"Python {fault.detail}"
+            if not process.succeeded:
+                raise NoSandbox(f"Python {fault.detail}")
+            return printed
         finally:
             await process.close()

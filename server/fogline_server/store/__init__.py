@@ -1,3 +1,6 @@
 """Tables and queries. Each query takes a connection, so callers choose the transaction."""
 
-import fogline_server.store.contests.tables  # noqa: F401 (completes the schema's metadata)
+# These complete the schema's metadata.
+import fogline_server.store.contests.tables
+import fogline_server.store.runners.tables
+import fogline_server.store.submissions.tables  # noqa: F401

@@ -13,9 +13,9 @@ Document: TypeAlias = dict[str, Any]
 _DOCUMENTS: sa.Select[Document] = sa.select(lobbies.c.document)
 
 
-def save(connection: sa.Connection, document: Document) -> None:
+def save(connection: sa.Connection, document: Document, awaits_runner: bool = False) -> None:
     row = {key: document[key] for key in ("id", "game", "status", "quick", "creator")}
-    row |= {"changed_at": datetime.now(UTC), "document": document}
+    row |= {"changed_at": datetime.now(UTC), "document": document, "awaits_runner": awaits_runner}
     if not connection.execute(lobbies.update().filter_by(id=row["id"]), row).rowcount:
         connection.execute(lobbies.insert(), row)
 
@@ -34,6 +34,12 @@ def newest_open(connection: sa.Connection, game: str | None, limit: int) -> list
     use_custom_plans(connection)
     query = _DOCUMENTS.filter_by(status="open").order_by(lobbies.c.number.desc()).limit(limit)
     return list(connection.scalars(query.filter_by(game=game) if game else query))
+
+
+def awaiting_runner(connection: sa.Connection) -> list[Document]:
+    """Oldest first."""
+    query = _DOCUMENTS.filter_by(status="open", awaits_runner=True).order_by(lobbies.c.changed_at)
+    return list(connection.scalars(query))
 
 
 def quick_since(connection: sa.Connection, cutoff: datetime) -> list[Document]:

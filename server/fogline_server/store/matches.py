@@ -64,11 +64,17 @@ def live_series(connection: sa.Connection) -> list[tuple[int, list[str], str | N
 
 
 def live_ids(connection: sa.Connection, player: str | None = None) -> list[str]:
+    """A player's are those that it plays itself, and not through a submission."""
     query = sa.select(matches.c.id).filter_by(status="live").order_by(matches.c.number)
-    if player is not None:
-        use_custom_plans(connection)
-        query = query.where(_seats(player))
-    return list(connection.scalars(query))
+    if player is None:
+        return list(connection.scalars(query))
+    use_custom_plans(connection)
+    seated = query.add_columns(matches.c.players, matches.c.submissions).where(_seats(player))
+    return [
+        row.id
+        for row in connection.execute(seated)
+        if not (row.submissions and row.submissions[row.players.index(player)])
+    ]
 
 
 def live_games(connection: sa.Connection) -> set[str]:

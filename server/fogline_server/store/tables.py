@@ -121,6 +121,8 @@ lobbies = sa.Table(
     sa.Column("creator", sa.String),
     sa.Column("changed_at", UtcDateTime, nullable=False),
     sa.Column("document", sa.JSON, nullable=False),
+    #: All that it lacks is a slot for its uploaded bots.
+    sa.Column("awaits_runner", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Index(None, "status", "changed_at"),
 )
 
@@ -147,6 +149,7 @@ matches = sa.Table(
     sa.Column("public_config", sa.JSON, nullable=False),
     sa.Column("config", sa.JSON, nullable=False),
     sa.Column("setups", sa.JSON, nullable=False),
+    sa.Column("submissions", sa.JSON(none_as_null=True)),
     sa.Index(None, "status", "number"),
     sa.Index(None, "game", "number"),
     sa.Index(None, "status", "game", "number"),

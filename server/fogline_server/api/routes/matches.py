@@ -33,6 +33,8 @@ class PublicMatch(BaseModel):
     game: str
     rules_version: int
     players: list[str]
+    #: By seat, the number of the submission that plays there. None if no seat has one.
+    submissions: list[int | None] | None
     status: Status
     result: Result | None
     config: dict[str, Any]

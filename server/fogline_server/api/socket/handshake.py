@@ -1,6 +1,7 @@
 """The WebSocket's handshake."""
 
 from contextlib import ExitStack
+from functools import partial
 
 from fastapi import APIRouter, WebSocket
 
@@ -8,7 +9,7 @@ from fogline_client.wire import MSGPACK_SUBPROTOCOL
 from fogline_server.api.refusals import refusal_response
 from fogline_server.api.requests import check_origin
 from fogline_server.api.services import Services
-from fogline_server.api.socket.session import SocketSession
+from fogline_server.api.socket.session import Identify, SocketSession
 from fogline_server.contests.ladder.queue import declare_version
 from fogline_server.errors import Refusal
 
@@ -18,10 +19,15 @@ router = APIRouter()
 @router.websocket("/ws")
 async def connect(socket: WebSocket) -> None:
     site: Services = socket.app.state.services
+    await serve_socket(socket, partial(site.identities.identify, socket))
+
+
+async def serve_socket(socket: WebSocket, identify: Identify) -> None:
+    site: Services = socket.app.state.services
     with ExitStack() as counted:
         try:
             check_origin(socket)
-            caller = await site.identities.identify(socket)
+            caller = await identify()
             allowance = site.limits.of(caller, socket)
             allowance.request()
             counted.enter_context(allowance.socket())
@@ -31,4 +37,4 @@ async def connect(socket: WebSocket) -> None:
             return
         binary = MSGPACK_SUBPROTOCOL in socket.scope["subprotocols"]
         await socket.accept(MSGPACK_SUBPROTOCOL if binary else None)
-        await SocketSession(socket, site, caller, binary=binary).run()
+        await SocketSession(socket, site, caller, identify, binary=binary).run()

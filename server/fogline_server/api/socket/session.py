@@ -2,10 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import ExitStack, suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from fastapi import WebSocket
 
@@ -19,7 +19,7 @@ from fogline_server.api.socket.fast_path import fast_path_of
 from fogline_server.api.socket.outbox import Outbox
 from fogline_server.contests.ladder.queue import LadderQueue
 from fogline_server.errors import Refusal
-from fogline_server.matches.bus import player_address
+from fogline_server.matches.bus import given_seat_address, player_address
 from fogline_server.matches.commands import (
     Act,
     Ask,
@@ -31,6 +31,9 @@ from fogline_server.matches.commands import (
     error_message,
 )
 from fogline_server.matches.model import Caller
+
+#: Says who the socket's caller is now, or raises the refusal.
+Identify: TypeAlias = Callable[[], Awaitable[Caller]]
 
 #: A revocation message can be lost between nodes, and a cookie can expire.
 IDENTITY_CHECK_INTERVAL_S = 60
@@ -47,7 +50,10 @@ _REVOKED = {
 
 
 class SocketSession:
-    def __init__(self, socket: WebSocket, site: Services, caller: Caller, *, binary: bool) -> None:
+    def __init__(
+        self, socket: WebSocket, site: Services, caller: Caller, identify: Identify, *, binary: bool
+    ) -> None:
+        self._identify = identify
         self._socket, self._site, self._caller, self._binary = socket, site, caller, binary
         self._parse = partial(parse_command, via_runner=caller.via_runner)
         self._allowance = site.limits.of(caller, socket)
@@ -63,7 +69,10 @@ class SocketSession:
 
     async def run(self) -> None:
         bus, addresses = self._site.bus, [self._connection.address]
-        if self._caller.player:
+        if self._caller.given:
+            addresses.append(given_seat_address(self._caller.given))
+            bus.publish(addresses[-1], _REPLACED)
+        elif self._caller.player:
             addresses.append(player_address(self._caller.player))
             if self._caller.session:  # a person may have several tabs
                 addresses.append(session_address(self._caller.session))
@@ -106,7 +115,7 @@ class SocketSession:
 
     async def _check_identity(self) -> None:
         try:
-            unchanged = await self._site.identities.identify(self._socket) == self._caller
+            unchanged = await self._identify() == self._caller
         except Refusal as refusal:
             if refusal.code != "unauthorized":
                 raise
@@ -117,12 +126,20 @@ class SocketSession:
     async def _welcome(self) -> None:
         await self._check_identity()  # a revocation before we subscribed would have been missed
         player = self._caller.player
-        live = await self._site.archive.live_ids(player) if player else []
+        live = await self._live_matches()
         held, self._held = self._held or [], None
         for message in ({"type": "welcome", "player": player, "matches": live}, *held):
             self._deliver(message)
         for match_id in live:
             await self._connection.rejoin(match_id)
+
+    async def _live_matches(self) -> list[str]:
+        archive, caller = self._site.archive, self._caller
+        if caller.given:
+            return (
+                [] if (await archive.summary(caller.given.match)).result else [caller.given.match]
+            )
+        return await archive.live_ids(caller.player) if caller.player else []
 
     async def _read(self) -> None:
         try:
@@ -189,6 +206,9 @@ class SocketSession:
         await asyncio.sleep(0)  # or a flood that came in one read would block the loop
 
     async def _dispatch(self, command: Command | Seek | Unseek) -> None:
+        given = self._caller.given
+        if given and not (isinstance(command, Command) and command.match == given.match):
+            raise Refusal("forbidden", "a runner may only play the seat that it was given")
         if isinstance(command, Ask):
             sent = (
                 self._connection.started.get(command.match),

@@ -23,12 +23,16 @@ class QueuedPlayer:
     last_opponents: frozenset[str] = frozenset()
 
 
+def smallest_table(seats: SeatRange) -> int:
+    return min(seats.default, max(seats.min, MIN_TABLE_SIZE))
+
+
 def tables(
     idle: Sequence[QueuedPlayer], seats: SeatRange, seeking: int
 ) -> Iterator[list[QueuedPlayer]]:
     """Whoever has waited longest gets the nearest in strength. `seeking` counts the busy too."""
     free = sorted(idle, key=lambda player: -player.waited_s)
-    smallest = min(seats.default, max(seats.min, MIN_TABLE_SIZE))
+    smallest = smallest_table(seats)
     while len(free) >= smallest:
         first = free.pop(0)
         # Two who have just finished are free at the same moment, and would meet for ever.

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, TypeAlias
 
@@ -18,6 +18,7 @@ from fogline_server.matches.model import Match
 from fogline_server.store import matches, players
 from fogline_server.store.contests import ratings, seeks
 from fogline_server.store.database import Database
+from fogline_server.store.submissions import uploaded_bots
 
 Seek: TypeAlias = Mapping[Any, Any]
 
@@ -33,9 +34,9 @@ async def pair_queued_players(database: Database, bus: Bus) -> None:
                 await database.write(seeks.remove, game, seek["player"], seek["address"])
         engine = get_game(game)
         seats = engine.seat_range(engine.config_model())
-        queued = [_queued_player(seek) for seek in waiting.values()]
+        queued = [queued_player(seek) for seek in waiting.values()]
         for table in await asyncio.to_thread(list, tables(queued, seats, seeking)):
-            await _seat(database, bus, game, [waiting[player.name] for player in table])
+            await seat_table(database, bus, game, [waiting[player.name] for player in table])
 
 
 def _idle_by_game(connection: sa.Connection) -> dict[str, tuple[list[Seek], int]]:
@@ -46,13 +47,17 @@ def _idle_by_game(connection: sa.Connection) -> dict[str, tuple[list[Seek], int]
         if seek["player"] in behind:  # or it has just been renamed
             by_game[seek["game"]].append({**seek, "behind": behind[seek["player"]]})
     busy = seeks.playing(connection) if by_game else set()
+    uploaded = uploaded_bots.count_on_ladders(connection) if by_game else {}
     return {
-        game: ([seek for seek in found if (game, seek["player"]) not in busy], len(found))
+        game: (
+            [s for s in found if (game, s["player"]) not in busy],
+            len(found) + uploaded.get(game, 0),
+        )
         for game, found in by_game.items()
     }
 
 
-def _queued_player(seek: Seek) -> QueuedPlayer:
+def queued_player(seek: Seek) -> QueuedPlayer:
     free_since = max(seek["ended_at"] or seek["since"], seek["since"])
     return QueuedPlayer(
         name=seek["player"],
@@ -63,26 +68,35 @@ def _queued_player(seek: Seek) -> QueuedPlayer:
     )
 
 
-async def _seat(database: Database, bus: Bus, game: str, table: Sequence[Seek]) -> None:
-    seated = secrets.SystemRandom().sample(table, len(table))
-    names = [seek["player"] for seek in seated]
+async def seat_table(
+    database: Database,
+    bus: Bus,
+    game: str,
+    connected: Sequence[Seek],
+    others: Callable[[sa.Connection], list[SeatedPlayer]] = lambda _: [],
+    on_start: Callable[[sa.Connection, Match], None] = lambda *_: None,
+) -> bool:
+    """Whether the match was stored. `others` gives the players who have no seek."""
+    names = [seek["player"] for seek in connected]
     made: list[Match] = []
 
     def store(connection: sa.Connection) -> bool:
         stored = seeks.locked(connection, game, names)
-        for seek in seated:
+        for seek in connected:
             now = stored.get(seek["player"])
             if now is None or any(now[key] != seek[key] for key in ("since", "last_match")):
                 return False  # it has left, or another matchmaker was quicker
-        seats = [
+        seats = others(connection) + [
             SeatedPlayer(s["player"], s["kind"] != "bot", stored[s["player"]]["setup"])
-            for s in seated
+            for s in connected
         ]
+        secrets.SystemRandom().shuffle(seats)
         match = new_match(game, seats, rated=True)
         matches.add(connection, match.to_row())
-        ratings.enter(connection, match.id, game, names, "ladder")
+        ratings.enter(connection, match.id, game, match.players, "ladder", match.submissions)
         seeks.paired(connection, game, names, match.id)
+        on_start(connection, match)
         made.append(match)
         return True
 
-    await store_and_host(database, bus, made, store)
+    return await store_and_host(database, bus, made, store)

@@ -28,7 +28,7 @@ async def declare_version(database: Database, caller: Caller, typed: str) -> Non
     version = typed.strip()
     if not _VERSION.fullmatch(version):
         raise Refusal("bad_request", VERSION_RULE)
-    if caller.player is None or caller.is_person:
+    if caller.player is None or caller.is_person or caller.given:
         return
     if await database.read(versions.of, [caller.player]) != [version]:
         await database.write(versions.declare, caller.player, version)

@@ -127,11 +127,7 @@ class RatingTable:
         known = self._versions[player]
         if version in known:
             return known[version]
-        fresh = Rating(player=player, version=version)
-        for last in known.values():
-            if last.current:
-                fresh.mu, fresh.sigma = last.mu, max(last.sigma, NEW_VERSION_SIGMA)
-        return fresh
+        return new_version(player, version, next((r for r in known.values() if r.current), None))
 
     def _make_current(self, rating: Rating) -> None:
         known = self._versions[rating.player]
@@ -140,6 +136,13 @@ class RatingTable:
             if each.current or each is rating:
                 each.current = each is rating
                 self.changed[each.player, each.version] = each
+
+
+def new_version(player: str, version: str, last: Rating | None) -> Rating:
+    fresh = Rating(player=player, version=version)
+    if last:
+        fresh.mu, fresh.sigma = last.mu, max(last.sigma, NEW_VERSION_SIGMA)
+    return fresh
 
 
 def updated(seated: Sequence[Rating], result: Result) -> list[tuple[float, float]]:

@@ -90,8 +90,8 @@ def read_tournament_file(file: Path, *, sandbox: bool = False) -> TournamentFile
     folder = file.absolute().parent
     try:
         written = tomllib.loads(read_limited(file).decode("utf-8-sig"))
-        if "start" in written:
-            written["start"] = _with_zone(written["start"])
+        for name in written.keys() & {"start", "deadline"}:
+            written[name] = _with_zone(written[name])
         contents = _FileContents.model_validate({"name": file.stem, **written})
         with chdir(folder):
             for name, value in contents.config.items():

@@ -49,6 +49,9 @@ def check_in(tournament: Tournament, entrant: Entrant) -> None:
 def set_setup(tournament: Tournament, entrant: Entrant, setup: object) -> None:
     if setup != entrant.setup:
         _require_status(tournament, "scheduled")
+        deadline = tournament.deadline_of(entrant)
+        if entrant.kind == "uploaded" and deadline and deadline < datetime.now(UTC):
+            raise Refusal("conflict", "the deadline has passed")
         tournament.update_entrant(entrant, setup=setup)
 
 

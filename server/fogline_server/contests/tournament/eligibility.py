@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Container
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from fogline_server.contests.tournament.model import Entrant, Tournament
@@ -24,7 +25,9 @@ def exclusion_reason(settings: TournamentSettings, entrant: Entrant) -> str | No
     """Why an entrant would be left out if the tournament started now."""
     if entrant.withdrawn:
         return "withdrawn"
-    if settings.check_in_s and entrant.kind != "house" and not entrant.checked_in:
+    if entrant.kind == "uploaded":
+        return entrant.hand_in.problem if entrant.hand_in else "nothing is handed in"
+    if settings.check_in_s and entrant.connects and not entrant.checked_in:
         return "not checked in"
     passed = entrant.check and entrant.check.status == "passed"
     if settings.entry_check == "require" and entrant.is_program and not passed:
@@ -36,7 +39,7 @@ def unready_reason(
     settings: TournamentSettings, entrant: Entrant, present: Container[str]
 ) -> str | None:
     """Why an entrant is not ready to play."""
-    if entrant.kind == "house":
+    if not entrant.connects:
         return exclusion_reason(settings, entrant)
     if not entrant.withdrawn and entrant.player not in present:
         return "not connected"
@@ -48,17 +51,20 @@ def unready_reason(
 
 def is_due(tournament: Tournament, present: Container[str], now: datetime) -> bool:
     settings = tournament.settings
-    if len(_admitted(tournament)) < settings.table_size:
+    if len(_admitted(tournament)) < settings.table_size or _awaited(tournament, now):
         return False
     if settings.start == "when_ready":
         return all(
-            e.withdrawn or not unready_reason(settings, e, present) for e in tournament.entrants
+            e.withdrawn or _is_frozen(e) or not unready_reason(settings, e, present)
+            for e in tournament.entrants
         )
     return isinstance(settings.start, datetime) and settings.start <= now
 
 
 def start(tournament: Tournament, now: datetime) -> None:
     entrants, settings = _admitted(tournament), tournament.settings
+    if awaited := _awaited(tournament, now):
+        raise Refusal("conflict", f"it cannot start before {awaited}")
     if len(entrants) < settings.table_size:
         lack = f"it takes {settings.table_size} entrants, and {len(entrants)} can take part"
         raise Refusal("conflict", lack)
@@ -66,8 +72,29 @@ def start(tournament: Tournament, now: datetime) -> None:
         secrets.SystemRandom().shuffle(entrants)
     elif settings.seeding == "rating":
         entrants.sort(key=lambda entrant: (entrant.rating is None, -(entrant.rating or 0)))
+    for entrant in tournament.entrants:
+        if entrant.hand_in:  # without a deadline, the start is one
+            tournament.update_entrant(entrant, hand_in=replace(entrant.hand_in, frozen=True))
     tournament.header.seeds = [entrant.number for entrant in entrants]
     tournament.header.status, tournament.header.started_at = "running", now
+
+
+def _is_frozen(entrant: Entrant) -> bool:
+    return bool(entrant.hand_in and entrant.hand_in.frozen)
+
+
+def _awaited(tournament: Tournament, now: datetime) -> str | None:
+    """What must still happen before every hand-in is known."""
+    if (deadline := tournament.settings.deadline) and now < deadline:
+        return f"its deadline, {deadline.isoformat()}"
+    for entrant in tournament.entrants:
+        if entrant.kind != "uploaded" or entrant.withdrawn or _is_frozen(entrant):
+            continue
+        if entrant.hand_in and entrant.hand_in.pending:
+            return f"{entrant.name}'s submission is checked"
+        if own := tournament.deadline_of(entrant):
+            return f"{entrant.name}'s hand-in is frozen, just after {own.isoformat()}"
+    return None
 
 
 def _admitted(tournament: Tournament) -> list[Entrant]:

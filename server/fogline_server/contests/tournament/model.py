@@ -16,7 +16,7 @@ from fogline_server.store.contests import tournaments
 from fogline_server.store.players import folded
 
 Status: TypeAlias = Literal["scheduled", "running", "paused", "finished", "cancelled"]
-Kind: TypeAlias = Literal["bot", "local", "person", "house"]
+Kind: TypeAlias = Literal["bot", "uploaded", "local", "person", "house"]
 Absence: TypeAlias = Literal["absent", "withdrawn"]
 Cause: TypeAlias = Literal["played_out", "time", "resigned"] | Absence
 PairingStatus: TypeAlias = Literal[
@@ -36,7 +36,7 @@ class EntryCheck:
 
 @dataclass(frozen=True, slots=True)
 class Failure:
-    """What a runner reported of a local bot."""
+    """What a runner reported of a bot."""
 
     verdict: Verdict
     #: It may quote the bot's exception, so only the organizer is shown it.
@@ -44,6 +44,20 @@ class Failure:
 
     def shown(self, *, to_organizer: bool) -> "Failure":
         return self if to_organizer else Failure(self.verdict)
+
+
+@dataclass(frozen=True, slots=True)
+class HandIn:
+    """An uploaded entrant's last passing submission before its deadline."""
+
+    number: int | None = None
+    hash: str | None = None
+    submitted_at: datetime | None = None
+    #: Why there is none.
+    problem: str | None = None
+    #: A submission that came in time is still to be checked.
+    pending: bool = False
+    frozen: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +75,18 @@ class Entrant:
     withdrawn: bool = False
     #: Before any pairing: as it was built or loaded, or in its entry check.
     failure: Failure | None = None
+    hand_in: HandIn | None = None
+    #: Its own, later deadline.
+    extension: datetime | None = None
 
     @property
     def is_program(self) -> bool:
+        """Whether the tournament gives it an entry check. A submission has had its own."""
         return self.kind in ("bot", "local")
+
+    @property
+    def connects(self) -> bool:
+        return self.kind not in ("house", "uploaded")
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +155,8 @@ class Header(BaseModel):
     seeds: list[int] = []
     #: Set once a runner runs the local bots: how many of their matches it can hold at once.
     slots: int | None = None
+    #: The revision that last changed the settings.
+    settings_revision: int = 0
 
 
 @dataclass
@@ -160,7 +184,12 @@ class Tournament:
 
     def has_runner(self, entrant: Entrant) -> bool:
         """A runner answers for its bots' time, and for their absence."""
-        return entrant.kind == "local" and self.header.slots is not None
+        is_local = entrant.kind == "local" and self.header.slots is not None
+        return is_local or entrant.kind == "uploaded"
+
+    def deadline_of(self, entrant: Entrant) -> datetime | None:
+        deadline = self.settings.deadline
+        return deadline and max(deadline, entrant.extension or deadline)
 
     def seeded(self) -> Iterator[Entrant]:
         return (self.entrants[number] for number in self.header.seeds)

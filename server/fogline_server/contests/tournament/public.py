@@ -15,6 +15,7 @@ from fogline_server.contests.tournament.model import (
     Cause,
     EntryCheck,
     Failure,
+    HandIn,
     Kind,
     Pairing,
     PairingStatus,
@@ -42,6 +43,10 @@ class PublicEntrant(BaseModel):
     problem: str | None
     #: Of a local bot, as it was built or loaded, or in its entry check.
     failure: Failure | None
+    #: Of an uploaded bot.
+    hand_in: HandIn | None
+    #: Only the organizer and the entrant's authors are told.
+    extension: datetime | None
 
 
 class PublicTournament(repository.Summary):
@@ -69,15 +74,16 @@ class PublicPairing(BaseModel):
     scores: list[float] | None
     sides: list[int] | None
     causes: list[Cause | None]
-    #: Of the local bots that failed in it, by seat. Empty if none did.
+    #: Of the local and uploaded bots that failed in it, by seat. Empty if none did.
     verdicts: list[Verdict | None]
     versions: list[str]
     aborted: list[str]
 
 
 def public_tournament(
-    tournament: Tournament, present: Container[str], reader: Caller
+    tournament: Tournament, present: Container[str], reader: Caller, own: Container[str] = ()
 ) -> PublicTournament:
+    """`own` are the players that the reader may act for."""
     settings, game = tournament.settings, get_game(tournament.settings.game)
     options = game.read_config(settings.config)
     config = brief_config(game.public_config(options))
@@ -85,7 +91,7 @@ def public_tournament(
     seeds = {number: seed for seed, number in enumerate(tournament.header.seeds, 1)}
     entrants = []
     for entrant in tournament.entrants:
-        connected = entrant.kind == "house" or entrant.player in present
+        connected = not entrant.connects or entrant.player in present
         if tournament.header.status == "scheduled":
             problem = eligibility.unready_reason(settings, entrant, present)
         elif entrant.withdrawn or entrant.number not in seeds:
@@ -109,6 +115,8 @@ def public_tournament(
                 withdrawn=entrant.withdrawn,
                 seed=seeds.get(entrant.number),
                 problem=problem,
+                hand_in=entrant.hand_in,
+                extension=entrant.extension if reader.organizer or entrant.player in own else None,
                 failure=entrant.failure and entrant.failure.shown(to_organizer=reader.organizer),
             )
         )

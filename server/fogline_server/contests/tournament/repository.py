@@ -38,6 +38,7 @@ class Summary(BaseModel):
     status: Status
     revision: int
     start: datetime | str
+    deadline: datetime | None = None
     created_at: datetime
     started_at: datetime | None
     ended_at: datetime | None
@@ -72,13 +73,13 @@ def load(
     if document is None:
         raise Refusal("not_found", f"there is no tournament {tournament_id[:64]!r}")
     if known is None:
-        known = Tournament(
-            TournamentSettings.model_validate(tournaments.settings(connection, tournament_id))
-        )
+        known = Tournament(_settings(connection, tournament_id))
     elif document["revision"] <= known.header.revision:
         return known
     tournament, seen = known.copy(), known.header.revision
     tournament.header = Header.model_validate(document)
+    if seen < tournament.header.settings_revision:
+        tournament.settings = _settings(connection, tournament_id)
     for entrant in tournaments.entrants_since(connection, tournament_id, seen):
         _place(tournament.entrants, _ENTRANT.validate_python(entrant))
     for row in tournaments.pairings_since(connection, tournament_id, seen):
@@ -97,7 +98,10 @@ class Revision:
         self._entrants = [
             common
             | {"number": entrant.number, "player": entrant.player}
-            | {"local": entrant.kind == "local", "document": _ENTRANT.dump_python(entrant)}
+            | {
+                "local": entrant.kind == "local",
+                "document": _ENTRANT.dump_python(entrant, mode="json"),
+            }
             for entrant in _changed(before.entrants, after.entrants)
         ]
         self._pairings = [
@@ -106,9 +110,13 @@ class Revision:
             | {"document": _PAIRING.dump_python(pairing, exclude={"result"})}
             for pairing in _changed(before.pairings, after.pairings)
         ]
+        if has_new_settings := after.settings is not before.settings:
+            after.header.settings_revision = self._seen + 1
         self.is_empty = not (self._entrants or self._pairings) and after.header == before.header
         after.header.revision += not self.is_empty
         self._header = {} if self.is_empty else _header_row(after)
+        if has_new_settings:
+            self._header["terms"] = after.settings.model_dump(mode="json")
 
     def claim(self, connection: sa.Connection) -> bool:
         """False if the tournament has changed meanwhile. Otherwise its row is now locked."""
@@ -120,6 +128,10 @@ class Revision:
         tournaments.save_entrants_and_pairings(connection, self._entrants, self._pairings)
         if self._header["status"] not in ACTIVE:
             tournaments.unseal(connection, self._id)
+
+
+def _settings(connection: sa.Connection, tournament_id: str) -> TournamentSettings:
+    return TournamentSettings.model_validate(tournaments.settings(connection, tournament_id))
 
 
 def _header_row(tournament: Tournament) -> dict[str, Any]:

@@ -6,16 +6,20 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from fogline_engines import get_game
-from fogline_server.contests.seating import SeatedPlayer, new_match
+from fogline_server.contests.seating import SeatedPlayer
 from fogline_server.contests.tournament import eligibility, formats
 from fogline_server.contests.tournament.model import (
     Absence,
     Entrant,
     EntryCheck,
+    Failure,
+    HandIn,
     Pairing,
     Tournament,
 )
+from fogline_server.contests.tournament.seats import check_table, seated, tournament_match
 from fogline_server.matches.model import HOUSE, Match, Result
+from fogline_server.store.contests.versions import of_submission
 
 #: An aborted match is played again this often before the organizer is asked.
 MAX_REPLAYS = 2
@@ -34,6 +38,12 @@ class SchedulerInput:
     results: Mapping[str, Result] = field(default_factory=dict)
     checks: Mapping[str, EntryCheck] = field(default_factory=dict)
     versions: Mapping[str, str] = field(default_factory=dict)
+    #: Of the uploaded bots in the matches that have ended, by match and seat.
+    failures: Mapping[tuple[str, int], Failure] = field(default_factory=dict)
+    #: By entrant.
+    hand_ins: Mapping[int, HandIn] = field(default_factory=dict)
+    #: Those that are free on the runners of uploaded bots.
+    runner_slots: int = 0
 
 
 class Scheduler:
@@ -47,13 +57,17 @@ class Scheduler:
         self.matches: list[Match] = []
         #: Players, and what to tell them.
         self.notices: list[tuple[str, str]] = []
-        self._free_slots = 0
+        #: For the local bots, and for the uploaded ones.
+        self._free_slots = {"local": 0, "uploaded": inputs.runner_slots}
 
     def step(self) -> None:
         tournament, header = self._tournament, self._tournament.header
         self._record_results()
-        self._free_slots = (header.slots or 0) - self._slots_in_use()
+        self._free_slots["local"] = (header.slots or 0) - self._local_slots_in_use()
         if header.status == "scheduled":
+            for number, hand_in in self._inputs.hand_ins.items():
+                if hand_in != tournament.entrants[number].hand_in:
+                    tournament.update_entrant(tournament.entrants[number], hand_in=hand_in)
             self._check_entrants()
             if eligibility.is_due(tournament, self._inputs.present, self._inputs.now):
                 eligibility.start(tournament, self._inputs.now)
@@ -83,13 +97,21 @@ class Scheduler:
             if (result := self._inputs.results.get(pairing.match)) is None:
                 continue
             if result.status == "finished":
-                tournament.update_pairing(pairing, status="played", result=result)
+                tournament.update_pairing(
+                    pairing, status="played", result=result, failures=self._failures(pairing)
+                )
             else:
                 status = "waiting" if len(pairing.aborted) < MAX_REPLAYS else "aborted"
                 aborted = (*pairing.aborted, pairing.match)
                 tournament.update_pairing(
                     pairing, status=status, match=None, missing=(), failures=(), aborted=aborted
                 )
+
+    def _failures(self, pairing: Pairing) -> tuple[Failure | None, ...]:
+        known = pairing.failures or [None] * len(pairing.seats)
+        reported = self._inputs.failures
+        merged = tuple(reported.get((str(pairing.match), n), own) for n, own in enumerate(known))
+        return merged if any(merged) else ()
 
     def _check_entrants(self) -> None:
         tournament, settings = self._tournament, self._settings
@@ -104,8 +126,8 @@ class Scheduler:
                 self.notices.append((entrant.player, "Checked in."))
             unchecked = settings.entry_check != "off" and entrant.check is None
             if unchecked and len(self.matches) < MAX_STARTS_PER_STEP and self._take_slot([entrant]):
-                others = [SeatedPlayer(HOUSE + "random")] * (settings.table_size - 1)
-                match = self._new_match([self._seated(entrant), *others], rated=False)
+                table = check_table(seated(tournament, entrant), settings.table_size)
+                match = self._new_match(table, rated=False)
                 tournament.update_entrant(entrant, check=EntryCheck(match.id))
 
     def _start_pairings(self) -> None:
@@ -156,7 +178,7 @@ class Scheduler:
         return gone
 
     def _all_were_cut_off(self) -> bool:
-        remote = [entrant for entrant in self._tournament.seeded() if entrant.kind != "house"]
+        remote = [entrant for entrant in self._tournament.seeded() if entrant.connects]
         if any(map(self._is_connected, remote)):
             return False
         came = {
@@ -181,19 +203,21 @@ class Scheduler:
         load.update(e.number for e in entrants if e.check and e.check.status == "playing")
         return load
 
-    def _slots_in_use(self) -> int:
+    def _local_slots_in_use(self) -> int:
         tournament = self._tournament
-        local = {e.number: e for e in tournament.entrants if tournament.has_runner(e)}
+        local = {e.number: e for e in tournament.entrants if e.kind == "local"}
         checks = sum(bool(e.check and e.check.status == "playing") for e in local.values())
         playing = (pairing for pairing in tournament.pairings if pairing.status == "playing")
         return checks + sum(not local.keys().isdisjoint(pairing.seats) for pairing in playing)
 
     def _take_slot(self, entrants: Sequence[Entrant]) -> bool:
-        """Whether these may start a match. One slot holds all its local bots."""
-        if not any(map(self._tournament.has_runner, entrants)):
-            return True
-        self._free_slots -= 1
-        return self._free_slots >= 0
+        """Whether these may start a match. One slot holds all its bots of one kind."""
+        kinds = {entrant.kind for entrant in entrants if self._tournament.has_runner(entrant)}
+        if any(self._free_slots[kind] <= 0 for kind in kinds):
+            return False
+        for kind in kinds:
+            self._free_slots[kind] -= 1
+        return True
 
     def _was_aborted(self, match: str) -> bool:
         return match in self._inputs.results and self._inputs.results[match].status == "aborted"
@@ -202,32 +226,25 @@ class Scheduler:
         return 1 if entrant.kind == "person" else self._settings.matches_at_once
 
     def _is_connected(self, entrant: Entrant) -> bool:
-        return entrant.kind == "house" or entrant.player in self._inputs.present
+        return not entrant.connects or entrant.player in self._inputs.present
 
     def _start(self, pairing: Pairing, missing: tuple[Absence | None, ...]) -> None:
         stand_in = SeatedPlayer(HOUSE + [*get_game(self._settings.game).house_bots][-1])
         players = [
-            stand_in if gone else self._seated(self._tournament.entrants[number])
+            stand_in if gone else seated(self._tournament, self._tournament.entrants[number])
             for number, gone in zip(pairing.seats, missing, strict=True)
         ]
         match = self._new_match(players, rated=self._settings.rated)
-        versions = tuple(self._inputs.versions.get(player, "") for player in match.players)
+        versions = tuple(
+            of_submission(each.submission)
+            if each.submission
+            else self._inputs.versions.get(each.player, "")
+            for each in players
+        )
         self._tournament.update_pairing(
             pairing, status="playing", match=match.id, missing=missing, versions=versions
         )
 
     def _new_match(self, players: Sequence[SeatedPlayer], *, rated: bool) -> Match:
-        settings = self._settings
-        times = {name: ms for name, ms in settings.clock.items() if name != "measure"}
-        match = new_match(settings.game, players, config=settings.config, clock=times, rated=rated)
-        has_setup = any(player.setup is not None for player in players)
-        if settings.sealed and (has_setup or match.game_config.fixes_hidden_part):
-            match.sealed_by = self._tournament.header.id
-        self.matches.append(match)
+        self.matches.append(match := tournament_match(self._tournament, players, rated=rated))
         return match
-
-    def _seated(self, entrant: Entrant) -> SeatedPlayer:
-        measure = None
-        if self._tournament.has_runner(entrant):
-            measure = str(self._settings.clock.get("measure", "cpu"))
-        return SeatedPlayer(entrant.player, entrant.kind == "person", entrant.setup, measure)

@@ -1,24 +1,35 @@
 """Runs the scheduler on each active tournament: gathers its input, and stores its decisions."""
 
 import asyncio
+import time
 from collections import defaultdict
 from datetime import UTC, datetime
+from functools import partial
 
 import sqlalchemy as sa
 
+from fogline_server.contests.isolation import each_in_turn
 from fogline_server.contests.seating import store_and_host
-from fogline_server.contests.tournament import entry_check, repository
-from fogline_server.contests.tournament.model import ACTIVE, EntryCheck, Pairing, Tournament
+from fogline_server.contests.tournament import entry_check, hand_ins, repository
+from fogline_server.contests.tournament.model import (
+    ACTIVE,
+    EntryCheck,
+    Failure,
+    Pairing,
+    Tournament,
+)
 from fogline_server.contests.tournament.scheduler import Scheduler, SchedulerInput
 from fogline_server.matches.bus import Bus, player_address
 from fogline_server.matches.model import Result
+from fogline_server.runners.dispatch.slots import Slots
 from fogline_server.store import matches
 from fogline_server.store.contests import ratings, tournaments, versions
 from fogline_server.store.database import Database
+from fogline_server.store.runners import seats
 
 
 async def connected(bus: Bus, tournament: Tournament) -> set[str]:
-    players = [entrant.player for entrant in tournament.entrants if entrant.kind != "house"]
+    players = [entrant.player for entrant in tournament.entrants if entrant.connects]
     answers = await asyncio.gather(*(bus.has_subscriber(player_address(name)) for name in players))
     return {name for name, is_there in zip(players, answers, strict=True) if is_there}
 
@@ -30,24 +41,22 @@ class SchedulerLoop:
         #: Lost with the process, so that downtime uses up nobody's grace.
         self._absent_since: dict[str, dict[int, datetime]] = defaultdict(dict)
         self._awaited: dict[str, set[str]] = {}
+        #: So that tournaments take turns at the runners.
+        self._last_given_a_slot: dict[str, float] = {}
 
     def awaits(self, match_id: str) -> bool:
         return any(match_id in awaited for awaited in self._awaited.values())
 
-    async def step_all(self) -> bool:
+    async def step_all(self, slots: Slots) -> bool:
         """Returns whether anything changed, and so whether more may follow at once."""
         active = await self._database.read(tournaments.ids, ACTIVE)
-        for cache in (self._known, self._absent_since, self._awaited):
+        for cache in (self._known, self._absent_since, self._awaited, self._last_given_a_slot):
             for over in cache.keys() - active:
                 del cache[over]
-        # One tournament's fault must not hold up the others.
-        outcomes = await asyncio.gather(*map(self._step, active), return_exceptions=True)
-        for outcome in outcomes:
-            if isinstance(outcome, BaseException):
-                raise outcome
-        return any(outcomes)
+        active.sort(key=lambda each: self._last_given_a_slot.get(each, 0))
+        return await each_in_turn(partial(self._step, each, slots) for each in active)
 
-    async def _step(self, tournament_id: str) -> bool:
+    async def _step(self, tournament_id: str, slots: Slots) -> bool:
         tournament = await self._database.read(
             repository.load, tournament_id, self._known.get(tournament_id)
         )
@@ -56,7 +65,10 @@ class SchedulerLoop:
         present = await connected(self._bus, tournament)
 
         def decide(connection: sa.Connection) -> tuple[Scheduler, repository.Revision]:
-            after, inputs = tournament.copy(), _gather_inputs(connection, tournament, present)
+            after, inputs = (
+                tournament.copy(),
+                _gather_inputs(connection, tournament, present, slots),
+            )
             scheduler = Scheduler(after, inputs, self._absent_since[tournament_id])
             scheduler.step()
             return scheduler, repository.Revision(tournament, after)
@@ -68,14 +80,24 @@ class SchedulerLoop:
                 return False
             for match in scheduler.matches:
                 matches.add(connection, match.to_row())
+                slots.assign(connection, match, "tournament")
                 if match.rated:
-                    ratings.enter(connection, match.id, match.game, match.players, "organizer")
+                    ratings.enter(
+                        connection,
+                        match.id,
+                        match.game,
+                        match.players,
+                        "organizer",
+                        match.submissions,
+                    )
             revision.store(connection)
             return True
 
         if revision.is_empty:
             return False
         if await store_and_host(self._database, self._bus, scheduler.matches, store):
+            if any(match.submissions for match in scheduler.matches):
+                self._last_given_a_slot[tournament_id] = time.monotonic()
             about = {
                 "type": "tournament",
                 "tournament": tournament_id,
@@ -93,17 +115,26 @@ def _under_way(tournament: Tournament) -> set[str]:
 
 
 def _gather_inputs(
-    connection: sa.Connection, tournament: Tournament, present: set[str]
+    connection: sa.Connection, tournament: Tournament, present: set[str], slots: Slots
 ) -> SchedulerInput:
+    now = datetime.now(UTC)
     ended = tournaments.results(connection, _under_way(tournament))
     checks = {
         check.match: entry_check.verdict(connection, check.match)
         for entrant in tournament.entrants
         if (check := entrant.check) and check.match in ended
     }
+    failures = {
+        (seat["match_id"], seat["seat"]): Failure(seat["verdict"], seat["detail"])
+        for seat in (seats.of_matches(connection, ended) if ended else ())
+        if seat["verdict"]
+    }
     players = list(present)
     return SchedulerInput(
-        now=datetime.now(UTC),
+        now=now,
+        failures=failures,
+        hand_ins=hand_ins.read(connection, tournament, now),
+        runner_slots=slots.free,
         present=present,
         results={match_id: Result.model_validate(result) for match_id, result in ended.items()},
         checks=checks,

@@ -20,6 +20,7 @@ from fogline_server.contests.tournament.scheduler_loop import connected
 from fogline_server.contests.tournament.settings import TournamentSettings
 from fogline_server.matches.bus import Bus
 from fogline_server.matches.model import Caller
+from fogline_server.store import players
 from fogline_server.store.contests import tournaments
 from fogline_server.store.database import Database
 
@@ -49,7 +50,12 @@ class Tournaments:
     async def public(self, tournament_id: str, reader: Caller) -> PublicTournament:
         tournament = await self.get(tournament_id)
         present = await connected(self._bus, tournament)
-        return await asyncio.to_thread(public_tournament, tournament, present, reader)
+        own = {reader.player or ""}
+        if reader.player and any(entrant.extension for entrant in tournament.entrants):
+            own.update(
+                bot.name for bot in await self._database.read(players.bots_of, reader.player)
+            )
+        return await asyncio.to_thread(public_tournament, tournament, present, reader, own)
 
     async def page(
         self, statuses: Collection[str], before: int | None, limit: int
@@ -102,6 +108,12 @@ class Tournaments:
     async def change(self, tournament_id: str, command: Callable[[Tournament], None]) -> None:
         known = await self.get(tournament_id)
         await self._write(tournament_id, _locked(known), lambda _, after: command(after))
+
+    async def transact(
+        self, tournament_id: str, change: Callable[[sa.Connection, Tournament], Value]
+    ) -> Value:
+        """As `change`, for one that also reads or writes other tables."""
+        return await self._write(tournament_id, _locked(await self.get(tournament_id)), change)
 
     async def _enrol(
         self,

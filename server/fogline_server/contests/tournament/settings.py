@@ -47,6 +47,8 @@ class TournamentSettings(BaseModel):
     start: Literal["when_ready", "manual"] | Annotated[AwareDatetime, Field(strict=False)] = (
         "when_ready"
     )
+    #: For handing in. With one, bots are uploaded unless their roster says otherwise.
+    deadline: Annotated[AwareDatetime, Field(strict=False)] | None = None
     check_in_s: int | None = Field(default=None, ge=1, le=_WEEK_S)
     entry_check: Literal["off", "advise", "require"] = "advise"
     matches_at_once: int = Field(default=1, ge=1, le=64)
@@ -88,6 +90,8 @@ class TournamentSettings(BaseModel):
                 and getattr(self, name) != TournamentSettings.model_fields[name].default
             ):
                 raise Refusal("bad_config", f"{name} is for {' and '.join(formats)}, not {chosen}")
+        if self.deadline and not isinstance(self.start, str) and self.start < self.deadline:
+            raise Refusal("bad_config", "the start is before the deadline")
         usual = _DEFAULT_TIE_BREAKS[chosen]
         tie_breaks = usual if self.tie_breaks is None else list(dict.fromkeys(self.tie_breaks))
         if chosen == "tables" and not set(tie_breaks) <= set(usual):

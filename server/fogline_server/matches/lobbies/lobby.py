@@ -13,6 +13,7 @@ from fogline_server.errors import Refusal
 from fogline_server.matches.kinds import kind_of
 from fogline_server.matches.model import (
     IN_A_SERIES,
+    UPLOADED,
     Caller,
     Match,
     brief_config,
@@ -55,6 +56,9 @@ class Seat(BaseModel):
     taken: bool = False
     person: bool = False
     setup: Any = None
+    #: It is for a bot's submission, and is taken once a runner has a slot.
+    uploaded: bool = False
+    submission: int | None = None
 
 
 class PublicLobby(BaseModel):
@@ -63,6 +67,8 @@ class PublicLobby(BaseModel):
     status: LobbyStatus
     seats: list[str | None]
     reserved: list[int]
+    uploaded: list[int]
+    awaits_runner: bool
     config: dict[str, Any]
     clock: Clock
     people_clock: Clock
@@ -130,7 +136,9 @@ class Lobby(BaseModel):
         kind.check_proposal(game, open_view=proposal.open_view, has_people=has_people)
         chosen_times = proposal.clock.model_dump(exclude_unset=True) if proposal.clock else {}
         if chosen_times.pop("measure", None) == "cpu":
-            raise Refusal("bad_config", "only the local bots of a tournament are charged CPU time")
+            raise Refusal("bad_config", "only the bots that a runner runs are charged CPU time")
+        if any(seat.uploaded for seat in seats):
+            _check_for_uploaded_bots(proposal, caller)
         checked_config = config.model_dump(mode="json")
         stored_config(game, checked_config)
         return cls(
@@ -160,10 +168,11 @@ class Lobby(BaseModel):
         if match.sealed_by:
             raise Refusal("conflict", "the match's setups are secret until its tournament ends")
         order = [len(match.players) - 1, *range(len(match.players) - 1)]
-        seats = [_seat_for(match.players[old], caller, registered) for old in order]
+        names: list[str | None] = [seat_names(match)[old] for old in order]
+        seats = [_seat_for(name, caller, registered) for name in names]
         proposal = Proposal(
             game=match.game,
-            seats=[seat.player for seat in seats],
+            seats=names,
             config=match.config,
             open_view=match.open_view,
             games=match.games,
@@ -183,8 +192,14 @@ class Lobby(BaseModel):
 
     @property
     def players(self) -> set[str]:
-        """Those with a seat, taken or reserved, house bots aside."""
-        return {s.player for s in self.seats if s.player and not house_bot_name(s.player)}
+        """Those with a seat, taken or reserved, house bots and uploaded bots aside."""
+        named = (seat.player for seat in self.seats if seat.player and not seat.uploaded)
+        return {name for name in named if not house_bot_name(name)}
+
+    @property
+    def awaits_runner(self) -> bool:
+        waiting = [seat for seat in self.seats if not seat.taken]
+        return self.status == "open" and bool(waiting) and all(seat.uploaded for seat in waiting)
 
     def check_setup(self, setup: object) -> Any:
         game = get_game(self.game)
@@ -204,6 +219,8 @@ class Lobby(BaseModel):
         own = names.index(player.name) if player.name in names else None
         if wanted is not None and wanted >= len(names):
             raise Refusal("bad_request", f"this lobby has seats 0 to {len(names) - 1}")
+        if own is not None and self.seats[own].uploaded:
+            raise Refusal("conflict", f"{player.name} has seat {own} as an uploaded bot")
         if own is not None and wanted not in (None, own):
             raise Refusal("conflict", f"you already have seat {own}")
         if own is not None and self.status == "started":
@@ -240,6 +257,7 @@ class Lobby(BaseModel):
         config = stored_config(game, self.config)
         seed = Seed.of(self.seed) if self.seed else Seed.fresh()
         self.status, self.match = "started", new_id()
+        submissions = [seat.submission for seat in self.seats]
         return Match(
             id=self.match,
             game=self.game,
@@ -250,7 +268,8 @@ class Lobby(BaseModel):
             rated=self.rated,
             open_view=self.open_view,
             games=self.games,
-            clocks=[self.people_clock if seat.person else self.clock for seat in self.seats],
+            submissions=submissions if any(submissions) else None,
+            clocks=[self._clock_of(seat) for seat in self.seats],
             public_config=kind_of(self).public_config(game, config, seed),
             created_at=datetime.now(UTC),
             config=self.config,
@@ -263,10 +282,17 @@ class Lobby(BaseModel):
             | {
                 "seats": [seat.player for seat in self.seats],
                 "reserved": [n for n, s in enumerate(self.seats) if s.player and not s.taken],
+                "uploaded": [n for n, seat in enumerate(self.seats) if seat.uploaded],
+                "awaits_runner": self.awaits_runner,
                 "config": brief_config(self.public_config) if brief else self.public_config,
                 "seed_chosen": self.seed is not None,
             }
         )
+
+    def _clock_of(self, seat: Seat) -> Clock:
+        if seat.submission:
+            return self.clock.model_copy(update={"measure": "cpu"})
+        return self.people_clock if seat.person else self.clock
 
     def _check_open(self) -> None:
         if self.status == "started":
@@ -275,10 +301,28 @@ class Lobby(BaseModel):
             raise Refusal("conflict", "this lobby is closed")
 
 
+def seat_names(match: Match) -> list[str]:
+    """As a proposal would name the match's seats."""
+    return [
+        UPLOADED + name if match.submission_in(seat) else name
+        for seat, name in enumerate(match.players)
+    ]
+
+
+def _check_for_uploaded_bots(proposal: Proposal, caller: Caller) -> None:
+    if proposal.games:
+        raise Refusal("bad_config", "an uploaded bot plays no series")
+    # Its authors are not asked, and a long clock would hold a runner's slot.
+    if (proposal.rated or proposal.clock) and not caller.organizer:
+        raise Refusal("bad_config", "a match with an uploaded bot is unrated, on the usual clock")
+
+
 def _seat_for(name: str | None, caller: Caller, registered: Mapping[str, Player]) -> Seat:
     if name is None:
         return Seat()
     if player := registered.get(name):
+        if name.startswith(UPLOADED):
+            return Seat(player=player.name, uploaded=True)
         return Seat(player=player.name, taken=caller.may_act_for(player), person=player.is_person)
     return Seat(player=name, taken=caller.organizer or bool(house_bot_name(name)))
 

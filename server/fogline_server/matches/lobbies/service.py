@@ -3,27 +3,31 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 import sqlalchemy as sa
 
 from fogline_engines import get_game
 from fogline_server.errors import Refusal
-from fogline_server.matches.bus import NEW_MATCHES, Bus, player_address
+from fogline_server.matches.bus import NEW_MATCHES, RUNNER_CHANGES, Bus, player_address
 from fogline_server.matches.kinds import kind_of
-from fogline_server.matches.lobbies.lobby import Lobby, Proposal, PublicLobby
-from fogline_server.matches.model import HOUSE, Caller, Match, derived_id, house_bot_name
+from fogline_server.matches.lobbies.lobby import Lobby, Proposal, PublicLobby, seat_names
+from fogline_server.matches.model import HOUSE, UPLOADED, Caller, Match, derived_id, house_bot_name
 from fogline_server.offered_games import OfferedGames
 from fogline_server.store import lobbies, matches, players
 from fogline_server.store.contests import ratings, tournaments
 from fogline_server.store.database import Database, advisory_lock
 from fogline_server.store.players import Player
+from fogline_server.store.submissions import uploaded_bots
 
 MAX_LISTED = 200
 #: Of those that one player has created.
 MAX_OPEN_LOBBIES, MAX_LIVE_MATCHES = 20, 200
 #: Anyone may ask for an exhibition, so all who ask within this many seconds share one.
 EXHIBITION_INTERVAL_S = 600
+
+#: Is called in the transaction that stores a lobby's match.
+OnStart: TypeAlias = Callable[[sa.Connection, Match], None]
 
 
 class Lobbies:
@@ -61,9 +65,10 @@ class Lobbies:
 
     async def rematch(self, match: Match, caller: Caller, setup: object) -> PublicLobby:
         def propose(connection: sa.Connection) -> Lobby:
-            return Lobby.rematch(
-                match, caller, _registered_players(connection, match.players), setup
-            )
+            registered = _registered_players(connection, seat_names(match))
+            lobby = Lobby.rematch(match, caller, registered, setup)
+            _reserve_uploaded_bots(connection, lobby, caller)
+            return lobby
 
         self._games.check(match.game)
         fresh = await self._database.read(propose)
@@ -111,6 +116,22 @@ class Lobbies:
     async def close(self, lobby_id: str, caller: Caller) -> None:
         await self._change(lobby_id, lambda lobby: lobby.close(caller))
 
+    async def start_on_runner(self, lobby_id: str, assign: OnStart) -> None:
+        """Seat the uploaded bots of a lobby that awaits a runner."""
+
+        def seated(connection: sa.Connection) -> Lobby:
+            lobby = _load(connection, lobby_id, lock=True)
+            for seat in lobby.seats if lobby.awaits_runner else ():
+                if seat.uploaded:
+                    uploaded = uploaded_bots.get(connection, str(seat.player), lobby.game)
+                    if uploaded and uploaded["active"]:
+                        seat.submission, seat.taken = uploaded["active"], True
+                    else:
+                        lobby.status = "closed"
+            return lobby
+
+        await self._save(seated, on_start=assign)
+
     async def _change(self, lobby_id: str, change: Callable[[Lobby], None]) -> PublicLobby:
         def changed(connection: sa.Connection) -> Lobby:
             lobby = _load(connection, lobby_id, lock=True)
@@ -120,7 +141,10 @@ class Lobbies:
         return await self._save(changed)
 
     async def _save(
-        self, make: Callable[[sa.Connection], Lobby], fresh: Lobby | None = None
+        self,
+        make: Callable[[sa.Connection], Lobby],
+        fresh: Lobby | None = None,
+        on_start: OnStart = lambda *_: None,
     ) -> PublicLobby:
         def transaction(connection: sa.Connection) -> tuple[Lobby, Match | None]:
             lobby = make(connection)
@@ -131,8 +155,11 @@ class Lobbies:
                 matches.add(connection, match.to_row() | {"creator": lobby.creator})
                 if match.rated:
                     by: ratings.Arranger = "players" if lobby.creator else "organizer"
-                    ratings.enter(connection, match.id, match.game, match.players, by)
-            lobbies.save(connection, lobby.model_dump(mode="json"))
+                    ratings.enter(
+                        connection, match.id, match.game, match.players, by, match.submissions
+                    )
+                on_start(connection, match)
+            lobbies.save(connection, lobby.model_dump(mode="json"), lobby.awaits_runner)
             return lobby, match
 
         lobby, match = await self._database.write(transaction)
@@ -142,6 +169,8 @@ class Lobbies:
             self._bus.publish(player_address(player), message)
         if match:
             self._bus.publish(NEW_MATCHES, match)
+        elif lobby.awaits_runner:
+            self._bus.publish(RUNNER_CHANGES, lobby.id)
         return public
 
 
@@ -183,7 +212,7 @@ def _registered_players(
 ) -> dict[str, Player]:
     """The players that these names stand for, by the names as given."""
     return {
-        name: _registered(connection, name)
+        name: _registered(connection, name.removeprefix(UPLOADED))
         for name in dict.fromkeys(names)
         if name is not None and not house_bot_name(name)
     }
@@ -191,4 +220,19 @@ def _registered_players(
 
 def _propose(connection: sa.Connection, proposal: Proposal, caller: Caller) -> Lobby:
     registered = _registered_players(connection, proposal.seats or [caller.player])
-    return Lobby.propose(proposal, caller, registered)
+    lobby = Lobby.propose(proposal, caller, registered)
+    _reserve_uploaded_bots(connection, lobby, caller)
+    return lobby
+
+
+def _reserve_uploaded_bots(connection: sa.Connection, lobby: Lobby, caller: Caller) -> None:
+    for seat in lobby.seats:
+        if not seat.uploaded:
+            continue
+        bot = _registered(connection, str(seat.player))
+        uploaded = uploaded_bots.get(connection, bot.name, lobby.game)
+        if not (caller.may_act_for(bot) or (uploaded and uploaded["open"])):
+            raise Refusal("forbidden", f"{bot.name}'s authors have not opened it to others")
+        if not (uploaded and uploaded["active"]):
+            raise Refusal("conflict", f"{bot.name} has no submission that plays {lobby.game}")
+        seat.setup = lobby.check_setup(uploaded["setup"])

@@ -46,7 +46,7 @@ def write_replay(transcript: Transcript) -> bytes:
     contents = {
         "format": FORMAT,
         "version": VERSION,
-        "match": transcript.match.model_dump(mode="json", exclude={"sealed_by"}),
+        "match": transcript.match.model_dump(mode="json", exclude={"sealed_by", "submissions"}),
         "records": [record for record in transcript.records if not isinstance(record, Claim)],
         "final_view": _replayed(transcript).state.view("full"),
     }

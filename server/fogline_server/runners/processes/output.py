@@ -65,8 +65,8 @@ class Echo:
 class CappedLog:
     """A sink that adds to a file, and keeps only its start and its end."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, part_bytes: int = LOG_PART_BYTES) -> None:
+        self._path, self._part_bytes = path, part_bytes
         path.touch()
 
     def __call__(self, data: bytes) -> None:
@@ -74,12 +74,16 @@ class CappedLog:
             file.seek(0, 2)
             file.write(data)
             # Cutting at each write would copy the end again and again.
-            if file.tell() > (3 if data else 2) * LOG_PART_BYTES + len(_CUT):
-                file.seek(-LOG_PART_BYTES, 2)
+            if file.tell() > (3 if data else 2) * self._part_bytes + len(_CUT):
+                file.seek(-self._part_bytes, 2)
                 end = file.read()
-                file.seek(LOG_PART_BYTES)
+                file.seek(self._part_bytes)
                 file.write(_CUT + end)
                 file.truncate()
+
+    def contents(self) -> bytes:
+        self(b"")
+        return self._path.read_bytes()
 
 
 def indented(lines: list[str]) -> str:

@@ -25,9 +25,10 @@ _DAMAGE = (
 )
 
 
-def archive_stem(path: Path) -> str | None:
+def archive_stem(path: Path | str) -> str | None:
     """The name without its suffix, if it is an archive's."""
-    return next((path.name[: -len(s)] for s in _SUFFIXES if path.name.lower().endswith(s)), None)
+    name = Path(path).name
+    return next((name[: -len(s)] for s in _SUFFIXES if name.lower().endswith(s)), None)
 
 
 def unpack(archive: Path, target: Path, max_bytes: int) -> None:

@@ -25,13 +25,22 @@ class Progress(NamedTuple):
 
 
 def enter(
-    connection: sa.Connection, match_id: str, game: str, seated: Sequence[str], by: Arranger
+    connection: sa.Connection,
+    match_id: str,
+    game: str,
+    seated: Sequence[str],
+    by: Arranger,
+    submissions: Sequence[int | None] | None = None,
 ) -> None:
     """Note a new match, to be rated once it ends."""
     parties = players.behind(connection, seated).values() if by == "players" else ()
     shared = any(one & other for one, other in combinations(parties, 2))
+    played = versions.of(connection, seated)
+    for seat, number in enumerate(submissions or ()):
+        if number:
+            played[seat] = versions.of_submission(number)
     row = {"match_id": match_id, "game": game, "arranged_by": by, "shared_author": shared}
-    connection.execute(rated_matches.insert(), {**row, "versions": versions.of(connection, seated)})
+    connection.execute(rated_matches.insert(), {**row, "versions": played})
 
 
 def entry(connection: sa.Connection, match_id: str) -> sa.RowMapping | None:

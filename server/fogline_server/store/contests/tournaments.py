@@ -117,3 +117,19 @@ def add_refusal(connection: sa.Connection, match_id: str, message: str) -> None:
 def refusal(connection: sa.Connection, match_id: str) -> str | None:
     query = sa.select(check_refusals.c.message).filter_by(match_id=match_id)
     return connection.execute(query).scalar()
+
+
+def entries_of(connection: sa.Connection, player: str) -> dict[str, Any]:
+    """A player's entrant in each tournament."""
+    query = sa.select(entrants.c.tournament, entrants.c.document).filter_by(player=player)
+    return {row.tournament: row.document for row in connection.execute(query)}
+
+
+def running_uploads(connection: sa.Connection) -> list[Any]:
+    """The summary of each running tournament that has an uploaded entrant."""
+    uploaded = sa.exists().where(
+        entrants.c.tournament == tournaments.c.id,
+        entrants.c.document["kind"].as_string() == "uploaded",
+    )
+    query = sa.select(tournaments.c.document).filter_by(status="running").where(uploaded)
+    return list(connection.scalars(query))

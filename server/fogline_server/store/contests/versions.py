@@ -7,6 +7,13 @@ import sqlalchemy as sa
 from fogline_server.store.contests.tables import bot_versions
 from fogline_server.store.upserts import put
 
+#: A submission's version is this and its number. No declared version can start so.
+SUBMISSION_PREFIX = "#"
+
+
+def of_submission(number: int) -> str:
+    return f"{SUBMISSION_PREFIX}{number}"
+
 
 def of(connection: sa.Connection, players: Sequence[str]) -> list[str]:
     rows = connection.execute(bot_versions.select().where(bot_versions.c.player.in_(players)))

@@ -273,4 +273,4 @@ async def test_only_a_runner_is_believed_about_time(server):
     refused = server.request(
         "POST", "/lobbies", token, json={"game": "pennies", "clock": {"measure": "cpu"}}
     )
-    assert "only the local bots" in refused.json()["message"]
+    assert "only the bots that a runner runs" in refused.json()["message"]

@@ -10,6 +10,7 @@ from fogline_server.contests.tournament.results.standings import standings
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus
 from fogline_server.matches.model import Result
+from fogline_server.settings import Settings
 from tests.polling import eventually_async
 from tests.server.contests.tournament.simulation import Simulation, settle, tournament_of
 from tests.server.contests.tournament.support import result
@@ -149,7 +150,7 @@ async def test_a_database_outage_is_logged_as_one_line_by_each_task(caplog, monk
 
     monkeypatch.setattr(background, "POLL_INTERVAL_S", 0)
     database = Away()
-    running = asyncio.create_task(background.run_contests(database, Bus()))
+    running = asyncio.create_task(background.run_contests(database, Bus(), Settings()))
     await eventually_async(lambda: database.asked >= 9)
     running.cancel()
     assert caplog.messages == ["contests are held up: the database is failing"] * 3

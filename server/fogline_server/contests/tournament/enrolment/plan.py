@@ -42,8 +42,10 @@ def kind_of(settings: TournamentSettings, entry: RosterEntry, known: Player | No
     """The one place where a roster's kind becomes an entrant's."""
     if entry.bot:
         return "house" if entry.is_house else "local"
-    is_person = known.is_person if known else entry.kind == "person"
-    return "person" if is_person else "bot"
+    if known.is_person if known else entry.kind == "person":
+        return "person"
+    hands_in = entry.kind == "uploaded" or (settings.deadline and entry.kind != "connected")
+    return "uploaded" if hands_in else "bot"
 
 
 def plan_all(

@@ -32,7 +32,7 @@ def standings_rows(
     failures = _failures_by_name(tournament)
 
     def verdict_cells(name: str) -> list[object]:
-        own = failures.pop(name, [])
+        own = failures.get(name, [])
         counts = Counter(failure.verdict for failure in own)
         detail = own[-1].shown(to_organizer=for_organizer).detail if own else ""
         return ["; ".join(f"{verdict} ({n})" for verdict, n in counts.items()), detail]
@@ -42,7 +42,7 @@ def standings_rows(
     lost = [f"lost_{cause}" for cause in _CAUSES]
     strength = ["elo", "elo_low", "elo_high", "best_rank", "worst_rank"]
     header = ["rank", "name", *table.ranking, *others, *lost, *strength, "versions"]
-    yield [*header, "verdicts", "detail"]
+    yield [*header, "verdicts", "detail", "left_out"]
     for row in table.standings:
         yield [
             row.rank,
@@ -53,10 +53,8 @@ def standings_rows(
             *(astuple(row.strength) if row.strength else [None] * len(strength)),
             "; ".join(row.versions),
             *verdict_cells(row.name),
+            row.left_out,
         ]
-    # A bot that could not be run at all takes no rank.
-    for name in list(failures):
-        yield [None, name, *[None] * (len(header) - 2), *verdict_cells(name)]
 
 
 def _failures_by_name(tournament: Tournament) -> dict[str, list[Failure]]:

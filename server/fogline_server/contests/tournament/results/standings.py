@@ -8,10 +8,12 @@ from itertools import groupby
 from pydantic import BaseModel
 
 from fogline_server.contests.scoring import verdict
+from fogline_server.contests.tournament.eligibility import exclusion_reason
 from fogline_server.contests.tournament.formats.knockout import bracket
 from fogline_server.contests.tournament.model import Cause, Status, Tournament
 from fogline_server.contests.tournament.results import strength
 from fogline_server.contests.tournament.results.strength import Strength
+from fogline_server.matches.verdicts import in_words
 
 CRITERIA = {
     "points": "A match is worth the share of the other sides that you beat, a tie counting half: "
@@ -44,6 +46,8 @@ class Row(BaseModel):
     byes: int
     causes: dict[Cause, int]
     strength: Strength | None
+    #: Why it took no part. All such entrants share the last rank.
+    left_out: str | None = None
 
 
 class PublicMatchup(BaseModel):
@@ -120,9 +124,34 @@ def standings(tournament: Tournament) -> Standings:
         status=tournament.header.status,
         revision=tournament.header.revision,
         ranking=ranking,
-        standings=rows,
+        standings=[*rows, *_left_out(tournament)],
         bracket=_public_bracket(tournament) if tournament.settings.format == "knockout" else None,
     )
+
+
+def _left_out(tournament: Tournament) -> Iterator[Row]:
+    settings, seeds = tournament.settings, tournament.header.seeds
+    others = (entrant for entrant in tournament.entrants if seeds and entrant.number not in seeds)
+    for seed, entrant in enumerate(others, len(seeds) + 1):
+        cause = exclusion_reason(settings, entrant) or "left out"
+        yield Row(
+            rank=len(seeds) + 1,
+            name=entrant.name,
+            seed=seed,
+            withdrawn=entrant.withdrawn,
+            versions=[],
+            points=0,
+            terms=dict.fromkeys(settings.ranking, 0),
+            decided_by=None,
+            played=0,
+            wins=0,
+            draws=0,
+            losses=0,
+            byes=0,
+            causes={},
+            strength=None,
+            left_out=in_words(entrant.failure.verdict) if entrant.failure else cause,
+        )
 
 
 def _tallies(tournament: Tournament) -> dict[int, _Tally]:

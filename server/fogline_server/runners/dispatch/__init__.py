@@ -1,0 +1,1 @@
+"""The server's side of runners: their tokens, their slots, and the matches that they hold."""

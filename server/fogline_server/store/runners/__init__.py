@@ -1,0 +1,1 @@
+"""Runners, the matches that they are given, and what they report."""

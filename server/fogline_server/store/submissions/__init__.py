@@ -1,0 +1,1 @@
+"""Submissions, their files, and what authors and the organizer decide about them."""

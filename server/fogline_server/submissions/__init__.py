@@ -1,0 +1,1 @@
+"""Bots that are handed in: uploads, their limits, and what their authors may read."""
