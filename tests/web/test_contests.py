@@ -24,12 +24,10 @@ def open_tab(page, name):
 def upload(page, roster):
     file = {"name": "roster.csv", "mimeType": "text/csv", "buffer": roster.encode()}
     page.get_by_label("Roster", exact=True).set_input_files(file)
-    page.get_by_role("button", name="Enter them").click()
 
 
 def test_an_organizer_runs_a_tournament_from_the_page_while_a_visitor_follows(browsers, server):
     page, visitor = browsers.open(), browsers.open(PHONE)
-    browsers.excuse("status of 422")
     title, (absent, *house) = "<b>Cup</b> & co", names(4)
     page.goto(f"{server.url}/#/organizer")
     page.get_by_label("Organizer's token").fill(ADMIN_TOKEN)
@@ -45,8 +43,9 @@ def test_an_organizer_runs_a_tournament_from_the_page_while_a_visitor_follows(br
     page.get_by_role("button", name="Create tournament").click()
 
     upload(page, f"name\n{absent}\n{absent}\n")
-    expect(page.locator(".problem")).to_contain_text("Row 3: the name")
+    expect(page.locator(".roster-preview .problem")).to_contain_text("Row 3: the name")
     upload(page, f"Name;Bot\r\n{absent};\r\n" + "".join(f"{n};house:random\r\n" for n in house))
+    page.get_by_role("button", name="Enter 4 entrants").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").click()
     (handed,) = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())

@@ -6,11 +6,14 @@ import { showTournament } from "./contests/tournament/page.js";
 import { el, fill, placard, setText } from "./dom.js";
 import { siteHeader } from "./site-header.js";
 import { showMatch } from "./match/page.js";
+import { showAudit } from "./organizer/audit.js";
+import { showPlayers } from "./organizer/players.js";
 import { showAccount } from "./pages/account.js";
 import { showHome } from "./pages/home.js";
 import { showLobby } from "./pages/lobby.js";
 import { showMatchList } from "./pages/matches.js";
 import { showNewLobby } from "./pages/new-lobby.js";
+import { showPasswordLink } from "./pages/password-link.js";
 import { showPlayer } from "./pages/player.js";
 import { showReplayOpener } from "./pages/replay-file.js";
 import { TOURNAMENTS, HOME, LADDERS, REPLAY_FILE, listLink } from "./routes.js";
@@ -30,10 +33,13 @@ const PAGES = [
   [/^\/tournaments$/, showTournaments],
   [/^\/tournaments\/([^/]+)$/, showTournament],
   [/^\/organizer$/, showOrganizer],
+  [/^\/organizer\/players$/, showPlayers],
+  [/^\/organizer\/audit$/, showAudit],
   [/^\/ladders$/, showLadder],
   [/^\/ladders\/([^/]+)$/, showLadder],
   [/^\/ladders\/([^/]+)\/([^/]+)$/, showRatingHistory],
   [/^\/account$/, showAccount],
+  [/^\/password\/([^/]+)$/, showPasswordLink],
   [/^\/replay$/, showReplayOpener],
 ];
 

@@ -16,6 +16,12 @@ export const LADDERS = "#/ladders";
 export const ORGANIZER = "#/organizer";
 
 /** @param {Query} [query] */
+export const playersLink = (query = {}) => `${ORGANIZER}/players${queryString(query)}`;
+
+/** @param {Query} [query] */
+export const auditLink = (query = {}) => `${ORGANIZER}/audit${queryString(query)}`;
+
+/** @param {Query} [query] */
 export const listLink = (query = {}) => `#/matches${queryString(query)}`;
 
 /**
@@ -44,6 +50,9 @@ export const tournamentLink = (id, query = {}) =>
 /** @param {[game: string, player?: string]} parts */
 export const ladderLink = (...parts) =>
   [LADDERS, ...parts.map((part) => encodeURIComponent(String(part)))].join("/");
+
+/** The server's address as this browser knows it, for commands and links that are handed out. */
+export const siteAddress = () => new URL(".", document.baseURI).href.replace(/\/$/, "");
 
 /** @param {string} link */
 export const absolute = (link) => new URL(link, location.href).href;

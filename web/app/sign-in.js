@@ -84,7 +84,7 @@ function signInForm(parent) {
   return taskForm(
     enter,
     session.registration === "closed" && el("p", {}, "This server takes no new players."),
-    field("Name", name),
+    field("Name", name, "Or your e-mail address, if the organizer listed you in a team."),
     field("Password", password),
     buttons(parent, "Sign in"),
   );

@@ -43,7 +43,14 @@
  * @property {string | null} problem
  */
 
-/** @typedef {{ name: string, kind: string, token: string | null, password: string | null }} Admission */
+/**
+ * @typedef {object} Admission
+ * @property {string} name
+ * @property {string} kind
+ * @property {string | null} token
+ * @property {string | null} password
+ * @property {import("../handouts.js").Member[]} [members]
+ */
 
 /**
  * @typedef {object} Pairing

@@ -11,15 +11,18 @@ import { followMatches } from "./matches.js";
  * @param {string} asked
  */
 export async function showPlayer({ root, query, signal }, asked) {
-  /** @type {{ name: string, kind: string, owner: string | null, bots: string[], created_at: string }} */
-  const { name, kind, owner, bots, created_at } = await get(
+  /** @type {{ name: string, kind: string, owner: string | null, members: string[], bots: string[], created_at: string }} */
+  const { name, kind, owner, members, bots, created_at } = await get(
     `players/${encodeURIComponent(asked)}`,
     signal,
   );
   const games = await getGames(signal);
   document.title = `${name} · Fogline`;
   const joined = new Date(created_at).toLocaleDateString(undefined, { dateStyle: "long" });
-  const owned = bots.flatMap((bot, index) => [index ? ", " : " · Bots: ", playerAnchor(bot)]);
+  /** @type {(label: string, names: string[]) => (Node | string)[]} */
+  const listed = (label, names) =>
+    names.flatMap((each, index) => [index ? ", " : ` · ${label}: `, playerAnchor(each)]);
+  const related = [...listed("Members", members), ...listed("Bots", bots)];
   const profile = el(
     "header",
     { class: "card profile" },
@@ -28,7 +31,7 @@ export async function showPlayer({ root, query, signal }, asked) {
       "div",
       {},
       el("h1", {}, name, " ", el("span", { class: "badge" }, sentence(kind))),
-      el("p", {}, `Joined ${joined}`, owner && [" · Owned by ", playerAnchor(owner)], owned),
+      el("p", {}, `Joined ${joined}`, owner && [" · Owned by ", playerAnchor(owner)], related),
     ),
   );
   const results = el("div", { class: "stack" });

@@ -1,10 +1,11 @@
 import { call, getGames } from "../../api.js";
 import { attempt, field, menu, taskForm } from "../../controls.js";
 import { card, el, fill, fold } from "../../dom.js";
+import { organizerPage } from "../../organizer/frame.js";
 import { optionFields } from "../../pages/options.js";
 import { TOURNAMENTS, tournamentLink } from "../../routes.js";
 import { spelledOut } from "../../wording.js";
-import { isOrganizer, post, signInForm, signOut } from "./organizer.js";
+import { post } from "./organizer.js";
 import { ENTRY_CHECKS } from "./rules.js";
 
 /** @import { Attributes } from "../../dom.js" */
@@ -13,26 +14,16 @@ import { ENTRY_CHECKS } from "./rules.js";
 
 /** @param {PageContext} context */
 export async function showOrganizer(context) {
-  document.title = "Organizer · Fogline";
-  const again = () => showOrganizer(context);
-  const leave = el(
-    "button",
-    { class: "button", onclick: () => (signOut(), again()) },
-    "Forget the token",
-  );
-  const heading = el("h1", {}, "Organize a tournament");
-  const about = el(
-    "p",
-    { class: "muted" },
-    "While you are signed in here, the page of each ",
-    el("a", { href: TOURNAMENTS }, "tournament"),
-    " has its controls.",
-  );
-  const body = isOrganizer()
-    ? tournamentForm(await getGames(context.signal))
-    : card("Sign in", signInForm(again));
-  const head = el("header", { class: "page-head" }, heading, isOrganizer() && leave);
-  fill(context.root, el("div", { class: "stack slim" }, head, about, body));
+  await organizerPage(context, "New tournament", async () => [
+    el(
+      "p",
+      { class: "muted" },
+      "While you are signed in here, the page of each ",
+      el("a", { href: TOURNAMENTS }, "tournament"),
+      " has its controls.",
+    ),
+    tournamentForm(await getGames(context.signal)),
+  ]);
 }
 
 /** @param {Attributes} attributes */

@@ -1,6 +1,6 @@
 // The organizer's token, which this tab keeps until it is closed.
 
-import { Refusal, call } from "../../api.js";
+import { Refusal, apiUrl, call } from "../../api.js";
 import { field, taskForm } from "../../controls.js";
 import { el } from "../../dom.js";
 
@@ -8,20 +8,47 @@ const TOKEN_KEY = "fogline.organizer";
 const NOT_THE_TOKEN = "That is not the organizer's token.";
 
 export const isOrganizer = () => sessionStorage.getItem(TOKEN_KEY) !== null;
-export const signOut = () => sessionStorage.removeItem(TOKEN_KEY);
+
+/** It also drops what the tab keeps under that key, such as entrants' tokens. */
+export function signOut() {
+  const own = Object.keys(sessionStorage).filter((key) => key.startsWith(TOKEN_KEY));
+  for (const key of own) sessionStorage.removeItem(key);
+}
+
+/** @param {string} name */
+export const organizerKey = (name) => `${TOKEN_KEY}.${name}`;
 
 /**
- * A POST, as the organizer if this tab has the token.
+ * A request, as the organizer if this tab has the token.
+ * @param {string} method
  * @param {string} path
  * @param {unknown} [body]
  */
-export async function post(path, body) {
+export async function request(method, path, body) {
   try {
-    return await call("POST", path, body, undefined, sessionStorage.getItem(TOKEN_KEY));
+    return await call(method, path, body, undefined, sessionStorage.getItem(TOKEN_KEY));
   } catch (error) {
     if (error instanceof Refusal && error.code === "unauthorized") signOut();
     throw error;
   }
+}
+
+/**
+ * @param {string} path
+ * @param {unknown} [body]
+ */
+export const post = (path, body) => request("POST", path, body);
+
+/**
+ * Saves a file as the organizer sees it. A plain link would not send the token.
+ * @param {string} path
+ * @param {string} name
+ */
+export async function download(path, name) {
+  const headers = { Authorization: `Bearer ${sessionStorage.getItem(TOKEN_KEY)}` };
+  const response = await fetch(apiUrl(path), { headers });
+  if (!response.ok) throw new Error(`The server answered with status ${response.status}.`);
+  el("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();
 }
 
 /** @param {() => unknown} then */

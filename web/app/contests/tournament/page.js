@@ -9,10 +9,11 @@ import { counted, dateAndTime, playerName, sentence, some, spelledOut } from "..
 import { bracketTab } from "./bracket.js";
 import { crosstableTab } from "./crosstable.js";
 import { entrantsTab } from "./entrants.js";
-import { isOrganizer, post } from "./organizer.js";
+import { download, isOrganizer, post } from "./organizer.js";
 import { pairingsTab } from "./pairings.js";
 import { tournamentBadge, keepingScroll, tabs } from "../parts.js";
-import { rosterForm } from "./roster.js";
+import { rosterForm } from "./roster/form.js";
+import { tokenCards } from "./roster/tokens.js";
 import { rulesTab } from "./rules.js";
 import { standingsTab } from "./standings.js";
 
@@ -44,9 +45,11 @@ export async function showTournament({ root, query, signal }, id) {
   const path = `tournaments/${encodeURIComponent(id)}`;
   const game = await getGame((await get(path, signal)).game, signal);
   const [head, body] = [el("div", { class: "stack" }), el("div", { class: "stack" })];
-  const roster = rosterForm(path, refresh);
-  roster.form.hidden = true;
-  fill(root, el("div", { class: "stack contest" }, head, roster.tokens, roster.form, body));
+  const tokens = tokenCards(id);
+  const roster = rosterForm(path, (handout) => (tokens.add(handout), refresh()));
+  roster.hidden = tokens.cards.hidden = tokens.remedies.hidden = true;
+  const parts = [head, tokens.cards, roster, body, tokens.remedies];
+  fill(root, el("div", { class: "stack contest" }, parts));
 
   /** @type {Pairing[]} */
   const pairings = [];
@@ -84,11 +87,10 @@ export async function showTournament({ root, query, signal }, id) {
       offered.map((name) => [tournamentLink(id, { tab: name }), sentence(name), name === tab]),
     );
     refill(head, heading(context, path), progress(context), links);
-    roster.form.hidden = !(
-      isOrganizer() &&
-      tournament.status === "scheduled" &&
-      tab === "entrants"
-    );
+    tokens.remedies.hidden = !(isOrganizer() && tab === "entrants");
+    // Not on the other tabs, which an organizer shows to a room.
+    tokens.cards.hidden = tokens.remedies.hidden;
+    roster.hidden = tokens.remedies.hidden || tournament.status !== "scheduled";
     keepingScroll(body, () => refill(body, TABS[tab](context)));
   }
 
@@ -103,14 +105,13 @@ function heading(context, path) {
   const { tournament, game } = context;
   const about = [game.title, spelledOut(tournament.format), counted(tournament.entered, "entrant")];
   const title = el("h1", {}, tournament.name, " ", tournamentBadge(tournament));
-  const downloads = ["standings", "results"].map((table) =>
-    el(
-      "a",
-      { class: "button", href: apiUrl(`${path}/export?table=${table}`).href, download: "" },
-      icon("download"),
-      `${sentence(table)} CSV`,
-    ),
-  );
+  const downloads = ["standings", "results"].map((table) => {
+    const file = `${path}/export?table=${table}`;
+    const label = [icon("download"), `${sentence(table)} CSV`];
+    return isOrganizer()
+      ? taskButton({}, () => download(file, `${tournament.id}-${table}.csv`), ...label)
+      : el("a", { class: "button", href: apiUrl(file).href, download: "" }, label);
+  });
   return el(
     "header",
     { class: "page-head" },
