@@ -18,6 +18,8 @@ _PRAGMAS = (
     "wal_autocheckpoint=4000",
     # Or an insert of many rows would keep its undo log in a temporary file.
     "temp_store=MEMORY",
+    # Some builds would leave a deleted person's rows readable in the file's free pages.
+    "secure_delete=ON",
 )
 
 

@@ -160,7 +160,7 @@ participants = sa.Table(
     "participants",
     metadata,
     sa.Column("player", sa.String, primary_key=True),
-    sa.Column("match_number", sa.ForeignKey("matches.number"), primary_key=True),
+    sa.Column("match_number", sa.ForeignKey("matches.number"), primary_key=True, index=True),
     sa.Column("game", sa.String, nullable=False),
     sa.Index(None, "player", "game", "match_number"),
     sqlite_with_rowid=False,

@@ -49,5 +49,7 @@ def _rate_some(connection: sa.Connection, game: str) -> bool:
         [rating.model_dump(mode="json") for rating in table.changed.values()],
         [change.model_dump(mode="json") for change in changes],
     )
-    ratings.set_progress(connection, game, Progress(ended, applied + len(matches)))
-    return len(matches) == MAX_MATCHES_PER_TRANSACTION
+    is_full = len(matches) == MAX_MATCHES_PER_TRANSACTION
+    applied = matches[-1].sequence if is_full else ended
+    ratings.set_progress(connection, game, Progress(ended, applied))
+    return is_full

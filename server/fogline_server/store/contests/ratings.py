@@ -80,15 +80,15 @@ def amend(connection: sa.Connection, match_id: str, **values: object) -> None:
 def following(
     connection: sa.Connection, game: str, applied: int, limit: int
 ) -> Sequence[sa.RowMapping]:
-    """The next matches in the sequence, whole."""
+    """The next matches in the sequence, whole. Deleted matches leave gaps in it."""
     own = rated_matches.c
     query = (
         sa.select(matches, own.arranged_by, own.versions, own.sequence, own.objection)
         .add_columns(own.shared_author)
         .join_from(rated_matches, matches)
-        .where(own.game == game, own.sequence > applied, own.sequence <= applied + limit)
+        .where(own.game == game, own.sequence > applied)
     )
-    return connection.execute(query.order_by(own.sequence)).mappings().all()
+    return connection.execute(query.order_by(own.sequence).limit(limit)).mappings().all()
 
 
 def of_players(connection: sa.Connection, game: str, names: Collection[str]) -> list[Document]:

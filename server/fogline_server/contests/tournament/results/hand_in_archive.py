@@ -1,15 +1,13 @@
 """All of a tournament's hand-ins as one .zip, which is streamed as it is made."""
 
-import io
 import zipfile
 from collections.abc import AsyncIterator
-from typing import Any
-from urllib.parse import quote
 
 from fogline_server.contests.tournament.model import HandIn, Tournament
 from fogline_server.contests.tournament.results.export import to_csv
 from fogline_server.store.database import Database
 from fogline_server.store.submissions import files, submissions
+from fogline_server.zipping import Outlet, file_name
 
 INDEX = "hand-ins.csv"
 _COLUMNS = (
@@ -24,22 +22,9 @@ _COLUMNS = (
 )
 
 
-class _Outlet(io.RawIOBase):
-    def __init__(self) -> None:
-        self._written = bytearray()
-
-    def write(self, data: Any) -> int:
-        self._written += data
-        return len(data)
-
-    def take(self) -> bytes:
-        taken, self._written = bytes(self._written), bytearray()
-        return taken
-
-
 async def hand_in_archive(database: Database, tournament: Tournament) -> AsyncIterator[bytes]:
     """A folder for each entrant, with its file as it was handed in, and a list of them."""
-    outlet = _Outlet()
+    outlet = Outlet()
     rows: list[tuple[object, ...]] = [_COLUMNS]
     with zipfile.ZipFile(outlet, "w") as archive:
         for entrant in tournament.entrants:
@@ -48,7 +33,7 @@ async def hand_in_archive(database: Database, tournament: Tournament) -> AsyncIt
             own, path = entrant.hand_in or HandIn(), None
             row = await database.read(submissions.get, entrant.player, own.number or 0)
             if row and row["has_file"]:
-                path = f"{_file_name(entrant.name)}/{_file_name(row['filename'])}"
+                path = f"{file_name(entrant.name)}/{file_name(row['filename'])}"
                 member = zipfile.ZipInfo(path, row["submitted_at"].timetuple()[:6])
                 member.file_size, member.external_attr = row["size"], 0o644 << 16
                 with archive.open(member, "w") as target:
@@ -59,9 +44,3 @@ async def hand_in_archive(database: Database, tournament: Tournament) -> AsyncIt
             rows.append((entrant.name, *handed_in, entrant.extension, own.problem))
         archive.writestr(INDEX, to_csv(rows))
     yield outlet.take()
-
-
-def _file_name(name: str) -> str:
-    """One that every system takes. Windows drops a final full stop."""
-    safe = "".join(quote(c, safe="") if c in '<>:"/\\|?*%' else c for c in name)
-    return safe[:-1] + "%2E" if safe.endswith(".") else safe

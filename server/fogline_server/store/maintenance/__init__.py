@@ -1,0 +1,1 @@
+"""Deleting players, matches and contests, and copying the database."""
