@@ -1,8 +1,7 @@
 """Wires the server's parts together."""
 
-import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from functools import partial
 
 from fogline_server.accounts.directory import Directory
@@ -20,6 +19,7 @@ from fogline_server.matches.hosting.log import Log
 from fogline_server.matches.hosting.single_server import SingleServerHosting
 from fogline_server.matches.lobbies.cleanup import run_cleanup
 from fogline_server.matches.lobbies.service import Lobbies
+from fogline_server.matches.packing import run_packing
 from fogline_server.offered_games import OfferedGames
 from fogline_server.runners.dispatch.registry import Registry
 from fogline_server.settings import Settings
@@ -27,25 +27,43 @@ from fogline_server.store import log as stored_log
 from fogline_server.store.database import Database
 from fogline_server.submissions import cleanup as submissions_cleanup
 from fogline_server.submissions.receiving import Receiver
+from fogline_server.warm_up import warm_up_games
+from fogline_server.workers.pools import Workers
+from fogline_server.workers.supervision import Job, supervise_all, supervising
 
 
 @asynccontextmanager
-async def run_services(database: Database, settings: Settings) -> AsyncIterator[Services]:
-    archive = Archive(database)
+async def run_services(
+    database: Database, settings: Settings, workers: Workers | None = None
+) -> AsyncIterator[Services]:
+    with nullcontext(workers) if workers else Workers.on_threads() as workers:
+        async with _services(database, settings, workers) as services:
+            yield services
+
+
+@asynccontextmanager
+async def _services(
+    database: Database, settings: Settings, workers: Workers
+) -> AsyncIterator[Services]:
+    archive = Archive(database, workers)
     log = Log(partial(stored_log.commit, database), database.recently_failed)
     hosting = _hosting(settings, archive, log)
     bus = hosting.bus
     games = OfferedGames.parse(settings.games)
     identities, lobbies = Identities(database, bus, settings), Lobbies(database, bus, games)
 
-    async def background_jobs() -> None:
-        await asyncio.gather(
-            run_contests(database, bus, settings),
-            run_cleanup(database, lobbies, bus),
-            submissions_cleanup.run_cleanup(database, settings),
-        )
-
-    async with recording_refusals(database, bus), hosting.running(background_jobs):
+    site_jobs: dict[str, Job] = {
+        "the contests": partial(run_contests, database, bus, settings),
+        "the cleanup of lobbies": partial(run_cleanup, database, lobbies, bus),
+        "the cleanup of logs": partial(submissions_cleanup.run_cleanup, database, settings),
+        "the packing of logs": partial(run_packing, database),
+    }
+    warming = {"the warm-up": partial(warm_up_games, workers, settings.device)}
+    async with (
+        supervising({**warming}),
+        recording_refusals(database, bus),
+        hosting.running(partial(supervise_all, site_jobs)),
+    ):
         yield Services(
             settings=settings,
             games=games,
@@ -59,6 +77,7 @@ async def run_services(database: Database, settings: Settings) -> AsyncIterator[
             lobbies=lobbies,
             tournaments=Tournaments(database, bus),
             archive=archive,
+            workers=workers,
             runners=Registry(database, bus, settings),
             receiver=Receiver(database, bus, settings),
             new_admin_token=await identities.ensure_admin_token(),

@@ -28,6 +28,9 @@ class Refusal(Exception):
         super().__init__(message)
         self.code = code
 
+    def __reduce__(self) -> tuple[type, tuple[str, str]]:
+        return type(self), (self.code, str(self))
+
 
 class CannotStart(Exception):
     """A problem that the operator must fix before the server can run."""

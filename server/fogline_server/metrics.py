@@ -18,3 +18,7 @@ RUNNERS = Gauge("fogline_runners", "Instances of runners that are connected to t
 RUNNER_SLOTS = Gauge("fogline_runner_slots", "The slots of those runners")
 BUSY_SLOTS = Gauge("fogline_runner_slots_busy", "Slots that hold a match", ["purpose"])
 RUNNER_QUEUE = Gauge("fogline_runner_queue", "What waits for a slot", ["purpose"])
+TASK_FAILURES = Counter("fogline_task_failures", "Background tasks that died", ["task"])
+WORKER_WAIT_SECONDS = Histogram(
+    "fogline_worker_wait_seconds", "How long a job waits for a worker", ["pool"], buckets=_SECONDS
+)

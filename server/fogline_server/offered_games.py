@@ -1,5 +1,8 @@
 """The games of which a server starts new matches. Stored matches of any installed game open."""
 
+import asyncio
+from collections import OrderedDict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,9 +10,44 @@ from fogline_engines import game_names
 from fogline_server.errors import CannotStart, Refusal
 
 
+class Readiness:
+    """Which games' kernels this process has yet to load. Calling one sooner would stall it."""
+
+    def __init__(self) -> None:
+        #: In the order in which they are to be warmed up.
+        self.warming: OrderedDict[str, asyncio.Event] = OrderedDict()
+        self.left_out: set[str] = set()
+
+    def expect(self, names: Iterable[str]) -> None:
+        self.warming.update((name, asyncio.Event()) for name in names)
+
+    def finish(self, name: str) -> None:
+        self.warming.pop(name).set()
+
+    def is_warm(self, name: str) -> bool:
+        return name not in self.warming
+
+    async def until_warm(self, name: str) -> None:
+        """A game that someone waits for goes to the front."""
+        if event := self.warming.get(name):
+            self.warming.move_to_end(name, last=False)
+            await event.wait()
+
+
+READINESS = Readiness()
+
+
 @dataclass(frozen=True)
 class OfferedGames:
-    names: tuple[str, ...]
+    chosen: tuple[str, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(name for name in self.chosen if name not in READINESS.left_out)
+
+    @property
+    def warm(self) -> tuple[str, ...]:
+        return tuple(filter(READINESS.is_warm, self.names))
 
     @classmethod
     def parse(cls, setting: str) -> Self:
@@ -27,6 +65,15 @@ class OfferedGames:
         if name in self.names:
             return
         offered = ", ".join(self.names)
+        if name in READINESS.left_out:
+            raise Refusal(
+                "bad_config", f"{name} failed to load here; the server's log has the cause"
+            )
         if name in game_names():
             raise Refusal("bad_config", f"this server does not offer {name}; it offers {offered}")
         raise Refusal("bad_config", f"no game is called {name[:40]!r}; there are {offered}")
+
+    async def until_playable(self, name: str) -> None:
+        self.check(name)
+        await READINESS.until_warm(name)
+        self.check(name)

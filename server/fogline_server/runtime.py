@@ -10,13 +10,14 @@ def tune_interpreter() -> None:
     # Imports and moves allocate many objects and leave few cycles, so at its default threshold
     # the collector runs often and finds little.
     gc.set_threshold(50_000, 10, 10)
-    # The event loop waits this long for the GIL whenever a thread is replaying a match.
-    sys.setswitchinterval(0.001)
+    # A move takes the GIL several times, and waits this long each time if a thread is computing.
+    sys.setswitchinterval(0.0002)
 
 
-def freeze_startup_objects() -> None:
+def freeze_startup_objects(*, collect: bool = True) -> None:
     """Otherwise every full collection walks Numba's million objects, and stalls all matches."""
-    gc.collect()
+    if collect:
+        gc.collect()
     gc.freeze()
 
 

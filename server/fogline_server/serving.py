@@ -5,6 +5,7 @@ import signal
 import socket
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 
 import uvicorn
 
@@ -19,6 +20,8 @@ from fogline_server.errors import CannotStart
 from fogline_server.runners.daemon.beside import keep_running
 from fogline_server.settings import Settings
 from fogline_server.store.database import Database
+from fogline_server.workers import supervision
+from fogline_server.workers.pools import Workers
 
 _SHUTDOWN_TIMEOUT_S = 3
 _LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -53,6 +56,7 @@ def serve(
     settings: Settings,
     on_ready: Callable[[str, Services], None],
     runner_slots: int = 0,
+    workers: Workers | None = None,
 ) -> None:
     """Serve until SIGINT or SIGTERM. `on_ready` is given the server's address."""
     host, port = listener.getsockname()[:2]
@@ -72,15 +76,17 @@ def serve(
     )
 
     async def run() -> None:
-        async with run_services(database, settings) as services, AsyncExitStack() as cleanup:
+        async with (
+            run_services(database, settings, workers) as services,
+            AsyncExitStack() as cleanup,
+        ):
             if runner_slots:
                 own = _url(_LOOPBACK.get(host, host), port)
                 token = await services.runners.add_built_in()
-                runner = asyncio.create_task(keep_running(own, token, runner_slots))
-                cleanup.push_async_callback(asyncio.wait, [runner])
-                cleanup.callback(runner.cancel)
+                runner = {"the runner": partial(keep_running, own, token, runner_slots)}
+                await cleanup.enter_async_context(supervision.supervising({**runner}))
             config.app = create_app(services)
-            runtime.freeze_startup_objects()
+            runtime.freeze_startup_objects(collect=False)
             on_ready(address, services)
             await _Server(config, services).serve([listener])
 
@@ -91,6 +97,8 @@ def serve(
         asyncio.Runner(loop_factory=config.get_loop_factory()) as loop,
     ):
         loop.run(run())
+    if supervision.given_up:
+        raise CannotStart(f"the server stopped, since {supervision.given_up[0]} kept failing")
 
 
 def _url(host: str, port: int) -> str:

@@ -77,3 +77,17 @@ class Exports:
     """Replay formats that other tools read."""
 
     export_formats: Mapping[str, ExportFormat]
+
+
+class Lockstep(ABC):
+    """For a `State` in which every seat acts in every step, and every viewer notices each.
+
+    A server that restarts can then go through a match's steps without looking at any.
+    """
+
+    @abstractmethod
+    def fast_forward(self, actions: Sequence[Any]) -> None:
+        """Take steps that do not end the match. `actions` are those of each step in turn, by seat.
+
+        They have been checked before, and are JSON data.
+        """

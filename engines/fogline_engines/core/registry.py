@@ -27,7 +27,10 @@ def get_game(name: str, rules_version: int | None = None) -> "Game[Any]":
     """The game of that name, under its current rules unless a version is given."""
     if name not in _entries().names:
         raise UnknownGame(f"no game is called {name[:40]!r}; there are {', '.join(game_names())}")
-    current: Game[Any] = _entries()[name].load()
+    try:
+        current: Game[Any] = _entries()[name].load()
+    except (Exception, SystemExit) as fault:
+        raise UnknownGame(f"{name} is installed, but fails to load: {fault!r}") from fault
     for game in (current, *current.earlier_versions):
         if rules_version in (None, game.rules_version):
             return game

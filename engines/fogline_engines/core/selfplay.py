@@ -38,6 +38,16 @@ def play_out(game: Game[Any], config: Config, seed: Seed, bot_names: Sequence[st
     return state.standing()
 
 
+#: Each game that this process has warmed up, with the device.
+WARMED_UP: set[tuple[Game[Any], str]] = set()
+
+
+def warm_up_once(game: Game[Any], device: str = "cpu") -> None:
+    if (game, device) not in WARMED_UP:
+        warm_up(game, device)
+        WARMED_UP.add((game, device))
+
+
 def warm_up(game: Game[Any], device: str = "cpu") -> None:
     """Compile what a hosted match and its house bots will call, before any clock depends on it."""
     config, seed = game.config_model(), Seed.of(0)

@@ -1,6 +1,7 @@
 """A hosted episode is a row of a batch: its own, or one that an arena shares among many."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from fogline_engines.core.chance import Chance, Seed
 from fogline_engines.core.contract import Action, Arena, Game, Standing, State, View, Viewer
 from fogline_engines.core.guarded import GuardedState
 from fogline_engines.core.guards import check_actors
+from fogline_engines.core.interfaces import Lockstep
 from fogline_engines.kernels.device import Device
 from fogline_engines.lux.actions import read_action
 from fogline_engines.lux.config import LuxConfig
@@ -23,7 +25,7 @@ _SEATS = tuple(range(TEAMS))
 _FIRST_ARENA_SIZE = 16
 
 
-class LuxState(GuardedState):
+class LuxState(GuardedState, Lockstep):
     seat_count = TEAMS
 
     def __init__(self, episodes: Episodes, row: int) -> None:
@@ -49,6 +51,13 @@ class LuxState(GuardedState):
 
     def _apply(self, actions: Mapping[int, Action]) -> None:
         self._episodes.run(phases.STEP, np.array([self._store_actions(actions)], dtype=np.int64))
+
+    def fast_forward(self, actions: Sequence[Any]) -> None:
+        values = np.fromiter(chain.from_iterable(chain.from_iterable(actions)), np.int16)
+        rows = np.array([self._row], dtype=np.int64)
+        for joint in values.reshape(-1, TEAMS, *ACTION_SHAPE):
+            self._episodes.actions[self._row] = joint
+            self._episodes.run(phases.STEP, rows)
 
     def _store_actions(self, actions: Mapping[int, Action]) -> int:
         """Write the joint action into this state's row, and return the row."""

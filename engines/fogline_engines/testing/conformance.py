@@ -6,6 +6,7 @@ for check in CHECKS:
 """
 
 import copy
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,7 @@ import orjson
 
 from fogline_engines.core.chance import Chance, Seed
 from fogline_engines.core.contract import Action, Config, Game, State, Viewer
+from fogline_engines.core.interfaces import Lockstep
 from fogline_engines.core.selfplay import joint_actions, seat_house_bot
 from fogline_engines.core.views import plain, same
 from fogline_engines.errors import IllegalAction
@@ -184,6 +186,30 @@ def check_hidden_state_stays_hidden(case: Case) -> None:
     assert redrew_something == case.game.has_hidden_state, "redraw_hidden redraws nothing"
 
 
+def check_records_can_be_stored(case: Case) -> None:
+    """Actions are JSON data, and scores are finite at every step, since a forfeit can end any."""
+    for state, actions in case.walk():
+        for action in (*actions.values(), *_default_actions(state).values()):
+            assert _survives_json(action), f"the action {action!r} is not JSON data"
+        _assert_finite_scores(state)
+    _assert_finite_scores(state)
+
+
+def check_fast_forward(case: Case) -> None:
+    """Holds for any game whose states are not `Lockstep`."""
+    skipping, earlier, played = case.start(), None, []
+    if not isinstance(skipping, Lockstep):
+        return
+    for state, actions in case.walk():
+        assert len(actions) == case.seats, "a seat sits out a step of a Lockstep state"
+        assert not same(earlier, state.view("public")), "the public misses a step"
+        earlier = state.view("public")
+        played += [plain(actions[seat]) for seat in range(case.seats)]
+    skipping.fast_forward(played[: -case.seats])
+    skipping.apply(actions)
+    _assert_same_views(case, state, skipping)
+
+
 CHECKS: tuple[Callable[[Case], None], ...] = (
     check_facts,
     check_determinism,
@@ -192,6 +218,8 @@ CHECKS: tuple[Callable[[Case], None], ...] = (
     check_default_action_is_legal,
     check_games_end,
     check_hidden_state_stays_hidden,
+    check_records_can_be_stored,
+    check_fast_forward,
 )
 
 
@@ -199,6 +227,19 @@ def _assert_same_views(case: Case, state: State, *others: State) -> None:
     for viewer in case.viewers:
         view = state.view(viewer)
         assert all(same(view, other.view(viewer)) for other in others), f"{viewer}'s views differ"
+
+
+def _survives_json(value: object) -> bool:
+    try:
+        written = orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
+    except TypeError:
+        return False
+    return bool(orjson.loads(written) == plain(value))
+
+
+def _assert_finite_scores(state: State) -> None:
+    scores = state.standing().scores
+    assert all(map(math.isfinite, scores)), f"the scores {scores} are not all finite"
 
 
 def _default_actions(state: State) -> dict[int, Action]:

@@ -29,10 +29,11 @@ from fogline_server.api.routes import (
     submissions,
     tournaments,
 )
-from fogline_server.api.services import RATE_LIMITED, Organizer, Services
+from fogline_server.api.services import RATE_LIMITED, Organizer, Services, Site
 from fogline_server.api.socket import handshake
 from fogline_server.assets import WEB
 from fogline_server.errors import Refusal
+from fogline_server.offered_games import READINESS
 from fogline_server.runners.dispatch.overview import update_metrics
 
 _METRICS_TIMEOUT_S = 1
@@ -81,13 +82,14 @@ def create_app(services: Services) -> FastAPI:
     app.include_router(api)
 
     @app.get("/healthz", tags=["server"])
-    async def health() -> dict[str, str]:
-        return {"status": "ok"}
+    async def health() -> dict[str, str | list[str]]:
+        games = {"warming_up": sorted(READINESS.warming), "left_out": sorted(READINESS.left_out)}
+        return {"status": "ok", **{state: names for state, names in games.items() if names}}
 
     @app.get("/metrics", tags=["server"], response_class=PlainTextResponse)
-    async def metrics(_: Organizer) -> Response:
+    async def metrics(site: Site, _: Organizer) -> Response:
         with suppress(Refusal, TimeoutError):  # the others matter most when the database fails
-            await asyncio.wait_for(services.database.read(update_metrics), _METRICS_TIMEOUT_S)
+            await asyncio.wait_for(site.database.read(update_metrics), _METRICS_TIMEOUT_S)
         return Response(await asyncio.to_thread(generate_latest), media_type=CONTENT_TYPE_LATEST)
 
     app.router.default = _WebClient(directory=WEB, html=True)

@@ -23,7 +23,8 @@ REPLAY_COST = 20
 BYTES_PER_MESSAGE = 16_384
 #: A large body counts as a request for each this many bytes. A 1 MiB map takes a second to check.
 BYTES_PER_REQUEST = 2048
-MAX_CONCURRENT_REPLAYS = 2
+#: Of one caller's. The others wait, and take no memory meanwhile.
+MAX_CONCURRENT_REPLAYS = 4
 
 
 class Allowance:
@@ -31,20 +32,21 @@ class Allowance:
 
     def __init__(self, limits: "Limits", caller: Caller, address: str) -> None:
         self._limits, self._unlimited, self._address = limits, caller.organizer, address
-        self._key = caller.given or caller.player or ("at", address)
+        #: Whose share of the limits and of the workers this is.
+        self.user = caller.given or caller.player or ("at", address, caller.organizer)
         self._callers = 1 if caller.player else CALLERS_PER_ADDRESS
 
     def request(self, cost: float = 1) -> None:
         if not self._unlimited:
-            self._limits.requests.spend(self._key, cost / self._callers)
+            self._limits.requests.spend(self.user, cost / self._callers)
 
     def body(self, size: int) -> None:
         if not self._unlimited:
-            self._limits.requests.spend(self._key, size / BYTES_PER_REQUEST)
+            self._limits.requests.spend(self.user, size / BYTES_PER_REQUEST)
 
     def message(self, cost: float) -> None:
         if not self._unlimited:
-            self._limits.messages.spend(self._key, cost / self._callers)
+            self._limits.messages.spend(self.user, cost / self._callers)
 
     def new_player(self) -> None:
         if not self._unlimited:
@@ -52,24 +54,23 @@ class Allowance:
 
     @asynccontextmanager
     async def replay_slot(self) -> AsyncIterator[None]:
-        """A caller replays one match at a time, so its backlog cannot starve other callers."""
-        own_lock = self._limits.replay_locks.setdefault(self._key, asyncio.Lock())
-        async with own_lock, self._limits.replaying:
+        fresh = asyncio.Semaphore(MAX_CONCURRENT_REPLAYS)
+        async with self._limits.replay_slots.setdefault(self.user, fresh):
             yield
 
     @contextmanager
     def socket(self) -> Iterator[None]:
         sockets, limit = self._limits.sockets, MAX_SOCKETS * self._callers
-        if sockets[self._key] >= limit and not self._unlimited:
+        if sockets[self.user] >= limit and not self._unlimited:
             raise Refusal("rate_limited", f"you already have {limit} connections")
-        sockets[self._key] += 1
+        sockets[self.user] += 1
         try:
             with metrics.CONNECTIONS.track_inprogress():
                 yield
         finally:
-            sockets[self._key] -= 1
-            if not sockets[self._key]:
-                del sockets[self._key]
+            sockets[self.user] -= 1
+            if not sockets[self.user]:
+                del sockets[self.user]
 
 
 class Limits:
@@ -78,9 +79,7 @@ class Limits:
         self.messages = RateLimiter("messages", burst=1000, per_second=100)
         self.new_players = RateLimiter("new players from your address", burst=1000, per_second=0.5)
         self.sockets: Counter[object] = Counter()
-        #: Replaying holds the GIL, so more threads would only slow the live matches.
-        self.replaying = asyncio.Semaphore(MAX_CONCURRENT_REPLAYS)
-        self.replay_locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
+        self.replay_slots: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
 
     def of(self, caller: Caller, connection: HTTPConnection) -> Allowance:
         return Allowance(self, caller, address_of(connection))

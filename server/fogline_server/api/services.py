@@ -10,7 +10,7 @@ from fastapi.security import HTTPBearer
 from fogline_server.accounts.directory import Directory
 from fogline_server.accounts.identities import Identities
 from fogline_server.accounts.people import People
-from fogline_server.api.limits import REPLAY_COST, Limits
+from fogline_server.api.limits import REPLAY_COST, Allowance, Limits
 from fogline_server.contests.tournament.service import Tournaments
 from fogline_server.errors import Refusal
 from fogline_server.matches.archive import Archive
@@ -23,6 +23,7 @@ from fogline_server.runners.dispatch.registry import Registry
 from fogline_server.settings import Settings
 from fogline_server.store.database import Database
 from fogline_server.submissions.receiving import Receiver
+from fogline_server.workers.pools import Workers
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Services:
     lobbies: Lobbies
     tournaments: Tournaments
     archive: Archive
+    workers: Workers
     runners: Registry
     receiver: Receiver
     #: The organizer's token, on the one start that made it.
@@ -64,8 +66,14 @@ async def _anyone(request: Request, site: Site, _: Annotated[object, _BEARER]) -
 Anyone = Annotated[Caller, Depends(_anyone)]
 
 
-async def _limit_replays(request: Request, site: Site, caller: Anyone) -> AsyncIterator[None]:
-    allowance = site.limits.of(caller, request)
+async def _allowance(request: Request, site: Site, caller: Anyone) -> Allowance:
+    return site.limits.of(caller, request)
+
+
+OwnAllowance = Annotated[Allowance, Depends(_allowance)]
+
+
+async def _limit_replays(allowance: OwnAllowance) -> AsyncIterator[None]:
     allowance.request(REPLAY_COST)
     async with allowance.replay_slot():
         yield

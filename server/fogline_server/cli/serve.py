@@ -32,13 +32,15 @@ def serve(
     from sqlalchemy.exc import ArgumentError
 
     from fogline_engines.errors import EngineError, explain
+    from fogline_engines.kernels.selection import open_device
     from fogline_server import serving
-    from fogline_server.offered_games import OfferedGames
+    from fogline_server.offered_games import READINESS, OfferedGames
     from fogline_server.runners.processes.limits import read_limits
     from fogline_server.runners.sandbox_check import check_sandbox
     from fogline_server.settings import Settings
     from fogline_server.store.database import open_database
-    from fogline_server.warm_up import warm_up_for_serving
+    from fogline_server.warm_up import games_to_warm_up, import_games
+    from fogline_server.workers.pools import Workers
 
     try:
         settings = Settings()
@@ -55,14 +57,17 @@ def serve(
         if runner_slots:
             read_limits()
             asyncio.run(check_sandbox())
+        import_games(offered.names)
+        runtime.freeze_startup_objects()
         with (
+            Workers.in_processes() as workers,
             serving.listen(host, port) as listener,
             open_database(url, shared=settings.nats_url is not None) as db,
         ):
-            log.info("preparing the games; the first start compiles them")
-            warm_up_for_serving(offered, db, settings.device)
+            open_device(settings.device)  # a missing GPU is no fault of any one game's
+            READINESS.expect(db.read_blocking(games_to_warm_up, offered, settings.device))
             announce = partial(_announce, log.info if as_json else say)
-            serving.serve(listener, db, settings, announce, runner_slots)
+            serving.serve(listener, db, settings, announce, runner_slots, workers)
     except (BadInput, CannotStart, EngineError) as error:
         if not as_json:
             fail(error)

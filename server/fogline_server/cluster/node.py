@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import Any
+from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from nats.aio.client import Client
 from nats.errors import Error
@@ -12,7 +13,7 @@ from nats.errors import Error
 from fogline_server.cluster.bus import NatsBus
 from fogline_server.cluster.connection import RelayedConnection
 from fogline_server.cluster.ownership import LeasedOwnership
-from fogline_server.cluster.queue import WorkQueue
+from fogline_server.cluster.queue import LEASE_S, WorkQueue
 from fogline_server.errors import CannotStart, Refusal
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import NEW_MATCHES
@@ -21,6 +22,7 @@ from fogline_server.matches.hosting.interface import BackgroundJobs, Hosting
 from fogline_server.matches.hosting.log import Log
 from fogline_server.matches.hosting.orphans import ORPHAN_CHECK_INTERVAL_S, watch_for_orphans
 from fogline_server.matches.model import Match
+from fogline_server.workers.supervision import Job, Tasks, supervise_all, supervised
 
 log = logging.getLogger("fogline")
 
@@ -43,8 +45,10 @@ class Node(Hosting):
         self.bus = NatsBus(self._nats)
         self._queue = WorkQueue(self._nats, self._on_lease_lost)
         ownership = LeasedOwnership(self._queue, self.bus, match_log)
-        self._host = Host(self.bus, match_log, device, ownership)
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._host = Host(
+            self.bus, match_log, archive.workers, device, ownership, archive.transcript_after_outage
+        )
+        self._tasks = Tasks("a node's task")
         self._taking: asyncio.Task[None] | None = None
         self._background: asyncio.Task[None] | None = None
 
@@ -52,16 +56,21 @@ class Node(Hosting):
     async def running(self, background_jobs: BackgroundJobs) -> AsyncIterator[None]:
         await self._connect()
         self.bus.subscribe(NEW_MATCHES, self._offer)
-        for work in (self.bus.run(), self._queue.keep_renewing(), self._keep_background_queued()):
-            self._start(work)
+        jobs: dict[str, Job] = {
+            "the bus": self.bus.run,
+            "the renewal of leases": self._queue.keep_renewing,
+            "the queueing of the site's jobs": self._keep_background_queued,
+        }
+        self._tasks.start(supervise_all(jobs))
         try:
             async with self._host.running():
-                self._taking = self._start(self._take_jobs(background_jobs))
+                self._taking = self._tasks.start(
+                    supervised("the taking of jobs", partial(self._take_jobs, background_jobs))
+                )
                 yield
                 await self.hand_over()
         finally:
-            for task in self._tasks:
-                task.cancel()
+            self._tasks.cancel_all()
             with suppress(Error, TimeoutError):
                 await asyncio.wait_for(self._nats.close(), 1)
 
@@ -104,14 +113,8 @@ class Node(Hosting):
             cause = faults[0] if faults else error
             raise CannotStart(f"cannot use NATS, which must run with JetStream: {cause}") from None
 
-    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        return task
-
     def _offer(self, match: Match) -> None:
-        self._start(self._queue.offer(match.id))
+        self._tasks.start(self._queue.offer(match.id))
 
     def _on_lease_lost(self) -> None:
         self._host.abandon_all()
@@ -128,7 +131,7 @@ class Node(Hosting):
             if load >= 1 or (job := await self._queue.take()) is None:
                 continue
             if job == BACKGROUND_JOB:
-                self._background = self._start(self._run_background(background_jobs))
+                self._background = self._tasks.start(self._run_background(background_jobs))
             else:
                 interrupted = await self._take_match(job)
 
@@ -146,7 +149,11 @@ class Node(Hosting):
         if match.result:
             self._queue.finish(match_id)
         elif match_id in self._queue.held:
-            self._host.adopt(match, records or None)
+            # Its host may have died before anyone moved, and its players' connections with it.
+            is_new = not records and datetime.now(UTC) - match.created_at < timedelta(
+                seconds=LEASE_S
+            )
+            self._host.adopt(match, None if is_new else records)
         return bool(records)
 
     async def _keep_background_queued(self) -> None:
@@ -157,6 +164,5 @@ class Node(Hosting):
             await asyncio.sleep(ORPHAN_CHECK_INTERVAL_S)
 
     async def _run_background(self, background_jobs: BackgroundJobs) -> None:
-        await asyncio.gather(
-            background_jobs(), watch_for_orphans(self._archive, self.bus, self._queue.offer)
-        )
+        orphans = partial(watch_for_orphans, self._archive, self.bus, self._queue.offer)
+        await supervise_all({"the site's jobs": background_jobs, "the check for orphans": orphans})

@@ -50,6 +50,8 @@ class Dispatcher:
             lobby = Lobby.model_validate(document)
             if lobby.creator in served or not slots.has_room_for_a_friendly:
                 continue
+            if lobby.game not in self._games.warm:
+                continue
             if all([await self._bus.has_subscriber(player_address(p)) for p in lobby.players]):
                 served |= {lobby.creator} - {None}
                 await self._lobbies.start_on_runner(

@@ -59,7 +59,7 @@ def _over_and_due(
     checking, now = submissions.with_status(connection, "checking"), datetime.now(UTC)
     over = [row for row in checking if not assignments.is_held(connection, row["check_match"])]
     queued = submissions.with_status(connection, "queued")
-    due = [row for row in queued if row["check_after"] <= now and row["game"] in games.names]
+    due = [row for row in queued if row["check_after"] <= now and row["game"] in games.warm]
     # Bots take turns, so that one with many submissions does not keep the others waiting.
     places: dict[str, int] = {row["bot"]: 1 for row in checking}
     turns = []

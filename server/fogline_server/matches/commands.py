@@ -46,7 +46,7 @@ class Act(Command):
 
 
 class TimedAct(Act):
-    """An `act` from a runner. Anyone else's `ms` is ignored, as any unknown field is."""
+    """From a runner or a house bot. Anyone else's `ms` is ignored, as any unknown field is."""
 
     #: What the move is to be charged.
     ms: int | None = Field(default=None, ge=0, le=2**53)
@@ -84,14 +84,8 @@ class Malformed(Command):
     reason: str
 
 
-class Begin(Command):
-    """From a house bot that had to wait for a thread to think on. No socket can send it."""
-
-    turn: int
-
-
 class Fail(Command):
-    """For a house bot that crashed, or a runner that cannot play. No socket can send it."""
+    """Aborts the match, for a house bot, a runner or the organizer. No socket can send it."""
 
 
 #: By the `type` of their message.

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from fogline_client.wire import Message
 from fogline_engines import Clock, Config, Game, Seed, State
 from fogline_server.matches.commands import Request
-from fogline_server.matches.model import Match
+from fogline_server.matches.model import Match, MatchSummary
 from fogline_server.matches.referee.policy import RefereePolicy
 from fogline_server.matches.referee.records import Records, Transcript
 from fogline_server.store.database import Database
@@ -62,5 +62,5 @@ class MatchKind(RefereePolicy):
         """This can take a while, so keep it off the event loop."""
 
     @abstractmethod
-    def check_replayable(self, match: Match) -> None:
+    def check_replayable(self, match: MatchSummary) -> None:
         """Refuse if it has no replay file, list of moves or spectator's frames of its own."""

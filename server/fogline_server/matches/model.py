@@ -17,6 +17,8 @@ from fogline_server.store.players import Player
 HOUSE = "house:"
 #: Before a bot's name in a lobby, it asks for the bot's active submission.
 UPLOADED = "uploaded:"
+#: As JSON. Reading larger options takes too long for the event loop.
+LARGE_OPTIONS_BYTES = 16_384
 _ID_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
 
 ForfeitCause: TypeAlias = Literal["resigned", "timeout"]
@@ -123,6 +125,10 @@ class MatchSummary(BaseModel):
     #: By seat, the number of the submission that a runner plays there. None if no seat has one.
     submissions: list[int | None] | None = None
     clocks: list[Clock]
+    #: Whose lobby it was. None for the organizer's, a ladder's and a tournament's.
+    creator: str | None = Field(default=None, exclude=True)
+    #: What the organizer said, who aborted it.
+    abort_reason: str | None = Field(default=None, exclude=True)
     public_config: dict[str, Any]
     created_at: datetime
     ended_at: datetime | None = None
@@ -136,6 +142,12 @@ class MatchSummary(BaseModel):
     def revealed_seed(self) -> str | None:
         """With the cards that were seen, the seed of a sealed match would reveal the others."""
         return self.seed if self.result and not self.sealed_by else None
+
+    @property
+    def payer(self) -> str:
+        """Whose share of the server's workers its house bots and slow steps take."""
+        players = (name for name in self.players if not house_bot_name(name))
+        return self.creator or next(players, HOUSE)
 
     def submission_in(self, seat: int) -> int | None:
         return self.submissions[seat] if self.submissions else None
@@ -169,8 +181,21 @@ class Match(MatchSummary):
     def game_config(self) -> Config:
         return stored_config(self.engine, self.config)
 
+    @cached_property
+    def options_size(self) -> int:
+        return len(orjson.dumps(self.config))
+
+    @property
+    def has_large_options(self) -> bool:
+        return self.options_size > LARGE_OPTIONS_BYTES
+
+    def __getstate__(self) -> dict[Any, Any]:
+        """A worker process looks up its own engine, and reads the options itself."""
+        stored = {name: getattr(self, name) for name in type(self).model_fields}
+        return super().__getstate__() | {"__dict__": stored}
+
     def to_row(self) -> dict[str, Any]:
-        return self.model_dump() | {"status": self.status}
+        return self.model_dump() | {"status": self.status, "creator": self.creator}
 
     def start_in(self, arena: Arena | Game[Any]) -> State:
         """The opening state of a single match."""

@@ -1,28 +1,25 @@
 """The ordinary kind of match: one playing of a game."""
 
 import logging
-from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
 
 from fogline_client.wire import Message
 from fogline_engines import Clock, Config, Game, Seed, State, Viewer
-from fogline_engines.core.selfplay import warm_up
+from fogline_engines.core.selfplay import warm_up_once
 from fogline_server.matches.commands import Request
 from fogline_server.matches.kind import MatchKind
 from fogline_server.matches.model import Caller, Match, MatchSummary, house_bot_name
 from fogline_server.matches.referee.audience import viewless_end
 from fogline_server.matches.referee.policy import MAX_ACTION_BYTES, json_checksum
-from fogline_server.matches.referee.records import Records, Transcript, unpack
+from fogline_server.matches.referee.records import Records, StoredLog, Transcript
 from fogline_server.matches.referee.referee import Referee
 from fogline_server.store import matches
 from fogline_server.store.database import Database
 from fogline_server.store.players import Player
 
 log = logging.getLogger("fogline")
-
-_warm_up_once = cache(warm_up)
 
 
 class SingleMatch(MatchKind):
@@ -44,7 +41,7 @@ class SingleMatch(MatchKind):
         return game.public_config(config, seed)
 
     def warm_up(self, game: Game[Any], device: str) -> None:
-        _warm_up_once(game, device)
+        warm_up_once(game, device)
 
     def start(self, match: Match, device: str = "cpu") -> State:
         return match.start_in(match.engine)
@@ -67,7 +64,7 @@ class SingleMatch(MatchKind):
         return {}
 
     def read_log(self, database: Database, connection: sa.Connection, match_id: str) -> Records:
-        return unpack(matches.log(connection, match_id))
+        return StoredLog(*matches.whole_log(connection, match_id))
 
     def answer_after_end(self, transcript: Transcript, request: Request) -> list[Message]:
         match, records = transcript
@@ -80,5 +77,5 @@ class SingleMatch(MatchKind):
             return [viewless_end(match, match.result), *filter(None, [request.answer()])]
         return [message for _, message in referee.take_outcome().messages]
 
-    def check_replayable(self, match: Match) -> None:
+    def check_replayable(self, match: MatchSummary) -> None:
         pass

@@ -77,6 +77,14 @@ class Database:
             raise Refusal("unavailable", "the database is failing; try again soon") from error.orig
 
 
+def is_outage(error: Exception) -> bool:
+    """Whether the database is at fault, and not what it was given, so that a retry may help."""
+    if isinstance(error, Refusal):
+        return error.code == "unavailable"
+    is_trouble = isinstance(error, OSError | sa.exc.DBAPIError | sa.exc.TimeoutError)
+    return is_trouble and not isinstance(error, sa.exc.IntegrityError)
+
+
 def advisory_lock(connection: sa.Connection, subject: str) -> None:
     """Make other nodes' transactions about `subject` wait for this one, even if it has no row."""
     if connection.dialect.name == "postgresql":

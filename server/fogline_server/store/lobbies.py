@@ -58,3 +58,8 @@ def ids_abandoned_since(connection: sa.Connection, cutoff: datetime) -> list[str
 def count_open(connection: sa.Connection, creator: str) -> int:
     query = sa.select(sa.func.count()).select_from(lobbies)
     return connection.scalar(query.filter_by(status="open", creator=creator)) or 0
+
+
+def open_ids(connection: sa.Connection, creator: str) -> list[str]:
+    query = sa.select(lobbies.c.id).filter_by(status="open", creator=creator, quick=False)
+    return list(connection.scalars(query))

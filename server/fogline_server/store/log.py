@@ -13,14 +13,39 @@ from fogline_server.store.tables import matches as matches_table
 
 _INSERT = "INSERT INTO records (match_id, sequence, data) "
 _ROWS_PER_STATEMENT = 256
-_END = matches_table.update().where(matches_table.c.id == sa.bindparam("match_id"))
+#: It also names the matches whose log ends before their new rows begin. PostgreSQL can lose commits
+#: while we run on, as when a standby that lagged takes over.
+_INSERT_AND_CHECK = f"""
+WITH new (match_id, sequence, data) AS (
+    SELECT * FROM unnest(%b::text[], %b::integer[], %b::bytea[])
+), inserted AS ({_INSERT} SELECT * FROM new)
+SELECT match_id FROM (SELECT match_id, min(sequence) AS first FROM new GROUP BY match_id) AS added
+WHERE first > 0 AND (
+    SELECT true FROM records WHERE records.match_id = added.match_id AND sequence = first - 1
+) IS NULL
+"""
+_END = matches_table.update().where(
+    matches_table.c.id == sa.bindparam("match_id"), matches_table.c.ended_at.is_(None)
+)
+
+
+class ShortLog(Exception):
+    """The database has lost records that it said were stored."""
+
+    def __init__(self, match_id: str, length: int) -> None:
+        super().__init__(f"the database has lost the log of {match_id} from record {length} on")
+        self.length = length
+
+
+class _Detached(Exception):
+    """New rows do not follow on from a stored one."""
 
 
 async def commit(database: Database, rows: Sequence[RecordRow], ends: Sequence[EndRow]) -> set[str]:
     """Store a group. Returns the matches left out because another host wrote to their logs."""
     try:
         await database.write(append, rows, ends)
-    except sa.exc.IntegrityError:
+    except (sa.exc.IntegrityError, _Detached):
         return await database.write(_append_skipping_conflicts, rows, ends)
     return set()
 
@@ -28,8 +53,9 @@ async def commit(database: Database, rows: Sequence[RecordRow], ends: Sequence[E
 def append(connection: sa.Connection, rows: Sequence[RecordRow], ends: Sequence[EndRow]) -> None:
     # One statement for many rows: the drivers release and retake the GIL for each statement.
     if rows and connection.dialect.name == "postgresql":
-        unnested = "SELECT * FROM unnest(%b::text[], %b::integer[], %b::bytea[])"
-        connection.exec_driver_sql(_INSERT + unnested, tuple(map(list, zip(*rows, strict=True))))
+        columns = tuple(map(list, zip(*rows, strict=True)))
+        if connection.exec_driver_sql(_INSERT_AND_CHECK, columns).first():
+            raise _Detached
     else:
         for first in range(0, len(rows), _ROWS_PER_STATEMENT):
             some = rows[first : first + _ROWS_PER_STATEMENT]
@@ -47,9 +73,13 @@ def _append_skipping_conflicts(
         by_match[row.match_id].append(row)
     fresh, refused = [], set()
     for match_id, own in by_match.items():
+        if (length := matches.log_length(connection, match_id)) < own[0].sequence:
+            raise ShortLog(match_id, length)
         stored = matches.log(connection, match_id, own[0].sequence)
         # Our own rows are there already if a commit went through but its answer was lost.
-        if stored == [row.data for row in own[: len(stored)]]:
+        if stored == [row.data for row in own[: len(stored)]] and (
+            stored or not matches.has_ended(connection, match_id)
+        ):
             fresh += own[len(stored) :]
         else:
             refused.add(match_id)

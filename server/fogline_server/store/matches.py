@@ -2,15 +2,23 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from fogline_server.store import packed_logs
 from fogline_server.store.database import use_custom_plans
 from fogline_server.store.tables import matches, participants, records
 
 #: Lists leave out the two columns that can be large.
 _SUMMARIES = sa.select(*(c for c in matches.columns if c.name not in ("config", "setups")))
+_RECORDS = sa.select(records.c.sequence, records.c.data).where(
+    records.c.match_id == sa.bindparam("match"),
+    records.c.sequence >= sa.bindparam("first"),
+    records.c.sequence < sa.bindparam("stop"),
+)
+_NO_END = 2**31 - 1
 
 
 class RecordRow(NamedTuple):
@@ -40,20 +48,42 @@ def get(connection: sa.Connection, match_id: str) -> sa.RowMapping | None:
     return connection.execute(matches.select().filter_by(id=match_id)).mappings().first()
 
 
+def has_ended(connection: sa.Connection, match_id: str) -> bool:
+    return connection.scalar(sa.select(matches.c.ended_at).filter_by(id=match_id)) is not None
+
+
 def log(
     connection: sa.Connection, match_id: str, first: int = 0, stop: int | None = None
 ) -> list[bytes]:
-    query = sa.select(records.c.data).filter_by(match_id=match_id).order_by(records.c.sequence)
-    if stop is not None:
-        query = query.where(records.c.sequence < stop)
-    return list(connection.scalars(query.where(records.c.sequence >= first)))
+    """Up to its first gap, if the database has lost any."""
+    return _unbroken(_records(connection, match_id, first, stop), first, stop)
+
+
+def whole_log(connection: sa.Connection, match_id: str) -> tuple[list[bytes], int]:
+    """As `log` and `log_length`."""
+    found = _records(connection, match_id, 0, None)
+    return _unbroken(found, 0, None), max(found, default=-1) + 1
 
 
 def log_length(connection: sa.Connection, match_id: str) -> int:
     last = connection.scalar(
         sa.select(sa.func.max(records.c.sequence)).filter_by(match_id=match_id)
     )
-    return 0 if last is None else int(last) + 1
+    return packed_logs.length(connection, match_id) if last is None else int(last) + 1
+
+
+def _records(
+    connection: sa.Connection, match_id: str, first: int, stop: int | None
+) -> dict[int, bytes]:
+    bounds = {"match": match_id, "first": first, "stop": _NO_END if stop is None else stop}
+    found: dict[int, bytes] = dict(connection.execute(_RECORDS, bounds).all())
+    # Records only ever move to the packed log, earliest first, so in this order none is missed.
+    return found if first in found else found | packed_logs.read(connection, match_id, first, stop)
+
+
+def _unbroken(found: dict[int, bytes], first: int, stop: int | None) -> list[bytes]:
+    wanted = range(first, _NO_END if stop is None else stop)
+    return [found[sequence] for sequence in takewhile(found.__contains__, wanted)]
 
 
 def live_series(connection: sa.Connection) -> list[tuple[int, list[str], str | None]]:
@@ -75,6 +105,31 @@ def live_ids(connection: sa.Connection, player: str | None = None) -> list[str]:
         for row in connection.execute(seated)
         if not (row.submissions and row.submissions[row.players.index(player)])
     ]
+
+
+def live_by_game(connection: sa.Connection) -> dict[str, list[str]]:
+    query = sa.select(matches.c.game, matches.c.id).filter_by(status="live")
+    found: dict[str, list[str]] = {}
+    for game, match_id in connection.execute(query.order_by(matches.c.number)):
+        found.setdefault(game, []).append(match_id)
+    return found
+
+
+def live_ids_involving(connection: sa.Connection, player: str) -> list[str]:
+    """Those that a player created, or has a seat in."""
+    use_custom_plans(connection)
+    live = sa.select(matches.c.id).filter_by(status="live").order_by(matches.c.number)
+    return list(connection.scalars(live.where((matches.c.creator == player) | _seats(player))))
+
+
+def live_options_size(connection: sa.Connection, creator: str) -> int:
+    size = sa.func.sum(sa.func.length(sa.cast(matches.c.config, sa.Text)))
+    query = sa.select(size).where(matches.c.status == "live", matches.c.creator == creator)
+    return int(connection.scalar(query) or 0)
+
+
+def set_abort_reason(connection: sa.Connection, ids: Sequence[str], reason: str) -> None:
+    connection.execute(matches.update().where(matches.c.id.in_(ids)).values(abort_reason=reason))
 
 
 def live_games(connection: sa.Connection) -> set[str]:

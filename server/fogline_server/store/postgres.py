@@ -20,6 +20,11 @@ _LOCK_TIMEOUT_S = 2
 _LOCK_CHECK_INTERVAL_S = 1
 #: A frozen node's open transaction would block whoever takes over its matches.
 _IDLE_TRANSACTION_TIMEOUT = "6s"
+#: A move is shown once its commit returns, so a crash must not lose it.
+_WAIT_FOR_THE_DISK = """
+SELECT set_config('synchronous_commit', 'on', false)
+WHERE current_setting('synchronous_commit') <> 'remote_apply'
+"""
 _KEEPALIVE_OPTIONS = {
     "connect_timeout": 5,
     "keepalives_idle": 5,
@@ -45,6 +50,7 @@ def open_engine(url: sa.URL, connections: int, *, shared: bool) -> Iterator[sa.E
     @sa.event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
         connection.execute("SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2")
+        connection.execute(_WAIT_FOR_THE_DISK)
         if shared:
             timeout = f"idle_in_transaction_session_timeout = '{_IDLE_TRANSACTION_TIMEOUT}'"
             connection.execute(f"SET {timeout}")

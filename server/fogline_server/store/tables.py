@@ -150,6 +150,7 @@ matches = sa.Table(
     sa.Column("config", sa.JSON, nullable=False),
     sa.Column("setups", sa.JSON, nullable=False),
     sa.Column("submissions", sa.JSON(none_as_null=True)),
+    sa.Column("abort_reason", sa.String),
     sa.Index(None, "status", "number"),
     sa.Index(None, "game", "number"),
     sa.Index(None, "status", "game", "number"),
@@ -174,4 +175,15 @@ records = sa.Table(
     sa.Column("sequence", sa.Integer, primary_key=True),
     sa.Column("data", sa.LargeBinary, nullable=False),
     sqlite_with_rowid=False,
+)
+
+#: Once a match is over, its records move here.
+packed_logs = sa.Table(
+    "packed_logs",
+    metadata,
+    sa.Column("match_id", sa.ForeignKey("matches.id"), primary_key=True),
+    #: The sequence of the chunk's first record, and of the one after its last.
+    sa.Column("first", sa.Integer, primary_key=True),
+    sa.Column("stop", sa.Integer, nullable=False),
+    sa.Column("data", sa.LargeBinary, nullable=False),
 )

@@ -72,6 +72,8 @@ GET    /matches/{over}/moves                             200  200  200  200  200
 GET    /matches/{live}/replay                            409  409  409  409  409  409  409
 GET    /matches/{over}/replay                            200  200  200  200  200  200  200
 POST   /replays replay                                   201  201  201  201  201  201  201
+POST   /matches/{live}/abort reason                      401  403  403  403  403  403  200
+POST   /players/{bot}/abort reason                       401  403  403  403  403  403  200
 GET    /matches/{over}/ratings                           200  200  200  200  200  200  200
 
 GET    /ladders                                          200  200  200  200  200  200  200
@@ -135,6 +137,7 @@ BODIES = {
     "tournament": lambda _: {"name": "Cup", "game": "lux", "start": "manual"},
     "entrants": lambda callers: {"entrants": [callers.new_name]},
     "roster": lambda callers: f"name\n{callers.new_name}\n".encode(),
+    "reason": lambda _: {"reason": "a test"},
     "no_setup": lambda _: {"setup": None},
 }
 

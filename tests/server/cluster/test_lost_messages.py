@@ -24,6 +24,7 @@ from fogline_server.matches.model import Caller
 from fogline_server.matches.referee.records import Move
 from fogline_server.store import log, matches
 from fogline_server.store.database import open_database
+from fogline_server.workers.pools import Workers
 from tests.server.matches.toy import EndlessLeases, make_match
 
 ROUNDS = 16
@@ -67,7 +68,12 @@ async def follow_match(bus, archive, name):
 async def hosting(bus, folder):
     with open_database(sa.URL.create("sqlite", database=str(folder / "db"))) as database:
         match_log = Log(partial(log.commit, database))
-        host = Host(bus, match_log, ownership=LeasedOwnership(EndlessLeases(), bus, match_log))
+        host = Host(
+            bus,
+            match_log,
+            Workers.on_threads(),
+            ownership=LeasedOwnership(EndlessLeases(), bus, match_log),
+        )
         match = make_match("ab", "pennies", clock=Clock())
         await database.write(matches.add, match.to_row())
         async with host.running():

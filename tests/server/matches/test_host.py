@@ -2,22 +2,28 @@
 
 import asyncio
 import io
+import math
 import threading
+import time
 
 import pytest
+from orjson import dumps, loads
 
-from fogline_engines import Arena, Clock, HouseBot
+from fogline_engines import Arena, Clock, HouseBot, Standing
 from fogline_server.cluster.ownership import LeasedOwnership
 from fogline_server.matches.bus import Bus, match_address, player_address
 from fogline_server.matches.commands import Act, Request, Resign, Watch
 from fogline_server.matches.hosting import log as log_module
+from fogline_server.matches.hosting import steppers
 from fogline_server.matches.hosting.host import Host
-from fogline_server.matches.hosting.house_seats import HOUSE_THREADS
 from fogline_server.matches.hosting.log import Log
 from fogline_server.matches.model import Caller
-from fogline_server.matches.referee.records import Abort, Move, Transcript, unpack
+from fogline_server.matches.referee.records import Abort, Move, StoredLog, Transcript, unpack
 from fogline_server.matches.replays.file import read_replay, write_replay
 from fogline_server.matches.replays.frames import frames
+from fogline_server.offered_games import READINESS
+from fogline_server.store.log import ShortLog
+from fogline_server.workers.pools import Workers
 from tests.polling import eventually_async
 from tests.server.matches.toy import (
     BREAK_THE_ENGINE,
@@ -26,8 +32,11 @@ from tests.server.matches.toy import (
     TOY,
     EndlessLeases,
     Toy,
+    ToyState,
     make_match,
 )
+
+HOUSE_THREADS = 2
 
 
 class Rig:
@@ -36,10 +45,11 @@ class Rig:
         self.claimed_by_others, self.database_down = set(), False
         self.disk_is_free = asyncio.Event()
         self.disk_is_free.set()
+        self.rejects = lambda row: None
         self.commit_attempts = self.clock_ticks = 0
         log = Log(self.commit, self.database_is_down)
         ownership = LeasedOwnership(EndlessLeases(), self.bus, log) if in_cluster else None
-        self.host = Host(self.bus, log, ownership=ownership)
+        self.host = Host(self.bus, log, Workers.on_threads(), ownership=ownership)
         self.mail = []
         for player in "ab":
             self.bus.subscribe(player_address(player), self.mail.append)
@@ -54,6 +64,9 @@ class Rig:
         await self.disk_is_free.wait()
         if self.broken:
             raise OSError("the disk is full")
+        for row in rows:
+            if fault := self.rejects(row):
+                raise fault
         self.commits.append([row for row in rows if row.match_id not in self.claimed_by_others])
         self.ends |= {end.match_id: end for end in ends}
         return self.claimed_by_others
@@ -81,7 +94,7 @@ class Rig:
         return received()
 
     async def until_ticks(self, count):
-        """Each tick is worth 20 ms or more on a clock that runs."""
+        """Each tick is worth 10 ms or more on a clock that runs."""
         goal = self.clock_ticks + count
         await eventually_async(lambda: self.clock_ticks >= goal)
 
@@ -99,7 +112,14 @@ class GatedToy(Toy):
                 gate.wait()
                 return SHOUT
 
-        self.house_bots["blocked"] = Blocked
+        class Ponderer(HouseBot):
+            def act(self, view, legal):
+                until = time.thread_time() + 0.06
+                while time.thread_time() < until:
+                    pass
+                return SHOUT
+
+        self.house_bots |= {"blocked": Blocked, "ponderer": Ponderer}
 
 
 @pytest.fixture
@@ -208,26 +228,22 @@ async def test_a_match_that_cannot_be_recovered_is_aborted(rig):
 
 
 async def test_a_slow_house_bot_runs_out_of_its_own_time_and_holds_up_nobody(rig, gated):
-    rig.database_down = True  # no clock runs out before the brisk bot has moved
-    rig.open("slow", ["house:blocked", "b"], gated, first_move_ms=50, bank_ms=0)
+    rig.open("stuck", ["house:blocked", "b"], gated)
     await eventually_async(lambda: gated.blocked)
-    rig.open("brisk", ["house:counter", "a"])
-    await rig.until("turn")
-    rig.database_down = False
-    turns = await rig.until("turn", 2)
-    assert [turn["match"] for turn in turns] == ["brisk", "slow"]
+    rig.open("slow", ["house:ponderer", "a"], gated, first_move_ms=50, bank_ms=0)
+    assert [turn["match"] for turn in await rig.until("turn")] == ["slow"]
     assert rig.records("slow")[0].by == "timeout"
 
 
 async def test_a_house_bot_is_not_charged_for_waiting_behind_slow_ones(rig, gated):
     for number in range(2 * HOUSE_THREADS):
         rig.open(f"slow{number}", ["house:blocked", "b"], gated)
-    rig.open("last", ["house:counter", "a"])
+    rig.open("last", ["house:counter", "a"], first_move_ms=100, bank_ms=0)
     await eventually_async(lambda: len(gated.blocked) == HOUSE_THREADS)
-    await rig.until_ticks(20)
+    await rig.until_ticks(30)
     gated.gate.set()
     await rig.until("turn", 2 * HOUSE_THREADS + 1)
-    assert rig.records("last")[0].ms < rig.records("slow0")[0].ms / 2
+    assert rig.records("last")[0].by == "player"
 
 
 async def test_a_match_that_another_has_claimed_is_dropped_unshown_and_alone(rig):
@@ -269,3 +285,94 @@ async def test_repeats_from_another_node_do_not_pile_up_in_an_outage(rig, monkey
     rig.broken = False
     await rig.until("ack", 2)
     assert sum("receipt" in message for message in rig.mail) == 1
+
+
+def toy_with(**methods):
+    game, state_type = Toy(), type("Odd", (ToyState,), methods)
+    game.start = lambda config, seed, setups: state_type(len(setups))
+    return game
+
+
+@pytest.mark.parametrize("fault", ["default action", "score", "rejected", "short log", "lost row"])
+async def test_a_record_that_cannot_be_stored_aborts_its_own_match_alone(rig, fault):
+    game = {
+        "default action": toy_with(default_action=lambda *_: object()),
+        "score": toy_with(standing=lambda _: Standing.by_score([-math.inf, 0])),
+    }.get(fault, TOY)
+    rig.open("odd", game=game, move_ms=20, first_move_ms=60_000, bank_ms=0)
+    rig.open("sound")
+    for match in ("odd", "sound"):
+        rig.act("a", 0, SHOUT, match)
+    await rig.until("turn", 4)
+
+    def rejects(row):
+        if row.match_id == "odd" and (fault == "lost row" or b"abort" not in row.data):
+            return {"short log": ShortLog("odd", 0), "default action": None, "score": None}.get(
+                fault, ValueError()
+            )
+        return None
+
+    rig.rejects = rejects
+    for match in ("odd", "sound"):
+        rig.act("b", 0, SHOUT, match)
+    ends = await rig.until("end", 2)
+    assert {(end["match"], end["result"]["reason"]) for end in ends} == {("odd", "aborted")}
+    assert len(rig.records("sound")) == 2 and rig.act("a", 1, SHOUT, "sound")
+    if fault != "lost row":
+        *kept, last = (row for rows in rig.commits for row in rows if row.match_id == "odd")
+        assert last.sequence == (0 if fault == "short log" else len(kept))
+        assert rig.ends["odd"].status == "aborted"
+
+
+async def test_a_live_log_with_a_gap_is_aborted_after_its_last_record(rig):
+    rig.open(records=StoredLog([], length=5))
+    await rig.until("end")
+    assert [(row.sequence, unpack([row.data])) for row in rig.commits[0]] == [(5, [Abort(0)])]
+
+
+async def test_a_view_that_cannot_be_sent_aborts_the_match_and_blames_no_player(rig):
+    rig.bus.subscribe(player_address("c"), lambda message: rig.mail.append(loads(dumps(message))))
+    rig.open(players="cb", game=toy_with(view=lambda *_: {"cards": {1, 2}}))
+    assert {end["result"]["reason"] for end in await rig.until("end", 2)} == {"aborted"}
+
+
+async def test_the_moves_of_one_step_share_a_commit(rig, monkeypatch):
+    monkeypatch.setattr(log_module, "MAX_DEFERRAL_S", 60)
+    rig.open(game="pennies")
+    await rig.until("turn", 2)
+    rig.send("a", Act(match="m", turn=0, action=1))
+    await rig.until_ticks(2)
+    rig.send("b", Act(match="m", turn=0, action=1))
+    await rig.until("turn", 4)
+    assert [len(rows) for rows in rig.commits] == [2]
+
+
+async def test_a_slow_step_leaves_the_event_loop_and_its_requests_keep_their_order(rig):
+    threads = []
+
+    def apply(self, actions):
+        threads.append(threading.current_thread())
+        until = time.thread_time() + 2 * steppers.SLOW_STEPS_BUDGET_S
+        while time.thread_time() < until:
+            pass
+        ToyState.apply(self, actions)
+
+    rig.open(game=toy_with(apply=apply))
+    rig.act("a", 0, SHOUT)
+    rig.act("b", 0, SHOUT)
+    rig.send("a", Resign(match="m"))
+    assert (await rig.until("end"))[0]["view"]["shouts"] == 2
+    assert [thread is threading.main_thread() for thread in threads] == [True, False]
+
+
+async def test_no_clock_runs_and_no_request_is_lost_while_a_game_warms_up(rig):
+    READINESS.expect(["toy"])
+    try:
+        rig.open(first_move_ms=50, bank_ms=0)
+        rig.act("a", 0, SHOUT)
+        await rig.until_ticks(15)
+        assert (rig.mail, rig.records()) == ([], [])
+    finally:
+        READINESS.finish("toy")
+    await rig.until("ack")
+    assert rig.records()[0].by == "player"

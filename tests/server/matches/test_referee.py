@@ -258,12 +258,30 @@ def test_a_crash_between_the_last_move_and_the_result_still_ends_the_match():
 def test_play_time_stands_still_through_a_stall():
     seconds = [0.0]
     time = PlayTime(lambda: seconds[0])
-    for _ in range(50):
-        seconds[0] += 0.02
+    for _ in range(100):
+        seconds[0] += 0.01
         time.tick()
     assert time.now() == pytest.approx(1000)
     seconds[0] += 600
     assert time.now() == time.tick() == pytest.approx(1000 + MAX_TICK_MS)
+
+
+def test_a_move_that_lay_unread_in_a_stall_is_dated_before_it():
+    seconds = [0.0]
+    time, seen = PlayTime(lambda: seconds[0]), []
+    for passed_ms, ticks in [
+        (10, True),
+        (4, False),
+        (300, False),
+        (0, True),
+        (2, False),
+        (8, True),
+    ]:
+        seconds[0] += passed_ms / 1000
+        if ticks:
+            time.tick()
+        seen.append(round(time.caught_up()))
+    assert seen == [10, 14, 10, 10, 10, 20 + MAX_TICK_MS]
 
 
 EVENTS = st.lists(

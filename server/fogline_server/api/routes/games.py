@@ -6,9 +6,10 @@ from pydantic import BaseModel
 from fogline_engines import Clock, game_names, get_game
 from fogline_engines.training.series import has_series
 from fogline_server.api.requests import Body, new_router
-from fogline_server.api.services import REPLAY_LIMITED, Site
+from fogline_server.api.services import REPLAY_LIMITED, OwnAllowance, Site
 from fogline_server.assets import WEB
 from fogline_server.errors import Refusal
+from fogline_server.offered_games import READINESS
 
 router = new_router("games")
 
@@ -31,6 +32,8 @@ class GameFacts(BaseModel):
     action_schema: dict[str, Any]
     has_script: bool
     has_series: bool
+    #: The server is still loading or compiling it. Its matches start when that is done.
+    warming_up: bool = False
 
 
 class Options(Body):
@@ -44,7 +47,7 @@ class Preview(BaseModel):
 
 @router.get("/games")
 def list_games(site: Site) -> list[GameFacts]:
-    return [_facts(name) for name in site.games.names]
+    return [_current_facts(name) for name in site.games.names]
 
 
 @router.get("/games/{name}")
@@ -52,16 +55,26 @@ def describe_game(name: str) -> GameFacts:
     """Any installed game, offered or not, since its stored matches still open."""
     if name not in game_names():
         raise Refusal("not_found", f"there is no game {name[:64]!r}")
-    return _facts(name)
+    return _current_facts(name)
 
 
 @router.post("/games/{name}/preview", dependencies=[REPLAY_LIMITED])
-def preview_config(name: str, options: Options) -> Preview:
+async def preview_config(
+    name: str, options: Options, site: Site, allowance: OwnAllowance
+) -> Preview:
     """Check options without making a lobby: what players would be told, and how many may sit."""
+    return await site.workers.long_jobs.run(allowance.user, _preview, name, options)
+
+
+def _preview(name: str, options: Options) -> Preview:
     game = get_game(name)
     config = game.read_config(options.config or {})
     seats = Seats(**game.seat_range(config)._asdict())
     return Preview(config=game.public_config(config), seats=seats)
+
+
+def _current_facts(name: str) -> GameFacts:
+    return _facts(name).model_copy(update={"warming_up": not READINESS.is_warm(name)})
 
 
 @cache

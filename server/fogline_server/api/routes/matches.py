@@ -1,16 +1,16 @@
-import asyncio
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from fastapi import Header, Query, Request, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, StringConstraints
 
-from fogline_client.wire import MSGPACK_MEDIA_TYPE, to_json, to_msgpack
+from fogline_client.wire import MSGPACK_MEDIA_TYPE
 from fogline_engines import Clock, Seed, Viewer
-from fogline_server.api.frame_pages import page_of
-from fogline_server.api.requests import new_router
-from fogline_server.api.services import REPLAY_LIMITED, Anyone, Site
+from fogline_server.api.limits import REPLAY_COST
+from fogline_server.api.requests import Body, new_router
+from fogline_server.api.services import REPLAY_LIMITED, Anyone, Organizer, OwnAllowance, Site
 from fogline_server.errors import Refusal
+from fogline_server.matches.aborting import abort
 from fogline_server.matches.kinds import kind_of
 from fogline_server.matches.model import (
     IN_A_SERIES,
@@ -21,7 +21,9 @@ from fogline_server.matches.model import (
     brief_config,
 )
 from fogline_server.matches.replays import file as replay
-from fogline_server.matches.replays.frames import moves_by_step
+from fogline_server.matches.replays.frames import timed_moves
+from fogline_server.matches.replays.pages import Showing
+from fogline_server.store import matches
 
 router = new_router("matches")
 
@@ -37,6 +39,8 @@ class PublicMatch(BaseModel):
     submissions: list[int | None] | None
     status: Status
     result: Result | None
+    #: If the organizer aborted it.
+    abort_reason: str | None
     config: dict[str, Any]
     clocks: list[Clock]
     rated: bool
@@ -47,6 +51,19 @@ class PublicMatch(BaseModel):
     viewers: list[Viewer]
     created_at: datetime
     ended_at: datetime | None
+
+
+class Reason(Body):
+    reason: Annotated[
+        str,
+        StringConstraints(
+            strip_whitespace=True, min_length=1, max_length=500, pattern=r"^[^\x00]*$"
+        ),
+    ]
+
+
+class Aborted(BaseModel):
+    matches: list[str]
 
 
 class MatchPage(BaseModel):
@@ -95,48 +112,58 @@ async def get_match(match_id: str, site: Site, caller: Anyone) -> PublicMatch:
     return _public(await site.archive.summary(match_id), caller)
 
 
-@router.get("/matches/{match_id}/frames", response_model=FramePage, dependencies=[REPLAY_LIMITED])
+@router.get("/matches/{match_id}/frames", response_model=FramePage)
 async def get_frames(
     match_id: str,
     site: Site,
     caller: Anyone,
+    allowance: OwnAllowance,
     viewer: int | Literal["public", "full"] = "public",
     first: Annotated[int, Query(alias="from", ge=0, le=MAX_QUERY_INTEGER)] = 0,
     limit: Annotated[int, Query(ge=1, le=1000)] = 200,
     accept: Annotated[str, Header(include_in_schema=False)] = "",
 ) -> Response:
-    transcript = await site.archive.transcript(match_id)
-    match, kind = transcript.match, kind_of(transcript.match)
-    kind.check_viewer(match, caller, viewer)
-    if not isinstance(viewer, int):
-        kind.check_replayable(match)
-    sees_all = "full" in kind.viewers_for(match, caller)
-
-    def respond() -> Response:
-        found, following = page_of(transcript, viewer, first, limit)
-        shown = [
-            {"frame": frame, "view": view} | ({"step": step} if sees_all else {})
-            for frame, view, step in found
-        ]
-        page = {"frames": shown, "next": following}
-        if MSGPACK_MEDIA_TYPE in accept:
-            return Response(to_msgpack(page), media_type=MSGPACK_MEDIA_TYPE)
-        return Response(to_json(page), media_type="application/json")
-
-    return await asyncio.to_thread(respond)
+    async with allowance.replay_slot():
+        match = await site.archive.summary(match_id)
+        kind, as_msgpack = kind_of(match), MSGPACK_MEDIA_TYPE in accept
+        kind.check_viewer(match, caller, viewer)
+        if not isinstance(viewer, int):
+            kind.check_replayable(match)
+        # A player that comes back catches up in all its matches at once, and on their clocks.
+        if match.result or viewer != match.seat_of(caller):
+            allowance.request(REPLAY_COST)
+        showing = Showing(match.id, viewer, "full" in kind.viewers_for(match, caller), as_msgpack)
+        page = await site.archive.frames(match, showing, first, limit, allowance.user)
+    return Response(page, media_type=MSGPACK_MEDIA_TYPE if as_msgpack else "application/json")
 
 
-@router.get("/matches/{match_id}/moves", dependencies=[REPLAY_LIMITED])
-async def get_moves(match_id: str, site: Site, caller: Anyone) -> list[TimedMove]:
-    transcript = await site.archive.transcript(match_id)
-    match, kind = transcript.match, kind_of(transcript.match)
+@router.get(
+    "/matches/{match_id}/moves", response_model=list[TimedMove], dependencies=[REPLAY_LIMITED]
+)
+async def get_moves(match_id: str, site: Site, caller: Anyone, allowance: OwnAllowance) -> Response:
+    kind = kind_of(match := await site.archive.summary(match_id))
     kind.check_replayable(match)
     kind.check_viewer(match, caller, "full")
-    moves = (
-        TimedMove(step=step, seat=move.seat, ms=move.ms, by=move.by)
-        for step, move in moves_by_step(transcript)
-    )
-    return await asyncio.to_thread(list, moves)
+    moves = await site.archive.play_again(match_id, allowance.user, timed_moves)
+    return Response(moves, media_type="application/json")
+
+
+@router.post("/matches/{match_id}/abort")
+async def abort_match(match_id: str, body: Reason, site: Site, caller: Organizer) -> PublicMatch:
+    if (await site.archive.summary(match_id)).result:
+        raise Refusal("conflict", "the match is already over")
+    await abort(site.database, site.bus, [match_id], body.reason)
+    return await get_match(match_id, site, caller)
+
+
+@router.post("/players/{name}/abort")
+async def abort_players_matches(name: str, body: Reason, site: Site, _: Organizer) -> Aborted:
+    """All that it created or has a seat in. Its open lobbies are closed too."""
+    player = (await site.identities.player(name)).name
+    await site.lobbies.close_all_of(player)
+    ids = await site.database.read(matches.live_ids_involving, player)
+    await abort(site.database, site.bus, ids, body.reason, player)
+    return Aborted(matches=ids)
 
 
 @router.post(
@@ -145,8 +172,10 @@ async def get_moves(match_id: str, site: Site, caller: Anyone) -> list[TimedMove
     dependencies=[REPLAY_LIMITED],
     openapi_extra={"requestBody": {"required": True, "content": {replay.MEDIA_TYPE: {}}}},
 )
-async def open_replay_file(request: Request, site: Site, caller: Anyone) -> PublicMatch:
-    return _public(await site.archive.open_file(await request.body()), caller)
+async def open_replay_file(
+    request: Request, site: Site, caller: Anyone, allowance: OwnAllowance
+) -> PublicMatch:
+    return _public(await site.archive.open_file(await request.body(), allowance.user), caller)
 
 
 @router.get(
@@ -155,16 +184,17 @@ async def open_replay_file(request: Request, site: Site, caller: Anyone) -> Publ
     dependencies=[REPLAY_LIMITED],
     responses={200: {"content": {replay.MEDIA_TYPE: {}}}},
 )
-async def get_replay(match_id: str, site: Site, caller: Anyone) -> Response:
-    transcript = await site.archive.transcript(match_id)
-    match, kind = transcript.match, kind_of(transcript.match)
+async def get_replay(
+    match_id: str, site: Site, caller: Anyone, allowance: OwnAllowance
+) -> Response:
+    kind = kind_of(match := await site.archive.summary(match_id))
     kind.check_replayable(match)
     if match.result is None:
         raise Refusal("conflict", "the match is still live; its replay comes when it ends")
     kind.check_viewer(match, caller, "full")
     name = f"{match.game}-{match.id}{replay.SUFFIX}"
     return Response(
-        await asyncio.to_thread(replay.write_replay, transcript),
+        await site.archive.play_again(match_id, allowance.user, replay.write_replay),
         media_type=replay.MEDIA_TYPE,
         headers={"Content-Disposition": f'attachment; filename="{name}"'},
     )
@@ -175,6 +205,7 @@ def _public(match: MatchSummary, caller: Caller) -> PublicMatch:
         vars(match)
         | {
             "status": match.status,
+            "abort_reason": match.abort_reason if match.status == "aborted" else None,
             "config": match.public_config,
             "seed_hash": Seed.of(match.seed).sha256,
             "seed": match.revealed_seed,

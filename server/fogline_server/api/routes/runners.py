@@ -99,13 +99,16 @@ async def get_seats_frames(
     own: Own,
     match_id: str,
     site: Site,
+    request: Request,
     viewer: int = 0,
     first: Annotated[int, Query(alias="from", ge=0, le=MAX_QUERY_INTEGER)] = 0,
     limit: Annotated[int, Query(ge=1, le=1000)] = 200,
 ) -> Response:
     caller = await own.caller(GivenSeat(match_id, viewer))
-    async with site.limits.replaying:
-        return await get_frames(match_id, site, caller, viewer, first, limit, MSGPACK_MEDIA_TYPE)
+    allowance = site.limits.of(caller, request)
+    return await get_frames(
+        match_id, site, caller, allowance, viewer, first, limit, MSGPACK_MEDIA_TYPE
+    )
 
 
 @work_router.post("/matches/{match_id}/abort", status_code=202)

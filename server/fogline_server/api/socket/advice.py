@@ -11,9 +11,12 @@ from fogline_server.matches.commands import Ask
 log = logging.getLogger("fogline")
 
 
-def advise(ask: Ask, start: Message | None, turn: Message | None) -> Message:
+def check_may_ask(start: Message | None, turn: Message | None) -> None:
     if start is None or turn is None or turn["type"] != "turn":
         raise Refusal("not_your_turn", "you may ask only when you are to act")
+
+
+def advise(ask: Ask, start: Message, turn: Message) -> Message:
     game = get_game(start["game"], start["rules_version"])
     if not isinstance(game, Advisor):
         raise Refusal("bad_message", f"{game.name} answers no questions")

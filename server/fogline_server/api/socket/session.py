@@ -13,7 +13,7 @@ from fogline_client.wire import FINAL_ERRORS, Message
 from fogline_server.accounts.people import session_address
 from fogline_server.api.limits import BYTES_PER_MESSAGE, REPLAY_COST
 from fogline_server.api.services import Services
-from fogline_server.api.socket.advice import advise
+from fogline_server.api.socket.advice import advise, check_may_ask
 from fogline_server.api.socket.decoding import decode, parse_command
 from fogline_server.api.socket.fast_path import fast_path_of
 from fogline_server.api.socket.outbox import Outbox
@@ -31,9 +31,12 @@ from fogline_server.matches.commands import (
     error_message,
 )
 from fogline_server.matches.model import Caller
+from fogline_server.workers.lanes import WorkerLost
 
 #: Says who the socket's caller is now, or raises the refusal.
 Identify: TypeAlias = Callable[[], Awaitable[Caller]]
+
+_Backlog: TypeAlias = asyncio.Queue[tuple[Command, Callable[[], Awaitable[None]]]]
 
 #: A revocation message can be lost between nodes, and a cookie can expire.
 IDENTITY_CHECK_INTERVAL_S = 60
@@ -63,7 +66,9 @@ class SocketSession:
         self._ladder_queue = LadderQueue(site.database, site.bus, caller.player)
         #: Commands for matches that we don't follow. Answering for a finished match replays it,
         #: and live matches must not wait for that.
-        self._slow_commands: asyncio.Queue[Command] = asyncio.Queue(MAX_SLOW_COMMANDS)
+        self._slow_commands: _Backlog = asyncio.Queue(MAX_SLOW_COMMANDS)
+        #: Nor must a move lie unread behind a question that waits for a worker.
+        self._questions: _Backlog = asyncio.Queue(MAX_SLOW_COMMANDS)
         #: Messages that came before `welcome` could be sent.
         self._held: list[Message] | None = []
 
@@ -85,7 +90,8 @@ class SocketSession:
                 bus.subscribe(address, self._deliver)
                 cleanup.callback(bus.unsubscribe, address, self._deliver)
             jobs = (self._read(), self._outbox.drain_until_closed(), self._monitor())
-            tasks = [asyncio.create_task(job) for job in (*jobs, self._send_slow_commands())]
+            backlogs = map(self._work_off, (self._slow_commands, self._questions))
+            tasks = [asyncio.create_task(job) for job in (*jobs, *backlogs)]
             for task in tasks:
                 cleanup.callback(task.cancel)
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -210,11 +216,10 @@ class SocketSession:
         if given and not (isinstance(command, Command) and command.match == given.match):
             raise Refusal("forbidden", "a runner may only play the seat that it was given")
         if isinstance(command, Ask):
-            sent = (
-                self._connection.started.get(command.match),
-                self._connection.latest.get(command.match),
-            )
-            self._send(await asyncio.to_thread(advise, command, *sent))
+            start = self._connection.started.get(command.match)
+            turn = self._connection.latest.get(command.match)
+            check_may_ask(start, turn)
+            self._put_off(self._questions, command, partial(self._answer, command, start, turn))
         elif isinstance(command, Seek | Unseek):
             if isinstance(command, Seek):
                 self._site.games.check(command.game)
@@ -224,12 +229,26 @@ class SocketSession:
             if isinstance(command, Unwatch):
                 self._connection.forget_if_unseated(command.match)
         else:
-            await self._slow_commands.put(command)
+            await self._slow_commands.put((command, partial(self._connection.send, command)))
 
-    async def _send_slow_commands(self) -> None:
+    def _put_off(
+        self, queue: _Backlog, command: Command, work: Callable[[], Awaitable[None]]
+    ) -> None:
+        if queue.full():
+            raise Refusal("rate_limited", "too many of your questions are still unanswered")
+        queue.put_nowait((command, work))
+
+    async def _answer(self, ask: Ask, start: Message | None, turn: Message | None) -> None:
+        thinking = self._site.workers.thinking
+        try:
+            self._send(await thinking.run(self._allowance.user, advise, ask, start, turn))
+        except WorkerLost:
+            raise Refusal("bad_message", "the game could not answer that question") from None
+
+    async def _work_off(self, queue: _Backlog) -> None:
         while True:
-            command = await self._slow_commands.get()
+            command, work = await queue.get()
             try:
-                await self._connection.send(command)
+                await work()
             except Refusal as refusal:
                 self._send(error_message(refusal, vars(command)))

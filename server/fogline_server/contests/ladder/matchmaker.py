@@ -15,6 +15,7 @@ from fogline_server.contests.ladder.ratings import INITIAL_MU
 from fogline_server.contests.seating import SeatedPlayer, new_match, store_and_host
 from fogline_server.matches.bus import Bus
 from fogline_server.matches.model import Match
+from fogline_server.offered_games import READINESS
 from fogline_server.store import matches, players
 from fogline_server.store.contests import ratings, seeks
 from fogline_server.store.database import Database
@@ -25,6 +26,8 @@ Seek: TypeAlias = Mapping[Any, Any]
 
 async def pair_queued_players(database: Database, bus: Bus) -> None:
     for game, (idle, seeking) in (await database.read(_idle_by_game)).items():
+        if not READINESS.is_warm(game) or game in READINESS.left_out:
+            continue
         present = await asyncio.gather(*(bus.has_subscriber(seek["address"]) for seek in idle))
         waiting = {}
         for seek, is_there in zip(idle, present, strict=True):

@@ -129,7 +129,8 @@ def _table(game: str, first: Contender, ladder: _Field) -> tuple[list[Contender]
 
 
 def _fields(connection: sa.Connection, games: OfferedGames) -> dict[str, _Field]:
-    rows = [row for row in uploaded_bots.on_ladders(connection) if row["game"] in games.names]
+    warm = games.warm
+    rows = [row for row in uploaded_bots.on_ladders(connection) if row["game"] in warm]
     if not rows:
         return {}
     played = {row["game"] for row in rows}

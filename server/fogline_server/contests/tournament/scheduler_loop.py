@@ -21,6 +21,7 @@ from fogline_server.contests.tournament.model import (
 from fogline_server.contests.tournament.scheduler import Scheduler, SchedulerInput
 from fogline_server.matches.bus import Bus, player_address
 from fogline_server.matches.model import Result
+from fogline_server.offered_games import READINESS
 from fogline_server.runners.dispatch.slots import Slots
 from fogline_server.store import matches
 from fogline_server.store.contests import ratings, tournaments, versions
@@ -61,6 +62,8 @@ class SchedulerLoop:
             repository.load, tournament_id, self._known.get(tournament_id)
         )
         self._known[tournament_id] = tournament
+        if not READINESS.is_warm(tournament.settings.game):
+            return False
         self._awaited[tournament_id] = _under_way(tournament)
         present = await connected(self._bus, tournament)
 

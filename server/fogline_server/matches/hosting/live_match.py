@@ -14,6 +14,8 @@ from fogline_server.matches.referee.referee import Referee
 class LiveMatch:
     referee: Referee
     stepper: "Stepper"
+    #: What its engine took over the latest step.
+    step_s: float = 0
     cursor: LogCursor = field(init=False)
     house_seats: list[HouseSeat] = field(init=False)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import AsyncExitStack
 from typing import Any, NamedTuple
 
 from fogline_client import Match as SeatedMatch
@@ -19,6 +20,7 @@ from fogline_server.matches.lobbies.lobby import Lobby, Proposal
 from fogline_server.matches.model import Caller, Result
 from fogline_server.matches.referee.records import Transcript, unpack
 from fogline_server.store.matches import EndRow, RecordRow
+from fogline_server.workers.pools import Workers
 
 NO_CLOCK = Clock(move_ms=MAX_CLOCK_MS, first_move_ms=MAX_CLOCK_MS)
 
@@ -51,8 +53,12 @@ async def play_locally(
         return set()
 
     bus = Bus()
-    host = Host(bus, Log(commit), device)
-    async with host.running(), asyncio.TaskGroup() as bots:
+    workers = Workers.on_threads()
+    host = Host(bus, Log(commit), workers, device)
+    async with AsyncExitStack() as cleanup:
+        cleanup.enter_context(workers)
+        await cleanup.enter_async_context(host.running())
+        bots = await cleanup.enter_async_context(asyncio.TaskGroup())
         for name, factory in participants:
             if factory:
                 _LocalPlayer(name, factory, bus, bots)
@@ -60,7 +66,6 @@ async def play_locally(
         if spectator:
             bus.subscribe("spectator", spectator)
             watch = Request(Watch(match=match.id), Caller(), "spectator")
-            await asyncio.sleep(0)  # the host may start to listen in a task
             bus.publish(match_address(match.id), watch)
         end = await ended
     match.result, match.ended_at = Result.model_validate(end.result), end.ended_at

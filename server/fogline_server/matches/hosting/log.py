@@ -2,25 +2,31 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from fogline_server import metrics
+from fogline_server.matches.hosting.pacing import Pacing
 from fogline_server.matches.model import Result
 from fogline_server.matches.referee.records import Move, Record, to_rows
+from fogline_server.store.database import is_outage
+from fogline_server.store.log import ShortLog
 from fogline_server.store.matches import EndRow, RecordRow
+from fogline_server.workers.supervision import supervised
 
 log = logging.getLogger("fogline")
 
 #: Stores what it can, and names the matches whose logs someone else has written to.
 Commit: TypeAlias = Callable[[Sequence[RecordRow], Sequence[EndRow]], Awaitable[Collection[str]]]
+_Callback: TypeAlias = Callable[[], None]
 
 RETRY_INTERVAL_S = 0.5
-#: A commit costs as much as several moves, so the busier a host is, the longer a group gathers.
-COMMIT_INTERVAL_S_PER_MATCH, MAX_COMMIT_INTERVAL_S = 0.0002, 0.02
+#: A record that nobody waits for goes with the next commit, or after this long.
+MAX_DEFERRAL_S = 0.05
 
 
 @dataclass(eq=False, slots=True)
@@ -29,23 +35,33 @@ class LogCursor:
 
     match_id: str
     next_sequence: int
+    #: Is called if another host writes to the match.
+    on_lost: _Callback
+    #: Is called, with the length of the stored log, if a record can never be stored.
+    on_unstorable: Callable[[int, Exception], None]
+    #: Matches of house bots alone are no reason to keep players waiting.
+    sets_the_pace: bool = True
     #: Once it is lost, nothing more is stored or shown for it.
     lost: bool = False
 
 
-_Callback: TypeAlias = Callable[[], None]
-_Entry: TypeAlias = tuple[LogCursor, Sequence[Record], list[RecordRow], EndRow | None, _Callback]
+class _Entry(NamedTuple):
+    cursor: LogCursor
+    sequence: int
+    records: Sequence[Record]
+    result: Result | None
+    then: _Callback
 
 
 class Log:
     def __init__(self, commit: Commit, recently_failed: Callable[[], bool] = lambda: False) -> None:
         self._commit, self._recently_failed = commit, recently_failed
-        #: The cursors of live matches, each with what to call if it is lost.
-        self._open: dict[LogCursor, _Callback] = {}
         self._pending: list[_Entry] = []
+        self._is_due = False
+        self._deferral: asyncio.TimerHandle | None = None
         self._writing: asyncio.Task[None] | None = None
         self._before_commit: list[_Callback] = []
-        self._last_began = 0.0
+        self._pacing = Pacing()
         self._failing = False
 
     @property
@@ -61,69 +77,90 @@ class Log:
         """Give `callback` the last chance to append to each group."""
         self._before_commit.append(callback)
 
-    def open(self, match_id: str, next_sequence: int, on_lost: _Callback) -> LogCursor:
-        """Until its result is stored, `on_lost` is called if another host writes to the match."""
-        cursor = LogCursor(match_id, next_sequence)
-        self._open[cursor] = on_lost
-        return cursor
-
     def abandon(self, cursor: LogCursor) -> None:
         cursor.lost = True
-        self._open.pop(cursor, None)
 
     def append(
-        self, cursor: LogCursor, records: Sequence[Record], result: Result | None, then: _Callback
+        self,
+        cursor: LogCursor,
+        records: Sequence[Record],
+        result: Result | None,
+        then: _Callback,
+        *,
+        can_wait: bool = False,
     ) -> None:
         """Call `then`, later, once these and all earlier entries are stored."""
-        rows = to_rows(cursor.match_id, cursor.next_sequence, records)
-        cursor.next_sequence += len(rows)
-        end = None
-        if result is not None:
-            end = EndRow(cursor.match_id, result.status, result.model_dump(), datetime.now(UTC))
-        self._pending.append((cursor, records, rows, end, then))
-        if self._writing is None:
-            self._writing = asyncio.create_task(self._write())
+        self._pending.append(_Entry(cursor, cursor.next_sequence, records, result, then))
+        cursor.next_sequence += len(records)
+        if not can_wait:
+            self._make_due()
+        elif self._deferral is None:
+            self._deferral = asyncio.get_running_loop().call_later(MAX_DEFERRAL_S, self._deferred)
 
     async def drain(self) -> None:
+        self._make_due()
         if self._writing:
             await self._writing
 
+    def _deferred(self) -> None:
+        self._deferral = None
+        if self._pending:
+            self._make_due()
+
+    def _make_due(self) -> None:
+        self._is_due = True
+        if self._writing is None or self._writing.done():
+            self._writing = asyncio.create_task(supervised("the log", self._write))
+
     async def _write(self) -> None:
-        while self._pending:
-            interval = min(len(self._open) * COMMIT_INTERVAL_S_PER_MATCH, MAX_COMMIT_INTERVAL_S)
-            await asyncio.sleep(self._last_began + interval - time.monotonic())
-            self._last_began = time.monotonic()
+        while self._is_due:
+            if wait_s := self._pacing.wait_s():
+                await asyncio.sleep(wait_s)
             for callback in self._before_commit:
                 callback()
-            entries, self._pending = self._pending, []
-            self._settle(entries, await self._commit_with_retries(entries))
-        self._writing = None
+            entries, self._pending, self._is_due = self._pending, [], False
+            self._pacing.committing(e.cursor for e in entries if e.cursor.sets_the_pace)
+            await self._store(entries)
+
+    async def _store(self, entries: Sequence[_Entry]) -> None:
+        """A group that fails for one match's sake is halved until that match is found."""
+        try:
+            refused = await self._commit_with_retries(entries)
+        except Exception as fault:
+            cursors = list(dict.fromkeys(entry.cursor for entry in entries))
+            if len(cursors) == 1:
+                stored = fault.length if isinstance(fault, ShortLog) else entries[0].sequence
+                if not cursors[0].lost:
+                    cursors[0].lost = True
+                    cursors[0].on_unstorable(stored, fault)
+                return
+            half = set(cursors[: len(cursors) // 2])
+            await self._store([entry for entry in entries if entry.cursor in half])
+            await self._store([entry for entry in entries if entry.cursor not in half])
+        else:
+            self._settle(entries, refused)
 
     def _settle(self, entries: Sequence[_Entry], refused: Collection[str]) -> None:
         moves = 0
-        for cursor, records, _, end, then in entries:
+        for cursor, _, records, _, then in entries:
             try:
                 if cursor.lost:
                     continue
                 if cursor.match_id in refused:
                     cursor.lost = True
-                    if on_lost := self._open.pop(cursor, None):
-                        on_lost()
+                    cursor.on_lost()
                     continue
                 for record in records:
                     moves += type(record) is Move
-                if end:
-                    self._open.pop(cursor, None)
                 then()
             except Exception:
                 log.exception("could not deliver what was stored")
         metrics.MOVES.inc(moves)
 
     async def _commit_with_retries(self, entries: Sequence[_Entry]) -> Collection[str]:
-        """Play pauses for as long as the database fails, rather than show an unstored move."""
+        """Play pauses for as long as the database is down, rather than show an unstored move."""
         while True:
-            rows = [row for cursor, _, own, _, _ in entries if not cursor.lost for row in own]
-            ends = [end for cursor, _, _, end, _ in entries if end and not cursor.lost]
+            rows, ends = _rows_and_ends(entries)
             if not (rows or ends):
                 self._failing = False
                 return ()
@@ -131,11 +168,13 @@ class Log:
             try:
                 refused = await self._commit(rows, ends)
             except Exception as error:
+                metrics.COMMIT_FAILURES.inc()
+                if not is_outage(error):
+                    raise
                 if not self._failing:
                     cause = error.__cause__ or error
                     log.error("play is paused, because moves cannot be stored: %s", cause)
                 self._failing = True
-                metrics.COMMIT_FAILURES.inc()
                 await asyncio.sleep(RETRY_INTERVAL_S)
                 continue
             if self._failing:
@@ -143,3 +182,18 @@ class Log:
             self._failing = False
             metrics.COMMIT_SECONDS.observe(time.perf_counter() - began)
             return refused
+
+
+def _rows_and_ends(entries: Sequence[_Entry]) -> tuple[list[RecordRow], list[EndRow]]:
+    rows, ends = [], []
+    for cursor, sequence, records, result, _ in entries:
+        if cursor.lost:
+            continue
+        if records:
+            rows += to_rows(cursor.match_id, sequence, records)
+        if result:
+            if not all(map(math.isfinite, result.scores or ())):
+                raise ValueError(f"the scores {result.scores} are not all finite")
+            ended = result.status, result.model_dump(), datetime.now(UTC)
+            ends.append(EndRow(cursor.match_id, *ended))
+    return rows, ends

@@ -16,7 +16,7 @@ class Timekeeper:
     ) -> None:
         self._log, self._ownership, self._on_expiry = match_log, ownership, on_expiry
         self._time = PlayTime()
-        self.now = self._time.now
+        self.now, self.caught_up = self._time.now, self._time.caught_up
 
     async def run(self, matches: Iterable[LiveMatch]) -> None:
         """`matches` is the host's own collection, which changes as matches come and go."""
@@ -25,7 +25,8 @@ class Timekeeper:
             self._ownership.check()
             # While the database fails, a player who lost the connection cannot get back in.
             now = self._time.tick(frozen=self._log.store_is_down)
-            for live in [live for live in matches if live.referee.deadline <= now]:
+            read_until = self.caught_up()
+            for live in [live for live in matches if live.referee.deadline <= read_until]:
                 self.expire(live)
             self._ownership.tick(matches, now)
             due = loop.time() + TICK_MS / 1000
@@ -33,5 +34,5 @@ class Timekeeper:
             metrics.LOOP_LAG_SECONDS.observe(max(loop.time() - due, 0))
 
     def expire(self, live: LiveMatch) -> None:
-        metrics.TIMEOUTS.inc(len(live.referee.late(self.now())))
+        metrics.TIMEOUTS.inc(len(live.referee.late(self.caught_up())))
         self._on_expiry(live)

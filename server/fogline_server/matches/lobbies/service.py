@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import sqlalchemy as sa
@@ -23,6 +24,8 @@ from fogline_server.store.submissions import uploaded_bots
 MAX_LISTED = 200
 #: Of those that one player has created.
 MAX_OPEN_LOBBIES, MAX_LIVE_MATCHES = 20, 200
+#: As JSON. A map takes about fifty times that in memory.
+MAX_LIVE_OPTIONS_BYTES = 4 * 2**20
 #: Anyone may ask for an exhibition, so all who ask within this many seconds share one.
 EXHIBITION_INTERVAL_S = 600
 
@@ -43,12 +46,12 @@ class Lobbies:
         return [lobby.public(brief=True) for lobby in found if lobby.game in self._games.names]
 
     async def create(self, proposal: Proposal, caller: Caller) -> PublicLobby:
-        self._games.check(proposal.game)
+        await self._games.until_playable(proposal.game)
         lobby = await self._database.read(_propose, proposal, caller)
         return await self._save(lambda _: lobby, lobby)
 
     async def quick(self, game: str, caller: Caller, setup: object) -> PublicLobby:
-        self._games.check(game)
+        await self._games.until_playable(game)
         fresh = await self._database.read(_propose, Proposal(game=game, setup=setup), caller)
         fresh.quick = True
 
@@ -70,7 +73,7 @@ class Lobbies:
             _reserve_uploaded_bots(connection, lobby, caller)
             return lobby
 
-        self._games.check(match.game)
+        await self._games.until_playable(match.game)
         fresh = await self._database.read(propose)
 
         def join_or_open(connection: sa.Connection) -> Lobby:
@@ -86,7 +89,7 @@ class Lobbies:
 
     async def exhibition(self, name: str) -> str:
         """A recent match between the game's strongest house bots."""
-        self._games.check(name)
+        await self._games.until_playable(name)
         game = get_game(name)
         seats = [HOUSE + [*game.house_bots][-1]] * game.seat_range(game.config_model()).default
         proposal = Proposal.model_validate({"game": name, "seats": seats})
@@ -105,7 +108,7 @@ class Lobbies:
     ) -> PublicLobby:
         player = await self._database.read(_acting_player, caller, name)
         stored = await self._database.read(_load, lobby_id)
-        self._games.check(stored.game)
+        await self._games.until_playable(stored.game)
         checked = await asyncio.to_thread(stored.check_setup, setup)
         return await self._change(lobby_id, lambda lobby: lobby.join(player, seat, checked))
 
@@ -132,6 +135,11 @@ class Lobbies:
 
         await self._save(seated, on_start=assign)
 
+    async def close_all_of(self, creator: str) -> None:
+        for lobby_id in await self._database.read(lobbies.open_ids, creator):
+            with suppress(Refusal):  # it has started meanwhile
+                await self.close(lobby_id, Caller(organizer=True))
+
     async def _change(self, lobby_id: str, change: Callable[[Lobby], None]) -> PublicLobby:
         def changed(connection: sa.Connection) -> Lobby:
             lobby = _load(connection, lobby_id, lock=True)
@@ -152,7 +160,9 @@ class Lobbies:
                 _check_quota(connection, lobby.creator)
             if match := lobby.start_if_full():
                 kind_of(match).check_quota(connection, match, lobby.creator)
-                matches.add(connection, match.to_row() | {"creator": lobby.creator})
+                _check_options_quota(connection, match, lobby.creator)
+                match.creator = lobby.creator
+                matches.add(connection, match.to_row())
                 if match.rated:
                     by: ratings.Arranger = "players" if lobby.creator else "organizer"
                     ratings.enter(
@@ -186,6 +196,16 @@ def _check_quota(connection: sa.Connection, creator: str) -> None:
         raise Refusal("rate_limited", f"you already have {MAX_OPEN_LOBBIES} open lobbies")
     if matches.count_live(connection, creator) >= MAX_LIVE_MATCHES:
         raise Refusal("rate_limited", f"{MAX_LIVE_MATCHES} matches that you created are still live")
+
+
+def _check_options_quota(connection: sa.Connection, match: Match, creator: str | None) -> None:
+    if creator and match.has_large_options:
+        used = matches.live_options_size(connection, creator) + match.options_size
+        if used > MAX_LIVE_OPTIONS_BYTES:
+            limit = f"{MAX_LIVE_OPTIONS_BYTES // 2**20} MiB of options, such as maps"
+            raise Refusal(
+                "rate_limited", f"the live matches that {creator} created may have {limit}"
+            )
 
 
 def _registered(connection: sa.Connection, name: str) -> Player:

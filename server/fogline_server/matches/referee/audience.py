@@ -24,6 +24,10 @@ class Audience:
         viewers: list[Viewer] = [*range(len(match.players)), "public"]
         self._viewpoints = {viewer: Viewpoint(progress, viewer) for viewer in viewers}
 
+    @property
+    def viewers(self) -> list[Viewer]:
+        return list(self._viewpoints)
+
     def refresh(self) -> set[Viewer]:
         """After a step: the viewers who have a new frame."""
         return {
@@ -54,7 +58,7 @@ class Audience:
         message = self._frame("turn", seat)
         message["turn"] = turn
         message["move_ms"], message["bank_ms"] = time_left
-        if (legal := self._progress.state.legal(seat)) is not None:
+        if (legal := self._progress.legal(seat)) is not None:
             message["legal"] = list(map(int, legal))
         return message
 

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from fogline_engines import Clock
 
 #: How often the host checks the clocks.
-TICK_MS = 20
-#: The most of any one gap between ticks that is charged to players.
-MAX_TICK_MS = 2 * TICK_MS
+TICK_MS = 10
+#: A longer gap between ticks is a stall, and only this much of it is play time.
+MAX_TICK_MS = TICK_MS + 3
 #: A runner is given up for lost after this long, and this many times what the move may take.
 RUNNER_TIMEOUT_MS, RUNNER_TIMEOUT_FACTOR = 600_000, 20
 
@@ -21,16 +21,29 @@ class PlayTime:
         self._seconds = seconds
         self._last_tick = seconds()
         self._until_last_tick = 0.0
+        #: The play time at which a stall began, until a tick comes on time again.
+        self._stalled_at: float | None = None
 
     def now(self) -> float:
         return self._at(self._seconds())
 
+    def caught_up(self) -> float:
+        """The time up to which the sockets have been read. A move may have lain unread since."""
+        if self._stalled_at is not None:
+            return self._stalled_at
+        moment = self._seconds()
+        return self._until_last_tick if self._is_overdue(moment) else self._at(moment)
+
     def tick(self, *, frozen: bool = False) -> float:
         moment = self._seconds()
+        self._stalled_at = self._until_last_tick if self._is_overdue(moment) else None
         if not frozen:
             self._until_last_tick = self._at(moment)
         self._last_tick = moment
         return self._until_last_tick
+
+    def _is_overdue(self, moment: float) -> bool:
+        return 1000 * (moment - self._last_tick) > MAX_TICK_MS
 
     def _at(self, moment: float) -> float:
         return self._until_last_tick + min(1000 * (moment - self._last_tick), MAX_TICK_MS)
@@ -85,7 +98,7 @@ class SeatClock:
 
 
 class RunnerClock(SeatClock):
-    """A seat whose runner reports each move's time. It waits, however busy that machine is."""
+    """A seat whose runner, or house bot, reports each move's time. It waits on a busy machine."""
 
     def __init__(self, clock: Clock) -> None:
         super().__init__(clock)

@@ -1,10 +1,12 @@
 """How records advance a match. Live play, recovery and replays all use this."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields, replace
-from itertools import chain, pairwise
+from dataclasses import fields
+from itertools import chain, pairwise, takewhile
+from typing import Any
 
-from fogline_engines import Action, IllegalAction, Standing, State, Viewer
+from fogline_engines import Action, IllegalAction, Standing, State, View, Viewer
+from fogline_engines.core.interfaces import Lockstep
 from fogline_engines.core.views import same
 from fogline_server.matches.model import ForfeitCause, Result
 from fogline_server.matches.referee.records import Abort, Claim, Forfeit, Move, Record
@@ -23,6 +25,8 @@ class MatchProgress:
         #: The seats that have yet to move in it.
         self.waiting = set(state.to_act)
         self.forfeits: list[ForfeitCause | None] = [None] * seats
+        #: A step, and the views and legal moves that were taken ahead of time for it.
+        self._looked: tuple[int, dict[Viewer, View], dict[int, Any]] = (-1, {}, {})
         self.result = None if self.waiting else self._result("played_out")
 
     @property
@@ -51,20 +55,62 @@ class MatchProgress:
         elif any(self.forfeits):
             self._end_if_unopposed()  # sides can change, as when a role is won by bidding
 
+    def apply_and_look(self, viewers: Iterable[Viewer]) -> None:
+        """All that the engine does in a step. It touches nothing else, so a thread may do it."""
+        state = self.state
+        state.apply(self.actions)
+        views = {viewer: state.view(viewer) for viewer in viewers}
+        self._looked = self.steps + 1, views, {seat: state.legal(seat) for seat in state.to_act}
+
+    def view(self, viewer: Viewer) -> View:
+        step, views, _ = self._looked
+        return views[viewer] if step == self.steps and viewer in views else self.state.view(viewer)
+
+    def legal(self, seat: int) -> Sequence[int] | None:
+        step, _, legal = self._looked
+        return legal[seat] if step == self.steps else self.state.legal(seat)
+
+    def fast_forward(self, records: Sequence[Record]) -> Sequence[Move]:
+        """Take as many of a match's first steps at once as its state can. Gives their moves."""
+        if not isinstance(self.state, Lockstep):
+            return ()
+        seats = len(self.forfeits)
+        moves: list[Move] = list(takewhile(lambda record: type(record) is Move, records))  # type: ignore[arg-type]
+        # The last whole step is taken in the usual way, since it may have ended the match.
+        del moves[max(len(moves) // seats - 1, 0) * seats :]
+        actions: list[Action] = [None] * len(moves)
+        for number, move in enumerate(moves):
+            actions[number - number % seats + move.seat] = move.action
+        self.state.fast_forward(actions)
+        self.steps = len(moves) // seats
+        return moves
+
     def replay(self, records: Iterable[Record]) -> Iterator[Record | None]:
         """Follow stored records, checking each. Yields every record, and None after every step."""
-        played = chain((record for record in records if not isinstance(record, Claim)), [None])
+        played = chain(without_claims(records), [None])
         for number, (record, following) in enumerate(pairwise(played)):
             assert record is not None
             try:
-                self.take(self._checked(record))
-            except (BrokenLog, IllegalAction) as fault:
+                self.take_checked(record)
+            except BrokenLog as fault:
                 raise BrokenLog(f"record {number}: {fault}") from None
             yield record
-            if self.ready and following != Abort(self.steps):
-                self.state.apply(self.actions)
-                self.stepped()
+            if self.step_if_ready(following):
                 yield None
+
+    def take_checked(self, record: Record) -> None:
+        try:
+            self.take(self._checked(record))
+        except IllegalAction as fault:
+            raise BrokenLog(str(fault)) from None
+
+    def step_if_ready(self, following: Record | None) -> bool:
+        """The record that follows in the log may say that this is the step that failed."""
+        if not self.ready or (type(following) is Abort and following.steps == self.steps):
+            return False
+        self.state.apply(self.actions)
+        self.stepped()
+        return True
 
     def _checked(self, record: Record) -> Record:
         if isinstance(record, Abort | Claim):
@@ -77,7 +123,7 @@ class MatchProgress:
             return record
         if record.seat not in self.waiting:
             raise BrokenLog(f"seat {record.seat} was not to act")
-        return replace(record, action=self.state.check(record.seat, record.action))
+        return Move(record.seat, self.state.check(record.seat, record.action), record.ms)
 
     def _end_if_unopposed(self) -> None:
         sides = zip(self.state.standing().sides, self.forfeits, strict=True)
@@ -90,6 +136,10 @@ class MatchProgress:
 
     def _result(self, reason: str) -> Result:
         return result_of(self.state.standing(), self.forfeits, reason)
+
+
+def without_claims(records: Iterable[Record]) -> Iterator[Record]:
+    return (record for record in records if type(record) is not Claim)
 
 
 def result_of(standing: Standing, forfeits: Sequence[ForfeitCause | None], reason: str) -> Result:
@@ -106,14 +156,14 @@ class Viewpoint:
     """One viewer's latest view, and its number among that viewer's own."""
 
     def __init__(self, progress: MatchProgress, viewer: Viewer) -> None:
-        """Only `full`, which has a frame for every step, can be created in mid-match."""
+        """In mid-match, only for a viewer that has had a frame for every step, as `full` has."""
         self.viewer = viewer
         self.frame = progress.steps
         self.view = progress.state.view(viewer)
 
     def refresh(self, progress: MatchProgress) -> bool:
         """Take the view after a step. Returns whether that makes a new frame."""
-        view = progress.state.view(self.viewer)
+        view = progress.view(self.viewer)
         if self.viewer != "full" and self.viewer not in progress.waiting and same(view, self.view):
             return False
         self.frame += 1

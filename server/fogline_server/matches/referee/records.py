@@ -52,6 +52,8 @@ class Claim:
 Record: TypeAlias = Annotated[Move | Forfeit | Abort | Claim, Field(discriminator="type")]
 
 _RECORDS = TypeAdapter(list[Record])
+#: Few enough that parsing them never holds the GIL for long.
+_RECORDS_PER_PARSE = 256
 
 
 class Records(Protocol):
@@ -62,9 +64,29 @@ class Records(Protocol):
     def __iter__(self) -> Iterator[Record]: ...
 
 
+@dataclass(frozen=True)
+class StoredLog:
+    """A log as the database has it. It is cheap to keep and to send to a worker."""
+
+    #: Up to its first gap, which a database that lost commits can leave.
+    rows: list[bytes]
+    length: int
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __iter__(self) -> Iterator[Record]:
+        for first in range(0, len(self.rows), _RECORDS_PER_PARSE):
+            yield from unpack(self.rows[first : first + _RECORDS_PER_PARSE])
+
+
 class Transcript(NamedTuple):
     match: Match
     records: Records
+
+    @property
+    def has_gap(self) -> bool:
+        return isinstance(self.records, StoredLog) and len(self.records.rows) < len(self.records)
 
 
 def to_rows(match_id: str, first_sequence: int, records: Sequence[Record]) -> list[RecordRow]:

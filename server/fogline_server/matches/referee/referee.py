@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 
 from fogline_client.wire import Message
 from fogline_engines import Action, IllegalAction, State, Viewer
+from fogline_engines.core.interfaces import Lockstep
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import REFUSED_ACTIONS
 from fogline_server.matches.commands import (
     Act,
-    Begin,
     Fail,
     Malformed,
     Request,
@@ -23,11 +23,11 @@ from fogline_server.matches.commands import (
     TimedAct,
     Watch,
 )
-from fogline_server.matches.model import Match, Result
+from fogline_server.matches.model import Match, Result, house_bot_name
 from fogline_server.matches.referee.audience import Audience, Delivery
 from fogline_server.matches.referee.clocks import RunnerClock, SeatClock
 from fogline_server.matches.referee.policy import RefereePolicy
-from fogline_server.matches.referee.progress import MatchProgress
+from fogline_server.matches.referee.progress import MatchProgress, without_claims
 from fogline_server.matches.referee.records import Abort, Forfeit, Move, Record
 
 log = logging.getLogger("fogline")
@@ -64,17 +64,24 @@ class Referee:
     ) -> None:
         self.match, self._policy = match, policy
         self.progress = MatchProgress(state, len(match.players))
-        self.audience = Audience(match, policy, self.progress)
         #: When `expire` next has something to do.
         self.deadline = math.inf
         self._runner_clocks = {
-            seat: RunnerClock(clock) for seat, clock in enumerate(match.clocks) if clock.measure
+            seat: RunnerClock(clock)
+            for seat, clock in enumerate(match.clocks)
+            if clock.measure or house_bot_name(match.players[seat])
         }
         self._seats = [
             _Seat(self._runner_clocks.get(seat) or SeatClock(clock))
             for seat, clock in enumerate(match.clocks)
         ]
         self._outcome = Outcome()
+        if isinstance(state, Lockstep):
+            records = list(without_claims(records))
+            for move in (skipped := self.progress.fast_forward(records)):
+                self._charge_move(move)
+            records = records[len(skipped) :]
+        self.audience = Audience(match, policy, self.progress)
         for record in self.progress.replay(records):
             if record is None:
                 self.audience.refresh()
@@ -152,8 +159,6 @@ class Referee:
                 self._watch(request, seat, command.viewer, now)
             elif isinstance(command, Malformed):
                 self._report_refusal(seat, command.turn, command.reason)
-            elif isinstance(command, Begin):
-                self._restart_clock(self._seats[self._seated(seat)], command.turn, now)
             elif isinstance(command, Fail):
                 if self.progress.result is None:
                     self.abort()
@@ -214,11 +219,6 @@ class Referee:
             # Checking changes nothing, and aborting would let a loser void the match with junk.
             log.exception("match %s: the engine failed to check an action", self.match.id)
             raise Refusal("illegal_action", "the game could not read that action") from None
-
-    def _restart_clock(self, seat: _Seat, turn: int, now: float) -> None:
-        if turn == len(seat.answers):
-            seat.clock.restart(now)
-            self._update_deadline()
 
     def _resign(self, seat: int) -> None:
         if self.progress.forfeits[seat]:

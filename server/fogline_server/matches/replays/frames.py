@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from fogline_client.wire import to_json
 from fogline_engines import View, Viewer
 from fogline_server.matches.kinds import kind_of
 from fogline_server.matches.model import Match
@@ -37,3 +38,13 @@ def moves_by_step(transcript: Transcript) -> Iterator[tuple[int, Move]]:
     for record in progress.replay(transcript.records):
         if isinstance(record, Move):
             yield progress.steps, record
+
+
+def timed_moves(transcript: Transcript) -> bytes:
+    """As JSON: when each move was made, and what it was charged."""
+    return to_json(
+        [
+            {"step": step, "seat": move.seat, "ms": move.ms, "by": move.by}
+            for step, move in moves_by_step(transcript)
+        ]
+    )

@@ -101,6 +101,6 @@ class Series(MatchKind):
         answer = request.answer(Refusal("stale_turn", "the series is over") if late else None)
         return [viewless_end(match, match.result), *filter(None, [answer])]
 
-    def check_replayable(self, match: Match) -> None:
+    def check_replayable(self, match: MatchSummary) -> None:
         first, last = member_id(match.id, 0), member_id(match.id, self.size - 1)
         raise Refusal("conflict", f"this is a series; once it ends, ask for {first} to {last}")
