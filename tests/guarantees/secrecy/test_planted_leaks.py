@@ -6,6 +6,7 @@ from fogline_engines.stage.state import StageState
 from fogline_server.api.application import create_app
 from fogline_server.api.services import Site
 from fogline_server.errors import Refusal
+from fogline_server.matches.hosting.connection import _Delivered
 from fogline_server.matches.model import MatchSummary
 from fogline_server.matches.referee.referee import Referee
 from tests.guarantees.secrecy.twins import explore, leaks
@@ -33,6 +34,7 @@ def in_the_number_of_messages(patch):
     """Nothing new is said, but it is said again after every step."""
     everyone, honest = [0, 1, "public"], Referee._show
     patch.setattr(Referee, "_show", lambda referee, _, now: honest(referee, everyone, now))
+    patch.setattr(_Delivered, "admit_frame", lambda *_: True)  # or the repeats would be dropped
 
 
 def in_a_new_route(patch):
