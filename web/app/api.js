@@ -66,10 +66,47 @@ export async function call(method, path, body, signal, token) {
   }
   signal?.throwIfAborted();
   if (response.ok) return answer;
+  throw failure(response.status, answer);
+}
+
+/**
+ * @param {number} status
+ * @param {any} answer
+ */
+function failure(status, answer) {
   // A proxy answers 502 to 504 for a server that is down.
-  if ([502, 503, 504].includes(response.status)) throw new Unreachable(NO_ANSWER);
-  const message = answer?.message ?? `The server answered with status ${response.status}.`;
-  throw new Refusal(answer?.code ?? "failed", message);
+  if ([502, 503, 504].includes(status)) return new Unreachable(NO_ANSWER);
+  const message = answer?.message ?? `The server answered with status ${status}.`;
+  return new Refusal(answer?.code ?? "failed", message);
+}
+
+/**
+ * Posts a file, however long that takes. `fetch` cannot tell how much of it is sent.
+ * @param {string} path
+ * @param {Blob} file
+ * @param {(bytes: number) => void} onProgress
+ * @param {AbortSignal} signal
+ * @param {string | null} token Sent in place of the cookie.
+ * @returns {Promise<any>}
+ */
+export function upload(path, file, onProgress, signal, token) {
+  const request = new XMLHttpRequest();
+  request.open("POST", apiUrl(path));
+  request.responseType = "json";
+  request.setRequestHeader("Content-Type", "application/octet-stream");
+  if (token) request.setRequestHeader("Authorization", `Bearer ${token}`);
+  request.upload.onprogress = ({ loaded }) => onProgress(loaded);
+  signal.addEventListener("abort", () => request.abort());
+  return new Promise((resolve, reject) => {
+    request.onload = () => {
+      const { status, response } = request;
+      if (status < 300 && response) resolve(response);
+      else reject(failure(status, response));
+    };
+    request.onerror = () => reject(new Unreachable(NO_ANSWER));
+    request.onabort = () => reject(signal.reason ?? new Unreachable(NO_ANSWER));
+    request.send(file);
+  });
 }
 
 /** Dispatches "online" or "offline" for each attempt of `get`. */
@@ -79,12 +116,13 @@ export const reachability = new EventTarget();
  * Asks again and again until the server is there to answer.
  * @param {string} path
  * @param {AbortSignal} signal
+ * @param {string | null} [token] Sent in place of the cookie.
  * @returns {Promise<any>}
  */
-export async function get(path, signal) {
+export async function get(path, signal, token) {
   for (;;) {
     try {
-      const answer = await call("GET", path, undefined, signal);
+      const answer = await call("GET", path, undefined, signal, token);
       reachability.dispatchEvent(new Event("online"));
       return answer;
     } catch (error) {

@@ -11,19 +11,21 @@ import { siteAddress } from "./routes.js";
 export const detailsText = ({ real_name, email, student_id }) =>
   [real_name, email, student_id].filter(Boolean).join(" · ");
 
+export const serverOption = () => `--server '${siteAddress().replaceAll("'", "%27")}'`;
+
 /**
  * @param {string} token
  * @param {string} [tournament]
+ * @param {"bot" | "submit"} [verb] Connects the bot, or hands it in.
  */
-export function connectCommand(token, tournament) {
-  const server = `--server '${siteAddress().replaceAll("'", "%27")}'`;
-  const options = tournament ? `--tournament ${tournament} ${server}` : server;
-  return `FOGLINE_TOKEN=${token} fogline bot my_bot.py ${options}`;
+export function entryCommand(token, tournament, verb = "bot") {
+  const options = tournament ? `--tournament ${tournament} ${serverOption()}` : serverOption();
+  return `FOGLINE_TOKEN=${token} fogline ${verb} my_bot.py ${options}`;
 }
 
 /** @param {string} token */
 export function tokenNote(token) {
-  const command = connectCommand(token);
+  const command = entryCommand(token);
   return el(
     "div",
     { class: "stack token", role: "status" },

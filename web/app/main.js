@@ -8,6 +8,7 @@ import { siteHeader } from "./site-header.js";
 import { showMatch } from "./match/page.js";
 import { showAudit } from "./organizer/audit.js";
 import { showPlayers } from "./organizer/players.js";
+import { showRunners } from "./organizer/runners.js";
 import { showAccount } from "./pages/account.js";
 import { showHome } from "./pages/home.js";
 import { showLobby } from "./pages/lobby.js";
@@ -18,6 +19,7 @@ import { showPlayer } from "./pages/player.js";
 import { showReplayOpener } from "./pages/replay-file.js";
 import { TOURNAMENTS, HOME, LADDERS, REPLAY_FILE, listLink } from "./routes.js";
 import { loadSession, sessionEvents } from "./session.js";
+import { showSubmissions } from "./submissions/page.js";
 import { sentence } from "./wording.js";
 
 /** @import { PageContext } from "./routes.js" */
@@ -30,10 +32,12 @@ const PAGES = [
   [/^\/new\/([^/]+)$/, showNewLobby],
   [/^\/lobbies\/([^/]+)$/, showLobby],
   [/^\/players\/([^/]+)$/, showPlayer],
+  [/^\/players\/([^/]+)\/submissions$/, showSubmissions],
   [/^\/tournaments$/, showTournaments],
   [/^\/tournaments\/([^/]+)$/, showTournament],
   [/^\/organizer$/, showOrganizer],
   [/^\/organizer\/players$/, showPlayers],
+  [/^\/organizer\/runners$/, showRunners],
   [/^\/organizer\/audit$/, showAudit],
   [/^\/ladders$/, showLadder],
   [/^\/ladders\/([^/]+)$/, showLadder],

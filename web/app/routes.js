@@ -14,6 +14,7 @@ export const REPLAY_FILE = "#/replay";
 export const TOURNAMENTS = "#/tournaments";
 export const LADDERS = "#/ladders";
 export const ORGANIZER = "#/organizer";
+export const RUNNERS = `${ORGANIZER}/runners`;
 
 /** @param {Query} [query] */
 export const playersLink = (query = {}) => `${ORGANIZER}/players${queryString(query)}`;
@@ -31,14 +32,25 @@ export const listLink = (query = {}) => `#/matches${queryString(query)}`;
 export const matchLink = (id, query = {}) =>
   `#/matches/${encodeURIComponent(id)}${queryString(query)}`;
 
-/** @param {string} game */
-export const newLobbyLink = (game) => `#/new/${encodeURIComponent(game)}`;
+/**
+ * @param {string} game
+ * @param {Query} [query]
+ */
+export const newLobbyLink = (game, query = {}) =>
+  `#/new/${encodeURIComponent(game)}${queryString(query)}`;
 
 /** @param {string} id */
 export const lobbyLink = (id) => `#/lobbies/${encodeURIComponent(id)}`;
 
 /** @param {string} name */
 export const playerLink = (name) => `#/players/${encodeURIComponent(name)}`;
+
+/**
+ * @param {string} bot
+ * @param {Query} [query]
+ */
+export const submissionsLink = (bot, query = {}) =>
+  `${playerLink(bot)}/submissions${queryString(query)}`;
 
 /**
  * @param {string} id

@@ -83,6 +83,7 @@
  * @property {string} game
  * @property {number} rules_version
  * @property {string[]} players
+ * @property {(number | null)[] | null} submissions By seat, if any has an uploaded bot.
  * @property {"live" | "finished" | "aborted"} status
  * @property {Result | null} result
  * @property {number} [games] Set for a series.
@@ -103,6 +104,8 @@
  * @property {"open" | "started" | "closed"} status
  * @property {(string | null)[]} seats
  * @property {number[]} reserved
+ * @property {number[]} uploaded The seats of uploaded bots, which are reserved until the start.
+ * @property {boolean} awaits_runner
  * @property {number} [games] Set for a series, which only bots can play.
  * @property {Record<string, any>} config
  * @property {Clock} clock

@@ -7,6 +7,8 @@ import { playerLink } from "./routes.js";
 
 export const STATUSES = { live: "Live", finished: "Finished", aborted: "Aborted" };
 export const HOUSE = "house:";
+/** Before a bot's name in a new lobby, it asks for the bot's active submission. */
+export const UPLOADED = "uploaded:";
 
 /** @type {Record<string, string>} */
 const REASONS = {
@@ -31,12 +33,14 @@ export const playerAnchor = (player, text = playerName(player)) =>
   player.startsWith(HOUSE) ? el("span", {}, text) : el("a", { href: playerLink(player) }, text);
 
 /**
- * One house bot may hold several seats, which are then numbered.
- * @param {{ players: string[] }} match
+ * An uploaded bot has its submission's number. One house bot may hold several seats, which are then
+ * numbered.
+ * @param {{ players: string[], submissions?: (number | null)[] | null }} match
  */
-export function seatNames({ players }) {
+export function seatNames({ players, submissions }) {
   const names = players.map(playerName);
   return names.map((name, seat) => {
+    if (submissions?.[seat]) return `${name} #${submissions[seat]}`;
     const namesakes = [...names.keys()].filter((other) => names[other] === name);
     return namesakes.length === 1 ? name : `${name} #${namesakes.indexOf(seat) + 1}`;
   });
@@ -111,6 +115,12 @@ export const sentence = (text) => text.replace(/^./, (letter) => letter.toUpperC
 
 /** @param {number} value */
 export const number = (value) => String(Number(value.toFixed(4))).replace("-", "−");
+
+/** @param {number} value */
+export const tenths = (value) => value.toFixed(1).replace("-", "−");
+
+/** @param {string} version One that a bot declared, or a submission's: "#3". */
+export const versionText = (version) => (version.startsWith("#") ? version : `v${version}`);
 
 /** @param {number} value */
 export const signed = (value) => (value > 0 ? `+${number(value)}` : number(value));

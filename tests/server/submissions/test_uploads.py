@@ -8,7 +8,7 @@ import sqlite3
 import pytest
 
 from tests.harness import ADMIN_TOKEN, Server
-from tests.server.submissions.support import Author, bot_source, set_policy
+from tests.server.submissions.support import Author, bot_source, put, set_policy
 
 MB = 2**20
 
@@ -146,3 +146,36 @@ def test_only_a_submission_that_passed_can_be_active(site):
         "submission 1 has not passed the entry check",
     )
     assert author.configure(active=2).status_code == 404
+
+
+def test_a_bot_is_told_its_tournaments_by_its_own_deadlines(site):
+    def create(name, deadline):
+        settings = {"game": "pennies", "seats": 2, "deadline": deadline}
+        return site.post("/tournaments", ADMIN_TOKEN, name=name, entrants=entrants, **settings)
+
+    entrants = [{"name": "Early birds"}]
+    first = create("Extended", "2098-01-01T00:00:00Z")
+    author = Author(site, "Early birds", first["admissions"][0]["token"])
+    create("Plain", "2098-06-01T00:00:00Z")
+    ended = create("Ended", "2097-01-01T00:00:00Z")
+    site.post(f"/tournaments/{ended['id']}/cancel", ADMIN_TOKEN)
+    put(
+        site,
+        f"/tournaments/{first['id']}/entrants/Early birds/extension",
+        until="2099-01-01T00:00:00Z",
+    )
+    told = author.get("/submissions")["tournaments"]
+    assert [(each["name"], each["deadline"][:7], each["extended"]) for each in told] == [
+        ("Plain", "2098-06", False),
+        ("Extended", "2099-01", True),
+        ("Ended", "2097-01", False),
+    ]
+    assert Author(site).get("/submissions")["tournaments"] == []
+
+
+def test_a_tournament_gives_the_cards_for_a_deck_only_when_asked(new_site):
+    site = new_site()
+    path = f"/tournaments/{site.post('/tournaments', ADMIN_TOKEN, name='Cup', game='stage')['id']}"
+    assert "cards" not in site.get(path)["terms"]["config"]
+    public = site.post("/games/stage/preview", config={})["config"]
+    assert site.get(path, full_config=True)["terms"]["config"] == public and "cards" in public

@@ -26,7 +26,7 @@ const FRACTIONS = { "0.250": "¼", 0.333: "⅓", "0.500": "½", 0.667: "⅔", "0
 export const criterionName = (criterion) =>
   criterion === "sonneborn_berger" ? "Sonneborn-Berger" : spelledOut(criterion);
 
-/** @param {Summary} tournament */
+/** @param {Pick<Summary, "status">} tournament */
 export const tournamentBadge = ({ status }) =>
   el("span", { class: `badge ${STATUS_CLASSES[status] ?? status}` }, sentence(status));
 

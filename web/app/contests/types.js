@@ -9,6 +9,7 @@
  * @property {"scheduled" | "running" | "paused" | "finished" | "cancelled"} status
  * @property {number} revision
  * @property {string} start
+ * @property {string | null} deadline
  * @property {string} created_at
  * @property {string | null} ended_at
  * @property {number} entered
@@ -35,12 +36,24 @@
  * @typedef {object} Entrant
  * @property {string} name
  * @property {string} player
- * @property {"bot" | "local" | "person" | "house"} kind
+ * @property {"bot" | "uploaded" | "local" | "person" | "house"} kind
  * @property {boolean} checked_in
  * @property {{ match: string, status: string, message: string } | null} check
  * @property {boolean} withdrawn
  * @property {number | null} seed
  * @property {string | null} problem
+ * @property {HandIn | null} hand_in
+ * @property {string | null} extension Only its authors and the organizer are told.
+ */
+
+/**
+ * @typedef {object} HandIn
+ * @property {number | null} number
+ * @property {string | null} hash
+ * @property {string | null} submitted_at
+ * @property {string | null} problem
+ * @property {boolean} pending
+ * @property {boolean} frozen
  */
 
 /**
@@ -82,6 +95,7 @@
  * @property {number} byes
  * @property {Record<string, number>} causes
  * @property {Strength | null} strength
+ * @property {string | null} left_out Why it took no part.
  */
 
 /**
@@ -103,6 +117,8 @@
  * @property {Standings} table
  * @property {Pairing[]} pairings By number.
  * @property {URLSearchParams} query
+ * @property {string[]} ownBots Those that the reader is an author of.
+ * @property {() => Promise<void>} refresh
  * @property {(...route: string[]) => Promise<void>} command Posts it, and draws the page again.
  */
 

@@ -8,6 +8,7 @@ import { myName } from "../session.js";
 import { lineup, seatNames, sentence } from "../wording.js";
 import { aboutMatch, standings } from "./details.js";
 import { graphs } from "./graphs.js";
+import { showLogs } from "./logs.js";
 import { Timeline } from "./timeline.js";
 import { Seat } from "./seat.js";
 import { showSeries } from "./series.js";
@@ -53,6 +54,7 @@ class MatchPage {
   #notice = el("p", { class: "notice floating", role: "status" });
   #board = el("div", { class: "board-area", "aria-busy": true });
   #standings = el("div", { class: "slot" });
+  #logs = el("div", { class: "slot" });
   #about = el("div", { class: "slot" });
 
   /** @type {Move[] | null} */
@@ -94,6 +96,7 @@ class MatchPage {
     const wide = [this.#board, this.#playbackBar.element, this.#graphs.element];
     const narrow = [
       this.#status.element,
+      this.#logs,
       side,
       this.#standings,
       rules.length > 0 && fold("How to play", el("ul", { class: "rules" }, rules), !match.result),
@@ -201,6 +204,7 @@ class MatchPage {
     this.#over = true;
     this.#hint = "";
     this.#describe();
+    showLogs(this.#logs, this.#timeline.match, this.#signal);
     getMoves(this.#timeline.match.id, this.#signal).then((moves) => {
       this.#moves = moves;
       this.#stale = true;

@@ -3,7 +3,7 @@
 import { tabs } from "../contests/parts.js";
 import { isOrganizer, signInForm, signOut } from "../contests/tournament/organizer.js";
 import { card, el, fill } from "../dom.js";
-import { ORGANIZER, auditLink, playersLink } from "../routes.js";
+import { ORGANIZER, RUNNERS, auditLink, playersLink } from "../routes.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { PageContext } from "../routes.js" */
@@ -12,6 +12,7 @@ import { ORGANIZER, auditLink, playersLink } from "../routes.js";
 const PAGES = [
   [ORGANIZER, "New tournament"],
   [playersLink(), "Players"],
+  [RUNNERS, "Runners"],
   [auditLink(), "Audit trail"],
 ];
 

@@ -4,6 +4,7 @@ import { call, get } from "../api.js";
 import { confirmed, dialog, field, taskButton, taskForm } from "../controls.js";
 import { card, el, fill } from "../dom.js";
 import { tokenNote } from "../handouts.js";
+import { submissionsLink } from "../routes.js";
 import { myName } from "../session.js";
 import { playerAnchor } from "../wording.js";
 
@@ -65,6 +66,11 @@ export async function botsCard(signal) {
       await refresh(issued?.name === name ? null : issued);
     }
     const actions = [
+      el(
+        "a",
+        { class: "button", href: submissionsLink(name), "aria-label": `Submissions: ${name}` },
+        "Submissions",
+      ),
       taskButton({ "data-key": `renew ${name}` }, renew, "New token"),
       has_token && taskButton({}, revoke, "Revoke"),
       bot.owner === myName() && taskButton({}, () => invite(name, change), "Invite"),

@@ -37,6 +37,7 @@ export async function showLobby({ root, signal }, id) {
   const left = new AbortController();
   /** Counts updates, so that a slow answer to a poll does not undo a newer one. */
   let updates = 0;
+  let hasRunner = true;
 
   /**
    * @param {string} verb
@@ -77,10 +78,11 @@ export async function showLobby({ root, signal }, id) {
    * @param {Lobby} lobby
    * @param {number} seat
    */
-  function seatRow({ seats: names, reserved }, seat) {
+  function seatRow({ seats: names, reserved, uploaded }, seat) {
     const [name, me] = [names[seat], myName()];
-    const waiting = reserved.includes(seat);
-    const mine = name !== null && (name === me || bots.includes(name));
+    const isUploaded = uploaded.includes(seat);
+    const waiting = reserved.includes(seat) && !isUploaded;
+    const mine = name !== null && !isUploaded && (name === me || bots.includes(name));
     const player = name !== null && name !== me ? name : undefined;
     const spare = name === null ? bots.filter((bot) => !names.includes(bot)) : [];
     /** @type {[string, string][]} */
@@ -100,6 +102,7 @@ export async function showLobby({ root, signal }, id) {
       el("b", {}, seatMark(seat), name === null ? "Open seat" : playerAnchor(name)),
       name !== null && name === me && el("span", { class: "badge" }, "You"),
       waiting && el("span", { class: "badge" }, "Invited"),
+      isUploaded && el("span", { class: "badge" }, "Uploaded bot"),
       el(
         "div",
         { class: "row" },
@@ -123,18 +126,14 @@ export async function showLobby({ root, signal }, id) {
       return fill(root, placard("This lobby is closed", back));
     }
     const me = myName() ?? "";
-    const missing = lobby.seats.filter((name) => name === null).length + lobby.reserved.length;
     const seated = lobby.seats.includes(me) && !lobby.reserved.includes(lobby.seats.indexOf(me));
-    setText(
-      progress,
-      `The match begins when ${counted(missing, "more seat is", "more seats are")} taken.`,
-    );
+    setText(progress, progressText(lobby, hasRunner));
     refill(
       seats,
       lobby.seats.map((_, seat) => seatRow(lobby, seat)),
     );
-    invitation.hidden = !seated && lobby.creator !== me;
-    if (setup) setup.element.hidden = seated && bots.length === 0;
+    invitation.hidden = lobby.awaits_runner || (!seated && lobby.creator !== me);
+    if (setup) setup.element.hidden = lobby.awaits_runner || (seated && bots.length === 0);
     refill(actions, lobby.creator === me && taskButton({}, close, "Close the lobby"));
   }
 
@@ -164,8 +163,24 @@ export async function showLobby({ root, signal }, id) {
   await poll(open, async () => {
     const before = updates;
     const lobby = await get(path, open);
+    if (lobby.awaits_runner) hasRunner = (await get("uploads", open)).connected;
     if (updates === before) show(lobby);
   }).catch(ignoreAbort);
+}
+
+/**
+ * @param {Lobby} lobby
+ * @param {boolean} hasRunner
+ */
+function progressText({ seats, reserved, uploaded, awaits_runner }, hasRunner) {
+  if (awaits_runner) {
+    const what = hasRunner
+      ? "Waiting for a runner to have a free slot."
+      : "Waiting for a runner: none is connected just now.";
+    return `${what} The match begins only while its people have this site open and its other bots are connected, and once its creator has no other such match.`;
+  }
+  const missing = seats.filter((name) => name === null).length + reserved.length - uploaded.length;
+  return `The match begins when ${counted(missing, "more seat is", "more seats are")} taken.`;
 }
 
 /** @param {string} id */

@@ -5,7 +5,8 @@ import { ensurePlayer } from "../sign-in.js";
 import { HOME, enter } from "../routes.js";
 import { loadScript, pictureOf } from "../scripts.js";
 import { myName } from "../session.js";
-import { sentence } from "../wording.js";
+import { uploadedBots } from "../submissions/parts.js";
+import { UPLOADED, sentence } from "../wording.js";
 import { optionFields } from "./options.js";
 import { ME, OPEN, seatFields } from "./seats.js";
 
@@ -46,12 +47,16 @@ export async function ownBots(signal) {
  * @param {PageContext} context
  * @param {string} name
  */
-export async function showNewLobby({ root, signal }, name) {
+export async function showNewLobby({ root, query, signal }, name) {
   const game = await getGame(name, signal);
   document.title = `New lobby · ${game.title} · Fogline`;
-  const [bots, script] = await Promise.all([ownBots(signal), loadScript(game)]);
+  const [own, uploaded, script] = await Promise.all([
+    ownBots(signal),
+    uploadedBots(game.name, signal),
+    loadScript(game),
+  ]);
   const options = optionFields(game.config_schema);
-  const seats = seatFields(game, script, bots, options.setSeats, signal);
+  const seats = seatFields(game, script, { own, uploaded }, options.setSeats, signal);
   const problem = el("p", { class: "problem", role: "alert" });
   const clock = menu(Object.keys(CLOCKS).map((label) => [label, label]));
   const [rated, openView] = [el("input", { type: "checkbox" }), el("input", { type: "checkbox" })];
@@ -110,9 +115,12 @@ export async function showNewLobby({ root, signal }, name) {
     ...options.rare,
   ];
   const more = fold("More options", el("div", { class: "fields" }, rare));
+  const against = query.get("against");
+  const closed = `${against} has no submission in this game that you may play against.`;
   const form = taskForm(
     create,
     gameHeading(game, `New ${game.title} lobby`, game.summary),
+    against && !uploaded.includes(against) && el("p", { class: "notice" }, closed),
     card("Options", el("div", { class: "fields" }, common)),
     more,
     problem,
@@ -129,6 +137,7 @@ export async function showNewLobby({ root, signal }, name) {
   more.addEventListener("invalid", () => (more.open = true), { capture: true });
   form.classList.add("slim");
   await checkOptions();
+  if (against && uploaded.includes(against)) seats.oppose(UPLOADED + against);
   signal.throwIfAborted();
   fill(root, form);
 }

@@ -1,10 +1,14 @@
 import { get, getGames, queryString } from "../api.js";
-import { el, fill } from "../dom.js";
-import { playerLink } from "../routes.js";
+import { isOrganizer } from "../contests/tournament/organizer.js";
+import { el, fill, icon } from "../dom.js";
+import { newLobbyLink, playerLink, submissionsLink } from "../routes.js";
+import { myName } from "../session.js";
+import { uploadedBots } from "../submissions/parts.js";
 import { playerAnchor, sentence } from "../wording.js";
 import { followMatches } from "./matches.js";
 
 /** @import { PageContext } from "../routes.js" */
+/** @import { GameFacts } from "../types.js" */
 
 /**
  * @param {PageContext} context
@@ -34,8 +38,11 @@ export async function showPlayer({ root, query, signal }, asked) {
       el("p", {}, `Joined ${joined}`, owner && [" · Owned by ", playerAnchor(owner)], related),
     ),
   );
+  const isAuthor = isOrganizer() || [owner, ...members].includes(myName() ?? "");
+  const links = kind === "bot" ? await botLinks(name, isAuthor, games, signal) : [];
+  const actions = links.length > 0 && el("div", { class: "row" }, links);
   const results = el("div", { class: "stack" });
-  fill(root, el("div", { class: "stack slim" }, profile, results));
+  fill(root, el("div", { class: "stack slim" }, profile, actions, results));
   const filters = { player: name, before: query.get("before") };
   await followMatches(
     results,
@@ -44,4 +51,27 @@ export async function showPlayer({ root, query, signal }, asked) {
     (page) => playerLink(name) + queryString(page),
     signal,
   );
+}
+
+/**
+ * @param {string} bot
+ * @param {boolean} isAuthor
+ * @param {GameFacts[]} games
+ * @param {AbortSignal} signal
+ */
+async function botLinks(bot, isAuthor, games, signal) {
+  const offered = await Promise.all(games.map(({ name }) => uploadedBots(name, signal)));
+  const links = games
+    .filter((_, at) => offered[at].includes(bot))
+    .map(({ name, title }) => {
+      const href = newLobbyLink(name, { against: bot });
+      return el("a", { class: "button", href }, icon("play"), `Play it at ${title}`);
+    });
+  const own = el(
+    "a",
+    { class: "button", href: submissionsLink(bot) },
+    icon("upload"),
+    "Submissions",
+  );
+  return isAuthor ? [own, ...links] : links;
 }

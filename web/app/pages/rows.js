@@ -65,12 +65,14 @@ export function matchRows(matches, games) {
  */
 export function lobbyRows(lobbies, games) {
   const rows = lobbies.map((lobby) => {
-    const { seats, reserved } = lobby;
+    const { seats, uploaded } = lobby;
+    const reserved = lobby.reserved.filter((seat) => !uploaded.includes(seat));
     const seated = seats.flatMap((name, seat) => (name && !reserved.includes(seat) ? [name] : []));
     const open = seats.filter((name) => name === null).length;
     const own = seats.indexOf(myName() ?? "");
     const title = seated.length ? some(seated.map(playerName), 2) : "Nobody yet";
-    const notes = [counted(open, "open seat"), seriesNote(lobby), lobby.rated && "rated"];
+    const state = lobby.awaits_runner ? "waits for a runner" : counted(open, "open seat");
+    const notes = [state, seriesNote(lobby), lobby.rated && "rated"];
     const label = own < 0 ? "Join" : reserved.includes(own) ? "Invited" : "Yours";
     const about = { game: lobby.game, href: lobbyLink(lobby.id), title, notes };
     return listRow(games, about, el("span", { class: "badge inviting" }, label));

@@ -2,7 +2,7 @@
 
 import { field, menu, offer } from "../controls.js";
 import { el, fill, seatMark } from "../dom.js";
-import { HOUSE, playerName } from "../wording.js";
+import { HOUSE, UPLOADED, playerName } from "../wording.js";
 import { SetupCard } from "./setup.js";
 
 /** @import { GameFacts, GameScript, SeatRange } from "../types.js" */
@@ -13,11 +13,11 @@ export const [ME, OPEN] = [":me", ":open"];
 /**
  * @param {GameFacts} game
  * @param {GameScript} script
- * @param {string[]} bots The person's own.
+ * @param {{ own: string[], uploaded: string[] }} bots Those that the person may seat.
  * @param {(count: number) => void} onCount
  * @param {AbortSignal} signal
  */
-export function seatFields(game, script, bots, onCount, signal) {
+export function seatFields(game, script, { own, uploaded }, onCount, signal) {
   const house = game.house_bots.toReversed().map((bot) => HOUSE + bot);
   /** @type {[string, string][]} */
   const choices = [
@@ -25,7 +25,8 @@ export function seatFields(game, script, bots, onCount, signal) {
     [OPEN, "Open: anyone may join"],
   ];
   for (const bot of house) choices.push([bot, `House: ${playerName(bot)}`]);
-  for (const bot of bots) choices.push([bot, `Your bot: ${bot}`]);
+  for (const bot of own) choices.push([bot, `Your bot: ${bot}`]);
+  for (const bot of uploaded) choices.push([UPLOADED + bot, `Uploaded bot: ${bot}`]);
 
   /** @type {HTMLSelectElement[]} Kept when their number falls, in case it rises again. */
   const menus = [];
@@ -44,7 +45,7 @@ export function seatFields(game, script, bots, onCount, signal) {
   /** @param {number} seat */
   function setupOf(seat) {
     const { value } = menus[seat];
-    if (value === OPEN) return null;
+    if (value === OPEN || value.startsWith(UPLOADED)) return null;
     if (value === ME) return ownSetup;
     const heading = `What the bot in seat ${seat + 1} brings`;
     return (botSetups[seat] ??= new SetupCard(script, heading, false, signal));
@@ -65,8 +66,12 @@ export function seatFields(game, script, bots, onCount, signal) {
    */
   function moved({ target }) {
     const { value } = /** @type {HTMLSelectElement} */ (target);
-    if (value === ME || bots.includes(value)) {
-      for (const other of menus) if (other !== target && other.value === value) other.value = OPEN;
+    const player = (/** @type {string} */ choice) => choice.replace(UPLOADED, "");
+    if (!house.includes(value)) {
+      const same = menus.filter(
+        (other) => other !== target && player(other.value) === player(value),
+      );
+      for (const other of same) other.value = OPEN;
     }
     showSetups();
   }
@@ -110,8 +115,7 @@ export function seatFields(game, script, bots, onCount, signal) {
   allow(game.seats);
   const label = "Fill open seats with house bots";
   const shortcut = el("button", { type: "button", class: "link", onclick: fillWithHouse }, label);
-  const note =
-    bots.length > 0 && el("small", {}, "Connect a bot of yours before its match begins.");
+  const note = own.length > 0 && el("small", {}, "Connect a bot of yours before its match begins.");
   const foot = el("div", { class: "row" }, shortcut, note);
   return {
     element: el("div", { class: "stack" }, counter, list, foot),
@@ -124,13 +128,18 @@ export function seatFields(game, script, bots, onCount, signal) {
       config = options;
       allow(range);
     },
+    /** @param {string} opponent Takes the second seat, and house bots any others. */
+    oppose(opponent) {
+      if (shown().length > 1) menus[1].value = opponent;
+      fillWithHouse();
+    },
     read: () => shown().map(({ value }) => value),
     /** One's own goes apart, since a rated lobby takes no other. */
     async readSetups() {
       const brought = await Promise.all(shown().map((_, seat) => setupOf(seat)?.read()));
-      const own = shown().findIndex(({ value }) => value === ME);
-      const others = brought.map((setup, seat) => (seat === own ? null : (setup ?? null)));
-      return { setup: brought[own], setups: others.some((it) => it !== null) ? others : [] };
+      const mine = shown().findIndex(({ value }) => value === ME);
+      const others = brought.map((setup, seat) => (seat === mine ? null : (setup ?? null)));
+      return { setup: brought[mine], setups: others.some((it) => it !== null) ? others : [] };
     },
   };
 }

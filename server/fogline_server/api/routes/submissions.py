@@ -32,6 +32,10 @@ upload_router = new_raw_router("submissions")
 _UPLOAD_PATH = re.compile(rf"{API_PREFIX}/bots/[^/]+/submissions")
 
 
+class BotsSubmissions(SubmissionPage):
+    tournaments: list[hand_ins.Entry]
+
+
 def is_upload(scope: Scope) -> bool:
     return scope.get("method") == "POST" and bool(_UPLOAD_PATH.fullmatch(scope["path"]))
 
@@ -77,8 +81,10 @@ async def submit(
 @router.get("/bots/{name}/submissions")
 async def list_submissions(
     bot: OwnBot, site: Site, caller: Anyone, before: OptionalNumber = None, limit: PageSize = 50
-) -> SubmissionPage:
-    return await site.database.read(versions.page, site.settings, bot, caller, before, limit)
+) -> BotsSubmissions:
+    page = await site.database.read(versions.page, site.settings, bot, caller, before, limit)
+    entries = await site.database.read(hand_ins.entries, bot)
+    return BotsSubmissions(**vars(page), tournaments=entries)
 
 
 @router.get("/bots/{name}/submissions/{number}")

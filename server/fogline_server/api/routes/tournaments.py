@@ -99,9 +99,9 @@ async def list_tournaments(
 
 @router.get("/{tournament}")
 async def get_tournament(
-    tournament_id: TournamentId, site: Site, caller: Anyone
+    tournament_id: TournamentId, site: Site, caller: Anyone, full_config: bool = False
 ) -> PublicTournament:
-    return await site.tournaments.public(tournament_id, caller)
+    return await site.tournaments.public(tournament_id, caller, full_config=full_config)
 
 
 @router.get("/{tournament}/standings")

@@ -5,9 +5,10 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import sqlalchemy as sa
+from pydantic import BaseModel
 
 from fogline_server.contests.tournament import repository
-from fogline_server.contests.tournament.model import Entrant, HandIn, Tournament
+from fogline_server.contests.tournament.model import Entrant, HandIn, Status, Tournament
 from fogline_server.errors import Refusal
 from fogline_server.matches.verdicts import in_words
 from fogline_server.store import audit
@@ -16,6 +17,41 @@ from fogline_server.submissions.model import PENDING, Upload
 
 #: An upload that was complete just in time has its row by then.
 FREEZE_DELAY = timedelta(seconds=2)
+
+
+class Entry(BaseModel):
+    """An uploaded bot's place in a tournament, for its authors."""
+
+    id: str
+    name: str
+    game: str
+    status: Status
+    entrant: str
+    #: Its own, with any extension.
+    deadline: datetime | None
+    extended: bool
+    withdrawn: bool
+    has_setup: bool
+    hand_in: HandIn | None
+
+
+def entries(connection: sa.Connection, bot: str) -> list[Entry]:
+    """Those that have not ended come first, by their deadlines."""
+    found = []
+    for summary, entrant in repository.entries_of(connection, bot):
+        if entrant.kind == "uploaded":
+            deadline = entrant.deadline_given(summary.deadline)
+            entry = Entry(
+                **summary.model_dump(include={"id", "name", "game", "status"}),
+                entrant=entrant.name,
+                deadline=deadline,
+                extended=deadline != summary.deadline,
+                withdrawn=entrant.withdrawn,
+                has_setup=entrant.setup is not None,
+                hand_in=entrant.hand_in,
+            )
+            found.append(((bool(summary.ended_at), deadline or summary.created_at), entry))
+    return [entry for _, entry in sorted(found, key=lambda each: each[0])]
 
 
 def read(connection: sa.Connection, tournament: Tournament, now: datetime) -> dict[int, HandIn]:

@@ -88,6 +88,9 @@ class Entrant:
     def connects(self) -> bool:
         return self.kind not in ("house", "uploaded")
 
+    def deadline_given(self, common: datetime | None) -> datetime | None:
+        return common and max(common, self.extension or common)
+
 
 @dataclass(frozen=True, slots=True)
 class Pairing:
@@ -188,8 +191,7 @@ class Tournament:
         return is_local or entrant.kind == "uploaded"
 
     def deadline_of(self, entrant: Entrant) -> datetime | None:
-        deadline = self.settings.deadline
-        return deadline and max(deadline, entrant.extension or deadline)
+        return entrant.deadline_given(self.settings.deadline)
 
     def seeded(self) -> Iterator[Entrant]:
         return (self.entrants[number] for number in self.header.seeds)

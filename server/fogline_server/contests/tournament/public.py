@@ -81,12 +81,19 @@ class PublicPairing(BaseModel):
 
 
 def public_tournament(
-    tournament: Tournament, present: Container[str], reader: Caller, own: Container[str] = ()
+    tournament: Tournament,
+    present: Container[str],
+    reader: Caller,
+    own: Container[str] = (),
+    *,
+    full_config: bool = False,
 ) -> PublicTournament:
-    """`own` are the players that the reader may act for."""
+    """`own` are the players that the reader may act for. `full_config` adds the large public
+    options, such as the cards that a deck is made of."""
     settings, game = tournament.settings, get_game(tournament.settings.game)
     options = game.read_config(settings.config)
-    config = brief_config(game.public_config(options))
+    public = game.public_config(options)
+    config = public if full_config else brief_config(public)
     sealed = settings.sealed and tournament.header.status in ACTIVE and not reader.organizer
     seeds = {number: seed for seed, number in enumerate(tournament.header.seeds, 1)}
     entrants = []

@@ -89,6 +89,12 @@ def load(
     return tournament
 
 
+def entries_of(connection: sa.Connection, player: str) -> Iterator[tuple[Summary, Entrant]]:
+    for tournament_id, entrant in tournaments.entries_of(connection, player).items():
+        if header := tournaments.header(connection, tournament_id, lock=False):
+            yield Summary.model_validate(header), _ENTRANT.validate_python(entrant)
+
+
 class Revision:
     """A tournament's changes. They are stored whole or, if others were stored first, not at all."""
 

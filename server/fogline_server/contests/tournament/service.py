@@ -47,7 +47,9 @@ class Tournaments:
     async def get(self, tournament_id: str) -> Tournament:
         return (await self._load(tournament_id)).tournament
 
-    async def public(self, tournament_id: str, reader: Caller) -> PublicTournament:
+    async def public(
+        self, tournament_id: str, reader: Caller, *, full_config: bool = False
+    ) -> PublicTournament:
         tournament = await self.get(tournament_id)
         present = await connected(self._bus, tournament)
         own = {reader.player or ""}
@@ -55,7 +57,9 @@ class Tournaments:
             own.update(
                 bot.name for bot in await self._database.read(players.bots_of, reader.player)
             )
-        return await asyncio.to_thread(public_tournament, tournament, present, reader, own)
+        return await asyncio.to_thread(
+            public_tournament, tournament, present, reader, own, full_config=full_config
+        )
 
     async def page(
         self, statuses: Collection[str], before: int | None, limit: int

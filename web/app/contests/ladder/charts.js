@@ -1,4 +1,5 @@
 import { el, svg } from "../../dom.js";
+import { versionText } from "../../wording.js";
 import { rounded } from "../parts.js";
 
 /** @import { Change } from "../types.js" */
@@ -57,7 +58,7 @@ export function historyChart(history) {
   const releases = history.map(({ version }, at) => {
     if (at === 0 || version === history[at - 1].version) return null;
     const left = `${(100 * at) / (history.length - 1)}%`;
-    return el("small", { class: "release", style: { left } }, version && `v${version}`);
+    return el("small", { class: "release", style: { left } }, version && versionText(version));
   });
   const plot = el(
     "div",

@@ -3,8 +3,18 @@
 import { get, getGame, getGames, poll, queryString } from "../../api.js";
 import { card, el, fill, placard, refill } from "../../dom.js";
 import { gameHeading } from "../../pages/new-lobby.js";
-import { ladderLink, matchLink } from "../../routes.js";
-import { counted, playerAnchor, playerName, sentence, signed, timeAgo } from "../../wording.js";
+import { ladderLink, matchLink, newLobbyLink } from "../../routes.js";
+import { uploadedBots } from "../../submissions/parts.js";
+import {
+  counted,
+  playerAnchor,
+  playerName,
+  sentence,
+  signed,
+  tenths,
+  timeAgo,
+  versionText,
+} from "../../wording.js";
 import { historyChart, sparkline } from "./charts.js";
 import { dataTable, keepingScroll, pager, record, scrollCard, tabs } from "../parts.js";
 
@@ -19,9 +29,6 @@ const RATING_NOTE =
 
 /** @type {[string, string][]} */
 const FIGURES = ["Strength", "Matches", "W–D–L"].map((heading) => [heading, "figure"]);
-
-/** @param {number} value */
-const tenths = (value) => value.toFixed(1).replace("-", "−");
 
 /** @param {Rating} rating */
 const figures = (rating) => [
@@ -45,13 +52,14 @@ export async function showLadder({ root, query, signal }, asked) {
   );
   const body = el("div", { class: "stack" });
   fill(root, el("div", { class: "stack contest" }, links, body));
+  const playable = new Set(await uploadedBots(game.name, signal));
   const path = `ladders/${game.name}${queryString({ offset: query.get("offset") })}`;
   await poll(signal, async () => {
     /** @type {Ladder} */
     const ladder = await get(path, signal);
     const about = `${counted(ladder.rated_players, "rated player")} · ${ladder.seeking} looking for a match`;
     const heading = gameHeading(game, `${game.title} ladder`, about);
-    keepingScroll(body, () => refill(body, heading, leaderboard(ladder)));
+    keepingScroll(body, () => refill(body, heading, leaderboard(ladder, playable)));
   });
 }
 
@@ -62,8 +70,20 @@ async function busiest(signal) {
   return ladders.sort((one, other) => other.rated_players - one.rated_players)[0].game;
 }
 
-/** @param {Ladder} ladder */
-function leaderboard({ game, players, next }) {
+/**
+ * @param {string} game
+ * @param {string} bot
+ */
+function playButton(game, bot) {
+  const href = newLobbyLink(game, { against: bot });
+  return el("a", { class: "button", href, "aria-label": `Play ${bot}`, "data-key": href }, "Play");
+}
+
+/**
+ * @param {Ladder} ladder
+ * @param {Set<string>} playable The uploaded bots that the reader may play against.
+ */
+function leaderboard({ game, players, next }, playable) {
   if (players.length === 0) {
     const command = `fogline bot my_bot.py --name NAME --ladder ${game} --server ${location.origin}`;
     return [placard("Nobody is rated yet", el("p", {}, "Enter a bot:"), el("pre", {}, command))];
@@ -72,8 +92,9 @@ function leaderboard({ game, players, next }) {
     entry.rank,
     [
       el("a", { href: ladderLink(game, entry.player) }, playerName(entry.player)),
-      entry.version && el("small", {}, ` v${entry.version}`),
+      entry.version && el("small", {}, ` ${versionText(entry.version)}`),
       entry.provisional && el("span", { class: "badge" }, "Provisional"),
+      playable.has(entry.player) && playButton(game, entry.player),
     ],
     ...figures(entry),
     sparkline(entry.recent),

@@ -3,6 +3,7 @@ import { el, placard } from "../../dom.js";
 import { matchLink } from "../../routes.js";
 import { myName } from "../../session.js";
 import { playerAnchor, playerName, sentence } from "../../wording.js";
+import { submissionsButton } from "./hand-ins.js";
 import { isOrganizer } from "./organizer.js";
 import { dataTable, scrollCard } from "../parts.js";
 
@@ -10,6 +11,7 @@ import { dataTable, scrollCard } from "../parts.js";
 
 const KINDS = {
   bot: "Bot",
+  uploaded: "Uploaded bot",
   local: "Bot run by the organizer",
   person: "Person",
   house: "House bot",
@@ -30,7 +32,7 @@ export function entrantsTab(context) {
       sentence(entrant.problem ?? fine),
     ),
     verdict(entrant),
-    actions(context, entrant),
+    [submissionsButton(context, entrant), ...actions(context, entrant)],
   ]);
   /** @type {[Node | string, string?][]} */
   const columns = [["Seed", "rank"], ["Entrant", "name"], ["Kind"], ["State"]];
@@ -42,11 +44,14 @@ export function entrantsTab(context) {
 }
 
 /** @param {Entrant} entrant */
-const verdict = ({ check }) =>
-  check && [
+function verdict({ check, hand_in }) {
+  if (hand_in?.number) return `Submission #${hand_in.number} passed`;
+  if (!check) return null;
+  return [
     el("a", { href: matchLink(check.match), class: check.status }, sentence(check.status)),
     el("small", {}, ` ${check.message}`),
   ];
+}
 
 /**
  * @param {TabContext} context
@@ -71,7 +76,7 @@ function actions({ tournament, command }, { name, player, kind, check, checked_i
   return [
     early &&
       tournament.terms.check_in_s &&
-      kind !== "house" &&
+      !["house", "uploaded"].includes(kind) &&
       !checked_in &&
       button("check-in", "Check in"),
     early && check?.status === "failed" && button("check", "Check again"),

@@ -45,6 +45,9 @@ function tournamentForm(games) {
     count,
   );
   const start = el("input", { type: "datetime-local" });
+  const deadline = el("input", { type: "datetime-local" });
+  const atDeadline = el("input", { type: "checkbox", checked: true });
+  const atDeadlineField = field("Begin by itself, once the hand-ins are frozen", atDeadline);
   const checkIn = count({ placeholder: "None" });
   const entryCheck = menu(Object.entries(ENTRY_CHECKS));
   const [atOnce, grace] = [
@@ -96,7 +99,13 @@ function tournamentForm(games) {
     }
   }
 
+  function fitToTimes() {
+    atDeadlineField.hidden = !deadline.value || Boolean(start.value);
+  }
+
   async function create() {
+    if (new Date(deadline.value) < new Date()) throw new Error("The deadline has already passed.");
+    const untimed = deadline.value && atDeadline.checked ? "when_ready" : "manual";
     const { id } = await post("tournaments", {
       name: name.value,
       game: game.value,
@@ -106,7 +115,8 @@ function tournamentForm(games) {
       rounds: given(rounds),
       games: given(legs),
       best_of: given(bestOf),
-      start: start.value ? new Date(start.value).toISOString() : "manual",
+      start: start.value ? new Date(start.value).toISOString() : untimed,
+      deadline: deadline.value ? new Date(deadline.value).toISOString() : null,
       check_in_s: checkIn.value ? 60 * checkIn.valueAsNumber : null,
       entry_check: entryCheck.value,
       matches_at_once: given(atOnce),
@@ -120,6 +130,8 @@ function tournamentForm(games) {
   game.onchange = fitToGame;
   optionList.onchange = () => attempt(optionList, fitToOptions);
   seats.oninput = format.onchange = fitToSeats;
+  deadline.oninput = start.oninput = fitToTimes;
+  fitToTimes();
   fitToGame();
   const what = [
     field("Name", name),
@@ -128,7 +140,13 @@ function tournamentForm(games) {
     field("Format", format),
   ];
   const how = [
+    field(
+      "Hand-in deadline",
+      deadline,
+      "In your time zone. With one, bots are uploaded, and the site needs a runner.",
+    ),
     field("Start", start, "In your time zone. Without one, it starts when you say."),
+    atDeadlineField,
     field("Check-in, in minutes before the start", checkIn, "Whoever misses it is left out."),
     field("Entry check", entryCheck, "Each bot first plays the house, and is told of its faults."),
     field("Matches at once, for each bot", atOnce),

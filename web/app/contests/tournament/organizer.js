@@ -1,13 +1,14 @@
 // The organizer's token, which this tab keeps until it is closed.
 
-import { Refusal, apiUrl, call } from "../../api.js";
+import { Refusal, apiUrl, call, get } from "../../api.js";
 import { field, taskForm } from "../../controls.js";
 import { el } from "../../dom.js";
 
 const TOKEN_KEY = "fogline.organizer";
 const NOT_THE_TOKEN = "That is not the organizer's token.";
 
-export const isOrganizer = () => sessionStorage.getItem(TOKEN_KEY) !== null;
+export const organizerToken = () => sessionStorage.getItem(TOKEN_KEY);
+export const isOrganizer = () => organizerToken() !== null;
 
 /** It also drops what the tab keeps under that key, such as entrants' tokens. */
 export function signOut() {
@@ -26,7 +27,7 @@ export const organizerKey = (name) => `${TOKEN_KEY}.${name}`;
  */
 export async function request(method, path, body) {
   try {
-    return await call(method, path, body, undefined, sessionStorage.getItem(TOKEN_KEY));
+    return await call(method, path, body, undefined, organizerToken());
   } catch (error) {
     if (error instanceof Refusal && error.code === "unauthorized") signOut();
     throw error;
@@ -40,12 +41,29 @@ export async function request(method, path, body) {
 export const post = (path, body) => request("POST", path, body);
 
 /**
+ * `get`, as the organizer if this tab has a token that still holds.
+ * @param {string} path
+ * @param {AbortSignal} signal
+ * @returns {Promise<any>}
+ */
+export async function read(path, signal) {
+  const token = organizerToken();
+  try {
+    return await get(path, signal, token);
+  } catch (error) {
+    if (!(token && error instanceof Refusal && error.code === "unauthorized")) throw error;
+    signOut();
+    return get(path, signal);
+  }
+}
+
+/**
  * Saves a file as the organizer sees it. A plain link would not send the token.
  * @param {string} path
  * @param {string} name
  */
 export async function download(path, name) {
-  const headers = { Authorization: `Bearer ${sessionStorage.getItem(TOKEN_KEY)}` };
+  const headers = { Authorization: `Bearer ${organizerToken()}` };
   const response = await fetch(apiUrl(path), { headers });
   if (!response.ok) throw new Error(`The server answered with status ${response.status}.`);
   el("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();

@@ -3,13 +3,16 @@
 import { apiUrl, get, getGame, poll } from "../../api.js";
 import { confirmed, taskButton } from "../../controls.js";
 import { el, fill, icon, refill } from "../../dom.js";
+import { ownBots } from "../../pages/new-lobby.js";
 import { tournamentLink } from "../../routes.js";
 import { pictureOf } from "../../scripts.js";
+import { zonedTime } from "../../submissions/parts.js";
 import { counted, dateAndTime, playerName, sentence, some, spelledOut } from "../../wording.js";
 import { bracketTab } from "./bracket.js";
 import { crosstableTab } from "./crosstable.js";
 import { entrantsTab } from "./entrants.js";
-import { download, isOrganizer, post } from "./organizer.js";
+import { handInsTab, hasHandIns } from "./hand-ins.js";
+import { download, isOrganizer, post, read } from "./organizer.js";
 import { pairingsTab } from "./pairings.js";
 import { tournamentBadge, keepingScroll, tabs } from "../parts.js";
 import { rosterForm } from "./roster/form.js";
@@ -28,13 +31,16 @@ const TABS = {
   bracket: bracketTab,
   matches: pairingsTab,
   entrants: entrantsTab,
+  "hand-ins": handInsTab,
   rules: rulesTab,
 };
 
 /** @param {Tournament} tournament */
-function tabsOf({ paired, format }) {
+function tabsOf(tournament) {
+  const { paired, format } = tournament;
+  const handIns = hasHandIns(tournament) ? ["hand-ins"] : [];
   const results = format === "knockout" ? ["bracket", "standings"] : ["standings", "crosstable"];
-  return [...(paired > 0 ? [...results, "matches"] : []), "entrants", "rules"];
+  return [...(paired > 0 ? [...results, "matches"] : []), "entrants", ...handIns, "rules"];
 }
 
 /**
@@ -44,6 +50,7 @@ function tabsOf({ paired, format }) {
 export async function showTournament({ root, query, signal }, id) {
   const path = `tournaments/${encodeURIComponent(id)}`;
   const game = await getGame((await get(path, signal)).game, signal);
+  const own = await ownBots(signal);
   const [head, body] = [el("div", { class: "stack" }), el("div", { class: "stack" })];
   const tokens = tokenCards(id);
   const roster = rosterForm(path, (handout) => (tokens.add(handout), refresh()));
@@ -65,7 +72,7 @@ export async function showTournament({ root, query, signal }, id) {
 
   async function refresh() {
     /** @type {Tournament} */
-    const tournament = await get(path, signal);
+    const tournament = await read(path, signal);
     const offered = tabsOf(tournament);
     const tab = offered.find((name) => name === query.get("tab")) ?? offered[0];
     if (table.revision < tournament.revision) table = await get(`${path}/standings`, signal);
@@ -81,7 +88,7 @@ export async function showTournament({ root, query, signal }, id) {
     if (state === drawn) return;
     drawn = state;
     document.title = `${tournament.name} · Fogline`;
-    const context = { tournament, game, table, pairings, query, command };
+    const context = { tournament, game, table, pairings, query, command, refresh, ownBots: own };
     const links = tabs(
       "This tournament",
       offered.map((name) => [tournamentLink(id, { tab: name }), sentence(name), name === tab]),
@@ -153,12 +160,9 @@ function progress({ tournament, table }) {
   const { status, decided, paired, playing, round, rounds, entrants, held } = tournament;
   if (status === "scheduled") {
     const ready = entrants.filter(({ problem }) => !problem).length;
-    return meter(
-      ready,
-      entrants.length,
-      startText(tournament),
-      `${ready} of ${entrants.length} ready`,
-    );
+    const due = tournament.deadline ? `Hand in by ${zonedTime(tournament.deadline)} · ` : "";
+    const detail = `${due}${ready} of ${entrants.length} ready`;
+    return meter(ready, entrants.length, startText(tournament), detail);
   }
   const count = `${decided} of ${counted(paired, "match", "matches")} decided`;
   if (tournament.ended_at) {
@@ -182,7 +186,8 @@ function progress({ tournament, table }) {
 }
 
 /** @param {Tournament} tournament */
-function startText({ start }) {
+function startText({ start, deadline }) {
+  if (start === "when_ready" && deadline) return "Starts once the hand-ins are frozen";
   if (start === "manual") return "Starts when the organizer says";
   return start === "when_ready" ? "Starts when everyone is ready" : `Starts ${dateAndTime(start)}`;
 }

@@ -1,4 +1,5 @@
 import { card, definitions, el } from "../../dom.js";
+import { zonedTime } from "../../submissions/parts.js";
 import { dateAndTime, duration, optionEntries, spelledOut, yesOrNo } from "../../wording.js";
 import { criterionName } from "../parts.js";
 
@@ -16,6 +17,7 @@ export function rulesTab({ tournament, game }) {
   const checkIn = check_in_opens ? `From ${dateAndTime(check_in_opens)}` : "Until the start";
   /** @type {[string, string | number | null | false][]} */
   const entries = [
+    ["Hand-in deadline", tournament.deadline && zonedTime(tournament.deadline)],
     ["Seats", settings.seats],
     ["Rounds", rounds],
     ["Matches each time two meet", ["round_robin", "swiss"].includes(format) && settings.games],
@@ -28,7 +30,10 @@ export function rulesTab({ tournament, game }) {
     ["Rated", yesOrNo(settings.rated)],
   ];
   for (const [name, ms] of Object.entries(settings.clock)) {
-    entries.push([`Clock: ${name.replace("_ms", "").replace("_", " ")}`, duration(ms)]);
+    entries.push([
+      `Clock: ${name.replace("_ms", "").replace("_", " ")}`,
+      name === "measure" ? ms : duration(ms),
+    ]);
   }
   const shared = el("p", {}, "Those who are level on all of these share a rank.");
   const prose = [

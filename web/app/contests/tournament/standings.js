@@ -1,5 +1,5 @@
 import { el, svg } from "../../dom.js";
-import { counted, signed } from "../../wording.js";
+import { counted, signed, versionText } from "../../wording.js";
 import {
   CAUSES,
   dataTable,
@@ -22,7 +22,7 @@ export function standingsTab({ tournament, table: { standings } }) {
     row.rank,
     [
       entrantAnchor(tournament, row.name),
-      row.versions.length > 0 && el("small", {}, ` v${row.versions.join(", v")}`),
+      row.versions.length > 0 && el("small", {}, ` ${row.versions.map(versionText).join(", ")}`),
     ],
     ...criteria.map((criterion, at) => criterionCell(row, criterion, at > 0)),
     record(row),
@@ -39,7 +39,8 @@ export function standingsTab({ tournament, table: { standings } }) {
   for (const criterion of criteria)
     columns.push([criterionName(criterion), criterion === criteria[0] ? "figure main" : "figure"]);
   columns.push(["W–D–L", "figure"], ["Elo", "figure"], ["95% interval"], ["Likely rank", "figure"]);
-  if (anyNotes) columns.push(["Notes"]);
+  if (anyNotes)
+    columns.push(["Notes", standings.some((row) => row.left_out) ? "prose" : undefined]);
   const key =
     "A marked tie-break is the one that puts an entrant below the row above. Elo is measured " +
     "from the field's mean, using all played matches at once, and does not affect the order. " +
@@ -59,7 +60,8 @@ function criterionCell(row, criterion, isTieBreak) {
 }
 
 /** @param {Row} row */
-function notes({ causes, byes, withdrawn }) {
+function notes({ causes, byes, withdrawn, left_out }) {
+  if (left_out) return `Took no part: ${left_out}`;
   const forfeits = Object.entries(causes).filter(([cause]) => cause !== "played_out");
   const lost = forfeits.map(([cause, count]) => `${count} ${CAUSES[cause]}`).join(", ");
   const all = [withdrawn && "Withdrawn", lost && `Lost: ${lost}`, byes && counted(byes, "bye")];

@@ -3,7 +3,7 @@
 import { queryString } from "../../../api.js";
 import { confirmed, copyButton, taskButton, toast } from "../../../controls.js";
 import { card, el, fill, icon } from "../../../dom.js";
-import { connectCommand } from "../../../handouts.js";
+import { entryCommand } from "../../../handouts.js";
 import { auditLink, playersLink, siteAddress } from "../../../routes.js";
 import { dataTable, scrollCard } from "../../parts.js";
 import { isOrganizer, organizerKey, post } from "../organizer.js";
@@ -95,7 +95,9 @@ function tokenCard(id, { admissions, tokens_csv }, dismiss) {
     const loss = "They cannot be shown again, though you can issue new ones.";
     if (await confirmed("Have you saved them?", loss, "Hide them")) dismiss();
   }
-  const command = connectCommand("TOKEN", id);
+  const handsIn = admissions.some(({ kind }) => kind === "uploaded");
+  const command = entryCommand("TOKEN", id, handsIn ? "submit" : "bot");
+  const how = handsIn ? "hands in on its submissions page, or" : "connects";
   const warning = "Save these. Only this browser tab has them, until you close it.";
   return card(
     "Tokens and passwords",
@@ -104,7 +106,7 @@ function tokenCard(id, { admissions, tokens_csv }, dismiss) {
       { class: "stack tokens" },
       el("p", { class: "notice", role: "status" }, warning),
       scrollCard("Tokens", dataTable([["For", "name"], ["Token, password or link"]], rows)),
-      el("p", {}, "An entrant connects with this, with its own token and file:"),
+      el("p", {}, `An entrant ${how} with this, with its own token and file:`),
       el("pre", {}, command),
       el(
         "div",
