@@ -16,7 +16,7 @@ from fogline_client.bot import Bot, Resign, hooks_of
 from fogline_client.hooks import HookDriver
 from fogline_client.process.callers import BlockingCaller, run_blocking
 from fogline_client.process.loading import NoBot, find_bot, run_as_main
-from fogline_client.process.pipes import HEADER, read_into, take_over_pipes
+from fogline_client.process.pipes import HEADER, prepare_heap_for_series, read_into, take_over_pipes
 from fogline_client.wire import LARGEST_MESSAGE, Message, from_msgpack, to_msgpack
 
 _MAX_CAUSE_LENGTH = 1000
@@ -45,6 +45,8 @@ class _Seat:
         self._driver = HookDriver(start, bot, BlockingCaller())
         self._label = f"match {start['match']}, seat {start['seat']}"
         self._next_frame = 0
+        if start.get("games"):
+            prepare_heap_for_series()
 
     def play(self) -> None:
         message: Message = {"type": "start"}

@@ -13,6 +13,8 @@ HEADER = struct.Struct("<II")
 #: Names the descriptors that are to be the bot's stdin and stdout, as in "5,6".
 STREAMS_VARIABLE = "FOGLINE_BOT_STREAMS"
 
+_HEAP_BLOCK_BYTES = 2**24
+
 
 def take_over_pipes() -> tuple[FileIO, BinaryIO]:
     """Move the protocol off stdin and stdout, so that `print` and `breakpoint()` work."""
@@ -31,6 +33,14 @@ def take_over_pipes() -> tuple[FileIO, BinaryIO]:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(line_buffering=True, write_through=False)  # type: ignore[union-attr]
     return incoming, outgoing
+
+
+def prepare_heap_for_series() -> None:
+    """Otherwise each view's megabytes go back to the kernel, and the next one's are faulted in.
+
+    glibc keeps free memory up to twice the largest block that it has seen freed.
+    """
+    bytes(_HEAP_BLOCK_BYTES)
 
 
 def read_into(pipe: FileIO, buffer: memoryview) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, Self
 import msgpack
 
 from fogline_client import Resign
-from fogline_client.process.pipes import HEADER
+from fogline_client.process.pipes import HEADER, prepare_heap_for_series
 from fogline_client.wire import LARGEST_MESSAGE, Message, from_msgpack, to_msgpack
 from fogline_server.nesting import nested_too_deeply
 from fogline_server.runners.drivers.base import ProcessDriver
@@ -124,6 +124,8 @@ class SdkDriver(ProcessDriver):
         self._shared = shared
         self._sdk: SdkProcess | None = None
         self._is_busy = False
+        if start.get("games"):
+            prepare_heap_for_series()
 
     async def _open(self) -> BotProcess:
         loading = self._shared() if self._shared else SdkProcess.load(self._launcher, self._about)
