@@ -71,7 +71,7 @@ def main():
     options = parser.parse_args()
     games = options.games
     wall, cpu, memory, stored = measure(games)
-    print(f"{games:,} episodes in {wall:.1f} s, and {sum(cpu):.1f} s of CPU in all three processes")
+    print(f"{games:,} episodes in {wall:.1f} s, and {sum(cpu):.1f} s of CPU in server and bots")
     print(f"Server CPU for each move: {1e6 * cpu[0] / (2 * games * EPISODE_STEPS):.1f} µs")
     print(f"Server memory: {memory / 1e6:.0f} MB more. Stored: {stored / 1e6:.0f} MB")
     if not options.no_peer:

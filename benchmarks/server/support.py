@@ -18,9 +18,9 @@ _LUX_ACTIONS = np.random.default_rng(0).integers([0, -3, -3], [6, 4, 4], (256, 1
 
 
 def cpu_seconds(pid):
-    """User and system time of all of a process's threads."""
-    times = psutil.Process(pid).cpu_times()
-    return times.user + times.system
+    """User and system time of a process and of those that it runs, such as a bot's own."""
+    root = psutil.Process(pid)
+    return sum(sum(each.cpu_times()[:2]) for each in (root, *root.children(recursive=True)))
 
 
 @contextmanager

@@ -1,4 +1,10 @@
-"""Random SDK bots, in several processes, play a Lux round robin on a server of their own."""
+"""Random SDK bots play a Lux round robin on a server of their own.
+
+python -m benchmarks.server.tournament_round_robin [--local]
+
+They connect by themselves, from several processes. With --local, `fogline tournament run` runs
+them in the sandbox.
+"""
 
 import argparse
 import asyncio
@@ -6,23 +12,18 @@ import multiprocessing
 import os
 import time
 from contextlib import AsyncExitStack
+from pathlib import Path
 
-import numpy as np
-
+from benchmarks.server.local_bots import assert_no_fault, play_tournament
+from benchmarks.server.random_lux.single import RandomBot
 from benchmarks.server.support import cpu_seconds, fresh_server
-from fogline_client import Bot, Client, Player
+from fogline_client import Client, Player
 from fogline_server.cli.tournament.show import progress
 from tests.harness import ADMIN_TOKEN
 
 EPISODE_STEPS = 505
 REPORT_INTERVAL_S = 30
-
-
-class RandomBot(Bot):
-    async def act(self, turn):
-        actions = np.zeros((16, 3), np.int16)
-        actions[:, 0] = np.random.randint(5, size=16)
-        return actions
+LOCAL_BOT = Path(__file__).resolve().parent / "random_lux" / "single.py"
 
 
 def run_bots(url, tokens):
@@ -48,48 +49,64 @@ def follow(server, path, workers):
         time.sleep(2)
 
 
+def play_connected(server, bots, processes, at_once):
+    """Gives the pairings, the seconds, and the bots' CPU seconds."""
+    began = time.monotonic()
+    tournament = server.post(
+        "/tournaments",
+        ADMIN_TOKEN,
+        name="Benchmark",
+        game="lux",
+        matches_at_once=at_once,
+        entrants=[f"bot {number}" for number in range(bots)],
+    )
+    tokens = [admission["token"] for admission in tournament["admissions"]]
+    path = f"/tournaments/{tournament['id']}"
+    workers = [
+        multiprocessing.get_context("spawn").Process(
+            target=run_bots, args=(server.url, tokens[first::processes]), daemon=True
+        )
+        for first in range(processes)
+    ]
+    for worker in workers:
+        worker.start()
+    follow(server, path, workers)
+    seconds, bots_cpu = time.monotonic() - began, sum(cpu_seconds(each.pid) for each in workers)
+    for worker in workers:
+        worker.kill()
+    return server.get(f"{path}/pairings")["pairings"], seconds, bots_cpu
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bots", type=int, default=60)
     parser.add_argument("--processes", type=int, default=6)
     parser.add_argument("--at-once", type=int, default=8, help="matches for each bot")
+    parser.add_argument("--local", action="store_true")
+    parser.add_argument("--slots", type=int, default=os.cpu_count(), help="with --local")
     options = parser.parse_args()
-    with fresh_server() as server:
-        began, cpu_before = time.monotonic(), cpu_seconds(server.process.popen.pid)
-        tournament = server.post(
-            "/tournaments",
-            ADMIN_TOKEN,
-            name="Benchmark",
-            game="lux",
-            matches_at_once=options.at_once,
-            entrants=[f"bot {number}" for number in range(options.bots)],
-        )
-        tokens = [admission["token"] for admission in tournament["admissions"]]
-        path = f"/tournaments/{tournament['id']}"
-        workers = [
-            multiprocessing.get_context("spawn").Process(
-                target=run_bots, args=(server.url, tokens[first :: options.processes]), daemon=True
-            )
-            for first in range(options.processes)
-        ]
-        for worker in workers:
-            worker.start()
-        follow(server, path, workers)
-        seconds = time.monotonic() - began
-        server_cpu = cpu_seconds(server.process.popen.pid) - cpu_before
-        bots_cpu = sum(cpu_seconds(worker.pid) for worker in workers)
-        for worker in workers:
-            worker.kill()
-        pairings = server.get(f"{path}/pairings")["pairings"]
+    bots, at_once = options.bots, options.at_once
+    with fresh_server(games="lux") as server:
+        pid = server.process.popen.pid
+        cpu_before = cpu_seconds(pid)
+        if options.local:
+            settings = f'game = "lux"\nsandbox = true\nmatches_at_once = {at_once}'
+            flags = ("--slots", str(options.slots))
+            pairings, seconds, cpu = play_tournament(server, [LOCAL_BOT] * bots, settings, *flags)
+        else:
+            pairings, seconds, cpu = play_connected(server, bots, options.processes, at_once)
+        server_cpu = cpu_seconds(pid) - cpu_before
 
-    matches = options.bots * (options.bots - 1) // 2
+    matches = bots * (bots - 1) // 2
     assert len({frozenset(each["seats"]) for each in pairings}) == len(pairings) == matches
     assert all(each["status"] == "played" for each in pairings)
-    assert all(cause in (None, "played_out") for each in pairings for cause in each["causes"])
-    print(f"{options.bots} bots in {options.processes} processes, on {os.cpu_count()} cores")
-    print(f"{matches} matches, all played out, and {options.bots} entry checks: {seconds:.0f} s")
+    assert_no_fault(pairings)
+    where = f"{options.slots} slots" if options.local else f"{options.processes} processes"
+    print(f"{bots} bots in {where}, on {os.cpu_count()} cores")
+    print(f"{matches} matches, all played out, and {bots} entry checks: {seconds:.0f} s")
     print(f"{2 * EPISODE_STEPS * matches / seconds:,.0f} moves a second")
-    print(f"CPU: the server {server_cpu:.0f} s, the bots {bots_cpu:.0f} s")
+    whose = "the whole machine" if options.local else "the bots"
+    print(f"CPU: the server {server_cpu:.0f} s, {whose} {cpu:.0f} s")
 
 
 if __name__ == "__main__":
