@@ -19,7 +19,7 @@ BOT = Path(__file__).resolve().parent / "pennies_bots" / "fixed_work.py"
 BOTS = 4
 #: A move may take this many times what the work takes.
 HEADROOM = 3
-MOVES_IN_A_MATCH = 5
+MOVES_IN_A_MATCH = 11
 #: A spinner ends by itself, should this process be killed.
 SPINNER = "import signal\nsignal.alarm(300)\nwhile True: pass"
 

@@ -4,7 +4,7 @@ from fogline_client import Bot
 
 
 def work():
-    return sum(number * number % 7 for number in range(600_000))
+    return sum(number * number % 7 for number in range(1_500_000))
 
 
 class FixedWork(Bot):
