@@ -11,10 +11,10 @@ DAY_LONG_CLOCK = {"move_ms": 86_400_000, "first_move_ms": 86_400_000}
 
 
 def read_table(text):
-    """Each line is a request, and then what each of CALLERS gets."""
-    rows = [line.split() for line in text.strip().splitlines()[1:] if line.strip()]
+    """The first line names callers. Each other is a request, and then what each of them gets."""
+    callers, *rows = [line.split() for line in text.splitlines() if line.strip()]
     return [
-        (row[: -len(CALLERS)], dict(zip(CALLERS, row[-len(CALLERS) :], strict=True)))
+        (row[: -len(callers)], dict(zip(callers, row[-len(callers) :], strict=True)))
         for row in rows
     ]
 

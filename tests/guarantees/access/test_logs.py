@@ -14,6 +14,7 @@ from websockets.asyncio.client import connect
 
 from tests.guarantees.access import faulty_server
 from tests.harness import ADMIN_TOKEN, ROOT, Person, Server, bearer, fogline
+from tests.server.submissions.support import Author, ScriptedRunner
 
 PASSWORD, WRONG_PASSWORD, INVITE = "right horse battery", "wrong horse battery", "open sesame"
 #: What the log must have, or some fault was not set off.
@@ -36,7 +37,9 @@ class FaultyRun:
         await self.misuse_the_handshake()
         async with self.server.socket(self.token) as socket:
             await self.misplay(socket)
+            runner = self.keep_a_runner_busy()
             await self.lose_the_database(socket)
+            runner.work()  # or it might count as gone
             self.metrics_after = self.read_metrics()
         self.secrets |= {seed for (seed,) in self.sql("SELECT seed FROM matches")}
 
@@ -96,6 +99,17 @@ class FaultyRun:
         self.errors.append(json.dumps(await socket.skip_to("error")))
         assert (await socket.skip_to("end"))["result"]["reason"] == "aborted"
 
+    def keep_a_runner_busy(self):
+        runner, author = ScriptedRunner(self.server), Author(self.server, "bot", self.token)
+        self.secrets.add(runner.token)
+        author.submit()
+        author.submit()
+        self.refused(
+            "DELETE", f"{runner.path}/matches/{runner.next_match()['match']}", runner.token
+        )
+        self.refused("GET", "/me", runner.token)
+        return runner
+
     async def lose_the_database(self, socket):
         """Statements fail whose parameters are a seed, and a move."""
         match, seed = self.server.start_match("pennies", ["bot", "ada"]), "5eed" * 8
@@ -131,6 +145,7 @@ class FaultyRun:
 @pytest.fixture(scope="module", params=["text", "json"])
 def run(request, tmp_path_factory):
     settings = {"log_format": request.param, "registration": "invite", "invite_code": INVITE}
+    settings["runner_timeout_s"] = 3600
     run = FaultyRun(FaultyServer(tmp_path_factory.mktemp("run"), **settings).start())
     try:
         asyncio.run(run.play())
@@ -167,7 +182,7 @@ def test_the_metrics_are_those_of_the_manual_and_all_move(run):
     assert after.keys() == set(re.findall(r"`(fogline_\w+)`", manual))
     assert [name for name in after if after[name] <= before.get(name, 0)] == []
     counted = ("live_matches", "connections", "ended_matches_total", "timeouts_total")
-    assert [after[f"fogline_{name}"] for name in counted] == [1, 1, 2, 2]
+    assert [after[f"fogline_{name}"] for name in counted] == [2, 1, 2, 2]
 
 
 def test_a_failed_start_is_json_too_and_keeps_the_databases_password(tmp_path):

@@ -7,6 +7,7 @@ import httpx
 import pytest
 
 from tests.guarantees.access.callers import read_table
+from tests.guarantees.access.hand_ins import HAND_IN_BODIES, HAND_IN_TABLE, RUNNER_TABLE
 from tests.harness import bearer
 
 # Paths are under /api/v1, but for those after "//". A third word names a body.
@@ -107,7 +108,7 @@ POST   /tournaments/{running}/pairings/0/void            401  403  403  403  403
 POST   /tournaments/{voided}/pairings/0/replay           401  403  403  403  403  403  200
 """)
 
-BODIES = {
+BODIES = HAND_IN_BODIES | {
     "nothing": lambda _: {},
     "name": lambda callers: {"name": callers.new_name},
     "short_password": lambda _: {"password": "short"},
@@ -163,6 +164,10 @@ def _whole(path):
 
 @pytest.mark.parametrize(("words", "expected"), TABLE, ids=[" ".join(words) for words, _ in TABLE])
 def test_who_may_use_a_route(words, expected, new_callers, send):
+    check_row(words, expected, new_callers, send)
+
+
+def check_row(words, expected, new_callers, send):
     callers, got, writes = new_callers(), {}, words[0] != "GET"
     if words[1] != "//healthz":
         assert send(words, callers, "fog_" + "0" * 48).status_code == 401
@@ -180,8 +185,9 @@ def test_who_may_use_a_route(words, expected, new_callers, send):
 
 def test_the_table_has_every_route(server):
     document = httpx.get(f"{server.url}/openapi.json", verify=False).json()
-    assert _missing(document, TABLE) == []
-    without_metrics = [row for row in TABLE if row[0][1] != "//metrics"]
+    rows = [*TABLE, *HAND_IN_TABLE, *RUNNER_TABLE]
+    assert _missing(document, rows) == []
+    without_metrics = [row for row in rows if row[0][1] != "//metrics"]
     assert _missing(document, without_metrics) == ["GET /metrics"]
 
 

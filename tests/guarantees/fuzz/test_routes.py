@@ -13,11 +13,12 @@ from fogline_engines import game_names
 from tests.fuzzing import FUZZ, effort
 from tests.harness import ADMIN_TOKEN, Server, bearer
 from tests.server.contests.tournament.support import create
+from tests.server.submissions.support import Author, ScriptedRunner
 
 pytestmark = FUZZ
 
 
-@schemathesis.serializer("application/gzip", "text/csv")
+@schemathesis.serializer("application/gzip", "application/octet-stream", "text/csv")
 def as_a_file(_, value):
     return value if isinstance(value, bytes) else str(value).encode(errors="replace")
 
@@ -25,18 +26,25 @@ def as_a_file(_, value):
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     """A server of its own, since the fuzz leaves all kinds of things behind."""
-    with Server(tmp_path_factory.mktemp("fuzzed")) as server:
+    with Server(tmp_path_factory.mktemp("fuzzed"), runner_timeout_s=3600) as server:
         yield server
 
 
-def real_values(server, bot):
+def real_values(server, bot, runner):
     """Without these, nearly every request would end at 404."""
     over = server.start_match("pennies", ["house:random"] * 2, config={"rounds": 2})
     server.wait_until_over(over)
     lobby = server.post("/lobbies", ADMIN_TOKEN, game="pennies", seats=[bot, None, None])
     tournament = create(server, entrants=[bot, "house:random"], start="manual")
+    runner.work()
+    submission = Author(server, bot, ADMIN_TOKEN).submit()
+    held = runner.next_match()["match"]
     return {
-        "match_id": [over, server.start_match("pennies", [bot, "house:random"])],
+        "match_id": [over, held, server.start_match("pennies", [bot, "house:random"])],
+        "instance": [runner.instance],
+        "seat": [0],
+        "number": [submission],
+        "filename": ["bot.py"],
         "lobby_id": [lobby["id"]],
         "tournament": [tournament["id"]],
         "game": game_names(),
@@ -49,11 +57,15 @@ def real_values(server, bot):
 def test_no_request_makes_the_server_fail(site):
     schema = schemathesis.openapi.from_dict(httpx.get(f"{site.url}/openapi.json").json())
     bot, _ = site.register()
-    real, statuses = real_values(site, bot), Counter()
+    runner = ScriptedRunner(site, slots=100)
+    real, statuses = real_values(site, bot, runner), Counter()
 
     def fuzz(operation):
         cases = st.one_of([operation.as_strategy(mode) for mode in schemathesis.GenerationMode])
         token = site.post(f"/bots/{bot}/token", ADMIN_TOKEN)["token"]  # the fuzz revokes it
+        is_a_runners = operation.path.startswith("/api/v1/runner/")
+        if is_a_runners:  # and unregisters this
+            runner.register(slots=100)
 
         @effort(5, phases=[Phase.generate])
         @given(cases, st.data())
@@ -63,7 +75,7 @@ def test_no_request_makes_the_server_fail(site):
                     part[field] = data.draw(st.sampled_from([*real[field] * 3, part[field]]))
             if isinstance(case.headers, dict | requests.structures.CaseInsensitiveDict):
                 case.headers.pop("Authorization", None)
-            for caller in (None, token, ADMIN_TOKEN):
+            for caller in (None, runner.token if is_a_runners else token, ADMIN_TOKEN):
                 response = case.call(site.url, session, bearer(caller), timeout=120)
                 statuses[response.status_code] += 1
                 assert response.status_code < 500, site.process.output[-3000:]

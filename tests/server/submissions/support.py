@@ -110,7 +110,11 @@ class ScriptedRunner:
     def __init__(self, server, slots=1, token=None, environment=ENVIRONMENT):
         self.server, self.name = server, f"scripted-{next(_numbers)}"
         self.token = token or server.post("/runners", ADMIN_TOKEN, name=self.name)["token"]
-        self.path = f"/runner/{secrets.token_hex(8)}"
+        self.instance = secrets.token_hex(8)
+        self.path = f"/runner/{self.instance}"
+        self.register(slots, environment)
+
+    def register(self, slots=1, environment=ENVIRONMENT):
         registration = {"slots": slots, "environment": environment}
         self.request("PUT", "", json=registration).raise_for_status()
 
@@ -124,9 +128,10 @@ class ScriptedRunner:
         return eventually(self.work)[0]
 
     @asynccontextmanager
-    async def seat(self, match, seat=0):
+    async def seat(self, match, seat=0, **instead):
+        token = instead.get("token", self.token)
         url = f"ws://127.0.0.1:{self.server.port}/api/v1{self.path}/matches/{match}/seats/{seat}/ws"
-        async with connect(url, additional_headers=bearer(self.token)) as connection:
+        async with connect(url, additional_headers=bearer(token)) as connection:
             socket = Socket(connection)
             socket.welcome = await socket.expect("welcome")
             yield socket
