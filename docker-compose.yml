@@ -1,8 +1,8 @@
 # Run docker/make-env.sh once, then one of these. docs/organizing/running-a-server.md explains them.
-#   docker compose up                                     one server on PostgreSQL
-#   docker compose --profile demo up                      the same, with an example tournament
-#   docker compose --profile gpu up                       one server, with its batches on a GPU
-#   docker compose --profile cluster up --scale node=3    nodes on NATS, behind a proxy
+#   docker compose up                    one server on PostgreSQL, and a runner
+#   docker compose --profile demo up     the same, with an example tournament
+#   docker compose --profile gpu up --scale fogline=0                       a server with a GPU
+#   docker compose --profile cluster up --scale fogline=0 --scale node=3    nodes behind a proxy
 name: fogline
 
 x-settings: &settings
@@ -13,6 +13,14 @@ x-settings: &settings
   FOGLINE_INVITE_CODE: ${FOGLINE_INVITE_CODE:-}
   FOGLINE_GAMES: ${FOGLINE_GAMES:-}
   FOGLINE_LOG_FORMAT: ${FOGLINE_LOG_FORMAT:-}
+  FOGLINE_RUNNER_TOKEN: ${FOGLINE_RUNNER_TOKEN:-}
+  FOGLINE_RUNNER_TIMEOUT_S: ${FOGLINE_RUNNER_TIMEOUT_S:-}
+  # A runner starts unasked here, so a stranger who registers may not run code on it.
+  FOGLINE_UPLOADS: ${FOGLINE_UPLOADS:-entrants}
+  FOGLINE_UPLOAD_MB: ${FOGLINE_UPLOAD_MB:-}
+  FOGLINE_UPLOADS_PER_DAY: ${FOGLINE_UPLOADS_PER_DAY:-}
+  FOGLINE_STORAGE_MB: ${FOGLINE_STORAGE_MB:-}
+  FOGLINE_LOG_DAYS: ${FOGLINE_LOG_DAYS:-}
   FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
 
 x-server: &server
@@ -29,7 +37,13 @@ x-server: &server
     postgres: &healthy
       condition: service_healthy
 
-x-ports: &published ["${FOGLINE_PUBLISH:-8000}:8000"]
+# The one service that is the site, to visitors and to runners.
+x-site: &site
+  ports: ["${FOGLINE_PUBLISH:-8000}:8000"]
+  networks:
+    default:
+    runners:
+      aliases: [site]
 
 services:
   postgres:
@@ -47,21 +61,48 @@ services:
       retries: 60
 
   fogline:
-    <<: *server
-    # The empty name is the profile in force when none is given. The others replace this service.
-    profiles: ["", demo]
-    ports: *published
+    <<: [*server, *site]
+    # Compose can only add services by profile, so the gpu and cluster profiles need this at 0.
+    scale: ${FOGLINE_SINGLE_SERVER:-1}
+
+  runner:
+    build:
+      context: .
+      target: runner
+      args:
+        PACKAGES: ${FOGLINE_RUNNER_PACKAGES-g++ make nodejs}
+        LIBRARIES: ${FOGLINE_RUNNER_LIBRARIES:-}
+    # None if .env has no token for it.
+    scale: 0${FOGLINE_RUNNER_TOKEN:+${FOGLINE_RUNNERS:-1}}
+    init: true
+    restart: unless-stopped
+    cap_drop: [ALL]
+    # Docker's own profiles and its masked /proc keep bubblewrap from making a sandbox.
+    security_opt:
+      - no-new-privileges:true
+      - seccomp=unconfined
+      - apparmor=unconfined
+      - systempaths=unconfined
+    networks: [runners]
+    ulimits:
+      nofile: 65536
+    environment:
+      FOGLINE_TOKEN: ${FOGLINE_RUNNER_TOKEN:-}
+      FOGLINE_RUNNER_SLOTS: ${FOGLINE_RUNNER_SLOTS:-}
+      FOGLINE_CACHE_MB: ${FOGLINE_CACHE_MB:-}
+      FOGLINE_LOG_FORMAT: ${FOGLINE_LOG_FORMAT:-}
+      FOGLINE_BOT_MEMORY_MB: ${FOGLINE_BOT_MEMORY_MB:-}
+      FOGLINE_BOT_PROCESSES: ${FOGLINE_BOT_PROCESSES:-}
+      FOGLINE_BOT_DISK_MB: ${FOGLINE_BOT_DISK_MB:-}
+      FOGLINE_BOT_OUTPUT_MB: ${FOGLINE_BOT_OUTPUT_MB:-}
+      FOGLINE_BOT_SIZE_MB: ${FOGLINE_BOT_SIZE_MB:-}
+      FOGLINE_BOT_BUILD_S: ${FOGLINE_BOT_BUILD_S:-}
 
   demo:
     profiles: [demo]
     build: .
     init: true
-    command:
-      - fogline
-      - tournament
-      - run
-      - /opt/fogline/examples/contest/contest.toml
-      - --server=http://fogline:8000
+    command: [sh, /opt/fogline/examples/course/demo.sh, "http://fogline:8000"]
     environment:
       FOGLINE_ADMIN_TOKEN: ${FOGLINE_ADMIN_TOKEN:-}
     healthcheck:
@@ -70,13 +111,12 @@ services:
       fogline: *healthy
 
   fogline-gpu:
-    <<: *server
+    <<: [*server, *site]
     profiles: [gpu]
     build:
       context: .
       args:
         EXTRAS: cluster,gpu
-    ports: *published
     environment:
       <<: *settings
       FOGLINE_DEVICE: cuda
@@ -116,15 +156,22 @@ services:
       nats: *healthy
 
   proxy:
+    <<: *site
     profiles: [cluster]
     image: caddy:2-alpine
     restart: unless-stopped
-    ports: *published
     environment:
+      # A node's container has this name, and then its number.
+      NODE_PREFIX: ${COMPOSE_PROJECT_NAME}-node-
       TRUSTED_PROXIES: ${TRUSTED_PROXIES:-127.0.0.1}
     volumes: ["./docker/Caddyfile:/etc/caddy/Caddyfile:ro"]
     depends_on:
       node: *healthy
+
+networks:
+  # It leads to the site alone: not to the database, NATS or the internet.
+  runners:
+    internal: true
 
 volumes:
   database:

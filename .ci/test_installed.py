@@ -10,13 +10,15 @@ import sys
 import httpx
 import pytest
 
-from tests.harness import ROOT, Process, Server, environment
+from tests.harness import ADMIN_TOKEN, ROOT, Process, Server, environment
 from tests.services import Postgres, free_port
 
 pytestmark = pytest.mark.timeout(1500)
 
-#: The end of the Dockerfile, where each `CMD` is on a line of its own.
-HEALTH_CHECK, START = re.findall(r"CMD (\[.*\])", (ROOT / "Dockerfile").read_text())
+#: Each `CMD` of the Dockerfile is on a line of its own.
+RUNNER, HEALTH_CHECK, START = re.findall(r"CMD (\[.*\])", (ROOT / "Dockerfile").read_text())
+RUNNER_TOKEN = "r" * 48
+AS_IN_COMPOSE = {"runner_token": RUNNER_TOKEN, "uploads": "entrants"}
 
 
 def run(*command, **options):
@@ -31,6 +33,16 @@ def assert_hosts_a_match(server, fogline):
     for page in ("", "games/lux.js"):
         expected = (ROOT / "web" / (page or "index.html")).read_bytes()
         assert httpx.get(f"{server.url}/{page}").content == expected
+
+
+def assert_plays_the_demo(server, root):
+    run(
+        "sh", root / "examples/course/demo.sh", server.url, env=environment(admin_token=ADMIN_TOKEN)
+    )
+    (demo,) = server.get("/tournaments")["tournaments"]
+    rows = server.get(f"/tournaments/{demo['id']}/standings")["standings"]
+    assert [row["played"] for row in rows] == [3] * 4
+    assert sum(row["versions"] == ["#1"] for row in rows) == 3
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -55,6 +67,8 @@ def test_the_images_commands_install_and_start_it(tmp_path, monkeypatch):
     for name in re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.MULTILINE):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, context / name)
     run("sh", "docker/install.sh", home, "cluster", cwd=context)
+    run("sh", "docker/add-libraries.sh", home, "", cwd=context)
+    run("sh", "docker/add-libraries.sh", home, "iniconfig pluggy>=1", cwd=context)
     compiled = sorted((home / "kernels").rglob("*.nbc"))
     monkeypatch.setenv("PATH", f"{home / 'bin'}:{os.defpath}")
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(home / "kernels"))
@@ -62,13 +76,16 @@ def test_the_images_commands_install_and_start_it(tmp_path, monkeypatch):
     port = str(free_port())
 
     def on_loopback(command):
-        return json.loads(command.replace("8000", port).replace("0.0.0.0", "127.0.0.1"))
+        return json.loads(re.sub(r"0\.0\.0\.0|site", "127.0.0.1", command.replace("8000", port)))
 
     assert subprocess.run(on_loopback(HEALTH_CHECK), capture_output=True).returncode
     with Postgres() as postgres:
-        server = Server(tmp_path, database_url=postgres.new_database())
+        server = Server(tmp_path, database_url=postgres.new_database(), **AS_IN_COMPOSE)
         with Process(on_loopback(START), tmp_path / "log", **server.settings) as server.process:
             server.await_ready()
             run(*on_loopback(HEALTH_CHECK))
             assert_hosts_a_match(server, "fogline")
+            with Process(on_loopback(RUNNER), tmp_path / "runner.log", token=RUNNER_TOKEN):
+                assert_plays_the_demo(server, context)
+            assert "pluggy" in server.get("/uploads")["environment"]["libraries"]
     assert compiled and sorted((home / "kernels").rglob("*.nbc")) == compiled

@@ -5,8 +5,9 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from fogline_server.cli import bot, duel, play, players, replay, runner, serve, submit, tournament
+from fogline_server.cli import bot, duel, play, players, replay, runner, serve, tournament
 from fogline_server.cli.output import failing_on
+from fogline_server.cli.uploads import site, submissions, submit
 from fogline_server.errors import BadInput
 
 
@@ -28,7 +29,10 @@ app.command()(bot.bot)
 app.command()(play.play)
 app.command()(duel.duel)
 app.command()(submit.submit)
+app.add_typer(submissions.app, name="submissions")
+app.command()(site.uploads)
 app.command()(runner.runner)
+app.add_typer(site.runners, name="runners")
 app.command("compile")(serve.compile_games)
 app.add_typer(tournament.app, name="tournament")
 app.add_typer(players.app, name="players")

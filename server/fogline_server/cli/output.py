@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from typing import Any, NoReturn
 
 import typer
@@ -18,6 +19,15 @@ from fogline_server.text import printable
 
 def say(text: str) -> None:
     print(text, flush=True)
+
+
+def say_log(text: str) -> None:
+    """A bot's output, which must not steer the terminal."""
+    say(printable(text.replace("\r\n", "\n").expandtabs().rstrip("\n")))
+
+
+def local_time(iso: str) -> str:
+    return f"{datetime.fromisoformat(iso).astimezone():%Y-%m-%d %H:%M:%S %Z}"
 
 
 def fail(cause: object) -> NoReturn:

@@ -13,7 +13,13 @@ from fogline_server.cli.signals import run_until_stopped
 def runner(
     server: Annotated[str, typer.Option(metavar="URL")] = DEFAULT_SERVER,
     slots: Annotated[
-        int | None, typer.Option(min=1, max=4096, help="Matches at once. Default: the cores.")
+        int | None,
+        typer.Option(
+            min=1,
+            max=4096,
+            envvar="FOGLINE_RUNNER_SLOTS",
+            help="Matches at once. Default: the cores.",
+        ),
     ] = None,
     cache_mb: Annotated[
         int, typer.Option(min=0, envvar="FOGLINE_CACHE_MB", help="Disk for bots that it has built.")
@@ -30,7 +36,7 @@ def runner(
         say("The sandbox works.")
         return
     if not (token := os.environ.get("FOGLINE_TOKEN", "").strip()):
-        fail("set FOGLINE_TOKEN to a runner's token, which the organizer makes")
+        fail("set FOGLINE_TOKEN to a runner's token, which `fogline runners add NAME` makes")
     show_log(os.environ.get("FOGLINE_LOG_FORMAT", "text"))
     with failing_on(ClientError), suppress(KeyboardInterrupt):
         run_until_stopped(run_runner(server, token, slots or usable_cores(), cache_mb))

@@ -9,6 +9,7 @@ import typer
 
 from fogline_server import runtime
 from fogline_server.cli.output import fail, failing_on, say, show_log
+from fogline_server.cli.uploads.site import WHO_MAY_UPLOAD
 from fogline_server.errors import BadInput, CannotStart
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ def serve(
         ):
             open_device(settings.device)  # a missing GPU is no fault of any one game's
             READINESS.expect(db.read_blocking(games_to_warm_up, offered, settings.device))
-            announce = partial(_announce, log.info if as_json else say)
+            announce = partial(_announce, log.info if as_json else say, runner_slots)
             serving.serve(listener, db, settings, announce, runner_slots, workers)
     except (BadInput, CannotStart, EngineError) as error:
         if not as_json:
@@ -86,7 +87,14 @@ def compile_games() -> None:
     say("The games are compiled.")
 
 
-def _announce(tell: Callable[[str], None], address: str, services: "Services") -> None:
+def _announce(
+    tell: Callable[[str], None], runner_slots: int, address: str, services: "Services"
+) -> None:
+    from fogline_server.submissions import policy
+
     if services.new_admin_token:
         tell(f"The organizer's token, shown only this once: {services.new_admin_token}")
+    if runner_slots:
+        who = services.database.read_blocking(policy.current, services.settings).who
+        tell(f"{WHO_MAY_UPLOAD[who]} code, which runs here. `fogline uploads --who` changes that.")
     tell(f"Fogline is serving at {address}")

@@ -43,31 +43,32 @@ async def check_submissions(
 
         await store_and_host(database, bus, [match], store)
 
-    over, due = await database.read(_over_and_due, games)
+    over, due = await database.read(_over_and_due, games, slots.free)
     await each_in_turn(
         [
             *(partial(database.write, _judge, submission) for submission in over),
-            *(partial(start, submission) for submission in due[: max(slots.free, 0)]),
+            *(partial(start, submission) for submission in due),
         ]
     )
 
 
 def _over_and_due(
-    connection: sa.Connection, games: OfferedGames
+    connection: sa.Connection, games: OfferedGames, free_slots: int
 ) -> tuple[list[Submission], list[Submission]]:
     """A check holds its slot until it is over and its logs are in."""
     checking, now = submissions.with_status(connection, "checking"), datetime.now(UTC)
     over = [row for row in checking if not assignments.is_held(connection, row["check_match"])]
-    queued = submissions.with_status(connection, "queued")
+    queued = submissions.with_status(connection, "queued") if free_slots > 0 else ()
     due = [row for row in queued if row["check_after"] <= now and row["game"] in games.warm]
     # Bots take turns, so that one with many submissions does not keep the others waiting.
     places: dict[str, int] = {row["bot"]: 1 for row in checking}
     turns = []
     for row in due:
         places[row["bot"]] = place = places.get(row["bot"], 0) + 1
-        turns.append((place, Submission.model_validate(row)))
+        turns.append((place, row))
     turns.sort(key=lambda turn: turn[0])
-    return [Submission.model_validate(row) for row in over], [each for _, each in turns]
+    first = [row for _, row in turns[:free_slots]]
+    return [*map(Submission.model_validate, over)], [*map(Submission.model_validate, first)]
 
 
 def _check_match(connection: sa.Connection, submission: Submission) -> Match:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from fogline_server.settings import Settings
 from fogline_server.store.database import Database
 from fogline_server.store.runners import seats
-from fogline_server.submissions.receiving import discard_unfinished
+from fogline_server.submissions.receiving import STORING_TIMEOUT, discard_unfinished
 
 log = logging.getLogger("fogline")
 
@@ -15,14 +15,15 @@ CLEANUP_INTERVAL_S = 60
 
 
 async def run_cleanup(database: Database, settings: Settings) -> None:
+    started = datetime.now(UTC)
     while True:
+        now = datetime.now(UTC)
+        cut_short = now - STORING_TIMEOUT
+        if settings.nats_url is None:  # so nobody is still storing what came before the start
+            cut_short = max(cut_short, started)
         try:
-            await clean_up(database, settings, datetime.now(UTC))
+            await database.write(discard_unfinished, cut_short)
+            await database.write(seats.remove_old_logs, now - timedelta(days=settings.log_days))
         except Exception as error:
             log.error("could not remove expired logs: %s", error)
         await asyncio.sleep(CLEANUP_INTERVAL_S)
-
-
-async def clean_up(database: Database, settings: Settings, now: datetime) -> None:
-    await database.write(seats.remove_old_logs, now - timedelta(days=settings.log_days))
-    await database.write(discard_unfinished, now)

@@ -133,9 +133,9 @@ class Receiver:
             raise
 
 
-def discard_unfinished(connection: sa.Connection, now: datetime) -> None:
+def discard_unfinished(connection: sa.Connection, before: datetime) -> None:
     for row in submissions.with_status(connection, "storing"):
-        if now - row["submitted_at"] > STORING_TIMEOUT:
+        if row["submitted_at"] < before:
             _discard(connection, Submission.model_validate(row))
 
 

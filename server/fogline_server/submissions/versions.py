@@ -46,8 +46,7 @@ def details(connection: sa.Connection, bot: str, number: int) -> SubmissionDetai
     (submission,) = _rated(connection, bot, [load(connection, bot, number)])
     compressed, ahead = submissions.build_log(connection, bot, number), None
     if submission.status == "queued":
-        queued = submissions.with_status(connection, "queued")
-        ahead = sum(each["submitted_at"] < submission.submitted_at for each in queued)
+        ahead = submissions.count(connection, "queued", before=submission.submitted_at)
     build_log = zlib.decompress(compressed).decode(errors="replace") if compressed else ""
     return SubmissionDetails(**vars(submission), build_log=build_log, ahead=ahead)
 

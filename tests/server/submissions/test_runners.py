@@ -129,6 +129,7 @@ def test_a_runner_beside_the_server_has_no_secret_of_it_and_dies_with_it(tmp_pat
     with Process(command, tmp_path / "log", **site.settings) as site.process:
         author = Author(site.await_ready())
         assert author.checked(author.submit())["status"] == "passed"
+        assert "Every bot may upload code" in site.process.output
         eventually(lambda: author.get("/submissions/1")["rating"])  # alone, it plays house bots
         (keeper,) = (c for c in psutil.Process(site.process.popen.pid).children() if c.children())
         (runner,) = keeper.children()
@@ -143,8 +144,11 @@ def test_a_runner_beside_the_server_has_no_secret_of_it_and_dies_with_it(tmp_pat
 def test_a_kill_in_mid_match_loses_nothing_and_blames_nobody(new_site, victim):
     site = new_site(runner_timeout_s=3)
     set_policy(site, ladder_pace=0)
+    slowly = (
+        "time.sleep(0.1 * (turn.number >= 12))"  # only in the tournament, past a check's rounds
+    )
     # It counts the views that it was given, and so breaks if a takeover misses any.
-    source = bot_source("time.sleep(0.05)\nassert self.seen == turn.number + 1").replace(
+    source = bot_source(slowly + "\nassert self.seen == turn.number + 1").replace(
         b"    def act",
         b"    seen = 0\n    def observe(self, view):\n        self.seen += 1\n    def act",
     )
@@ -153,7 +157,7 @@ def test_a_kill_in_mid_match_loses_nothing_and_blames_nobody(new_site, victim):
         for author in authors:
             assert author.checked(author.submit(source))["status"] == "passed"
         entrants = [{"name": author.name, "kind": "uploaded"} for author in authors]
-        settings = {"game": "pennies", "seats": 2, "config": {"rounds": 40}, "entrants": entrants}
+        settings = {"game": "pennies", "seats": 2, "config": {"rounds": 30}, "entrants": entrants}
         path = (
             f"/tournaments/{site.post('/tournaments', ADMIN_TOKEN, name='Cup', **settings)['id']}"
         )

@@ -11,8 +11,9 @@ from fogline_server.cli.options import Sandbox
 from fogline_server.cli.organizer import Server, say_json, with_client
 from fogline_server.cli.output import fail, failing_on, say
 from fogline_server.cli.signals import run_until_stopped
-from fogline_server.cli.tournament import roster, show
+from fogline_server.cli.tournament import hand_ins, roster, show
 from fogline_server.cli.tournament.roster import Id, TokensFile, Yes
+from fogline_server.cli.uploads.site import runner_problem
 from fogline_server.matches.verdicts import in_words
 
 app = typer.Typer(
@@ -46,6 +47,7 @@ def run(
         bool,
         typer.Option("--dry-run", help="Check the files, load the bots, and show the request."),
     ] = False,
+    wait: Annotated[bool, typer.Option(help="Follow it to its end.")] = True,
 ) -> None:
     """Create a tournament, or carry on with it, and show its progress and then its standings."""
     from fogline_server.cli.tournament.display import TerminalDisplay
@@ -54,6 +56,8 @@ def run(
     from fogline_server.runners.processes.system import usable_cores
 
     file, slots = read_tournament_file(path, sandbox=sandbox), slots or usable_cores()
+    if file.local_bots and not wait:
+        fail("--no-wait is for a tournament with no local bots, since this command runs those")
     if dry_run:
         say_json(file.request())
         faults = run_until_stopped(try_bots(file, slots))
@@ -64,8 +68,10 @@ def run(
 
     async def follow(client: Client) -> None:
         with failing_on(OSError), TerminalDisplay(yes=yes) as display:
-            ended = await Run(client, file, slots, display).to_the_end(tokens, logs)
+            ended = await Run(client, file, slots, display).to_the_end(tokens, logs, wait=wait)
         say(show.progress(ended))
+        if not ended["ended_at"]:
+            return
         if ended["status"] == "cancelled":
             fail("the tournament was cancelled")
         show.show_standings(ended, await client.standings(ended["id"]))
@@ -90,6 +96,9 @@ def status(
         say(f"{found['id']}: {show.headline(found)}")
         for line in (show.progress(found), *show.failed_checks(found).values()):
             say(line)
+        is_waiting = show.uploaded_entrants(found) and not found["ended_at"]
+        if is_waiting and (problem := runner_problem(await client.request("GET", "/uploads"))):
+            say(problem)
         if table["standings"]:
             show.show_standings(found, table)
 
@@ -135,6 +144,9 @@ def _add_pairing_command(order: str, explanation: str) -> None:
 
 app.command()(roster.enter)
 app.command()(roster.tokens)
+app.command()(hand_ins.deadline)
+app.command()(hand_ins.extend)
+app.command()(hand_ins.hand_ins)
 _add_command("start", "Start now, without waiting for anyone.")
 _add_command("pause", "Start no more matches. Those under way play on.")
 _add_command("resume", "Go on after a pause.")

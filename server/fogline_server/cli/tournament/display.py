@@ -11,6 +11,7 @@ from fogline_client.wire import Message
 from fogline_server.cli.output import say
 from fogline_server.cli.tournament import show
 from fogline_server.cli.tournament.roster import confirm, show_admissions, show_preview
+from fogline_server.cli.uploads.site import runner_problem
 from fogline_server.text import printable
 
 #: Where there is no terminal to redraw.
@@ -52,6 +53,14 @@ class TerminalDisplay:
             self._bar.stop()
             confirm(preview, yes=self._yes)
             self._bar.start()
+
+    def hand_ins(self, server: str, tournament: str, uploads: Message) -> None:
+        say("Each entrant hands in on the site, or with its token:")
+        say(f"  FOGLINE_TOKEN=... fogline submit PATH --tournament {tournament} --server {server}")
+        if problem := runner_problem(uploads):
+            say(problem)
+        if uploads["who"] == "nobody":
+            say("Uploads are closed. To open them: fogline uploads --who entrants")
 
     def progress(self, tournament: Message | None) -> None:
         line = "The server does not answer. The tournament goes on when it is back."

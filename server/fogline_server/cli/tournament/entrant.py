@@ -16,6 +16,9 @@ async def prepare_entrant(client: Client, tournament: str, setup: str | None) ->
     facts, me = await client.tournament(tournament), await client.request("GET", "/me")
     if not any(entrant["player"] == me["name"] for entrant in facts["entrants"]):
         raise Refused("not_found", f"{me['name']} is not an entrant of {facts['name']}")
+    if any(entrant["player"] == me["name"] for entrant in show.uploaded_entrants(facts)):
+        how = f"fogline submit PATH --tournament {facts['id']} --server {client.server}"
+        raise Refused("conflict", f"{facts['name']} runs {me['name']} for you. Hand it in: {how}")
     if setup:
         await client.bring_setup(tournament, me["name"], game_setup(facts["game"], setup))
     if facts["status"] == "scheduled" and facts["terms"]["entry_check"] != "off":

@@ -1,14 +1,14 @@
 """A tournament's progress and standings, in a terminal."""
 
 from collections import defaultdict
-from datetime import datetime
+from datetime import UTC, datetime
 
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
 from fogline_client.wire import Message
-from fogline_server.cli.output import say
+from fogline_server.cli.output import local_time, say
 from fogline_server.matches.verdicts import in_words
 from fogline_server.text import printable
 
@@ -23,10 +23,14 @@ def headline(tournament: Message) -> str:
     )
 
 
+def uploaded_entrants(tournament: Message) -> list[Message]:
+    return [entrant for entrant in tournament["entrants"] if entrant["kind"] == "uploaded"]
+
+
 def progress(tournament: Message) -> str:
     """Where it stands, and whom it waits for."""
     if tournament["status"] == "scheduled":
-        parts = [_awaited(tournament)]
+        parts = [*_hand_ins(tournament), _awaited(tournament)]
     else:
         count = f"{tournament['decided']} of {tournament['paired']}"
         parts = [f"{tournament['status'].capitalize()}: {count} matches decided"]
@@ -44,16 +48,35 @@ def progress(tournament: Message) -> str:
     return ". ".join(parts) + "."
 
 
+def _hand_ins(tournament: Message) -> list[str]:
+    if not (uploaded := uploaded_entrants(tournament)):
+        return []
+    passed = sum(bool((entrant["hand_in"] or {}).get("number")) for entrant in uploaded)
+    parts = [f"{passed} of {len(uploaded)} have handed in a bot that passed"]
+    if deadline := tournament["terms"]["deadline"]:
+        tense = "is" if datetime.fromisoformat(deadline) > datetime.now(UTC) else "was"
+        parts.append(f"The deadline {tense} {local_time(deadline)}")
+    return parts + [
+        f"{entrant['name']} has until {local_time(entrant['extension'])}"
+        for entrant in uploaded
+        if entrant["extension"]
+    ]
+
+
 def _awaited(tournament: Message) -> str:
     seats = tournament["terms"]["seats"]
-    if sum(not entrant["withdrawn"] for entrant in tournament["entrants"]) < seats:
+    staying = [entrant for entrant in tournament["entrants"] if not entrant["withdrawn"]]
+    if len(staying) < seats:
         return f"Needs at least {seats} entrants"
+    hand_ins = [entrant["hand_in"] for entrant in staying if entrant.get("hand_in")]
+    if len(staying) - sum(each["frozen"] and not each["number"] for each in hand_ins) < seats:
+        return f"Too few can play, as it takes {seats}; move the deadline, or cancel it"
     if tournament["start"] == "when_ready":
-        return "Starts when everyone is ready"
+        has_deadline = tournament["terms"].get("deadline")
+        return f"Starts when {'every hand-in is frozen' if has_deadline else 'everyone is ready'}"
     if tournament["start"] == "manual":
         return f"Starts on `fogline tournament start {tournament['id']}`"
-    start = datetime.fromisoformat(tournament["start"]).astimezone()
-    return f"Starts at {start:%Y-%m-%d %H:%M:%S %Z}"
+    return f"Starts at {local_time(tournament['start'])}"
 
 
 def failed_checks(tournament: Message) -> dict[str, str]:
@@ -80,7 +103,8 @@ def show_standings(tournament: Message, table: Message) -> None:
     shown = Table(
         Column("#", justify="right"), "Name", *numbers, "Forfeits", box=None, pad_edge=False
     )
-    for row in table["standings"]:
+    left_out = [row for row in table["standings"] if row.get("left_out")]
+    for row in table["standings"][: len(table["standings"]) - len(left_out)]:
         cells = [row["rank"], row["name"], *(f"{round(v, 2):g}" for v in row["terms"].values())]
         cells.append(f"{row['wins']}-{row['draws']}-{row['losses']}")
         cells += _strength(row["strength"])
@@ -92,6 +116,8 @@ def show_standings(tournament: Message, table: Message) -> None:
     if not console.is_terminal:
         console.width = 200  # a log or a pipe should get whole rows
     console.print(shown)
+    for row in left_out:
+        say(printable(f"{row['rank']}  {row['name']} took no part: {row['left_out']}."))
     say(f"Ordered by {', then '.join(_term(term) for term in table['ranking'])}.")
     say("Elo is against the field's mean. 95% is its interval, and Ranks the likely true places.")
 

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import chdir
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, time
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from fogline_engines import EngineError
 from fogline_engines.errors import explain
+from fogline_server.contests.local.times import parse_time
 from fogline_server.contests.tournament.roster import (
     MAX_ROSTER_BYTES,
     Roster,
@@ -91,7 +92,7 @@ def read_tournament_file(file: Path, *, sandbox: bool = False) -> TournamentFile
     try:
         written = tomllib.loads(read_limited(file).decode("utf-8-sig"))
         for name in written.keys() & {"start", "deadline"}:
-            written[name] = _with_zone(written[name])
+            written[name] = _as_time(file, name, written[name])
         contents = _FileContents.model_validate({"name": file.stem, **written})
         with chdir(folder):
             for name, value in contents.config.items():
@@ -130,11 +131,14 @@ def read_limited(file: Path) -> bytes:
     return contents
 
 
-def _with_zone(start: object) -> object:
-    """A time with no zone is this machine's, and one with no date is today's."""
-    if isinstance(start, time):
-        start = datetime.combine(date.today(), start)
-    return start.astimezone() if isinstance(start, datetime) else start
+def _as_time(file: Path, name: str, written: object) -> object:
+    if not isinstance(written, str | date | time) or written in ("when_ready", "manual"):
+        return written
+    try:
+        return parse_time(str(written))
+    except BadInput as error:
+        words = " should be when_ready, manual, or a time" * (name == "start")
+        raise BadInput(f"{file}: {name}{words}: {error}") from None
 
 
 def _roster(folder: Path, contents: _FileContents, sandbox: bool) -> Roster:

@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections import Counter
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 from urllib.parse import quote, urlencode
@@ -40,6 +41,9 @@ class Display(Protocol):
 
     def credentials(self, admissions: list[Message], file: Path | None) -> None: ...
 
+    def hand_ins(self, server: str, tournament: str, uploads: Message) -> None:
+        """Called once, while entrants can still hand in. `uploads` is the site's policy."""
+
     def progress(self, tournament: Message | None) -> None:
         """Called at each poll, with None while the server does not answer."""
 
@@ -59,7 +63,9 @@ class Run:
         #: By entrant, and then by match.
         self._faults: dict[str, dict[str, Fault]] = {}
 
-    async def to_the_end(self, tokens_file: Path | None, logs: Path | None) -> Message:
+    async def to_the_end(
+        self, tokens_file: Path | None, logs: Path | None, *, wait: bool = True
+    ) -> Message:
         unfinished = await self._unfinished()
         if logs:
             logs.mkdir(parents=True, exist_ok=True)  # noqa: ASYNC240
@@ -72,12 +78,24 @@ class Run:
             self._display.say(f"Follow it at {self._client.server}/#/tournaments/{self._id}")
             try:
                 await self._enter_bots(tokens, unrunnable)
+                tournament = await persist(self._client.tournament, self._id)
+                await self._explain_hand_ins(tournament)
+                if not wait:
+                    return tournament
                 tournament = await self._follow()
             except asyncio.CancelledError:
                 await self._pause()
                 raise
         self._sum_up_faults()
         return tournament
+
+    async def _explain_hand_ins(self, tournament: Message) -> None:
+        kinds = {entrant["kind"] for entrant in tournament["entrants"]}
+        if "uploaded" in kinds and tournament["status"] == "scheduled":
+            uploads = await persist(self._client.request, "GET", "/uploads")
+            self._display.hand_ins(self._client.server, self._id, uploads)
+            if not self._has_local_bots:
+                self._display.say("The server runs it from here on, also without this command.")
 
     async def _unfinished(self) -> Message | None:
         path = "/tournaments?status=scheduled&status=running&status=paused&limit=200"
@@ -99,6 +117,9 @@ class Run:
         self._display.say(f"Carrying on with {self._id}: {self._display.headline(tournament)}.")
         afresh = f"fogline tournament cancel {self._id}"
         self._display.say(f"Its settings and entrants stay. To start afresh: {afresh}")
+        due = tournament["terms"]["deadline"]
+        if self._file.settings.deadline not in (None, due and datetime.fromisoformat(due)):
+            self._display.say(f"To move its deadline: fogline tournament deadline {self._id} TIME")
         if any(entrant["kind"] not in ("local", "house") for entrant in tournament["entrants"]):
             self._display.say(f"If its tokens are lost: fogline tournament tokens {self._id}")
         listed = {folded(name) for name in self._file.local_bots}

@@ -62,7 +62,7 @@ def overview(connection: sa.Connection) -> Overview:
         held[seat["match_id"]].bots.append(seat["bot"])
     playing_ladders = sum(len(each.bots) for each in held.values() if each.purpose == "ladder")
     queue: dict[Purpose, int] = {
-        "check": len(submissions.with_status(connection, "queued")),
+        "check": submissions.count(connection, "queued"),
         "tournament": sum(
             each["paired"] - each["decided"] - each["playing"]
             for each in tournaments.running_uploads(connection)

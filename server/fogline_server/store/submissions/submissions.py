@@ -65,6 +65,13 @@ def with_status(connection: sa.Connection, status: str) -> Rows:
     return connection.execute(query).mappings().all()
 
 
+def count(connection: sa.Connection, status: str, before: datetime | None = None) -> int:
+    query = sa.select(sa.func.count()).select_from(submissions).filter_by(status=status)
+    if before is not None:
+        query = query.where(submissions.c.submitted_at < before)
+    return connection.execute(query).scalar_one()
+
+
 def latest(
     connection: sa.Connection,
     bots: Collection[str],

@@ -1,18 +1,16 @@
 import asyncio
-import os
 import tempfile
 from pathlib import Path
 from typing import Annotated
-from urllib.parse import quote
 
 import typer
 
-from fogline_client import Client, ClientError
+from fogline_client import Client, Unreachable
 from fogline_client.client import DEFAULT_SERVER
 from fogline_client.outages import persist
 from fogline_client.wire import Message
-from fogline_server.cli.output import fail, failing_on, say
-from fogline_server.cli.signals import run_until_stopped
+from fogline_server.cli.output import fail, local_time, say
+from fogline_server.cli.uploads.author import BotName, as_author, bot_path
 from fogline_server.errors import BadInput
 from fogline_server.game_options import game_setup
 from fogline_server.text import printable
@@ -38,17 +36,12 @@ def submit(
     setup: Annotated[
         str | None, typer.Option(metavar="FILE", help="What its seat brings, such as a deck.")
     ] = None,
-    bot: Annotated[
-        str | None, typer.Option(metavar="NAME", help="For the organizer: whose it is.")
-    ] = None,
+    bot: BotName = None,
     wait: Annotated[bool, typer.Option(help="Wait for the entry check.")] = True,
 ) -> None:
     """Hand in a bot, with its token in FOGLINE_TOKEN. The server's runners then play it."""
     from fogline_server.runners.programs.spec import parse_spec
 
-    token = (bot and os.environ.get("FOGLINE_ADMIN_TOKEN")) or os.environ.get("FOGLINE_TOKEN")
-    if not token:
-        fail("set FOGLINE_TOKEN to your bot's token")
     if not (game or tournament):
         fail("give --game GAME, or --tournament ID")
     source = parse_spec(spec)
@@ -62,23 +55,18 @@ def submit(
         else source.path
     )
 
-    async def run() -> None:
-        async with Client(server, token) as client:
-            name = bot or (await client.request("GET", "/me"))["name"]
-            if not name:
-                fail("that is the organizer's token; say whose submission it is, with --bot NAME")
-            played = game or (await client.tournament(str(tournament)))["game"]
-            if setup:
-                await _bring(client, name, played, tournament, game_setup(played, setup))
-            about = {"note": note, "class_name": source.class_name, "tournament": tournament}
-            sent = await _send(client, name, played, path, {k: v for k, v in about.items() if v})
-            say(f"Handed in at {sent['submitted_at']}, as submission {sent['number']}.")
-            say(f"SHA-256: {sent['hash']}")
-            if wait:
-                await _report(client, await _checked(client, sent), path)
+    async def run(client: Client, name: str) -> None:
+        played = game or (await client.tournament(str(tournament)))["game"]
+        if setup:
+            await _bring(client, name, played, tournament, game_setup(played, setup))
+        about = {"note": note, "class_name": source.class_name, "tournament": tournament}
+        sent = await _send(client, name, played, path, {k: v for k, v in about.items() if v})
+        say(f"Handed in at {local_time(sent['submitted_at'])}, as submission {sent['number']}.")
+        say(f"SHA-256: {sent['hash']}")
+        if wait:
+            await _report(client, await _checked(client, sent), path)
 
-    with failing_on(ClientError, OSError):
-        run_until_stopped(run())
+    as_author(server, bot, run)
 
 
 async def _bring(
@@ -88,8 +76,7 @@ async def _bring(
     if tournament:
         await client.bring_setup(tournament, bot, setup)
     else:
-        path = f"/bots/{quote(bot, safe='')}/games/{quote(game, safe='')}"
-        await client.request("PATCH", path, {"setup": setup})
+        await client.request("PATCH", bot_path(bot, "games", game), {"setup": setup})
 
 
 async def _send(client: Client, bot: str, game: str, path: Path, about: dict[str, str]) -> Message:
@@ -111,7 +98,13 @@ async def _send(client: Client, bot: str, game: str, path: Path, about: dict[str
                 )
             return path
 
-        sent = await client.submit(bot, game, await asyncio.to_thread(file_to_send), **about)
+        try:
+            sent = await client.submit(bot, game, await asyncio.to_thread(file_to_send), **about)
+        except Unreachable as error:
+            fail(
+                f"the upload was cut short: {str(error).rstrip(': .')}. Hand it in again, "
+                "unless `fogline submissions list` shows that it arrived"
+            )
     if not uploads["connected"]:
         say("No runner is connected just now. It is stored, and is checked when one is.")
     return sent

@@ -1,0 +1,1 @@
+"""The commands about uploaded bots: for their authors, and for the organizer."""
