@@ -103,8 +103,9 @@ class _Playthrough:
             "from": [2],
             "limit": [1],
             "number": [0],
-            "instance": ["none"],
-            "seat": [self.rival],
+            "person": [self.names[self.rival]],
+            "instance": [],  # a runner's routes answer nobody else, as the access table shows
+            "seat": [],
             "setup": world.guessed_setups,
             "lobby_id": [],
             "match_id": [],

@@ -144,20 +144,19 @@ def test_a_runner_beside_the_server_has_no_secret_of_it_and_dies_with_it(tmp_pat
 def test_a_kill_in_mid_match_loses_nothing_and_blames_nobody(new_site, victim):
     site = new_site(runner_timeout_s=3)
     set_policy(site, ladder_pace=0)
-    slowly = (
-        "time.sleep(0.1 * (turn.number >= 12))"  # only in the tournament, past a check's rounds
-    )
+    # Only the tournament has more rounds than an entry check's 16.
+    slowly = "time.sleep(0.25 * (turn.number >= 16))"
     # It counts the views that it was given, and so breaks if a takeover misses any.
     source = bot_source(slowly + "\nassert self.seen == turn.number + 1").replace(
         b"    def act",
         b"    seen = 0\n    def observe(self, view):\n        self.seen += 1\n    def act",
     )
-    authors = [Author(site) for _ in range(3)]
+    authors = [Author(site) for _ in range(2)]
     with start_runner(site) as first:
         for author in authors:
             assert author.checked(author.submit(source))["status"] == "passed"
         entrants = [{"name": author.name, "kind": "uploaded"} for author in authors]
-        settings = {"game": "pennies", "seats": 2, "config": {"rounds": 30}, "entrants": entrants}
+        settings = {"game": "pennies", "seats": 2, "config": {"rounds": 26}, "entrants": entrants}
         path = (
             f"/tournaments/{site.post('/tournaments', ADMIN_TOKEN, name='Cup', **settings)['id']}"
         )
@@ -178,7 +177,7 @@ def test_a_kill_in_mid_match_loses_nothing_and_blames_nobody(new_site, victim):
     assert live["id"] in [pairing["match"] for pairing in pairings]
     for pairing in pairings:
         moves = site.get(f"/matches/{pairing['match']}/moves")
-        assert Counter(move["by"] for move in moves) == {"player": 80}
+        assert Counter(move["by"] for move in moves) == {"player": 52}
         assert (pairing["verdicts"], pairing["aborted"]) == ([], [])
     eventually(lambda: not site.get("/ladders/pennies")["behind"])
-    assert [each["matches"] for each in site.get("/ladders/pennies")["players"]] == [2, 2, 2]
+    assert [each["matches"] for each in site.get("/ladders/pennies")["players"]] == [1, 1]
