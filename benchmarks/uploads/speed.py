@@ -25,6 +25,7 @@ SAMPLE_INTERVAL_S = 0.02
 def site_with_runner(game, slots=1):
     with fresh_server(games=game) as server, start_runner(server, slots) as runner:
         set_policy(server, ladder_pace=0)
+        server.wait_until_over(server.start_match(game, ["house:random"] * 2))  # so it is warm
         yield server, runner
 
 
@@ -38,6 +39,16 @@ def hand_in(server, game, contents, filename):
 
 def ended(server):
     return len(server.get("/matches", status="finished", limit=200)["matches"])
+
+
+def with_workers(server):
+    process = psutil.Process(server.process.popen.pid)
+    return [process, *process.children(recursive=True)]
+
+
+def foglines_cpu(server, runner):
+    servers = sum(cpu_seconds(process.pid) for process in with_workers(server))
+    return np.array([servers, cpu_seconds(runner.popen.pid)])
 
 
 def watch_bots(runner, seconds):
@@ -56,12 +67,11 @@ def speed(game, seconds):
     with site_with_runner(game) as (server, runner):
         # Each file differs, so that the runner has built none of them before.
         waits = [hand_in(server, game, source + b"#" * n, "bot.py")[1] for n in range(BOTS)]
-        pids = server.process.popen.pid, runner.popen.pid
-        before = np.array([*map(cpu_seconds, pids)])
+        before = foglines_cpu(server, runner)
         set_policy(server, ladder_pace=None)
         bots = watch_bots(runner, seconds)
-        own = np.array([*map(cpu_seconds, pids)]) - before
-        matches = ended(server) - BOTS
+        own = foglines_cpu(server, runner) - before
+        matches = ended(server) - BOTS - 1
         assert all(
             not m["result"]["forfeits"][0]
             for m in server.get("/matches", status="finished")["matches"]
