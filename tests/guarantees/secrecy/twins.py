@@ -103,7 +103,6 @@ class _Playthrough:
             "from": [2],
             "limit": [1],
             "number": [0],
-            "person": [self.names[self.rival]],
             "instance": [],  # a runner's routes answer nobody else, as the access table shows
             "seat": [],
             "setup": world.guessed_setups,
