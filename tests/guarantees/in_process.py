@@ -13,10 +13,12 @@ from fogline_client.wire import MSGPACK_SUBPROTOCOL, from_msgpack, to_json
 from fogline_server.api.application import create_app
 from fogline_server.api.socket.fast_path import websocket_protocol
 from fogline_server.app import run_services
+from fogline_server.contests.dispatcher import Dispatcher
 from fogline_server.serving import listen
 from fogline_server.settings import Settings
 from fogline_server.store.database import open_database
 from tests.harness import ADMIN_TOKEN, bearer
+from tests.polling import eventually_async
 
 FAR_OFF_TURN = 10**9
 
@@ -35,17 +37,26 @@ async def serving(app, folder):
             server = uvicorn.Server(config)
             running = asyncio.create_task(server.serve([listener]))
             try:
-                yield Site(app, listener.getsockname()[1])
+                dispatcher = Dispatcher(database, app.state.services.bus, settings)
+                yield Site(app, listener.getsockname()[1], dispatcher)
             finally:
                 server.should_exit = True
                 await running
 
 
 class Site:
-    def __init__(self, app, port):
-        self.openapi, self._port = app.openapi(), port
+    def __init__(self, app, port, dispatcher):
+        self.openapi, self._port, self._dispatcher = app.openapi(), port, dispatcher
         transport = httpx.ASGITransport(app)
         self._http = httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1")
+
+    async def settle(self):
+        """Do now what the scheduler would soon do in the background."""
+
+        async def nothing_is_left():
+            return not await self._dispatcher.step()
+
+        await eventually_async(nothing_is_left)
 
     async def request(self, method, path, token, **options):
         self._http.cookies.clear()

@@ -210,6 +210,7 @@ class _Playthrough:
             )
 
         await eventually_async(recorded)
+        await self.site.settle()
 
     async def resume(self):
         older = self.players[self.world.seat]
@@ -240,3 +241,5 @@ class _Playthrough:
                     headers = dict(response.headers, **{"content-length": "varies with times"})
                     text = f"{options} {response.status_code} {headers} {response.text}"
                     self.keep(f"{who}: {method} {url}", text)
+                    if writing and self.world.sealed and response.is_success:
+                        await self.site.settle()  # or the next answer would depend on timing
