@@ -13,7 +13,6 @@ from pathlib import Path
 
 import httpx
 
-from benchmarks.hosting.stored_matches import played, store
 from fogline_engines import game_names, get_game
 from fogline_server.matches.packing import pack_finished
 from fogline_server.matches.replays.file import write_replay
@@ -21,6 +20,7 @@ from fogline_server.matches.replays.frames import frames
 from fogline_server.settings import Settings
 from fogline_server.store.database import open_database
 from tests.harness import Server
+from tests.server.matches.stored_matches import played, store
 
 COPIES, READERS = 100, 50
 

@@ -15,10 +15,10 @@ from pathlib import Path
 import httpx
 import numpy as np
 
-from benchmarks.hosting.stored_matches import played, store
 from fogline_engines import make_batch
 from tests.harness import Server
 from tests.polling import eventually
+from tests.server.matches.stored_matches import played, store
 
 
 def engine_seconds(matches, steps):

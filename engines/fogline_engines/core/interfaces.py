@@ -86,8 +86,8 @@ class Lockstep(ABC):
     """
 
     @abstractmethod
-    def fast_forward(self, actions: Sequence[Any]) -> None:
-        """Take steps that do not end the match. `actions` are those of each step in turn, by seat.
+    def fast_forward(self, actions: bytes) -> None:
+        """Take steps that do not end the match.
 
-        They have been checked before, and are JSON data.
+        `actions` is the JSON text of one list: each step's checked actions in turn, by seat.
         """

@@ -5,6 +5,7 @@ from typing import Any
 
 from fogline_engines.core.chance import Chance, Seed
 from fogline_engines.core.contract import Action, Config, Game, HouseBot, Standing, State, View
+from fogline_engines.core.interfaces import Lockstep
 from fogline_engines.core.views import same
 
 
@@ -64,4 +65,6 @@ def warm_up(game: Game[Any], device: str = "cpu") -> None:
         for state in (hosted, alone):
             state.view("public")
             state.view("full")
+        if isinstance(hosted, Lockstep):
+            hosted.fast_forward(b"[]")
         arena.release(hosted)

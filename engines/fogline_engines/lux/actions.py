@@ -110,3 +110,19 @@ def _zero_ignored(rows: NDArray[np.int16], own_units: NDArray[np.bool_]) -> None
         rows[slot, 0] = kind
         rows[slot, 1] *= kind == SAP
         rows[slot, 2] *= kind == SAP
+
+
+@cpu_kernel
+def integers_in(text: NDArray[np.uint8]) -> NDArray[np.int16]:
+    """All the numbers in the JSON text of stored actions, without making a list for each row."""
+    values, count = np.empty(len(text) // 2, np.int16), 0
+    sign, value, in_number = 1, 0, False
+    for byte in text:
+        if ord("0") <= byte <= ord("9"):
+            value, in_number = 10 * value + (int(byte) - ord("0")), True
+        elif byte == ord("-"):
+            sign = -1
+        elif in_number:
+            values[count] = sign * value
+            count, sign, value, in_number = count + 1, 1, 0, False
+    return values[:count]

@@ -1,7 +1,6 @@
 """A hosted episode is a row of a batch: its own, or one that an arena shares among many."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from fogline_engines.core.guarded import GuardedState
 from fogline_engines.core.guards import check_actors
 from fogline_engines.core.interfaces import Lockstep
 from fogline_engines.kernels.device import Device
-from fogline_engines.lux.actions import read_action
+from fogline_engines.lux.actions import integers_in, read_action
 from fogline_engines.lux.config import LuxConfig
 from fogline_engines.lux.episodes import Episodes
 from fogline_engines.lux.kernels import phases
@@ -52,8 +51,8 @@ class LuxState(GuardedState, Lockstep):
     def _apply(self, actions: Mapping[int, Action]) -> None:
         self._episodes.run(phases.STEP, np.array([self._store_actions(actions)], dtype=np.int64))
 
-    def fast_forward(self, actions: Sequence[Any]) -> None:
-        values = np.fromiter(chain.from_iterable(chain.from_iterable(actions)), np.int16)
+    def fast_forward(self, actions: bytes) -> None:
+        values = integers_in(np.frombuffer(actions, np.uint8))
         rows = np.array([self._row], dtype=np.int64)
         for joint in values.reshape(-1, TEAMS, *ACTION_SHAPE):
             self._episodes.actions[self._row] = joint

@@ -205,7 +205,7 @@ def check_fast_forward(case: Case) -> None:
         assert not same(earlier, state.view("public")), "the public misses a step"
         earlier = state.view("public")
         played += [plain(actions[seat]) for seat in range(case.seats)]
-    skipping.fast_forward(played[: -case.seats])
+    skipping.fast_forward(orjson.dumps(played[: -case.seats]))
     skipping.apply(actions)
     _assert_same_views(case, state, skipping)
 

@@ -2,9 +2,10 @@
 
 import asyncio
 import math
+import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -33,6 +34,7 @@ class Database:
     ) -> None:
         self._engine, self._readers, self._writer = engine, readers, writer
         self._failed_at = -math.inf
+        self._direct: sa.PoolProxiedConnection | None = None
 
     def recently_failed(self) -> bool:
         return time.monotonic() - self._failed_at < RECENT_FAILURE_S
@@ -65,6 +67,28 @@ class Database:
         """Run `change` as one transaction, after all earlier ones. An exception rolls it back."""
         loop = asyncio.get_running_loop()
         return await loop.run_in_executor(self._writer, self._transact, change, arguments, options)
+
+    async def write_directly(self, statement: str, parameters: Sequence[object]) -> bool:
+        """One statement, past SQLAlchemy, whose transaction costs as much as the disk does.
+
+        False if nothing was written: the database is not SQLite, or `write` will say what is wrong.
+        """
+        if self._engine.dialect.name != "sqlite":
+            return False
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._writer, self._execute, statement, parameters)
+
+    def _execute(self, statement: str, parameters: Sequence[object]) -> bool:
+        try:
+            self._direct = self._direct or self._engine.raw_connection()
+            self._direct.cursor().execute(statement, parameters)
+        except sqlite3.Error:
+            return False
+        return True
+
+    def close(self) -> None:
+        if self._direct:
+            self._direct.close()
 
     def _transact(self, work: Callable[..., Value], arguments: Any, options: Any) -> Value:
         try:
@@ -115,7 +139,7 @@ def open_database(url: sa.URL, *, shared: bool = False) -> Iterator[Database]:
                     postgres.open_engine(url, READER_THREADS + 1, shared=shared)
                 )
             elif url.get_backend_name() == "sqlite" and not shared:
-                engine = stack.enter_context(sqlite.open_engine(url, READER_THREADS + 1))
+                engine = stack.enter_context(sqlite.open_engine(url, READER_THREADS + 2))
             else:
                 wanted = "a cluster needs" if shared else "use sqlite:/// or"
                 raise CannotStart(f"{wanted} postgresql:// in FOGLINE_DATABASE_URL")
@@ -130,7 +154,10 @@ def open_database(url: sa.URL, *, shared: bool = False) -> Iterator[Database]:
             ThreadPoolExecutor(READER_THREADS, "reader"),
             ThreadPoolExecutor(1, "writer"),
         )
-        yield Database(engine, stack.enter_context(readers), stack.enter_context(writer))
+        database = Database(engine, readers, writer)
+        stack.callback(database.close)
+        with readers, writer:
+            yield database
 
 
 def _migrate(engine: sa.Engine) -> None:

@@ -43,6 +43,9 @@ class _Detached(Exception):
 
 async def commit(database: Database, rows: Sequence[RecordRow], ends: Sequence[EndRow]) -> set[str]:
     """Store a group. Returns the matches left out because another host wrote to their logs."""
+    is_one_statement = not ends and 0 < len(rows) <= _ROWS_PER_STATEMENT
+    if is_one_statement and await database.write_directly(*_insert(rows)):
+        return set()
     try:
         await database.write(append, rows, ends)
     except (sa.exc.IntegrityError, _Detached):
@@ -58,11 +61,14 @@ def append(connection: sa.Connection, rows: Sequence[RecordRow], ends: Sequence[
             raise _Detached
     else:
         for first in range(0, len(rows), _ROWS_PER_STATEMENT):
-            some = rows[first : first + _ROWS_PER_STATEMENT]
-            values = "VALUES " + ",".join(["(?,?,?)"] * len(some))
-            connection.exec_driver_sql(_INSERT + values, tuple(chain.from_iterable(some)))
+            connection.exec_driver_sql(*_insert(rows[first : first + _ROWS_PER_STATEMENT]))
     if ends:
         connection.execute(_END, [end._asdict() for end in ends])
+
+
+def _insert(rows: Sequence[RecordRow]) -> tuple[str, tuple[object, ...]]:
+    values = "VALUES " + ",".join(["(?,?,?)"] * len(rows))
+    return _INSERT + values, tuple(chain.from_iterable(rows))
 
 
 def _append_skipping_conflicts(

@@ -18,6 +18,10 @@ _RECORDS = sa.select(records.c.sequence, records.c.data).where(
     records.c.sequence >= sa.bindparam("first"),
     records.c.sequence < sa.bindparam("stop"),
 )
+_JOINED_RECORDS = """
+SELECT group_concat(sequence), CAST(group_concat(data, char(10)) AS BLOB)
+FROM records WHERE match_id = ?
+"""
 _NO_END = 2**31 - 1
 
 
@@ -61,7 +65,7 @@ def log(
 
 def whole_log(connection: sa.Connection, match_id: str) -> tuple[list[bytes], int]:
     """As `log` and `log_length`."""
-    found = _records(connection, match_id, 0, None)
+    found = _records_at_once(connection, match_id) or _records(connection, match_id, 0, None)
     return _unbroken(found, 0, None), max(found, default=-1) + 1
 
 
@@ -79,6 +83,18 @@ def _records(
     found: dict[int, bytes] = dict(connection.execute(_RECORDS, bounds).all())
     # Records only ever move to the packed log, earliest first, so in this order none is missed.
     return found if first in found else found | packed_logs.read(connection, match_id, first, stop)
+
+
+def _records_at_once(connection: sa.Connection, match_id: str) -> dict[int, bytes] | None:
+    """A log of lines that is not packed, in one row: SQLite's driver gives up the GIL for each."""
+    if connection.dialect.name != "sqlite":
+        return None
+    sequences, joined = connection.exec_driver_sql(_JOINED_RECORDS, (match_id,)).one()
+    if sequences is None:
+        return None
+    numbers, lines = list(map(int, sequences.split(","))), joined.split(b"\n")
+    is_whole = len(numbers) == len(lines) and 0 in numbers
+    return dict(zip(numbers, lines, strict=True)) if is_whole else None
 
 
 def _unbroken(found: dict[int, bytes], first: int, stop: int | None) -> list[bytes]:

@@ -1,5 +1,6 @@
 """Hosting without a cluster."""
 
+import asyncio
 import logging
 from collections import deque
 from collections.abc import AsyncIterator
@@ -57,9 +58,12 @@ class SingleServerHosting(Hosting):
         await self._host.stop()
 
     async def _recover_all(self, game: str, ids: deque[str]) -> None:
+        async def recover_some() -> None:
+            while ids:
+                await self._recover(ids.popleft())
+
         await READINESS.until_warm(game)
-        while ids:
-            await self._recover(ids.popleft())
+        await asyncio.gather(recover_some(), recover_some())  # one reads while the other plays
 
     async def _recover(self, match_id: str) -> None:
         try:

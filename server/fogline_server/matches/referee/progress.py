@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
-from itertools import chain, pairwise, takewhile
+from itertools import chain, pairwise
 from typing import Any
 
 from fogline_engines import Action, IllegalAction, Standing, State, View, Viewer
@@ -70,18 +70,19 @@ class MatchProgress:
         step, _, legal = self._looked
         return legal[seat] if step == self.steps else self.state.legal(seat)
 
-    def fast_forward(self, records: Sequence[Record]) -> Sequence[Move]:
-        """Take as many of a match's first steps at once as its state can. Gives their moves."""
-        if not isinstance(self.state, Lockstep):
-            return ()
+    def fast_forward(self, moves: Sequence[Move]) -> Sequence[Move]:
+        """Take a `Lockstep` state's first steps at once. Gives their moves.
+
+        `moves` are its first ones, with their actions as JSON text.
+        """
+        assert isinstance(self.state, Lockstep)
         seats = len(self.forfeits)
-        moves: list[Move] = list(takewhile(lambda record: type(record) is Move, records))  # type: ignore[arg-type]
         # The last whole step is taken in the usual way, since it may have ended the match.
-        del moves[max(len(moves) // seats - 1, 0) * seats :]
-        actions: list[Action] = [None] * len(moves)
+        moves = moves[: max(len(moves) // seats - 1, 0) * seats]
+        actions = [b""] * len(moves)
         for number, move in enumerate(moves):
             actions[number - number % seats + move.seat] = move.action
-        self.state.fast_forward(actions)
+        self.state.fast_forward(b"[%b]" % b",".join(actions))
         self.steps = len(moves) // seats
         return moves
 

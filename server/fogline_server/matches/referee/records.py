@@ -1,5 +1,6 @@
 """The records of a match's log. With the stored match, they determine everything else."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal, NamedTuple, Protocol, TypeAlias
@@ -54,6 +55,12 @@ Record: TypeAlias = Annotated[Move | Forfeit | Abort | Claim, Field(discriminato
 _RECORDS = TypeAdapter(list[Record])
 #: Few enough that parsing them never holds the GIL for long.
 _RECORDS_PER_PARSE = 256
+#: A move as `_packed` writes it. Parsing its action would cost more than playing it.
+_MOVE = re.compile(
+    rb'{"seat":(\d+),"action":(.*),"ms":(\d+),"by":"(player|timeout)","sent":(?:null|(\d+)),'
+    rb'"type":"move"}'
+)
+_CHOOSERS: dict[bytes, Literal["player", "timeout"]] = {b"player": "player", b"timeout": "timeout"}
 
 
 class Records(Protocol):
@@ -78,6 +85,25 @@ class StoredLog:
     def __iter__(self) -> Iterator[Record]:
         for first in range(0, len(self.rows), _RECORDS_PER_PARSE):
             yield from unpack(self.rows[first : first + _RECORDS_PER_PARSE])
+
+    def leading_moves(self) -> list[Move]:
+        """Those before any other record but a claim. Each action is left as its JSON text."""
+        moves = []
+        for row in self._without_claims():
+            if not (found := _MOVE.fullmatch(row)):
+                break
+            seat, action, ms, by, sent = found.groups()
+            moves.append(
+                Move(int(seat), action, int(ms), _CHOOSERS[by], int(sent) if sent else None)
+            )
+        return moves
+
+    def after_moves(self, count: int) -> "StoredLog":
+        rest = self._without_claims()[count:]
+        return StoredLog(rest, len(rest))
+
+    def _without_claims(self) -> list[bytes]:
+        return [row for row in self.rows if not row.endswith(b'"type":"claim"}')]
 
 
 class Transcript(NamedTuple):

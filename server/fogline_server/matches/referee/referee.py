@@ -27,8 +27,8 @@ from fogline_server.matches.model import Match, Result, house_bot_name
 from fogline_server.matches.referee.audience import Audience, Delivery
 from fogline_server.matches.referee.clocks import RunnerClock, SeatClock
 from fogline_server.matches.referee.policy import RefereePolicy
-from fogline_server.matches.referee.progress import MatchProgress, without_claims
-from fogline_server.matches.referee.records import Abort, Forfeit, Move, Record
+from fogline_server.matches.referee.progress import MatchProgress
+from fogline_server.matches.referee.records import Abort, Forfeit, Move, Record, StoredLog
 
 log = logging.getLogger("fogline")
 
@@ -76,11 +76,10 @@ class Referee:
             for seat, clock in enumerate(match.clocks)
         ]
         self._outcome = Outcome()
-        if isinstance(state, Lockstep):
-            records = list(without_claims(records))
-            for move in (skipped := self.progress.fast_forward(records)):
+        if isinstance(state, Lockstep) and isinstance(records, StoredLog):
+            for move in (skipped := self.progress.fast_forward(records.leading_moves())):
                 self._charge_move(move)
-            records = records[len(skipped) :]
+            records = records.after_moves(len(skipped))
         self.audience = Audience(match, policy, self.progress)
         for record in self.progress.replay(records):
             if record is None:
