@@ -39,7 +39,8 @@ def validate_details(real_name: str = "", email: str = "", student_id: str = "")
         for typed in (real_name, email, student_id)
     ]
     for label, text in zip(("real name", "e-mail address", "student id"), texts, strict=True):
-        if len(text) > MAX_DETAIL_LENGTH or any(unicodedata.category(c) == "Cc" for c in text):
-            limit = f"{MAX_DETAIL_LENGTH} printable characters"
-            raise Refusal("bad_request", f"the {label} may have {limit}")
+        if len(text) > MAX_DETAIL_LENGTH:
+            raise Refusal("bad_request", f"the {label} may have {MAX_DETAIL_LENGTH} characters")
+        if any(unicodedata.category(c) == "Cc" for c in text):
+            raise Refusal("bad_request", f"the {label} {text[:40]!r} has a control character")
     return Details(*texts)

@@ -37,7 +37,7 @@ def has_made_up_name(player: Player) -> bool:
 
 
 def check_member(listed: Details) -> None:
-    if not listed:
+    if not any(map(str.isalnum, "".join(vars(listed).values()))):
         raise Refusal("bad_request", "a member needs a real name, e-mail address or student id")
     if listed.email and not re.fullmatch(r"[^@\s]+@[^@\s]+", listed.email):
         raise Refusal("bad_request", f"{listed.email[:60]!r} is not one e-mail address")

@@ -113,6 +113,7 @@ def test_a_class_list_gives_teams_and_no_real_name_is_public(name, expected):
     "saved",
     [
         "Team,Member 1,Email 1,Member 2,Email 2\nOwls,Ada King,a@x,Bob Ray,b@x",
+        "Email 2,Member 2,Member 1,Email 1,Team\nb@x,Bob Ray,Ada King,a@x,Owls",
         "Team,Student,E-mail,Student,E-mail\nOwls,Ada King,a@x,Bob Ray,b@x",
         'Team,Members,Emails\nOwls,"Ada King, Bob Ray",a@x; b@x',
         "Name;Vorname;Mail;Team\nKing;Ada;a@x;Owls\nRay;Bob;b@x;owls",
@@ -136,6 +137,11 @@ def test_one_address_for_several_members_is_the_teams():
 def test_names_keep_their_punctuation():
     file = sample("punctuation.csv")
     assert [name for name, _ in teams(file)] == file.decode().splitlines()[1:]
+    assert teams(file.replace(b"\n", b",\n")) == teams(file)
+
+
+def test_members_need_no_names():
+    assert teams(b"Team,Email\nOwls,a@x\nOwls,b@x") == [("Owls", ["|a@x|", "|b@x|"])]
 
 
 @pytest.mark.parametrize(
@@ -175,11 +181,12 @@ def test_every_bad_row_is_reported_at_once():
     ]
 
 
-def test_a_workbook_is_read_as_its_open_sheet_shows_it():
+def test_a_workbook_is_read_as_the_sheet_with_a_header_shows_it():
     from openpyxl import Workbook
 
     workbook, file = Workbook(), io.BytesIO()
-    workbook.active = sheet = workbook.create_sheet("Class")
+    workbook.active.append(["Read me first"])
+    sheet = workbook.create_sheet("Class")
     for row in (["CS 101"], [], ["Matrikelnr", "Name", "Team"], [12345, "Ada", 7], [6.0, "Bob", 7]):
         sheet.append(row)
     sheet["A4"].number_format = "0000000"

@@ -64,7 +64,6 @@ def plan_all(
                 if account in places:
                     raise Refusal("conflict", f"the member {account} is also in {places[account]}")
                 places[account] = entry.place
-            entered.add(folded(plan.name))
             plans.append(plan)
         except Refusal as refusal:
             problems.append(f"{entry.place}: {refusal}")

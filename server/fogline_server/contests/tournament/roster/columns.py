@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 from string import ascii_uppercase
 from typing import Literal, TypeAlias, get_args
@@ -148,6 +149,19 @@ class Columns(list[Column]):
                 answers = [Answer(f"use {c.letter}", rest | {c.letter: role}) for c in several]
                 self.question = Question(f"columns {letters} are each the {role}", answers)
 
+    @cached_property
+    def has_row_per_person(self) -> bool:
+        """Whether a row's address or id is a member's, where no column has people's names."""
+        public = self.having("name")
+        if self.is_exported or not public:
+            return True
+        is_team = public[0].word in (*_TEAM, *_GROUP)
+        return is_team and (bool(self.having("student_id")) or self._repeats(public[0]))
+
+    def _repeats(self, column: Column) -> bool:
+        values = self.cells(column)
+        return len(set(map(folded, values))) < len(values)
+
     def having(self, *roles: Role) -> list[Column]:
         return [column for column in self if column.role in roles]
 
@@ -217,8 +231,7 @@ class Columns(list[Column]):
             return Question(f"{plain.label} looks like students' real names", answers)
         has_others = bool(self.having(*NAMES_OF_PEOPLE))
         team.role, plain.role = "name", "ignore" if has_others else "real_name"
-        values = self.cells(team)
-        repeats = len(set(map(folded, values))) < len(values) and not self.having("kind", "bot")
+        repeats = self._repeats(team) and not self.having("kind", "bot")
         if team.word in _TEAM and (repeats or self.having("email", "student_id")):
             return None
         as_teams = f"{team.label} is public, and {plain.label} stays private"

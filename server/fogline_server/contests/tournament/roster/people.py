@@ -44,9 +44,10 @@ def _named(columns: Columns, cells: dict[str, str]) -> list[tuple[str, dict[str,
         (_number(parts[0]), " ".join(cells.get(part.letter, "") for part in parts))
         for parts in whole or halves
     ]
+    slots.sort(key=lambda slot: (len(slot[0]), slot[0]))
     for column in columns.having("members"):
         slots += [("", name) for name in _listed(cells.get(column.letter, ""))]
-    if not slots and (columns.is_exported or not columns.having("name")):
+    if not slots and columns.has_row_per_person:
         slots = [("", "")]
     return [
         (number, {"email" if "@" in name and " " not in name.strip() else "real_name": name})

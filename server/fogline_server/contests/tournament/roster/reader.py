@@ -56,7 +56,7 @@ def read_roster(
         raise Refusal("bad_request", f"a roster may be {sheet.MAX_ROSTER_BYTES} bytes")
     chosen, title = chosen or {}, None
     if sheet.is_workbook(file):
-        rows, title = sheet.workbook_rows(file)
+        rows, title = sheet.workbook_rows(file, lambda rows: find_header(rows, chosen))
     else:
         text = sheet.decode(file)
         rows = sheet.text_rows(text, _delimiter(text, chosen, header_row))
@@ -75,7 +75,7 @@ def read_roster(
     columns = Columns(header, list(body.values()), chosen)
     roster = Roster(header_row, list(columns), columns.question)
     if title:
-        roster.notes.append(f"only the sheet {title!r} is read, which was open when it was saved")
+        roster.notes.append(f"only the sheet {title!r} is read")
     if not roster.question:
         _read_entries(roster, columns, body)
     return roster
@@ -88,7 +88,9 @@ def _delimiter(text: str, chosen: Mapping[str, str], header_row: int | None) -> 
         rows = sheet.first_rows(text, delimiter, MAX_HEADER_ROW)
         doubt, row = (header_row is None and find_header(rows, chosen)) or (False, header_row)
         if row and row <= len(rows):
-            found.append((doubt, row, -len(rows[row - 1]), delimiter))
+            # "name," has one column too.
+            is_single = delimiter == "," and not any(rows[row - 1][1:])
+            found.append((doubt, row, -1 if is_single else -len(rows[row - 1]), delimiter))
         widths = [len(cells) for cells in rows if any(cells)]
         if widths and (max(widths) if delimiter == "\t" else min(widths)) > 1:
             even.append(delimiter)

@@ -5,7 +5,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeAlias
 
@@ -26,8 +26,8 @@ def is_workbook(file: bytes) -> bool:
     return file.startswith((_ZIP, _OLD_EXCEL))
 
 
-def workbook_rows(file: bytes) -> tuple[Rows, str | None]:
-    """The sheet that was open when it was saved, and its title if there are others."""
+def workbook_rows(file: bytes, is_wanted: Callable[[Rows], object]) -> tuple[Rows, str | None]:
+    """The first wanted sheet, from the one that was open, and its title if there are others."""
     from openpyxl import load_workbook  # it takes a quarter of a second
 
     try:
@@ -36,14 +36,19 @@ def workbook_rows(file: bytes) -> tuple[Rows, str | None]:
             raise Refusal("bad_request", f"a workbook may unpack to {MAX_UNPACKED_BYTES} bytes")
         with warnings.catch_warnings(action="ignore"):  # about styles that it does not know
             workbook = load_workbook(io.BytesIO(file), read_only=True, data_only=True)
-            sheet = workbook.active
-            sheet.reset_dimensions()  # some programs state them wrongly
-            rows = _bounded(list(map(_text, row[:MAX_COLUMNS])) for row in sheet.iter_rows())
-        return rows, sheet.title if len(workbook.sheetnames) > 1 else None
+            shown = [each for each in workbook.worksheets if each.sheet_state == "visible"]
+            shown.sort(key=lambda each: each is not workbook.active)
+            sheet = next((each for each in shown if is_wanted(_sheet_rows(each))), shown[0])
+            return _sheet_rows(sheet), sheet.title if len(shown) > 1 else None
     except Refusal:
         raise
     except Exception:  # a damaged file fails in the zip, XML or workbook layer, each its own way
         raise Refusal("bad_request", _NOT_XLSX) from None
+
+
+def _sheet_rows(sheet: Any) -> Rows:
+    sheet.reset_dimensions()  # some programs state them wrongly
+    return _bounded(list(map(_text, row[:MAX_COLUMNS])) for row in sheet.iter_rows())
 
 
 def _text(cell: Any) -> str:
