@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from fogline_server.accounts.credentials import validate_details, validate_name
 from fogline_server.accounts.identities import disconnect
-from fogline_server.accounts.members import Member, new_link
+from fogline_server.accounts.members import Member, new_links
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus
 from fogline_server.store import audit, players, sessions
@@ -86,7 +86,7 @@ class Directory:
             players.set_password_hash(connection, person.name, None)
             sessions.remove_others(connection, person.name)
             audit.record(connection, "reset a password", player=person.name)
-            link = new_link(connection, person.name, site)
+            link = new_links(connection, [person.name], site)[person.name]
             return Member(name=person.name, link=link, **vars(details.of(connection, person.name)))
 
         member = await self._database.write(write)
@@ -102,7 +102,7 @@ def _correct_details(connection: sa.Connection, player: Player, typed: Mapping[s
     if player.is_person and after.email and after.email != before.email:
         for other in details.with_email(connection, after.email).keys() - {player.name}:
             raise Refusal("conflict", f"{other} has that e-mail address")
-    details.save(connection, player.name, after)
+    details.save(connection, {player.name: after})
     changed = [field for field, value in vars(after).items() if value != getattr(before, field)]
     audit.record(connection, "corrected private details", player=player.name, fields=changed)
 

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import sqlalchemy as sa
 from pydantic import BaseModel
@@ -34,6 +34,11 @@ class Member(BaseModel):
 
 def has_made_up_name(player: Player) -> bool:
     return player.enrolled and _MADE_UP.fullmatch(player.name) is not None
+
+
+def check_team_size(size: int) -> None:
+    if size > MAX_MEMBERS:
+        raise Refusal("conflict", f"a team has at most {MAX_MEMBERS} members")
 
 
 def check_member(listed: Details) -> None:
@@ -69,27 +74,29 @@ def find_account(connection: sa.Connection, listed: Details, among: Collection[s
     return None
 
 
-def admit(connection: sa.Connection, listed: Details, account: str | None, site: str) -> Member:
-    """Store what is listed, on a new account if there is none."""
-    if account is None:
-        account = players.free_name(connection, MEMBER_STEM)
-        players.add(connection, account, None, "account", enrolled=True)
-        needs_link = True
-    else:
-        listed = listed.over(details.of(connection, account))
-        person = players.require(connection, account)
-        needs_link = awaits_password(person) and not password_links.exists(connection, account)
-    details.save(connection, account, listed)
-    link = new_link(connection, account, site) if needs_link else None
-    return Member(name=account, link=link, **vars(listed))
+def admit(
+    connection: sa.Connection, listed: Sequence[tuple[Details, str | None]], site: str
+) -> list[Member]:
+    """Store what is listed of each, on its account or on a new one.
+
+    All at once, since live matches wait for this transaction.
+    """
+    new = iter(players.add_accounts(connection, MEMBER_STEM, sum(not a for _, a in listed)))
+    given = {account or next(new): own for own, account in listed}
+    stored = details.of_each(connection, given)
+    merged = {name: own.over(stored[name]) for name, own in given.items()}
+    details.save(connection, merged)
+    waiting = {p.name for p in players.by_id(connection, given).values() if awaits_password(p)}
+    links = new_links(connection, waiting - password_links.holders(connection, waiting), site)
+    return [Member(name=name, link=links.get(name), **vars(own)) for name, own in merged.items()]
 
 
 def awaits_password(person: Player) -> bool:
     return person.kind == "account" and not person.has_password
 
 
-def new_link(connection: sa.Connection, person: str, site: str) -> str:
-    """It replaces any earlier one. Browsers send what follows # to no server, log or Referer."""
-    secret = secrets.token_hex(24)
-    password_links.replace(connection, person, hash_token(secret))
-    return f"{site.rstrip('/')}/#/password/{secret}"
+def new_links(connection: sa.Connection, people: Collection[str], site: str) -> dict[str, str]:
+    """They replace earlier ones. Browsers send what follows # to no server, log or Referer."""
+    made = {person: secrets.token_hex(24) for person in people}
+    password_links.replace(connection, {name: hash_token(secret) for name, secret in made.items()})
+    return {name: f"{site.rstrip('/')}/#/password/{secret}" for name, secret in made.items()}

@@ -46,7 +46,7 @@ class People:
         chosen, cookie = None if typed is None else validate_name(typed), new_token()
 
         def add(connection: sa.Connection) -> str:
-            name = chosen or players.free_name(connection, "Guest", digits=3)
+            name = chosen or players.free_names(connection, "Guest", 1, digits=3)[0]
             players.add(connection, name, None, "guest")
             sessions.add(connection, hash_token(cookie), name)
             return name

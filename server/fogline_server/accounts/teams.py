@@ -2,7 +2,13 @@
 
 import sqlalchemy as sa
 
-from fogline_server.accounts.members import MAX_MEMBERS, Member, admit, check_member, find_account
+from fogline_server.accounts.members import (
+    Member,
+    admit,
+    check_member,
+    check_team_size,
+    find_account,
+)
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import Caller
 from fogline_server.store import audit, players
@@ -33,7 +39,8 @@ def add_listed(connection: sa.Connection, team: str, listed: Details, site: str)
     """For the organizer, as a row of a roster would."""
     bot = _team(connection, team)
     check_member(listed)
-    member = admit(connection, listed, find_account(connection, listed, bot.authors), site)
+    account = find_account(connection, listed, bot.authors)
+    (member,) = admit(connection, [(listed, account)], site)
     add_by_name(connection, team, member.name, Caller(organizer=True))
     return member
 
@@ -71,6 +78,5 @@ def _invited(connection: sa.Connection, bot: Player) -> list[str]:
 
 
 def _join(connection: sa.Connection, bot: Player, person: str, *, accepted: bool) -> None:
-    if len({*bot.members, *_invited(connection, bot), person}) > MAX_MEMBERS:
-        raise Refusal("conflict", f"a team has at most {MAX_MEMBERS} members")
-    members.add(connection, bot.name, person, accepted=accepted)
+    check_team_size(len({*bot.members, *_invited(connection, bot), person}))
+    members.add(connection, [(bot.name, person)], accepted=accepted)

@@ -71,11 +71,26 @@ def check_free(connection: sa.Connection, name: str, *, but_for: str | None = No
         raise Refusal("conflict", f"the name {holder!r} is taken")
 
 
-def free_name(connection: sa.Connection, stem: str, digits: int = 4) -> str:
-    """The stem and a random number, which says nothing of a roster's order."""
-    while named(connection, name := f"{stem} {secrets.randbelow(10**digits):0{digits}}"):
+def free_names(connection: sa.Connection, stem: str, count: int, digits: int = 4) -> list[str]:
+    """The stem and random numbers, which say nothing of a roster's order."""
+    names: list[str] = []
+    while missing := count - len(names):
+        numbers = secrets.SystemRandom().sample(range(10**digits), min(2 * missing, 10**digits))
+        tried = {folded(name := f"{stem} {number:0{digits}}"): name for number in numbers}
+        holders = sa.select(players.c.folded_name).where(players.c.folded_name.in_(tried))
+        taken = set(connection.scalars(holders))
+        names += [name for key, name in tried.items() if key not in taken][:missing]
         digits += 1
-    return name
+    return names
+
+
+def add_accounts(connection: sa.Connection, stem: str, count: int) -> list[str]:
+    """For the organizer: people with made-up names, and no password yet."""
+    advisory_lock(connection, "new players")
+    row = {"kind": "account", "enrolled": True, "created_at": datetime.now(UTC)}
+    if names := free_names(connection, stem, count):
+        connection.execute(players.insert(), [row | name_columns(name) for name in names])
+    return names
 
 
 def add(

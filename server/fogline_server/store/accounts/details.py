@@ -1,7 +1,7 @@
 """Real names, e-mail addresses and student ids, which only the organizer sees."""
 
-from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 
 import sqlalchemy as sa
 
@@ -20,16 +20,19 @@ class Details:
 
     def over(self, earlier: "Details") -> "Details":
         """These, with what they leave out taken from `earlier`."""
-        return Details(**asdict(earlier) | {k: v for k, v in asdict(self).items() if v})
+        return Details(**vars(earlier) | {k: v for k, v in vars(self).items() if v})
 
 
 _OWN = private_details.c
 _DETAILS = sa.select(_OWN.player, _OWN.real_name, _OWN.email, _OWN.student_id)
 
 
-def save(connection: sa.Connection, player: str, details: Details) -> None:
-    row = {"player": player, "folded_email": details.email.casefold(), **asdict(details)}
-    put(connection, private_details, [row])
+def save(connection: sa.Connection, by_player: Mapping[str, Details]) -> None:
+    rows = [
+        {"player": player, "folded_email": own.email.casefold(), **vars(own)}
+        for player, own in by_player.items()
+    ]
+    put(connection, private_details, rows)
 
 
 def of(connection: sa.Connection, player: str) -> Details:

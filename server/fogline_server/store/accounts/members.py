@@ -1,7 +1,7 @@
 """Who is a member of which bot's team, and who is invited to be."""
 
-from collections.abc import Collection
-from datetime import UTC, datetime
+from collections.abc import Collection, Iterable
+from datetime import UTC, datetime, timedelta
 
 import sqlalchemy as sa
 
@@ -9,9 +9,21 @@ from fogline_server.store.tables import members
 from fogline_server.store.upserts import put
 
 
-def add(connection: sa.Connection, bot: str, person: str, *, accepted: bool = True) -> None:
-    row = {"bot": bot, "person": person, "accepted": accepted, "created_at": datetime.now(UTC)}
-    put(connection, members, [row])
+def add(
+    connection: sa.Connection, pairs: Iterable[tuple[str, str]], *, accepted: bool = True
+) -> None:
+    """Each pair is a bot and a person. A microsecond between them keeps a roster's order."""
+    now = datetime.now(UTC)
+    rows = [
+        {
+            "bot": bot,
+            "person": person,
+            "accepted": accepted,
+            "created_at": now + timedelta(microseconds=at),
+        }
+        for at, (bot, person) in enumerate(pairs)
+    ]
+    put(connection, members, rows)
 
 
 def remove(connection: sa.Connection, bot: str, person: str) -> bool:

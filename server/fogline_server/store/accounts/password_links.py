@@ -1,5 +1,6 @@
 """The one link by which a person may set a password, by the hash of its secret."""
 
+from collections.abc import Collection, Mapping
 from datetime import UTC, datetime, timedelta
 
 import sqlalchemy as sa
@@ -10,17 +11,18 @@ from fogline_server.store.upserts import put
 LIFETIME = timedelta(days=30)
 
 
-def replace(connection: sa.Connection, player: str, secret_hash: str) -> None:
-    row = {"player": player, "secret_hash": secret_hash, "created_at": datetime.now(UTC)}
-    put(connection, password_links, [row])
+def replace(connection: sa.Connection, hashes: Mapping[str, str]) -> None:
+    now = datetime.now(UTC)
+    rows = [{"player": name, "secret_hash": own, "created_at": now} for name, own in hashes.items()]
+    put(connection, password_links, rows)
 
 
 def player_of(connection: sa.Connection, secret_hash: str) -> str | None:
     return connection.scalar(_valid().filter_by(secret_hash=secret_hash))
 
 
-def exists(connection: sa.Connection, player: str) -> bool:
-    return connection.scalar(_valid().filter_by(player=player)) is not None
+def holders(connection: sa.Connection, among: Collection[str]) -> set[str]:
+    return set(connection.scalars(_valid().where(password_links.c.player.in_(among))))
 
 
 def use_up(connection: sa.Connection, secret_hash: str) -> bool:

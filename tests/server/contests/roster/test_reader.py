@@ -53,6 +53,8 @@ def test_a_roster_loads_however_it_was_saved(saved):
         (b"team,student,bot\nA,Ada,a.py\nA,Bob,b.py\n", "row 3: A has another bot in row 2"),
         (b"name,name\nA,B\n", "columns A and B are each the name"),
         (b"", "the roster is empty"),
+        (b"team,members\nA," + b"a;" * 50_000, "row 2: a team has at most 20 members"),
+        (b"team,student\n" + b"".join(b"A,s%d\n" % n for n in range(21)), "row 22: a team has at"),
         (b"Ada\nBob\n", "no row is a header with a column called name"),
         (b"name,email\n,a@b\n", "row 2: the name is missing"),
         (b"name\nAda,person\n", "row 2 has more cells than the header"),
@@ -67,7 +69,7 @@ def test_a_roster_loads_however_it_was_saved(saved):
             "row 258: a tournament has at most",
         ),
     ],
-    ids=range(16),
+    ids=range(18),
 )
 def test_a_bad_roster_is_refused_with_its_row_and_cause(saved, message):
     with pytest.raises(Refusal, match=re.escape(message)):

@@ -107,8 +107,6 @@ def enrol(
     for plan in plans:
         entry, admission = plan.entry, _admit(connection, plan, candidates)
         player = entry.bot if entry.is_house else admission.name
-        if not entry.is_house:
-            _store_people(connection, plan, admission, tournament.header.id, site)
         rated = ratings.of_players(connection, tournament.settings.game, [player])
         rating = next((each["rating"] for each in rated if each["current"]), None)
         number = len(tournament.entrants)
@@ -116,6 +114,7 @@ def enrol(
             Entrant(number, admission.name, player, admission.kind, entry.setup, rating)
         )
         admissions.append(admission)
+    _store_people(connection, plans, admissions, tournament.header.id, site)
     if admissions:
         audit.record(
             connection, "added entrants", tournament=tournament.header.id, count=len(plans)
@@ -124,7 +123,7 @@ def enrol(
 
 
 def _admit(connection: sa.Connection, plan: Plan, candidates: Candidates) -> Admission:
-    name = plan.name or players.free_name(connection, ENTRANT_STEM)
+    name = plan.name or players.free_names(connection, ENTRANT_STEM, 1)[0]
     admission = Admission(name=name, kind=plan.kind)
     if plan.kind == "house" or (plan.known and plan.kind != "local"):
         return admission
@@ -140,23 +139,31 @@ def _admit(connection: sa.Connection, plan: Plan, candidates: Candidates) -> Adm
 
 
 def _store_people(
-    connection: sa.Connection, plan: Plan, admission: Admission, tournament: str, site: str
+    connection: sa.Connection,
+    plans: Sequence[Plan],
+    admissions: Sequence[Admission],
+    tournament: str,
+    site: str,
 ) -> None:
-    bot, before = admission.name, plan.known.authors if plan.known else ()
-    if plan.entry.details:
-        admission.details = plan.entry.details.over(details.of(connection, bot))
-        details.save(connection, bot, admission.details)
-
-    def record(action: str, member: str) -> None:
+    def record(action: str, bot: str, member: str) -> None:
         audit.record(connection, action, player=bot, member=member, tournament=tournament)
 
-    for listed, account in zip(plan.entry.members, plan.accounts, strict=True):
-        admission.members.append(member := admit(connection, listed, account, site))
-        if member.name not in before:
-            members.add(connection, bot, member.name)
-            if plan.known:
-                record("added a member", member.name)
-    admission.removed = plan.leaving
-    for person in plan.leaving:
-        members.remove(connection, bot, person)
-        record("removed a member", person)
+    listed = [
+        pair for plan in plans for pair in zip(plan.entry.members, plan.accounts, strict=True)
+    ]
+    admitted, joining = iter(admit(connection, listed, site)), []
+    for plan, admission in zip(plans, admissions, strict=True):
+        bot, before = admission.name, plan.known.authors if plan.known else ()
+        if plan.entry.details and plan.kind != "house":
+            admission.details = plan.entry.details.over(details.of(connection, bot))
+            details.save(connection, {bot: admission.details})
+        admission.members, admission.removed = [next(admitted) for _ in plan.accounts], plan.leaving
+        for member in admission.members:
+            if member.name not in before:
+                joining.append((bot, member.name))
+                if plan.known:
+                    record("added a member", bot, member.name)
+        for person in plan.leaving:
+            members.remove(connection, bot, person)
+            record("removed a member", bot, person)
+    members.add(connection, joining)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import sqlalchemy as sa
 
 from fogline_server.accounts.credentials import hash_token, new_token
-from fogline_server.accounts.members import Member, awaits_password, new_link
+from fogline_server.accounts.members import Member, awaits_password, new_links
 from fogline_server.contests.tournament.enrolment.admission import Admission
 from fogline_server.contests.tournament.model import Tournament
 from fogline_server.store import audit, players, sessions
@@ -43,25 +43,30 @@ def reissue(
     """
     advisory_lock(connection, "new players")
     admissions = listing(connection, tournament)
-    links: dict[str, str] = {}
+    found = players.by_id(
+        connection, {a.name for a in admissions} | {m.name for a in admissions for m in a.members}
+    )
+    waiting = {name for name, player in found.items() if awaits_password(player)}
     for admission in admissions:
-        player = players.require(connection, admission.name)
-        is_due = player.enrolled and not player.is_person and (used_too or player.token_unused)
-        if is_due and not tournaments.running_locally(connection, player.name):
+        player = found[admission.name]
+        if player.is_person:
+            # Its password may be lost too, if it has signed in nowhere.
+            if player.enrolled and not sessions.has_any(connection, player.name):
+                waiting.add(player.name)
+            if player.name in waiting:
+                admission.members = [Member(name=player.name, **vars(admission.details))]
+        elif (
+            player.enrolled
+            and (used_too or player.token_unused)
+            and not tournaments.running_locally(connection, player.name)
+        ):
             admission.token = new_token()
             players.set_token_hash(
                 connection, player.name, hash_token(admission.token), unused=True
             )
-        for member in admission.members:
-            if member.name not in links and awaits_password(
-                players.require(connection, member.name)
-            ):
-                links[member.name] = new_link(connection, member.name, site)
-            member.link = links.get(member.name)
-        if player.is_person and player.enrolled and not sessions.has_any(connection, player.name):
-            own = Member(name=player.name, **vars(admission.details))
-            own.link = links[own.name] = links.get(own.name) or new_link(connection, own.name, site)
-            admission.members = [own]
+    links = new_links(connection, waiting, site)
+    for member in (member for admission in admissions for member in admission.members):
+        member.link = links.get(member.name)
     tokens = sum(admission.token is not None for admission in admissions)
     action = "issued tokens and links again"
     audit.record(

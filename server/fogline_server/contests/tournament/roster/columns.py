@@ -8,6 +8,7 @@ from itertools import product
 from string import ascii_uppercase
 from typing import Literal, TypeAlias, get_args
 
+from fogline_server.accounts.members import check_team_size
 from fogline_server.contests.tournament.roster.sheet import Rows
 from fogline_server.errors import Refusal
 from fogline_server.store.players import folded
@@ -142,6 +143,7 @@ class Columns(list[Column]):
         #: What the organizer must settle before anyone is entered.
         self.question = self._settle_names()
         self._find_ids()
+        check_team_size(len(self.having("real_name")))
         for role in _SINGLE:
             if len(several := self.having(role)) > 1:
                 letters = " and ".join(column.letter for column in several)

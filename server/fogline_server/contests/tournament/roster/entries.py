@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, get_args
 
 from fogline_server.accounts.credentials import validate_name
-from fogline_server.accounts.members import MAX_MEMBERS, check_member, name_words
+from fogline_server.accounts.members import check_member, check_team_size, name_words
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import HOUSE
 from fogline_server.store.accounts.details import Details
@@ -60,6 +60,7 @@ def parse_entry(
             kinds = ", ".join(get_args(RosterKind))
             raise Refusal("bad_request", f"the kind is one of {kinds}, not {kind[:40]!r}")
         known_kind, is_house = _KINDS.get(kind.casefold()), bot.startswith(HOUSE)
+        check_team_size(len(members))
         for member in members:
             check_member(member)
         if known_kind == "person":
@@ -91,8 +92,6 @@ def clashes(entries: Sequence[RosterEntry]) -> Iterator[str]:
         if entry.name and (earlier := first.setdefault(folded(entry.name), entry)) is not entry:
             yield f"{entry.place}: the name {entry.name!r} is also in {earlier.place}"
             continue
-        if len(entry.members) > MAX_MEMBERS:
-            yield f"{entry.place}: a team has at most {MAX_MEMBERS} members"
         for member in entry.members:
             # Two students may share a name, but not in one team with nothing to tell them apart.
             words = name_words(member.real_name)

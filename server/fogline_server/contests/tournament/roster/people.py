@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from fogline_server.accounts.credentials import validate_details
+from fogline_server.accounts.members import MAX_MEMBERS
 from fogline_server.contests.tournament.roster.columns import Column, Columns, Role
 from fogline_server.store.accounts.details import Details
 
@@ -20,7 +21,7 @@ def people_in(columns: Columns, cells: Sequence[str]) -> tuple[list[Details], De
     slots = _named(columns, by_letter)
     shared: dict[str, str] = {}
     for role in _FIELDS:
-        sources = columns.having(role)
+        sources = _in_order(columns.having(role))
         listed = _listed(cell(sources[0])) if len(sources) == 1 and len(slots) > 1 else []
         values = listed or [cell(column) for column in sources]
         if len(values) == len(slots):
@@ -36,17 +37,16 @@ def people_in(columns: Columns, cells: Sequence[str]) -> tuple[list[Details], De
 
 def _named(columns: Columns, cells: dict[str, str]) -> list[tuple[str, dict[str, str]]]:
     """A slot for each person: the number in its column's header, and the real name."""
-    whole = [[column] for column in columns.having("real_name")]
-    firsts, lasts = columns.having("first_name"), columns.having("last_name")
+    whole = [[column] for column in _in_order(columns.having("real_name"))]
+    firsts, lasts = _in_order(columns.having("first_name")), _in_order(columns.having("last_name"))
     halves = [[*firsts[at : at + 1], *lasts[at : at + 1]] for at in range(len(firsts or lasts))]
     # A list with a full name beside its halves has each person once.
     slots = [
         (_number(parts[0]), " ".join(cells.get(part.letter, "") for part in parts))
         for parts in whole or halves
     ]
-    slots.sort(key=lambda slot: (len(slot[0]), slot[0]))
     for column in columns.having("members"):
-        slots += [("", name) for name in _listed(cells.get(column.letter, ""))]
+        slots += [("", name) for name in _listed(cells.get(column.letter, ""))[: MAX_MEMBERS + 1]]
     if not slots and columns.has_row_per_person:
         slots = [("", "")]
     return [
@@ -59,6 +59,10 @@ def _listed(cell: str) -> list[str]:
     """Commas part them only if nothing else does, since a name may have one."""
     parts = re.split(r"[;\n]", cell) if re.search(r"[;\n]", cell) else cell.split(",")
     return [part.strip() for part in parts if part.strip()]
+
+
+def _in_order(columns: list[Column]) -> list[Column]:
+    return sorted(columns, key=lambda column: (len(_number(column)), _number(column)))
 
 
 def _number(column: Column) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from fogline_server.accounts.members import name_words
+from fogline_server.accounts.members import check_team_size, name_words
 from fogline_server.contests.tournament.roster import sheet
 from fogline_server.contests.tournament.roster.columns import (
     MAX_HEADER_ROW,
@@ -15,6 +15,7 @@ from fogline_server.contests.tournament.roster.columns import (
     find_header,
 )
 from fogline_server.contests.tournament.roster.entries import (
+    MAX_PROBLEMS_SHOWN,
     RosterEntry,
     clashes,
     parse_entry,
@@ -116,6 +117,8 @@ def _read_entries(roster: Roster, columns: Columns, body: Mapping[int, Sequence[
                 roster.entries[at] = _merged(roster.entries[at], entry)
         except Refusal as refusal:
             roster.problems.append(str(refusal))
+        if len(roster.problems) > MAX_PROBLEMS_SHOWN:
+            break
         if len(roster.entries) > MAX_ENTRANTS:
             roster.problems.append(
                 f"row {number}: a tournament has at most {MAX_ENTRANTS} entrants"
@@ -165,6 +168,10 @@ def _merged(team: RosterEntry, row: RosterEntry) -> RosterEntry:
         ours, theirs = getattr(team, role), getattr(row, role)
         if ours and theirs and ours != theirs:
             raise row.refusal(f"{team.name} has another {role} in {team.place}")
+    try:
+        check_team_size(len(team.members) + len(row.members))
+    except Refusal as refusal:
+        raise row.refusal(refusal) from None
     return replace(
         team,
         kind=team.kind or row.kind,
