@@ -2,6 +2,7 @@
 
 import sqlalchemy as sa
 from alembic import op
+from disarm import skeleton_key
 
 revision = "0003"
 down_revision = "0002"
@@ -20,6 +21,7 @@ def upgrade() -> None:
         "UPDATE players SET enrolled = true WHERE name IN (SELECT player FROM entrants WHERE local)"
     )
     _mark_shared_owners()
+    _add_skeletons()
     op.create_table(
         "members",
         sa.Column("bot", sa.String(), nullable=False),
@@ -72,6 +74,18 @@ def upgrade() -> None:
     )
     for column in ("player", "member", "tournament"):
         op.create_index(op.f(f"ix_audit_entries_{column}"), "audit_entries", [column])
+
+
+def _add_skeletons() -> None:
+    op.add_column("players", sa.Column("skeleton", sa.String(), nullable=True))
+    op.create_index(op.f("ix_players_skeleton"), "players", ["skeleton"])
+    connection = op.get_bind()
+    names = connection.scalars(sa.text("SELECT name FROM players")).all()
+    if names:
+        connection.execute(
+            sa.text("UPDATE players SET skeleton = :skeleton WHERE name = :name"),
+            [{"name": name, "skeleton": skeleton_key(name)} for name in names],
+        )
 
 
 def _mark_shared_owners() -> None:

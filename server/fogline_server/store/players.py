@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
+from disarm import skeleton_key
 
 from fogline_server.errors import Refusal
 from fogline_server.store.accounts import members
@@ -61,14 +62,22 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name.strip()).casefold()
 
 
+def skeleton(name: str) -> str:
+    """The same for names that look alike, by Unicode's confusables (UTS #39)."""
+    return skeleton_key(name)
+
+
 def name_columns(name: str) -> dict[str, str]:
-    return {"name": name, "folded_name": folded(name)}
+    return {"name": name, "folded_name": folded(name), "skeleton": skeleton(name)}
 
 
 def check_free(connection: sa.Connection, name: str, *, but_for: str | None = None) -> None:
     holders = sa.select(players.c.name).filter_by(folded_name=folded(name))
     if holder := connection.scalar(holders.where(players.c.name != but_for)):
         raise Refusal("conflict", f"the name {holder!r} is taken")
+    alike = sa.select(players.c.name).filter_by(skeleton=skeleton(name))
+    if holder := connection.scalar(alike.where(players.c.name != but_for)):
+        raise Refusal("conflict", f"the name {name!r} looks like {holder!r}, which is taken")
 
 
 def free_names(connection: sa.Connection, stem: str, count: int, digits: int = 4) -> list[str]:
@@ -76,8 +85,8 @@ def free_names(connection: sa.Connection, stem: str, count: int, digits: int = 4
     names: list[str] = []
     while missing := count - len(names):
         numbers = secrets.SystemRandom().sample(range(10**digits), min(2 * missing, 10**digits))
-        tried = {folded(name := f"{stem} {number:0{digits}}"): name for number in numbers}
-        holders = sa.select(players.c.folded_name).where(players.c.folded_name.in_(tried))
+        tried = {skeleton(name := f"{stem} {number:0{digits}}"): name for number in numbers}
+        holders = sa.select(players.c.skeleton).where(players.c.skeleton.in_(tried))
         taken = set(connection.scalars(holders))
         names += [name for key, name in tried.items() if key not in taken][:missing]
         digits += 1

@@ -46,6 +46,8 @@ players = sa.Table(
     sa.Column("suspended", sa.Boolean, nullable=False, server_default=sa.false()),
     #: Its token was handed to the organizer, and may never have reached the entrant.
     sa.Column("token_unused", sa.Boolean, nullable=False, server_default=sa.false()),
+    #: The same for names that look alike. Not unique, since release 0.1.0 took such names.
+    sa.Column("skeleton", sa.String, index=True),
 )
 
 #: The people who share a bot, beside its owner.

@@ -144,3 +144,17 @@ def test_private_details_are_found_and_corrected_and_stay_out_of_the_trail(serve
         + server.get("/players", ADMIN_TOKEN, limit=1, after=first["next"])["players"]
         == both
     )
+
+
+def test_no_new_name_only_looks_like_another(server):
+    (name, _), (other, _) = server.guest("O'Ada"), server.register()
+    cup = create(server, start="manual")
+    for alike in (name.replace("A", "\u0410"), name.replace("'", "’")):
+        replies = [
+            server.request("POST", path, json={"name": alike}) for path in ("/guests", "/bots")
+        ]
+        entrants = f"/tournaments/{cup['id']}/entrants"
+        replies.append(server.request("POST", entrants, ADMIN_TOKEN, json={"entrants": [alike]}))
+        for reply in (*replies, change(server, other, name=alike)):
+            assert "looks like" in reply.json()["message"]
+    order(server, cup, "cancel")

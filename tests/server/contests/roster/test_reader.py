@@ -142,6 +142,14 @@ def test_names_keep_their_punctuation():
     assert teams(file.replace(b"\n", b",\n")) == teams(file)
 
 
+def test_names_that_only_look_alike_are_refused_and_those_that_differ_are_not():
+    problems = read_roster(sample("lookalike.csv")).problems
+    assert problems == ["row 6: the name '\u0410da' looks like 'Ada', which is in row 5"]
+    assert not read_roster(
+        "name\nTeam 1\nTeam I\nTeam 10\nИван\nИвон\n李雷\n李蕾".encode()
+    ).problems
+
+
 def test_members_need_no_names():
     assert teams(b"Team,Email\nOwls,a@x\nOwls,b@x") == [("Owls", ["|a@x|", "|b@x|"])]
 

@@ -9,7 +9,7 @@ from fogline_server.accounts.members import check_member, check_team_size, name_
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import HOUSE
 from fogline_server.store.accounts.details import Details
-from fogline_server.store.players import folded
+from fogline_server.store.players import folded, skeleton
 
 #: What a roster may call an entrant. `enrolment.plan` turns it into the tournament's kind.
 RosterKind: TypeAlias = Literal["bot", "connected", "uploaded", "person"]
@@ -87,11 +87,15 @@ def parse_entry(
 def clashes(entries: Sequence[RosterEntry]) -> Iterator[str]:
     """Names and members that are listed twice."""
     first: dict[str, RosterEntry] = {}
+    looks: dict[str, RosterEntry] = {}
     places: dict[object, str] = {}
     for entry in entries:
         if entry.name and (earlier := first.setdefault(folded(entry.name), entry)) is not entry:
             yield f"{entry.place}: the name {entry.name!r} is also in {earlier.place}"
             continue
+        if entry.name and (alike := looks.setdefault(skeleton(entry.name), entry)) is not entry:
+            cause = f"the name {entry.name!r} looks like {alike.name!r}, which is in {alike.place}"
+            yield f"{entry.place}: {cause}"
         for member in entry.members:
             # Two students may share a name, but not in one team with nothing to tell them apart.
             words = name_words(member.real_name)
