@@ -28,7 +28,10 @@ def place(page, x, y):
 def step(page, times):
     for _ in range(times):
         assert next_turn(page)
+        shown = page.locator(".match").get_attribute("data-frame")
         page.keyboard.press("n")
+        # After a reload the first step waits for the legal saps, and it is still the seat's turn.
+        expect(page.locator(".match")).not_to_have_attribute("data-frame", shown)
     assert next_turn(page)
 
 
