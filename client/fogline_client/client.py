@@ -195,10 +195,13 @@ class Client:
     async def submission(self, bot: str, number: int) -> Message:
         return await self._object("GET", f"/bots/{_segment(bot)}/submissions/{number}")
 
-    async def download(self, path: str) -> AsyncIterator[bytes]:
-        """The contents of a large file, from any route under `/api/v1`."""
+    async def download(self, path: str, *, patient: bool = False) -> AsyncIterator[bytes]:
+        """A large file, from any route under `/api/v1`. Be `patient` if it must first be made."""
+        timeout = _UPLOAD_TIMEOUT_S if patient else self._http.timeout
         with self._reaching():
-            async with self._http.stream("GET", path, headers=self.authorization) as response:
+            async with self._http.stream(
+                "GET", path, headers=self.authorization, timeout=timeout
+            ) as response:
                 if not response.is_success:
                     await response.aread()
                     raise self._refusal(response)

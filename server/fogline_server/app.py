@@ -13,6 +13,7 @@ from fogline_server.contests.background import run_contests
 from fogline_server.contests.tournament.entry_check import recording_refusals
 from fogline_server.contests.tournament.service import Tournaments
 from fogline_server.errors import CannotStart
+from fogline_server.maintenance.service import Maintenance
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.hosting.interface import Hosting
 from fogline_server.matches.hosting.log import Log
@@ -51,12 +52,14 @@ async def _services(
     bus = hosting.bus
     games = OfferedGames.parse(settings.games)
     identities, lobbies = Identities(database, bus, settings), Lobbies(database, bus, games)
+    maintenance = Maintenance(database, bus, lobbies)
 
     site_jobs: dict[str, Job] = {
         "the contests": partial(run_contests, database, bus, settings),
         "the cleanup of lobbies": partial(run_cleanup, database, lobbies, bus),
         "the cleanup of logs": partial(submissions_cleanup.run_cleanup, database, settings),
         "the packing of logs": partial(run_packing, database),
+        "the deletions": maintenance.run,
     }
     warming = {"the warm-up": partial(warm_up_games, workers, settings.device)}
     async with (
@@ -80,6 +83,7 @@ async def _services(
             workers=workers,
             runners=Registry(database, bus, settings),
             receiver=Receiver(database, bus, settings),
+            maintenance=maintenance,
             new_admin_token=await identities.ensure_admin_token(),
         )
 

@@ -14,6 +14,7 @@ from fogline_server.matches.bus import Bus
 from fogline_server.store import audit, players, sessions
 from fogline_server.store.accounts import details, renaming
 from fogline_server.store.database import Database, advisory_lock
+from fogline_server.store.maintenance import erasure
 from fogline_server.store.players import Kind, Player
 
 
@@ -56,6 +57,8 @@ class Directory:
         def write(connection: sa.Connection) -> tuple[Player, ListedPlayer]:
             advisory_lock(connection, "new players")
             player = players.require(connection, name)
+            if erasure.stage_of(connection, player.name):
+                raise Refusal("conflict", f"{player.name} is deleted")
             _correct_details(connection, player, typed)
             if suspended is not None and suspended != player.suspended:
                 players.set_suspended(connection, player.name, suspended)

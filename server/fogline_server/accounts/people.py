@@ -101,6 +101,11 @@ class People:
         for ended in await self._database.write(change):
             self._bus.publish(session_address(ended), _SIGNED_OUT)
 
+    async def confirm(self, caller: Caller, password: str, address: str) -> None:
+        """Before what cannot be undone, someone who has a password gives it again."""
+        if caller.is_person and caller.player:
+            await self._check_password(caller.player, password, address)
+
     async def holder_of_link(self, secret: str) -> Player:
         return await self._database.read(_holder_of_link, secret)
 

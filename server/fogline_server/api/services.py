@@ -13,6 +13,7 @@ from fogline_server.accounts.people import People
 from fogline_server.api.limits import REPLAY_COST, Allowance, Limits
 from fogline_server.contests.tournament.service import Tournaments
 from fogline_server.errors import Refusal
+from fogline_server.maintenance.service import Maintenance
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import Bus
 from fogline_server.matches.hosting.interface import Hosting
@@ -43,6 +44,7 @@ class Services:
     workers: Workers
     runners: Registry
     receiver: Receiver
+    maintenance: Maintenance
     #: The organizer's token, on the one start that made it.
     new_admin_token: str | None
 

@@ -5,7 +5,17 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from fogline_server.cli import bot, duel, play, players, replay, runner, serve, tournament
+from fogline_server.cli import (
+    bot,
+    duel,
+    maintenance,
+    play,
+    players,
+    replay,
+    runner,
+    serve,
+    tournament,
+)
 from fogline_server.cli.output import failing_on
 from fogline_server.cli.uploads import site, submissions, submit
 from fogline_server.errors import BadInput
@@ -38,3 +48,4 @@ app.add_typer(tournament.app, name="tournament")
 app.add_typer(players.app, name="players")
 app.command()(players.audit)
 app.add_typer(replay.app, name="replay")
+maintenance.add_commands(app, players.app, tournament.app)

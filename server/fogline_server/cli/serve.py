@@ -14,6 +14,7 @@ from fogline_server.errors import BadInput, CannotStart
 
 if TYPE_CHECKING:
     from fogline_server.api.services import Services
+    from fogline_server.settings import Settings
 
 log = logging.getLogger("fogline")
 
@@ -29,28 +30,17 @@ def serve(
     """Run the server. Its settings are environment variables named FOGLINE_*."""
     runtime.tune_interpreter()
 
-    from pydantic import ValidationError
-    from sqlalchemy.exc import ArgumentError
-
-    from fogline_engines.errors import EngineError, explain
+    from fogline_engines.errors import EngineError
     from fogline_engines.kernels.selection import open_device
     from fogline_server import serving
     from fogline_server.offered_games import READINESS, OfferedGames
     from fogline_server.runners.processes.limits import read_limits
     from fogline_server.runners.sandbox_check import check_sandbox
-    from fogline_server.settings import Settings
     from fogline_server.store.database import open_database
     from fogline_server.warm_up import games_to_warm_up, import_games
     from fogline_server.workers.pools import Workers
 
-    try:
-        settings = Settings()
-        url = settings.database
-    except ValidationError as error:
-        faults = error.errors()
-        fail(explain({**f, "loc": [f"FOGLINE_{n}".upper() for n in f["loc"]]} for f in faults))
-    except ArgumentError:
-        fail("FOGLINE_DATABASE_URL is not a database URL, such as sqlite:///fogline.db")
+    settings = read_settings()
     show_log(settings.log_format)
     as_json = settings.log_format == "json"  # then no line may be anything else
     try:
@@ -63,7 +53,7 @@ def serve(
         with (
             Workers.in_processes() as workers,
             serving.listen(host, port) as listener,
-            open_database(url, shared=settings.nats_url is not None) as db,
+            open_database(settings.database, shared=settings.nats_url is not None) as db,
         ):
             open_device(settings.device)  # a missing GPU is no fault of any one game's
             READINESS.expect(db.read_blocking(games_to_warm_up, offered, settings.device))
@@ -74,6 +64,24 @@ def serve(
             fail(error)
         log.error("%s", error)
         raise typer.Exit(1) from None
+
+
+def read_settings() -> "Settings":
+    from pydantic import ValidationError
+    from sqlalchemy.exc import ArgumentError
+
+    from fogline_engines.errors import explain
+    from fogline_server.settings import Settings
+
+    try:
+        settings = Settings()
+        _ = settings.database
+    except ValidationError as error:
+        faults = error.errors()
+        fail(explain({**f, "loc": [f"FOGLINE_{n}".upper() for n in f["loc"]]} for f in faults))
+    except ArgumentError:
+        fail("FOGLINE_DATABASE_URL is not a database URL, such as sqlite:///fogline.db")
+    return settings
 
 
 def compile_games() -> None:

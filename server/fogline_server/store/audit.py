@@ -10,6 +10,7 @@ from fogline_server.store.tables import audit_entries
 
 def record(
     connection: sa.Connection,
+    /,
     action: str,
     *,
     player: str | None = None,
@@ -33,7 +34,7 @@ def page(
     player: str | None,
     tournament: str | None,
     before: int | None,
-    limit: int,
+    limit: int | None,
 ) -> Sequence[sa.RowMapping]:
     """Newest first."""
     query, own = audit_entries.select(), audit_entries.c

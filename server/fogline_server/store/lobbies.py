@@ -30,7 +30,7 @@ def oldest_quick(connection: sa.Connection, game: str) -> Document | None:
     return connection.scalar(query.limit(1).with_for_update())
 
 
-def newest_open(connection: sa.Connection, game: str | None, limit: int) -> list[Document]:
+def newest_open(connection: sa.Connection, game: str | None, limit: int | None) -> list[Document]:
     use_custom_plans(connection)
     query = _DOCUMENTS.filter_by(status="open").order_by(lobbies.c.number.desc()).limit(limit)
     return list(connection.scalars(query.filter_by(game=game) if game else query))

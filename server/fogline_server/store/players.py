@@ -15,6 +15,7 @@ from disarm import skeleton_key
 from fogline_server.errors import Refusal
 from fogline_server.store.accounts import members
 from fogline_server.store.database import advisory_lock
+from fogline_server.store.maintenance.tables import deleted_players
 from fogline_server.store.tables import players, private_details, server_secrets
 
 Kind: TypeAlias = Literal["bot", "guest", "account"]
@@ -143,7 +144,8 @@ def with_token(connection: sa.Connection, token_hash: str) -> Player | None:
 
 def page(connection: sa.Connection, search: str, after: str, limit: int) -> list[Player]:
     """In the order of their names. `search` is part of a name or of a private detail."""
-    query = _PLAYERS.where(players.c.folded_name > folded(after))
+    deleted = sa.exists().where(deleted_players.c.player == players.c.name)
+    query = _PLAYERS.where(players.c.folded_name > folded(after), ~deleted)
     if search:
         own = private_details.c
         query = query.outerjoin(private_details).where(

@@ -27,19 +27,24 @@ _PRAGMAS = (
 def open_engine(url: sa.URL, connections: int) -> Iterator[sa.Engine]:
     if url.database in (None, "", ":memory:"):
         raise CannotStart("SQLite needs a file, as in sqlite:///fogline.db")
-    path = Path(str(url.database))
-    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(filelock.FileLock(f"{path}.lock", timeout=0))
-        except filelock.Timeout:
-            raise CannotStart(f"another Fogline server is using {path}") from None
+    with exclusive_use(Path(str(url.database))), ExitStack() as stack:
         # A failed statement's parameters hold live seeds and moves, which must not be logged.
         engine = sa.create_engine(url, hide_parameters=True, pool_size=connections)
         stack.callback(engine.dispose)
         sa.event.listen(engine, "connect", _configure)
         sa.event.listen(engine, "begin", _begin)
         yield engine
+
+
+@contextmanager
+def exclusive_use(path: Path) -> Iterator[None]:
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    try:
+        held = filelock.FileLock(f"{path}.lock", timeout=0).acquire()
+    except filelock.Timeout:
+        raise CannotStart(f"another Fogline server is using {path}; stop it first") from None
+    with held:
+        yield
 
 
 def _configure(connection: Any, _: object) -> None:

@@ -44,6 +44,20 @@ PATCH  /players/{bot} name                               401  403  403  403  403
 POST   /players/{owner}/password-link                    401  403  403  403  403  403  200
 GET    /audit                                            401  403  403  403  403  403  200
 
+GET    /players/{owner}/data                             401  403  403  403  403  200  200
+GET    /players/{bot}/data                               401  403  403  403  403  200  200
+GET    /players/{team}/data                              401  403  403  403  403  403  200
+GET    /players/{owner}/deletion                         401  403  403  403  403  200  200
+POST   /players/{owner}/deletion                         401  403  403  403  403  200  200
+POST   /players/{team}/deletion                          401  403  403  403  403  403  200
+DELETE /matches/{over}                                   401  403  403  403  403  403  200
+DELETE /tournaments/{cup}                                401  403  403  403  403  403  409
+DELETE /ladders/none                                     401  403  403  403  403  403  404
+GET    /retention                                        200  200  200  200  200  200  200
+GET    /retention/preview?unrated_days=1                 401  403  403  403  403  403  200
+PUT    /retention for_good                               401  403  403  403  403  403  200
+GET    /backup                                           401  403  403  403  403  403  200
+
 POST   /lobbies game                                     401  201  201  201  201  201  201
 POST   /lobbies rated_and_rigged                         401  403  403  403  403  403  201
 POST   /lobbies rated_with_setups                        401  403  403  403  403  403  201
@@ -139,6 +153,7 @@ BODIES = HAND_IN_BODIES | {
     "entrants": lambda callers: {"entrants": [callers.new_name]},
     "roster": lambda callers: f"name\n{callers.new_name}\n".encode(),
     "reason": lambda _: {"reason": "a test"},
+    "for_good": lambda _: {"unrated_days": None},
     "no_setup": lambda _: {"setup": None},
 }
 

@@ -87,7 +87,11 @@ def test_no_request_makes_the_server_fail(site):
 
     with requests.Session() as session:
         session.trust_env = False
-        for operation in schema.get_all_operations():
-            fuzz(operation.ok())
+        operations = [operation.ok() for operation in schema.get_all_operations()]
+        # These delete what the others are aimed at, and the bot goes last of all.
+        operations.sort(key=lambda each: each.method == "delete")
+        operations.sort(key=lambda each: each.path.endswith("/deletion") and each.method == "post")
+        for operation in operations:
+            fuzz(operation)
     assert statuses.keys() >= {200, 201, 401, 403, 404, 422}, statuses
     assert statuses[200] > statuses.total() / 10, statuses

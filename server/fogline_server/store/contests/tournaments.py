@@ -1,6 +1,6 @@
 """Tournaments, their entrants and their pairings."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, Final
 
 import sqlalchemy as sa
@@ -133,3 +133,20 @@ def running_uploads(connection: sa.Connection) -> list[Any]:
     )
     query = sa.select(tournaments.c.document).filter_by(status="running").where(uploaded)
     return list(connection.scalars(query))
+
+
+def rewrite_documents(
+    connection: sa.Connection, tournament: str, rewrite: Callable[[Any], Any]
+) -> None:
+    """Of the tournament, its entrants and its pairings, as one revision."""
+    document = header(connection, tournament, lock=True)
+    assert document is not None
+    revision = document["revision"] + 1
+    for table in (entrants, pairings):
+        own = sa.select(table.c.number, table.c.document).filter_by(tournament=tournament)
+        for number, before in connection.execute(own).all():
+            if (after := rewrite(before)) != before:
+                row = table.update().filter_by(tournament=tournament, number=number)
+                connection.execute(row.values(revision=revision, document=after))
+    revised = {"revision": revision, "document": rewrite(document) | {"revision": revision}}
+    revise(connection, tournament, document["revision"], revised)

@@ -1,0 +1,1 @@
+"""Looking after what is stored: personal data, deletions, retention and backups."""
