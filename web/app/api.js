@@ -32,8 +32,14 @@ export function queryString(query) {
   return text && `?${text}`;
 }
 
+/** @type {typeof import("./archive/files.js") | undefined} In an archive, files stand in for the server. */
+let archive;
+
+/** @param {typeof archive} files */
+export const useArchive = (files) => void (archive = files);
+
 /** @param {string} path */
-export const apiUrl = (path) => new URL(`api/v1/${path}`, document.baseURI);
+export const apiUrl = (path) => archive?.url(path) ?? new URL(`api/v1/${path}`, document.baseURI);
 
 /** @param {string} id */
 export const matchPath = (id) => `matches/${encodeURIComponent(id)}`;
@@ -47,6 +53,7 @@ export const matchPath = (id) => `matches/${encodeURIComponent(id)}`;
  * @returns {Promise<any>}
  */
 export async function call(method, path, body, signal, token) {
+  if (archive) return archive.get(path).finally(() => signal?.throwIfAborted());
   const json = body !== undefined && !(body instanceof Blob);
   let response, answer;
   try {
@@ -73,7 +80,7 @@ export async function call(method, path, body, signal, token) {
  * @param {number} status
  * @param {any} answer
  */
-function failure(status, answer) {
+export function failure(status, answer) {
   // A proxy answers 502 to 504 for a server that is down.
   if ([502, 503, 504].includes(status)) return new Unreachable(NO_ANSWER);
   const message = answer?.message ?? `The server answered with status ${status}.`;
@@ -205,7 +212,7 @@ async function sleep(ms, signal) {
  */
 export async function poll(signal, task) {
   await task();
-  for (;;) {
+  while (!archive) {
     await sleep(POLL_MS, signal);
     if (!document.hidden) await task();
   }

@@ -14,6 +14,7 @@ export const REPLAY_FILE = "#/replay";
 export const TOURNAMENTS = "#/tournaments";
 export const LADDERS = "#/ladders";
 export const ORGANIZER = "#/organizer";
+export const STORAGE = `${ORGANIZER}/storage`;
 export const RUNNERS = `${ORGANIZER}/runners`;
 
 /** @param {Query} [query] */

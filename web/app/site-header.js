@@ -68,7 +68,7 @@ export function siteHeader(navigation) {
 }
 
 /** Follows the system until it is pressed, and again once it is pressed back. */
-function themeButton() {
+export function themeButton() {
   const { dataset } = document.documentElement;
   const system = () => (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
   dataset.theme = localStorage.getItem(THEME_KEY) ?? "";

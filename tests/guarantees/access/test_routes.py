@@ -48,14 +48,15 @@ GET    /players/{owner}/data                             401  403  403  403  403
 GET    /players/{bot}/data                               401  403  403  403  403  200  200
 GET    /players/{team}/data                              401  403  403  403  403  403  200
 GET    /players/{owner}/deletion                         401  403  403  403  403  200  200
-POST   /players/{owner}/deletion                         401  403  403  403  403  200  200
-POST   /players/{team}/deletion                          401  403  403  403  403  403  200
+POST   /players/{owner}/deletion the_owner               401  403  403  403  403  200  200
+POST   /players/{team}/deletion the_bot                  401  403  403  403  403  403  200
 DELETE /matches/{over}                                   401  403  403  403  403  403  200
 DELETE /tournaments/{cup}                                401  403  403  403  403  403  409
 DELETE /ladders/none                                     401  403  403  403  403  403  404
 GET    /retention                                        200  200  200  200  200  200  200
 GET    /retention/preview?unrated_days=1                 401  403  403  403  403  403  200
 PUT    /retention for_good                               401  403  403  403  403  403  200
+GET    /tournaments/{voided}/archive                     401  403  403  403  403  403  200
 GET    /backup                                           401  403  403  403  403  403  200
 
 POST   /lobbies game                                     401  201  201  201  201  201  201
@@ -153,6 +154,8 @@ BODIES = HAND_IN_BODIES | {
     "entrants": lambda callers: {"entrants": [callers.new_name]},
     "roster": lambda callers: f"name\n{callers.new_name}\n".encode(),
     "reason": lambda _: {"reason": "a test"},
+    "the_owner": lambda callers: {"confirm": callers["owner"]},
+    "the_bot": lambda callers: {"confirm": callers["bot"]},
     "for_good": lambda _: {"unrated_days": None},
     "no_setup": lambda _: {"setup": None},
 }

@@ -88,9 +88,8 @@ def test_no_request_makes_the_server_fail(site):
     with requests.Session() as session:
         session.trust_env = False
         operations = [operation.ok() for operation in schema.get_all_operations()]
-        # These delete what the others are aimed at, and the bot goes last of all.
+        # These delete what the others are aimed at.
         operations.sort(key=lambda each: each.method == "delete")
-        operations.sort(key=lambda each: each.path.endswith("/deletion") and each.method == "post")
         for operation in operations:
             fuzz(operation)
     assert statuses.keys() >= {200, 201, 401, 403, 404, 422}, statuses

@@ -14,6 +14,7 @@ from tests.guarantees.secrecy import probes
 from tests.guarantees.secrecy.rigging import rig
 from tests.harness import ADMIN_TOKEN
 from tests.polling import eventually_async
+from tests.server.maintenance.support import unzipped
 
 DAY_LONG_CLOCK = {"move_ms": 86_400_000, "first_move_ms": 86_400_000}
 #: How often, at most, the socket is probed during a match.
@@ -70,6 +71,11 @@ async def explore(world, folder, app=None, *, restart=True):
                 await playthrough.spectator.request("watch", match=playthrough.match)
                 await playthrough.probe_routes(writing=True)
     return playthrough.findings
+
+
+def _text_of(response):
+    is_zip = response.content.startswith(b"PK")
+    return str(unzipped(response.content)) if is_zip else response.text
 
 
 def leaks(first, second):
@@ -239,7 +245,7 @@ class _Playthrough:
                 if only in url:
                     response = await self.site.request(method, url, token, **options)
                     headers = dict(response.headers, **{"content-length": "varies with times"})
-                    text = f"{options} {response.status_code} {headers} {response.text}"
+                    text = f"{options} {response.status_code} {headers} {_text_of(response)}"
                     self.keep(f"{who}: {method} {url}", text)
                     if writing and self.world.sealed and response.is_success:
                         await self.site.settle()  # or the next answer would depend on timing

@@ -32,7 +32,7 @@ async def test_a_backup_made_in_play_is_restored_and_play_goes_on(new_site, tmp_
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     assert "exists already" in fogline("backup", file, **settings).stderr
     after = house_match(site)
-    site.post(f"/players/{leaver}/deletion", ADMIN_TOKEN)
+    site.post(f"/players/{leaver}/deletion", ADMIN_TOKEN, confirm=leaver)
     last = house_match(site)
 
     assert "stop it first" in fogline("restore", file, **settings).stderr

@@ -38,7 +38,9 @@ def player_path(name, rest=""):
 
 
 def delete(site, name, token, **body):
-    return site.request("POST", player_path(name, "/deletion"), token, json=body)
+    return site.request(
+        "POST", player_path(name, "/deletion"), token, json={"confirm": name} | body
+    )
 
 
 async def live_a_life(site):
@@ -132,6 +134,7 @@ async def test_a_person_downloads_her_data_and_then_deletes_it(new_site, databas
 
     plan = site.get(player_path(NAME, "/deletion"), life.she)
     assert plan == {"player": NAME, "bots": [SOLO], "teams": ["Owls"], "tournaments": ["Test Cup"]}
+    assert delete(site, NAME, life.she, password=PASSWORD, confirm=SOLO).status_code == 422
     assert delete(site, NAME, life.she, password="not this").status_code == 401
     assert delete(site, NAME, life.she, password=PASSWORD).json()["complete"]
 

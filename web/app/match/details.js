@@ -3,6 +3,7 @@
 import { replayUrl } from "../api.js";
 import { copyButton } from "../controls.js";
 import { card, definitions, el, fold, icon, keyList, seatMark } from "../dom.js";
+import { deleteMatchButton } from "../maintenance/deletion.js";
 import {
   dateAndTime,
   number,
@@ -86,10 +87,11 @@ export function aboutMatch(match, game, linkHere) {
           "div",
           { class: "row" },
           copyButton("Link to this turn", linkHere),
-          el("a", download, icon("download"), "Download"),
+          match.viewers.includes("full") && el("a", download, icon("download"), "Download"),
         ),
       ),
     matchDetails(match, game),
     match.result && fold("Replay keys", keyList(KEYS)),
+    deleteMatchButton(match),
   ];
 }

@@ -205,6 +205,7 @@ class MatchPage {
     this.#hint = "";
     this.#describe();
     showLogs(this.#logs, this.#timeline.match, this.#signal);
+    if (!this.#timeline.match.viewers.includes("full")) return; // its tournament has sealed it
     getMoves(this.#timeline.match.id, this.#signal).then((moves) => {
       this.#moves = moves;
       this.#stale = true;

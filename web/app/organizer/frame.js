@@ -3,7 +3,7 @@
 import { tabs } from "../contests/parts.js";
 import { isOrganizer, signInForm, signOut } from "../contests/tournament/organizer.js";
 import { card, el, fill } from "../dom.js";
-import { ORGANIZER, RUNNERS, auditLink, playersLink } from "../routes.js";
+import { ORGANIZER, RUNNERS, STORAGE, auditLink, playersLink } from "../routes.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { PageContext } from "../routes.js" */
@@ -13,6 +13,7 @@ const PAGES = [
   [ORGANIZER, "New tournament"],
   [playersLink(), "Players"],
   [RUNNERS, "Runners"],
+  [STORAGE, "Storage"],
   [auditLink(), "Audit trail"],
 ];
 

@@ -6,6 +6,7 @@ import { request } from "../contests/tournament/organizer.js";
 import { confirmed, dialog, field, taskButton, taskForm } from "../controls.js";
 import { el, fill, placard } from "../dom.js";
 import { detailsText, linkNote, tokenNote } from "../handouts.js";
+import { deleteAsOrganizer, downloadAsOrganizer } from "../maintenance/personal-data.js";
 import { auditLink, playersLink, remember, siteAddress } from "../routes.js";
 import { playerAnchor, sentence } from "../wording.js";
 import { organizerPage } from "./frame.js";
@@ -160,6 +161,8 @@ function row(player, notes, refresh) {
         : button("Reset password", reset),
       button("Rename or edit", () => edit(player)),
       button(suspended ? "Reinstate" : "Suspend", suspend),
+      button("Download data", () => downloadAsOrganizer(name)),
+      button("Delete", () => deleteAsOrganizer(name)),
     ),
     notes.get(name),
   );

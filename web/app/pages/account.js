@@ -1,5 +1,6 @@
 import { confirmed, field, taskButton, taskForm, toast } from "../controls.js";
 import { card, el, fill, placard } from "../dom.js";
+import { ownDataCard } from "../maintenance/personal-data.js";
 import { passwordInput, signIn } from "../sign-in.js";
 import { HOME, playerLink } from "../routes.js";
 import { changeSession, session } from "../session.js";
@@ -31,7 +32,7 @@ export async function showAccount({ root, signal }) {
 
   describe();
   const bots = await botsCard(signal);
-  fill(root, el("div", { class: "stack slim" }, heading, bots, password));
+  fill(root, el("div", { class: "stack slim" }, heading, bots, password, ownDataCard(name)));
 }
 
 /** @param {boolean} guest */

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from fogline_server.cli.maintenance.support import drafting, in_folder, save
+from fogline_server.cli.maintenance.support import drafting, in_folder, megabytes, save
 from fogline_server.cli.organizer import with_client
 from fogline_server.cli.output import failing_on, say
 from fogline_server.cli.serve import read_settings
@@ -32,7 +32,7 @@ def backup(
         else:
             backup.back_up(backup.sqlite_path(read_settings().database), draft)
         backup.check(draft, "the copy")
-    say(f"Backed up to {target} ({target.stat().st_size / 1e6:.1f} MB). Keep it from players.")
+    say(f"Backed up to {target} ({megabytes(target.stat().st_size)}). Keep it from players.")
 
 
 def restore(file: Path) -> None:

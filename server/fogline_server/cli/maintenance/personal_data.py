@@ -54,7 +54,9 @@ def delete(
             if plan[key]:
                 say(printable(f"{effect}: {', '.join(plan[key])}"))
         confirm(f"Delete {plan['player']}?", yes=yes)
-        done = await client.request("POST", _path(name, "deletion"), {"password": password})
+        done = await client.request(
+            "POST", _path(name, "deletion"), {"confirm": name, "password": password}
+        )
         if done["complete"]:
             say("Deleted. The matches stay, under an anonymous name.")
         else:

@@ -63,3 +63,7 @@ def in_folder(target: Path | None, default_name: str) -> Path:
 
 def counted(number: int, one: str, several: str) -> str:
     return f"{number:,} {one if number == 1 else several}"
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB"

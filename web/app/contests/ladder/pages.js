@@ -3,6 +3,7 @@
 import { get, getGame, getGames, poll, queryString } from "../../api.js";
 import { card, el, fill, placard, refill } from "../../dom.js";
 import { gameHeading } from "../../pages/new-lobby.js";
+import { deleteLadderButton } from "../../maintenance/deletion.js";
 import { ladderLink, matchLink, newLobbyLink } from "../../routes.js";
 import { uploadedBots } from "../../submissions/parts.js";
 import {
@@ -59,7 +60,7 @@ export async function showLadder({ root, query, signal }, asked) {
     const ladder = await get(path, signal);
     const about = `${counted(ladder.rated_players, "rated player")} · ${ladder.seeking} looking for a match`;
     const heading = gameHeading(game, `${game.title} ladder`, about);
-    keepingScroll(body, () => refill(body, heading, leaderboard(ladder, playable)));
+    keepingScroll(body, () => refill(body, heading, leaderboard(ladder, playable), ladder.rated_players > 0 && deleteLadderButton(game)));
   });
 }
 

@@ -1,6 +1,6 @@
 // The organizer's token, which this tab keeps until it is closed.
 
-import { Refusal, apiUrl, call, get } from "../../api.js";
+import { Refusal, apiUrl, call, failure, get } from "../../api.js";
 import { field, taskForm } from "../../controls.js";
 import { el } from "../../dom.js";
 
@@ -65,7 +65,7 @@ export async function read(path, signal) {
 export async function download(path, name) {
   const headers = { Authorization: `Bearer ${organizerToken()}` };
   const response = await fetch(apiUrl(path), { headers });
-  if (!response.ok) throw new Error(`The server answered with status ${response.status}.`);
+  if (!response.ok) throw failure(response.status, await response.json().catch(() => null));
   el("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();
 }
 

@@ -4,6 +4,7 @@ import { apiUrl, get, getGame, poll } from "../../api.js";
 import { confirmed, taskButton } from "../../controls.js";
 import { el, fill, icon, refill } from "../../dom.js";
 import { ownBots } from "../../pages/new-lobby.js";
+import { afterwardsButtons } from "../../maintenance/deletion.js";
 import { tournamentLink } from "../../routes.js";
 import { pictureOf } from "../../scripts.js";
 import { zonedTime } from "../../submissions/parts.js";
@@ -133,6 +134,7 @@ function heading(context, path) {
       { class: "row" },
       tournament.paired > 0 && downloads,
       isOrganizer() && controls(context),
+      isOrganizer() && afterwardsButtons(tournament),
     ),
   );
 }
