@@ -25,7 +25,6 @@ from tests.server.maintenance.support import (
 )
 from tests.server.submissions.support import Author, ScriptedRunner, set_policy
 
-SHORT_LUX = {"match_count_per_episode": 1, "max_steps_in_match": 20}
 HOUSE = [{"name": name, "bot": "house:random"} for name in ("Dora", "Eve", "Fay")]
 
 
@@ -169,7 +168,7 @@ async def test_a_cancelled_tournaments_live_match_is_deleted_when_it_ends(server
 
 @pytest.mark.slow
 def test_a_series_is_deleted_whole(server):
-    series = server.start_match("lux", ["house:random"] * 2, games=2, config=SHORT_LUX)
+    series = server.start_match("lux", ["house:random"] * 2, games=2)
     server.wait_until_over(series)
     assert "part of the series" in refusal(server, f"/matches/{series}.1")
     assert server.request("DELETE", f"/matches/{series}", ADMIN_TOKEN).json()["queued"] == 0

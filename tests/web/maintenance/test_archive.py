@@ -16,7 +16,7 @@ from tests.web.test_teams import organize, press
 
 pytestmark = pytest.mark.slow
 
-SHORT = {"pennies": {"rounds": 3}, "lux": {"match_count_per_episode": 1, "max_steps_in_match": 60}}
+SHORT = {"pennies": {"rounds": 3}}
 
 
 @pytest.fixture
