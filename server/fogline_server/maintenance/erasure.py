@@ -154,7 +154,7 @@ def _make_anonymous(connection: sa.Connection, name: str) -> None:
         _revise(connection, tournament, lambda each: _clear_entries(each, name, theirs))
     stored.remove_traces(connection, name)
     stored.set_stage(connection, [name], "anonymous")
-    renaming.rename(connection, name, players.free_name(connection, ANONYMOUS_STEM))
+    renaming.rename(connection, name, players.free_names(connection, ANONYMOUS_STEM, 1)[0])
 
 
 def _tournaments_of(connection: sa.Connection, names: Collection[str]) -> list[str]:
