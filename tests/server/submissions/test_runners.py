@@ -49,6 +49,13 @@ def test_a_folder_is_packed_without_its_secrets_checked_and_made_active(site, tm
     assert submit(site, tmp_path, "--no-wait")[0].checked(1)["hash"] == checked["hash"]
 
 
+def test_a_kit_that_no_runner_could_start_is_not_sent(site, tmp_path):
+    write(tmp_path / "main.js", "")
+    author, run = submit(site, f"kit:{tmp_path}/main.js")
+    assert run.returncode == 1 and "a main.py that starts it" in run.stderr
+    assert author.get("/submissions")["submissions"] == []
+
+
 def test_a_failed_check_gives_the_cause_and_the_logs_end(site, tmp_path):
     (tmp_path / "bot.py").write_bytes(bot_source(before="print('so far so good')\nimport helper"))
     author, run = submit(site, tmp_path / "bot.py")

@@ -143,7 +143,7 @@ def _show_policy(policy: Message) -> None:
     )
     pace = policy["ladder_pace"]
     most = "as fast as the slots allow" if pace is None else f"at most {pace} matches an hour"
-    say(f"The ladders play {most}.")
+    say("The ladders are stopped." if pace == 0 else f"The ladders play {most}.")
     for part, found in (policy["environment"] or {}).items():
         listed = ", ".join(f"{name} {value}" for name, value in found.items())
         say(printable(f"{part.capitalize()}: {listed or 'none'}"))

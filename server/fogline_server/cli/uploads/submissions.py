@@ -25,7 +25,9 @@ app = typer.Typer(
 
 def _number(typed: str) -> int:
     """Ladders and standings show it as #3."""
-    return int(typed.strip().removeprefix("#"))
+    if not (digits := typed.strip().removeprefix("#")).isdecimal():
+        raise typer.BadParameter("give a number from `fogline submissions list`")
+    return int(digits)
 
 
 Number = Annotated[int, typer.Argument(parser=_number, metavar="NUMBER")]

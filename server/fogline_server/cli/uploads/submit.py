@@ -40,6 +40,7 @@ def submit(
     wait: Annotated[bool, typer.Option(help="Wait for the entry check.")] = True,
 ) -> None:
     """Hand in a bot, with its token in FOGLINE_TOKEN. The server's runners then play it."""
+    from fogline_server.runners.programs.archives import archive_stem
     from fogline_server.runners.programs.spec import parse_spec
 
     if not (game or tournament):
@@ -49,11 +50,9 @@ def submit(
         fail(f"there is no file {source.path}")
     # These entries are nothing without the files beside them.
     is_entry = source.path.is_file() and (source.is_kit or source.path.name == "fogline.toml")
-    path = (
-        source.path.parent
-        if is_entry and source.path.suffix not in (".gz", ".zip")
-        else source.path
-    )
+    path = source.path.parent if is_entry and not archive_stem(source.path) else source.path
+    if source.is_kit and path != source.path and not (path / "main.py").is_file():
+        fail(f"a kit is handed in with a main.py that starts it, as on Kaggle; {path} has none")
 
     async def run(client: Client, name: str) -> None:
         played = game or (await client.tournament(str(tournament)))["game"]

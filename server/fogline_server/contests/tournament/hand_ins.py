@@ -1,6 +1,7 @@
 """The deadline: which submission plays for each uploaded entrant, and when that is frozen."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -64,21 +65,24 @@ def read(connection: sa.Connection, tournament: Tournament, now: datetime) -> di
     for deadline, entrants in by_deadline.items():
         bots, game = [entrant.player for entrant in entrants], tournament.settings.game
         # In this order, so that a check which ends between two of the queries is not missed.
-        pending, passed, failed = (
-            {row["bot"]: row for row in submissions.latest(connection, bots, game, each, deadline)}
-            for each in (PENDING, ["passed"], ["failed"])
-        )
+        pending = submissions.bots_with(connection, game, PENDING, deadline)
+        passed = _latest(connection, bots, game, "passed", deadline)
+        failed = _latest(connection, {*bots} - passed.keys(), game, "failed", deadline)
         is_past = deadline is not None and now - deadline > FREEZE_DELAY
         for entrant in entrants:
             bot = entrant.player
             is_pending = bot in pending
-            state = {"pending": is_pending, "frozen": is_past and not is_pending}
-            if row := passed.get(bot):
-                own = HandIn(row["number"], row["hash"], row["submitted_at"])
-            else:
-                own = HandIn(problem=_problem(is_pending, failed.get(bot), is_past))
-            found[entrant.number] = replace(own, **state)  # type: ignore[arg-type]
+            row, frozen = passed.get(bot), is_past and not is_pending
+            own = (row["number"], row["hash"], row["submitted_at"]) if row else (None, None, None)
+            problem = None if row else _problem(is_pending, failed.get(bot), is_past)
+            found[entrant.number] = HandIn(*own, problem, is_pending, frozen)
     return found
+
+
+def _latest(
+    connection: sa.Connection, bots: Collection[str], game: str, status: str, until: datetime | None
+) -> dict[str, sa.RowMapping]:
+    return {row["bot"]: row for row in submissions.latest(connection, bots, game, [status], until)}
 
 
 def _problem(is_pending: bool, failed: sa.RowMapping | None, is_past: bool) -> str:

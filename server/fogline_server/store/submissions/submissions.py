@@ -72,6 +72,16 @@ def count(connection: sa.Connection, status: str, before: datetime | None = None
     return connection.execute(query).scalar_one()
 
 
+def bots_with(
+    connection: sa.Connection, game: str, statuses: Collection[str], until: datetime | None
+) -> set[str]:
+    """For statuses that few submissions have."""
+    query = sa.select(submissions.c.bot).filter_by(game=game)
+    if until is not None:
+        query = query.where(submissions.c.submitted_at <= until)
+    return set(connection.scalars(query.where(submissions.c.status.in_(statuses))))
+
+
 def latest(
     connection: sa.Connection,
     bots: Collection[str],
@@ -81,8 +91,10 @@ def latest(
 ) -> Rows:
     """Each bot's last submission with one of these statuses, of those that still have a file."""
     other = submissions.alias("other").c
+    # With the index on the status, SQLite would walk everyone's submissions for each bot.
+    status = other.status.concat("")
     last = sa.select(other.number).where(
-        other.bot == players.c.name, other.game == game, other.status.in_(statuses), other.has_file
+        other.bot == players.c.name, other.game == game, status.in_(statuses), other.has_file
     )
     if until is not None:
         last = last.where(other.submitted_at <= until)
