@@ -114,9 +114,9 @@ class FaultyRun:
         """Statements fail whose parameters are a seed, and a move."""
         match, seed = self.server.start_match("pennies", ["bot", "ada"]), "5eed" * 8
         self.secrets.add(seed)
-        for table, what in (("matches", "match"), ("records", "move")):
-            refusing = f"BEGIN SELECT RAISE(ABORT, 'no new {what}'); END"
-            self.sql(f"CREATE TRIGGER no_{what} BEFORE INSERT ON {table} {refusing}")
+        refusal, outage = "SELECT RAISE(ABORT, 'no new match')", 'SELECT * FROM "no new move"'
+        self.sql(f"CREATE TRIGGER no_match BEFORE INSERT ON matches BEGIN {refusal}; END")
+        self.sql(f"CREATE TRIGGER no_move BEFORE INSERT ON records BEGIN {outage}; END")
         lobby = {"game": "pennies", "seats": ["bot", "ada"], "seed": seed}
         self.refused("POST", "/lobbies", ADMIN_TOKEN, json=lobby)
         await socket.send("act", match=match, turn=0, action=0, id=1)
