@@ -23,6 +23,18 @@ export function entryCommand(token, tournament, verb = "bot") {
   return `FOGLINE_TOKEN=${token} fogline ${verb} my_bot.py ${options}`;
 }
 
+/**
+ * @param {string} command
+ * @param {string} token
+ */
+export const copyButtons = (command, token) =>
+  el(
+    "div",
+    { class: "row" },
+    copyButton("Copy command", () => command),
+    copyButton("Copy token", () => token),
+  );
+
 /** @param {string} token */
 export function tokenNote(token) {
   const command = entryCommand(token);
@@ -36,12 +48,7 @@ export function tokenNote(token) {
       "This connects the bot:",
     ),
     el("pre", {}, command),
-    el(
-      "div",
-      { class: "row" },
-      copyButton("Copy command", () => command),
-      copyButton("Copy token", () => token),
-    ),
+    copyButtons(command, token),
     el("small", {}, "In place of my_bot.py, name your own file, or house:random to try it out."),
   );
 }

@@ -32,15 +32,22 @@ export const playerName = (player) =>
 export const playerAnchor = (player, text = playerName(player)) =>
   player.startsWith(HOUSE) ? el("span", {}, text) : el("a", { href: playerLink(player) }, text);
 
+/** @typedef {{ players: string[], submissions?: (number | null)[] | null }} Seating */
+
 /**
- * An uploaded bot has its submission's number. One house bot may hold several seats, which are then
- * numbered.
- * @param {{ players: string[], submissions?: (number | null)[] | null }} match
+ * Each seat's player, an uploaded bot with its submission's number.
+ * @param {Seating} match
  */
-export function seatNames({ players, submissions }) {
-  const names = players.map(playerName);
+const seatedPlayers = ({ players, submissions }) =>
+  players.map((player, seat) => (submissions?.[seat] ? `${player} #${submissions[seat]}` : player));
+
+/**
+ * One house bot may hold several seats, which are then numbered.
+ * @param {Seating} match
+ */
+export function seatNames(match) {
+  const names = seatedPlayers(match).map(playerName);
   return names.map((name, seat) => {
-    if (submissions?.[seat]) return `${name} #${submissions[seat]}`;
     const namesakes = [...names.keys()].filter((other) => names[other] === name);
     return namesakes.length === 1 ? name : `${name} #${namesakes.indexOf(seat) + 1}`;
   });
@@ -67,7 +74,7 @@ export function some(names, max) {
 /** @param {Match} match */
 export function lineup(match) {
   if (match.players.length === 2) return seatNames(match).join(" vs ");
-  const names = grouped(match.players);
+  const names = grouped(seatedPlayers(match));
   return some(names, names.length > 3 ? 2 : 3);
 }
 
@@ -91,7 +98,7 @@ export function outcome(match) {
   const how = reason === "played_out" ? "" : (REASONS[reason] ?? reason);
   if (!ranks || !scores || !sides) return { verdict: "No result", detail: how };
   const first = [...ranks.keys()].filter((seat) => ranks[seat] === 1);
-  const winners = first.map((seat) => match.players[seat]);
+  const winners = first.map((seat) => seatedPlayers(match)[seat]);
   const names = first.length === 1 ? seatNames(match)[first[0]] : some(grouped(winners), 2);
   const detail = how || (scores.length === 2 ? scores.map(number).join("\u00a0:\u00a0") : "");
   if (first.length === 0) return { verdict: "No winner", detail };

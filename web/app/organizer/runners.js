@@ -3,9 +3,9 @@
 import { poll } from "../api.js";
 import { dataTable, keepingScroll, scrollCard } from "../contests/parts.js";
 import { isOrganizer, post, read, request } from "../contests/tournament/organizer.js";
-import { confirmed, copyButton, dialog, field, taskButton, taskForm } from "../controls.js";
+import { confirmed, dialog, field, taskButton, taskForm } from "../controls.js";
 import { card, definitions, el, fill, placard, refill } from "../dom.js";
-import { serverOption } from "../handouts.js";
+import { copyButtons, serverOption } from "../handouts.js";
 import { matchLink } from "../routes.js";
 import { environmentParts } from "../submissions/environment.js";
 import { PURPOSES } from "../submissions/parts.js";
@@ -31,11 +31,8 @@ export async function showRunners(context) {
     if (!isOrganizer()) return;
     /** @type {Overview} */
     const overview = await read("runners", signal);
-    const parts = [
-      runnersCard(overview.runners, refresh),
-      queueCard(overview),
-      heldCard(overview.matches),
-    ];
+    const work = el("div", { class: "columns" }, queueCard(overview), heldCard(overview.matches));
+    const parts = [runnersCard(overview.runners, refresh), work];
     keepingScroll(live, () => refill(live, parts));
   }
 
@@ -66,23 +63,17 @@ function runnersCard(runners, refresh) {
       await refresh();
     }
     const [state, className] = instances ? ["Connected", "fine"] : ["Not connected", "aborted"];
-    return [
-      el("b", {}, name),
-      el("span", { class: `badge ${className}` }, state),
-      instances,
-      `${busy} of ${slots}`,
-      [environment && button("Software", () => showSoftware(name)), button("Remove", remove)],
-    ];
+    const title = el("b", {}, name, el("span", { class: `badge ${className}` }, state));
+    const software = environment && button("Software", () => showSoftware(name));
+    const load = `${counted(instances, "instance")} · ${busy} of ${counted(slots, "slot")} in use`;
+    return el(
+      "li",
+      {},
+      el("div", { class: "row" }, title, software, button("Remove", remove)),
+      el("p", { class: "facts" }, instances > 0 && load),
+    );
   });
-  /** @type {[Node | string, string?][]} */
-  const columns = [
-    ["Runner", "name"],
-    ["State"],
-    ["Instances", "figure"],
-    ["Slots in use", "figure"],
-  ];
-  columns.push([el("span", { class: "visually-hidden" }, "Actions"), "actions"]);
-  return scrollCard("Runners", dataTable(columns, rows));
+  return el("ul", { class: "card records", "aria-label": "Runners" }, rows);
 }
 
 /** @param {string} name */
@@ -100,7 +91,7 @@ async function showSoftware(name) {
 /** @param {Overview} overview */
 const queueCard = ({ queue }) =>
   card(
-    "Waiting for a slot, the most urgent first",
+    "Waiting for a slot, by urgency",
     definitions([
       ["Submissions to check", queue.check],
       ["Matches of tournaments", queue.tournament],
@@ -136,12 +127,7 @@ function addCard(refresh) {
       issued,
       el("p", {}, once, "Run this on a Linux machine with Fogline and bubblewrap:"),
       el("pre", {}, command),
-      el(
-        "div",
-        { class: "row" },
-        copyButton("Copy command", () => command),
-        copyButton("Copy token", () => token),
-      ),
+      copyButtons(command, token),
       el(
         "small",
         {},

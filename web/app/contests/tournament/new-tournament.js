@@ -46,7 +46,7 @@ function tournamentForm(games) {
   );
   const start = el("input", { type: "datetime-local" });
   const deadline = el("input", { type: "datetime-local" });
-  const atDeadline = el("input", { type: "checkbox", checked: true });
+  const atDeadline = el("input", { type: "checkbox" });
   const atDeadlineField = field("Begin by itself, once the hand-ins are frozen", atDeadline);
   const checkIn = count({ placeholder: "None" });
   const entryCheck = menu(Object.entries(ENTRY_CHECKS));

@@ -1,0 +1,3 @@
+from tests.server.submissions.conftest import new_site
+
+__all__ = ["new_site"]
