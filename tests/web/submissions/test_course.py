@@ -144,7 +144,12 @@ def test_a_course_runs_from_its_roster_to_its_grades(nodes, runners, browsers):
     expect(sam.get_by_role("heading", level=1)).to_contain_text("Foxes #1")
     check_accessibility(sam)
     ada.goto(sam.url)
-    expect(ada.locator(".seat-log")).to_have_text(re.compile("Foxes #1.*It printed nothing"))
+    expect(ada.locator(".seat-log b")).to_have_text("Foxes #1")
+    ada.goto(f"{site.url}/#/ladders/pennies")
+    expect(ada.get_by_role("row", name="Owls #2").get_by_role("link")).to_have_count(1)
+    check_accessibility(ada)
+    follow(ada, "Play Foxes")
+    expect(ada.get_by_label("Seat 2")).to_have_value("uploaded:Foxes")
 
     # The lecturer moves the deadline, and gives the Sloths longer.
     lecturer.goto(f"{site.url}/#/tournaments/{final}")

@@ -15,8 +15,8 @@ import { gameTitle, logBox, shortHash, zonedTime } from "./parts.js";
 export function tournamentsCard(entries) {
   if (entries.length === 0) return null;
   const rule =
-    "A tournament takes the last submission in its game that came by the deadline and passed, " +
-    "whichever is active.";
+    "A tournament takes the last submission in its game that came by the deadline and passed. " +
+    "Which one is active makes no difference.";
   return card(
     "Tournaments",
     el("div", { class: "stack" }, entries.map(entryRow), el("small", {}, rule)),

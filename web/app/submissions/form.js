@@ -51,7 +51,11 @@ export function uploadForm(context, query) {
     "Cancel",
   );
   const progress = el("div", { class: "row upload-progress", hidden: true }, bar, sent, stop);
-  const tournamentField = field("Tournament", tournament, "It is checked under its settings.");
+  const tournamentField = field(
+    "Tournament",
+    tournament,
+    "For the check's settings. One that is in time counts either way.",
+  );
 
   /** @type {{ page: SubmissionPage, uploads: Uploads }} */
   let latest;
@@ -127,7 +131,8 @@ export function uploadForm(context, query) {
    * @param {Uploads} uploads
    */
   function update(page, uploads) {
-    const [isFirst, before] = [latest === undefined, tournament.value];
+    const isFirst = latest === undefined;
+    const wanted = isFirst ? query.get("tournament") : tournament.value;
     latest = { page, uploads };
     setText(refusal, page.refusal ? `${sentence(page.refusal)}.` : "");
     const own = page.submissions.find(({ number }) => number === followed);
@@ -139,12 +144,12 @@ export function uploadForm(context, query) {
     // A chosen tournament stays so when it closes, so that a late upload is told that it is late.
     const entries = page.tournaments.filter(
       (entry) =>
-        entry.id === before || (takesHandIns(entry) && games.some((it) => it.name === entry.game)),
+        entry.id === wanted || (takesHandIns(entry) && games.some((it) => it.name === entry.game)),
     );
     if (!isFirst && String(entries.map(({ id }) => id)) === String(offered.map(({ id }) => id)))
       return;
     offered = entries;
-    const asked = entries.find(({ id }) => id === query.get("tournament"));
+    const asked = entries.find(({ id }) => id === wanted);
     const usual = asked ?? (query.has("game") ? undefined : entries[0]);
     /** @type {[string, string][]} */
     const choices = entries.map(({ id, name }) => [id, name]);

@@ -126,7 +126,7 @@ function describe(context, submission, tournaments, waiting) {
         { class: `verdict ${status}` },
         verdict,
         check_match && [
-          " ",
+          verdict && " · ",
           el("a", { href: matchLink(check_match), "data-key": "check" }, replay),
         ],
       ),
