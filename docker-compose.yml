@@ -148,6 +148,7 @@ services:
     environment:
       <<: *settings
       FOGLINE_NATS_URL: nats://fogline:${NATS_PASSWORD}@nats:4222
+      FOGLINE_NATS_REPLICAS: ${FOGLINE_NATS_REPLICAS:-}
       FOGLINE_CAPACITY: ${FOGLINE_CAPACITY:-}
       # Nodes are not published, so only the proxy can claim to speak for an address.
       FORWARDED_ALLOW_IPS: "*"

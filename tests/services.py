@@ -76,15 +76,16 @@ class Postgres:
 
 
 class Nats:
-    def __init__(self, folder):
+    def __init__(self, folder, *options):
         self._program, self._folder = find_program("nats-server", "NATS"), folder
+        self._options = options
         self._port = free_port()
         self.url = f"nats://fogline:sesame@127.0.0.1:{self._port}"
 
     def start(self):
         command = [self._program, "--jetstream", "--store_dir", self._folder / "nats"]
         command += ["--addr", "127.0.0.1", "--port", self._port]
-        command += ["--user", "fogline", "--pass", "sesame"]
+        command += ["--user", "fogline", "--pass", "sesame", *self._options]
         self.process = Process(command, self._folder / f"nats-{next(_numbers)}.log")
         self.process.wait_for("(Server is ready)")
         return self
@@ -98,6 +99,18 @@ class Nats:
 
     def __exit__(self, *_):
         self.kill()
+
+
+@contextmanager
+def three_nats_servers(folder):
+    routes = [f"nats://127.0.0.1:{free_port()}" for _ in range(3)]
+    with ExitStack() as stack:
+        servers = []
+        for number, route in enumerate(routes):
+            (own := folder / f"server-{number}").mkdir()
+            options = ["--name", own.name, "--cluster_name", "test", "--cluster", route]
+            servers.append(stack.enter_context(Nats(own, *options, "--routes", ",".join(routes))))
+        yield servers
 
 
 @contextmanager

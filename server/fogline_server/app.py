@@ -96,4 +96,4 @@ def _hosting(settings: Settings, archive: Archive, log: Log) -> Hosting:
     except ImportError:
         raise CannotStart("a cluster needs the extra: pip install '.[cluster]'") from None
     url = settings.nats_url.get_secret_value()
-    return Node(url, settings.capacity, archive, log, settings.device)
+    return Node(url, settings.capacity, settings.nats_replicas, archive, log, settings.device)

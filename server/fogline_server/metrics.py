@@ -22,3 +22,5 @@ TASK_FAILURES = Counter("fogline_task_failures", "Background tasks that died", [
 WORKER_WAIT_SECONDS = Histogram(
     "fogline_worker_wait_seconds", "How long a job waits for a worker", ["pool"], buckets=_SECONDS
 )
+BUS_DROPS = Counter("fogline_bus_drops", "Messages between nodes that were dropped", ["cause"])
+OFFER_FAILURES = Counter("fogline_offer_failures", "Jobs that JetStream did not take", ["cause"])

@@ -24,6 +24,8 @@ class Settings(BaseSettings):
     device: Literal["cpu", "cuda"] = "cpu"
     log_format: Literal["text", "json"] = "text"
     nats_url: SecretStr | None = None
+    #: How many of NATS's servers keep the queue of jobs. JetStream allows five.
+    nats_replicas: int = Field(default=1, ge=1, le=5)
     #: The most matches that one node of a cluster hosts.
     capacity: int = Field(default=2000, ge=0)
     #: Who may upload, until the organizer says otherwise on the site.

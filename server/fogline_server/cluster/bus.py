@@ -1,21 +1,19 @@
 """The bus between nodes. Unlike the one within a process, it can lose and reorder messages."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
-from nats.errors import Error, NoRespondersError
+from nats.errors import Error, NoRespondersError, SlowConsumerError
 
+from fogline_server import metrics
+from fogline_server.cluster.losses import Losses
 from fogline_server.cluster.packing import Reassembly, pack, split, unpack
 from fogline_server.matches.bus import NEW_MATCHES, REFUSED_ACTIONS, Bus, Handler
-
-log = logging.getLogger("fogline")
 
 #: Such an address has one subscriber in the whole cluster, so if it is here, NATS is not needed.
 _ONE_SUBSCRIBER = ("match.", "socket.", "house.")
@@ -31,14 +29,23 @@ class NatsBus(Bus):
         #: The client's methods are coroutines; this keeps their calls in order.
         self._calls: asyncio.Queue[Callable[[], Awaitable[None]]] = asyncio.Queue()
         self._subscriptions: dict[str, Subscription] = {}
-        self._parts = Reassembly()
+        self._drops = Losses(metrics.BUS_DROPS, "messages between nodes were dropped")
+        self._parts = Reassembly(on_incomplete=partial(self._drops.add, "incomplete"))
 
     async def run(self) -> None:
         while True:
             call = await self._calls.get()
-            with suppress(Error):  # NATS is down; both ends will retry
+            try:
                 await call()
-            self._calls.task_done()
+            except (Error, OSError) as error:  # NATS is down; both ends will retry
+                self._drops.add("unsent", error)
+            finally:
+                self._calls.task_done()
+
+    def note_error(self, error: Exception) -> None:
+        """For what the client of NATS reports by itself."""
+        if isinstance(error, SlowConsumerError):
+            self._drops.add("unread")
 
     async def flush(self) -> None:
         await self._calls.join()
@@ -54,8 +61,12 @@ class NatsBus(Bus):
     def publish(self, address: str, message: Any) -> bool:
         if super().publish(address, message) and address.startswith(_ONE_SUBSCRIBER):
             return True
-        if not address.startswith(_NEVER_REMOTE) and self._calls.qsize() < _MAX_UNSENT:
+        if address.startswith(_NEVER_REMOTE):
+            return True
+        if self._calls.qsize() < _MAX_UNSENT:
             self._calls.put_nowait(partial(self._send, address, pack(message)))
+        else:
+            self._drops.add("backlog")
         return True
 
     async def has_subscriber(self, address: str) -> bool:
@@ -85,7 +96,10 @@ class NatsBus(Bus):
         if message.reply:
             await message.respond(b"")
         elif packed := self._parts.add(address, message.data, message.headers):
-            Bus.publish(self, address, unpack(packed))
+            try:
+                Bus.publish(self, address, unpack(packed))
+            except Exception as fault:  # the client of NATS would swallow it
+                self._drops.add("undeliverable", type(fault).__name__)
 
 
 def _subject(address: str) -> str:

@@ -71,6 +71,10 @@ class RelayedConnection(MatchConnection):
             self._stop_watching(command.match)
         await super().send(command, from_client=from_client)
 
+    def rejoin(self, match: str) -> bool:
+        self._follow(match)
+        return super().rejoin(match)
+
     async def tick(self) -> None:
         now, overdue = time.monotonic(), []
         for request, sent_at in self._unanswered.values():

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime, timedelta
@@ -31,6 +32,7 @@ BACKGROUND_JOB = "site-background_jobs"
 #: A full node pauses this long between jobs and an empty one not at all, so the emptier take more.
 MAX_PAUSE_S = 0.1
 _CONNECT_TIMEOUT_S = 10
+_PREPARE_INTERVAL_S = 0.5
 
 
 class Node(Hosting):
@@ -38,12 +40,12 @@ class Node(Hosting):
     bus: NatsBus
 
     def __init__(
-        self, url: str, capacity: int, archive: Archive, match_log: Log, device: str
+        self, url: str, capacity: int, replicas: int, archive: Archive, match_log: Log, device: str
     ) -> None:
         self._url, self._capacity, self._archive = url, capacity, archive
         self._nats = Client()
         self.bus = NatsBus(self._nats)
-        self._queue = WorkQueue(self._nats, self._on_lease_lost)
+        self._queue = WorkQueue(self._nats, self._on_lease_lost, replicas)
         ownership = LeasedOwnership(self._queue, self.bus, match_log)
         self._host = Host(
             self.bus, match_log, archive.workers, device, ownership, archive.transcript_after_outage
@@ -92,6 +94,7 @@ class Node(Hosting):
 
         async def note(fault: Exception) -> None:
             faults[:] = [fault]
+            self.bus.note_error(fault)
 
         async def disconnected() -> None:
             self._queue.check_lease()
@@ -108,10 +111,24 @@ class Node(Hosting):
                     error_cb=note,
                     disconnected_cb=disconnected,
                 )
-            await self._queue.prepare()
         except (Error, OSError, ValueError) as error:
             cause = faults[0] if faults else error
             raise CannotStart(f"cannot use NATS, which must run with JetStream: {cause}") from None
+        await self._prepare_queue()
+
+    async def _prepare_queue(self) -> None:
+        """Servers that have just started, or have lost a peer, must first elect a leader."""
+        deadline = time.monotonic() + _CONNECT_TIMEOUT_S
+        while True:
+            try:
+                return await self._queue.prepare()
+            except (Error, TimeoutError) as error:
+                if time.monotonic() > deadline:
+                    raise CannotStart(
+                        "cannot use NATS, which must run with JetStream, "
+                        f"on at least FOGLINE_NATS_REPLICAS servers: {error}"
+                    ) from None
+            await asyncio.sleep(_PREPARE_INTERVAL_S)
 
     def _offer(self, match: Match) -> None:
         self._tasks.start(self._queue.offer(match.id))

@@ -1,7 +1,7 @@
 """Bus messages as bytes, in parts small enough for NATS."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 from cachetools import TTLCache
@@ -57,7 +57,8 @@ def split(packed: bytes, max_bytes: int) -> Iterator[tuple[bytes, Headers]]:
 class Reassembly:
     """Parts from one sender come in order. If one is lost, the rest are forgotten in time."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_incomplete: Callable[[], None] = lambda: None) -> None:
+        self._on_incomplete = on_incomplete
         self._incomplete: TTLCache[str, bytearray] = TTLCache(
             _MAX_INCOMPLETE, _REASSEMBLY_TIMEOUT_S
         )
@@ -67,6 +68,10 @@ class Reassembly:
         if not headers:
             return part
         key = address + headers["Whole"]
+        forgotten = len(self._incomplete.expire())
+        forgotten += key not in self._incomplete and len(self._incomplete) == _MAX_INCOMPLETE
+        for _ in range(forgotten):
+            self._on_incomplete()
         so_far = self._incomplete.setdefault(key, bytearray())
         so_far += part
         return bytes(self._incomplete.pop(key)) if len(so_far) == int(headers["Size"]) else None

@@ -10,6 +10,10 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.errors import Error
 from nats.js import JetStreamContext, api
+from nats.js.errors import APIError, NotFoundError
+
+from fogline_server import metrics
+from fogline_server.cluster.losses import Losses
 
 log = logging.getLogger("fogline")
 
@@ -19,11 +23,14 @@ LEASE_S = 6.0
 RENEW_INTERVAL_S = 1.5
 #: A node gives up its jobs this much before JetStream could give them away.
 _MARGIN_S = 0.5
+#: JetStream's code for a message that a stream's limits refuse.
+_STORE_FAILED = 10077
 
 
 class WorkQueue:
-    def __init__(self, nats: Client, on_lease_lost: Callable[[], None]) -> None:
-        self._nats, self._on_lease_lost = nats, on_lease_lost
+    def __init__(self, nats: Client, on_lease_lost: Callable[[], None], replicas: int = 1) -> None:
+        self._nats, self._on_lease_lost, self._replicas = nats, on_lease_lost, replicas
+        self._unoffered = Losses(metrics.OFFER_FAILURES, "jobs could not be queued in JetStream")
         self._stream = nats.jetstream(timeout=2)
         self._subscription: JetStreamContext.PullSubscription | None = None
         self.held: dict[str, Msg] = {}
@@ -31,28 +38,40 @@ class WorkQueue:
         self._lease_valid_until = 0.0
 
     async def prepare(self) -> None:
-        """Creating what exists changes nothing, so this also repairs a NATS that lost its data."""
-        await self._stream.add_stream(
-            name=STREAM,
-            subjects=[SUBJECTS + "*"],
-            retention=api.RetentionPolicy.WORK_QUEUE,
-            # A job that is queued or held refuses a second of its name.
-            max_msgs_per_subject=1,
-            discard=api.DiscardPolicy.NEW,
-            discard_new_per_subject=True,
-        )
-        await self._stream.add_consumer(
-            STREAM, durable_name=CONSUMER, ack_wait=LEASE_S, max_ack_pending=-1
-        )
+        """Create what is missing, as after NATS has lost its data. Replicas are only ever added."""
+        try:
+            config = (await self._stream.stream_info(STREAM)).config
+        except NotFoundError:
+            await self._stream.add_stream(
+                name=STREAM,
+                subjects=[SUBJECTS + "*"],
+                retention=api.RetentionPolicy.WORK_QUEUE,
+                # A job that is queued or held refuses a second of its name.
+                max_msgs_per_subject=1,
+                discard=api.DiscardPolicy.NEW,
+                discard_new_per_subject=True,
+                num_replicas=self._replicas,
+            )
+        else:
+            if (config.num_replicas or 1) < self._replicas:
+                await self._stream.update_stream(config, num_replicas=self._replicas)
+        try:
+            await self._stream.consumer_info(STREAM, CONSUMER)
+        except NotFoundError:  # it has as many replicas as its stream
+            await self._stream.add_consumer(
+                STREAM, durable_name=CONSUMER, ack_wait=LEASE_S, max_ack_pending=-1
+            )
         self._subscription = self._subscription or await self._stream.pull_subscribe_bind(
             CONSUMER, STREAM
         )
 
     async def offer(self, job: str) -> None:
-        with suppress(
-            Error, TimeoutError
-        ):  # it is there already, or the orphan check will offer it
+        """If this fails, the check for orphans offers the job again."""
+        try:
             await self._stream.publish(SUBJECTS + job)
+        except (Error, TimeoutError) as error:
+            if not _is_queued_already(error):
+                self._unoffered.add(type(error).__name__, error)
 
     async def take(self) -> str | None:
         """Wait a moment for a job that this node does not hold yet."""
@@ -113,3 +132,8 @@ class WorkQueue:
     async def _acknowledge(self) -> None:
         while self._done:
             await self._done.pop().ack()
+
+
+def _is_queued_already(error: Exception) -> bool:
+    is_refused = isinstance(error, APIError) and error.err_code == _STORE_FAILED
+    return is_refused and "per subject" in str(error)
