@@ -1,18 +1,28 @@
 """A server's HTTP routes, as methods."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 from urllib.parse import quote
 
 import httpx
+from websockets import InvalidProxy
+from websockets.asyncio.client import ClientConnection, connect
 
 from fogline_client.errors import ClientError, Refused, Unreachable
+from fogline_client.proxies import explaining_proxy_faults, is_direct
 from fogline_client.wire import API_PREFIX, MSGPACK_MEDIA_TYPE, Message, from_msgpack
 
 DEFAULT_SERVER = "http://127.0.0.1:8000"
+TIMEOUT_S = 30
+#: The server answers these only once it has compiled their game, which can take minutes.
+_WAITS_FOR_A_GAME = re.compile(
+    r"/(lobbies|exhibitions|replays)|/matches/[^/]+/(frames|moves|replay|rematch)"
+)
+_COMPILE_TIMEOUT_S = 3600
 _FRAMES_PER_PAGE = 1000
 _CHUNK_BYTES = 2**18
 #: The answer comes once all of it is stored, which can take a while just before a deadline.
@@ -33,11 +43,16 @@ class Client:
         self.socket_url = f"ws{secure}://{place}{API_PREFIX}/ws"
         self.token = token
         try:
-            self._http = httpx.AsyncClient(base_url=self.server + API_PREFIX, timeout=30)
+            url = httpx.URL(self.server + API_PREFIX)
         except httpx.InvalidURL as error:
             raise Unreachable(f"{server!r} is not a server's address: {error}") from None
-        if not 0 <= (self._http.base_url.port or 0) < 2**16:
+        if not 0 <= (url.port or 0) < 2**16:
             raise Unreachable(f"{server!r} is not a server's address: a port is 0 to 65535")
+        self._host, self._is_direct = url.host, is_direct(url.host)
+        # With a transport of its own it reads no proxy, but still SSL_CERT_FILE and the like.
+        transport = httpx.AsyncHTTPTransport() if self._is_direct else None
+        with explaining_proxy_faults(url.host, ImportError, ValueError, httpx.InvalidURL):
+            self._http = httpx.AsyncClient(base_url=url, timeout=TIMEOUT_S, transport=transport)
 
     async def __aenter__(self) -> Self:
         return self
@@ -48,6 +63,15 @@ class Client:
     @property
     def authorization(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {quote(self.token.strip())}"} if self.token else {}
+
+    @asynccontextmanager
+    async def open_socket(self, query: str = "", **options: Any) -> AsyncIterator[ClientConnection]:
+        """The server's WebSocket. `options` are those of the `websockets` library's `connect`."""
+        proxy: Literal[True] | None = None if self._is_direct else True
+        with explaining_proxy_faults(self._host, ImportError, InvalidProxy):
+            socket = await connect(self.socket_url + query, proxy=proxy, **options)
+        async with socket:
+            yield socket
 
     async def register(self, name: str, invite: str | None = None) -> str:
         """Create a bot and act as it from now on. Keep the token returned: it is shown once."""
@@ -224,10 +248,38 @@ class Client:
     ) -> httpx.Response:
         headers = {"Accept": accept, **self.authorization}
         with self._reaching():
-            response = await self._http.request(method, path, headers=headers, **options)
+            request = self._http.build_request(method, path, headers=headers, **options)
+            send = self._send_patiently if _WAITS_FOR_A_GAME.match(path) else self._http.send
+            response = await send(request)
         if not response.is_success:
             raise self._refusal(response)
         return response
+
+    async def _send_patiently(self, request: httpx.Request) -> httpx.Response:
+        """Wait for as long as the server says that it is warming a game up."""
+        request.extensions["timeout"] = httpx.Timeout(TIMEOUT_S, read=_COMPILE_TIMEOUT_S).as_dict()
+        answer = asyncio.create_task(self._http.send(request, stream=True))
+        try:
+            # It may have finished just before it was asked, so one no is not enough.
+            noes = 0
+            while not (await asyncio.wait([answer], timeout=TIMEOUT_S / 2))[0]:
+                noes = 0 if await self._is_warming_up() else noes + 1
+                if noes == 2 and not answer.done():
+                    raise httpx.ReadTimeout("it does not answer")
+        finally:
+            answer.cancel()
+        response = answer.result()
+        try:
+            await response.aread()
+        finally:
+            await response.aclose()
+        return response
+
+    async def _is_warming_up(self) -> bool:
+        with suppress(httpx.TransportError, ValueError):
+            health = await self._http.get(f"{self.server}/healthz", timeout=TIMEOUT_S / 6)
+            return "warming_up" in health.json()
+        return False
 
     @contextmanager
     def _reaching(self) -> Iterator[None]:

@@ -11,7 +11,7 @@ from typing import Any, Self
 from urllib.parse import urlencode
 
 from websockets import ConnectionClosed, InvalidHandshake, InvalidStatus, Subprotocol
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import ClientConnection
 
 from fogline_client.bot import Ending, Match
 from fogline_client.client import Client
@@ -151,8 +151,8 @@ class Player:
         while True:
             pause = RETRY_INTERVAL_S
             try:
-                async with connect(
-                    f"{self._client.socket_url}?{urlencode({'version': self.version})}",
+                async with self._client.open_socket(
+                    f"?{urlencode({'version': self.version})}",
                     additional_headers=self._client.authorization,
                     subprotocols=[Subprotocol(MSGPACK_SUBPROTOCOL)],
                     compression=None,

@@ -9,7 +9,6 @@ from typing import Any, Self
 
 import orjson
 from websockets import WebSocketException
-from websockets.asyncio.client import connect
 
 from fogline_client import Client, ClientError, Player
 from fogline_client.outages import persist
@@ -103,8 +102,8 @@ class RemoteVenue(Venue):
 
     async def _follow(self, series: str, spectator: Spectator) -> None:
         """Only the progress bar depends on this, so a lost connection is ignored."""
-        with suppress(OSError, WebSocketException):
-            async with connect(self._lobby_creator.socket_url, max_size=None) as socket:
+        with suppress(OSError, WebSocketException, ClientError):
+            async with self._lobby_creator.open_socket(max_size=None) as socket:
                 await socket.send(orjson.dumps({"type": "watch", "match": series}), text=True)
                 async for frame in socket:
                     spectator(orjson.loads(frame))
