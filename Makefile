@@ -1,4 +1,5 @@
-# Each target first installs what it needs into .venv. Only Python 3.11 or later must be there.
+# Each target first installs what it needs into .venv. Only Python 3.11 to 3.14 must be there.
+# The pinned packages have no wheels for a later one, nor for Intel Macs.
 PYTHON ?= python3
 EXTRAS ?= dev
 TOOLS := .venv/.extras-$(EXTRAS)
@@ -47,7 +48,8 @@ constraints: $(TOOLS)
 		--no-annotate --no-header --quiet --output-file constraints.txt $(ARGS)
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Fogline needs Python 3.11 or later. Name one, as in: make serve PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else "Fogline needs Python 3.11 to 3.14. Name one, as in: make serve PYTHON=python3.12")'
+	@$(PYTHON) -c 'import platform, sys; sys.exit("Numba has no wheels for Intel Macs. Use Docker or, on Apple silicon, an arm64 Python." if (sys.platform, platform.machine()) == ("darwin", "x86_64") else 0)'
 	$(PYTHON) -m venv .venv || (rm -rf .venv; exit 1)
 
 .venv/.server: pyproject.toml constraints.txt | $(BIN)/python

@@ -1,7 +1,8 @@
 """Opening SQLite, so that a commit is on the disk and no second server shares the file."""
 
+import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,14 @@ import sqlalchemy as sa
 
 from fogline_server.errors import CannotStart
 
+#: The first with RETURNING.
+MIN_VERSION = (3, 35)
+
 _PRAGMAS = (
     "journal_mode=WAL",
     "synchronous=FULL",
+    # On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore this.
+    "fullfsync=ON",
     "foreign_keys=ON",
     # A commit touches a page for each live match, so rarer checkpoints copy each far fewer times.
     "wal_autocheckpoint=4000",
@@ -27,6 +33,7 @@ _PRAGMAS = (
 def open_engine(url: sa.URL, connections: int) -> Iterator[sa.Engine]:
     if url.database in (None, "", ":memory:"):
         raise CannotStart("SQLite needs a file, as in sqlite:///fogline.db")
+    _check_library()
     with exclusive_use(Path(str(url.database))), ExitStack() as stack:
         # A failed statement's parameters hold live seeds and moves, which must not be logged.
         engine = sa.create_engine(url, hide_parameters=True, pool_size=connections)
@@ -45,6 +52,21 @@ def exclusive_use(path: Path) -> Iterator[None]:
         raise CannotStart(f"another Fogline server is using {path}; stop it first") from None
     with held:
         yield
+
+
+def _check_library() -> None:
+    remedy = "use a Python that has a newer one, or PostgreSQL"
+    if sqlite3.sqlite_version_info < MIN_VERSION:
+        needed = ".".join(map(str, MIN_VERSION))
+        raise CannotStart(
+            f"Fogline needs SQLite {needed} or later, and this Python has "
+            f"{sqlite3.sqlite_version}; {remedy}"
+        )
+    with closing(sqlite3.connect(":memory:")) as connection:
+        try:  # before 3.38 they are an option
+            connection.execute("SELECT json_extract('{}', '$')")
+        except sqlite3.OperationalError:
+            raise CannotStart(f"this Python's SQLite has no JSON functions; {remedy}") from None
 
 
 def _configure(connection: Any, _: object) -> None:
