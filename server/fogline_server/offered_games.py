@@ -1,6 +1,7 @@
 """The games of which a server starts new matches. Stored matches of any installed game open."""
 
 import asyncio
+import logging
 from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,6 +9,8 @@ from typing import Self
 
 from fogline_engines import game_names
 from fogline_server.errors import CannotStart, Refusal
+
+log = logging.getLogger("fogline")
 
 
 class Readiness:
@@ -23,6 +26,10 @@ class Readiness:
 
     def finish(self, name: str) -> None:
         self.warming.pop(name).set()
+
+    def leave_out(self, name: str, cause: str) -> None:
+        self.left_out.add(name)
+        log.error("the game %s is left out: %s", name, cause)
 
     def is_warm(self, name: str) -> bool:
         return name not in self.warming

@@ -19,6 +19,9 @@ from fogline_server.workers.pools import Workers
 
 log = logging.getLogger("fogline")
 
+#: A game that takes longer to load may be stuck, so the next one does not wait for it.
+MAX_LOAD_WAIT_S = 10
+
 
 def import_games(names: Iterable[str]) -> list[str]:
     """Those that can be imported. The others are left out."""
@@ -28,7 +31,7 @@ def import_games(names: Iterable[str]) -> list[str]:
             if name not in READINESS.left_out:
                 get_game(name)
         except EngineError as fault:
-            _leave_out(name, fault)
+            READINESS.leave_out(name, str(fault))
     return [name for name in names if name not in READINESS.left_out]
 
 
@@ -42,8 +45,8 @@ def games_to_warm_up(connection: sa.Connection, offered: OfferedGames, device: s
 async def warm_up_games(workers: Workers, device: str) -> None:
     """Compiling holds the GIL for a minute, so a worker does it, into the cache on disk."""
     uncompiled: list[str] = []
-    while READINESS.warming:
-        name = min(READINESS.warming, key=uncompiled.__contains__)
+
+    async def warm_up(name: str) -> None:
         try:
             if name in uncompiled:
                 log.info("compiling %s; its matches start when that is done", name)
@@ -54,11 +57,23 @@ async def warm_up_games(workers: Workers, device: str) -> None:
                 await asyncio.to_thread(_load, name, device)
         except NeedsCompiling:
             uncompiled.append(name)
-            continue
+            return
         except Exception as fault:
-            _leave_out(name, fault)
+            READINESS.leave_out(name, _why_it_failed(fault))
         freeze_startup_objects(collect=False)
         READINESS.finish(name)
+
+    running: dict[str, asyncio.Task[None]] = {}
+    async with asyncio.TaskGroup() as group:
+        while READINESS.warming:
+            running = {name: task for name, task in running.items() if not task.done()}
+            if due := [name for name in READINESS.warming if name not in running]:
+                name = min(due, key=uncompiled.__contains__)
+                patience_s = None if name in uncompiled else MAX_LOAD_WAIT_S
+                running[name] = group.create_task(warm_up(name))
+                await asyncio.wait([running[name]], timeout=patience_s)
+            else:
+                await asyncio.wait(running.values(), return_when=asyncio.FIRST_COMPLETED)
     for name in uncompiled:
         if name not in READINESS.left_out:
             try:
@@ -68,9 +83,13 @@ async def warm_up_games(workers: Workers, device: str) -> None:
 
 
 def compile_kernels(offered: OfferedGames) -> None:
+    """A game that fails is left out, as by a server."""
     for name in offered.names:
-        _compile(name)
-        _compile_series(name)
+        try:
+            _compile(name)
+            _compile_series(name)
+        except Exception as fault:
+            READINESS.leave_out(name, _why_it_failed(fault))
 
 
 def unfinished_games(connection: sa.Connection) -> set[str]:
@@ -90,7 +109,5 @@ def _compile_series(name: str) -> None:
     warm_up_series(get_game(name))
 
 
-def _leave_out(name: str, fault: Exception) -> None:
-    READINESS.left_out.add(name)
-    cause = fault if isinstance(fault, EngineError) else f"it fails in a trial match: {fault!r}"
-    log.error("the game %s is left out: %s", name, cause)
+def _why_it_failed(fault: Exception) -> str:
+    return str(fault) if isinstance(fault, EngineError) else f"it fails in a trial match: {fault!r}"

@@ -1,5 +1,6 @@
 """Finds games through the `fogline.games` entry points, loading each on first use."""
 
+import logging
 from functools import cache
 from importlib.metadata import EntryPoints, entry_points
 from typing import TYPE_CHECKING, Any
@@ -20,7 +21,14 @@ def game_names() -> list[str]:
 
 
 def all_games() -> "list[Game[Any]]":
-    return [get_game(name) for name in game_names()]
+    """A game that fails to load is left out, with a warning."""
+    games = []
+    for name in game_names():
+        try:
+            games.append(get_game(name))
+        except UnknownGame as fault:
+            logging.getLogger("fogline").warning("%s", fault)
+    return games
 
 
 def get_game(name: str, rules_version: int | None = None) -> "Game[Any]":
@@ -29,10 +37,11 @@ def get_game(name: str, rules_version: int | None = None) -> "Game[Any]":
         raise UnknownGame(f"no game is called {name[:40]!r}; there are {', '.join(game_names())}")
     try:
         current: Game[Any] = _entries()[name].load()
+        versions = [(game.rules_version, game) for game in (current, *current.earlier_versions)]
     except (Exception, SystemExit) as fault:
         raise UnknownGame(f"{name} is installed, but fails to load: {fault!r}") from fault
-    for game in (current, *current.earlier_versions):
-        if rules_version in (None, game.rules_version):
+    for version, game in versions:
+        if rules_version in (None, version):
             return game
     raise UnknownGame(
         f"{name} rules version {rules_version} is unknown to this Fogline, "

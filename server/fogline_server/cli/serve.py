@@ -86,13 +86,15 @@ def read_settings() -> "Settings":
 
 def compile_games() -> None:
     """Compile the kernels of every game, or of those in FOGLINE_GAMES, ahead of the first start."""
-    from fogline_engines import EngineError
-    from fogline_server.offered_games import OfferedGames
+    from fogline_server.offered_games import READINESS, OfferedGames
     from fogline_server.warm_up import compile_kernels
 
-    with failing_on(CannotStart, EngineError):
-        compile_kernels(OfferedGames.parse(os.environ.get("FOGLINE_GAMES", "")))
-    say("The games are compiled.")
+    with failing_on(CannotStart):
+        compile_kernels(OfferedGames.parse(named := os.environ.get("FOGLINE_GAMES", "")))
+    failed = ", ".join(sorted(READINESS.left_out))
+    if failed and named:
+        fail(f"FOGLINE_GAMES asks for {failed}, which cannot be compiled")
+    say(f"The games are compiled, except for {failed}." if failed else "The games are compiled.")
 
 
 def _announce(

@@ -24,9 +24,10 @@ async def abort(
     def note(connection: sa.Connection) -> None:
         matches.set_abort_reason(connection, ids, reason)
         if player:
-            audit.record(connection, "aborted a player's matches", player=player, count=len(ids))
+            action = "aborted a player's matches"
+            audit.record(connection, action, player=player, count=len(ids), reason=reason)
         else:
-            audit.record(connection, "aborted a match", match=ids[0])
+            audit.record(connection, "aborted a match", match=ids[0], reason=reason)
 
     await database.write(note)
     live, pause = set(ids), _RESEND_INTERVAL_S / 10

@@ -61,8 +61,9 @@ class Archive:
 
     async def open_file(self, file: bytes, user: Hashable) -> Match:
         """Verify a replay file, and keep it for a while under an id of its own, in no list."""
+        jobs = self.workers.long_jobs
         try:
-            match = await self.workers.long_jobs.run(user, _verified, file)
+            match = await jobs.run(user, _verified, file, jobs.is_apart)
         except BadReplay as fault:
             raise Refusal("bad_request", f"this file cannot be shown: {fault}") from None
         match.id = UPLOAD_ID_PREFIX + new_id()
@@ -178,9 +179,10 @@ class Archive:
         raise unknown_match(match_id)
 
 
-def _verified(file: bytes) -> Match:
-    opened = io.BytesIO(file)
-    return read_replay(opened, max_bytes=MAX_UPLOAD_BYTES, max_cpu_s=MAX_UPLOAD_CPU_S).match
+def _verified(file: bytes, warm_up: bool) -> Match:
+    return read_replay(
+        io.BytesIO(file), max_bytes=MAX_UPLOAD_BYTES, max_cpu_s=MAX_UPLOAD_CPU_S, warm_up=warm_up
+    ).match
 
 
 def _answer_after_end(transcript: Transcript, request: Request) -> list[Message]:

@@ -109,5 +109,7 @@ class _SiteLock:
                     self._session.execute(sa.select(1))
                 elif not self._acquire():
                     log.error("another Fogline server has begun to use this database; stop one")
-            except sa.exc.SQLAlchemyError:
+            except Exception as error:
+                if not isinstance(error, sa.exc.SQLAlchemyError):  # the log reports an outage
+                    log.exception("the check of the database's lock failed")
                 self._release()

@@ -93,7 +93,8 @@ class Workers:
 
     @classmethod
     def _around(cls, thinking: Pool, frames: Pool, long_jobs: Pool) -> Self:
-        series = Pool("series", _threads("series", SERIES_THREADS), per_user=SERIES_THREADS)
+        # Replaying a series takes seconds, so one thread is always left to the other users.
+        series = Pool("series", _threads("series", SERIES_THREADS), per_user=SERIES_THREADS - 1)
         return cls(thinking, frames, long_jobs, Pool("steps", _threads("steps", 1)), series)
 
 

@@ -51,7 +51,7 @@ async def follow_match(bus, archive, name):
     if name is None:
         await connection.send(Watch(match="m"))
     elif name == "a":  # it connects just as the match begins
-        await connection.rejoin("m")
+        assert connection.rejoin("m")
     while not received or received[-1]["type"] != "end":
         await asyncio.sleep(0.002)
         await connection.tick()
@@ -106,7 +106,7 @@ async def test_connecting_as_a_match_begins_repeats_nothing_until_asked(connecti
         connection = connection_type(bus, archive, Caller("a"), mail.put_nowait)
         for address in (connection.address, player_address("a")):
             bus.subscribe(address, connection.receive)
-        await connection.rejoin("m")
+        assert connection.rejoin("m")
         await connection.send(Act(match="m", turn=0, action=0, id=1))
         assert [(await mail.get())["type"] for _ in range(3)] == ["start", "turn", "ack"]
         await connection.send(Watch(match="m"))

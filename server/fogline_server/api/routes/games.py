@@ -47,7 +47,13 @@ class Preview(BaseModel):
 
 @router.get("/games")
 def list_games(site: Site) -> list[GameFacts]:
-    return [_current_facts(name) for name in site.games.names]
+    listed = []
+    for name in site.games.names:
+        try:
+            listed.append(_current_facts(name))
+        except Exception as fault:
+            READINESS.leave_out(name, f"it cannot describe itself: {fault!r}")
+    return listed
 
 
 @router.get("/games/{name}")

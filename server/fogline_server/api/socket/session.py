@@ -1,6 +1,7 @@
 """One WebSocket connection: incoming messages become commands, and outgoing ones are queued."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import ExitStack, suppress
@@ -28,10 +29,13 @@ from fogline_server.matches.commands import (
     Seek,
     Unseek,
     Unwatch,
+    Watch,
     error_message,
 )
 from fogline_server.matches.model import Caller
 from fogline_server.workers.lanes import WorkerLost
+
+log = logging.getLogger("fogline")
 
 #: Says who the socket's caller is now, or raises the refusal.
 Identify: TypeAlias = Callable[[], Awaitable[Caller]]
@@ -137,7 +141,11 @@ class SocketSession:
         for message in ({"type": "welcome", "player": player, "matches": live}, *held):
             self._deliver(message)
         for match_id in live:
-            await self._connection.rejoin(match_id)
+            # The others' clocks are running, so their moves must not lie unread for this one.
+            if not self._connection.rejoin(match_id):
+                watch = Watch(match=match_id)
+                send = partial(self._connection.send, watch, from_client=False)
+                await self._slow_commands.put((watch, send))
 
     async def _live_matches(self) -> list[str]:
         archive, caller = self._site.archive, self._caller
@@ -252,3 +260,7 @@ class SocketSession:
                 await work()
             except Refusal as refusal:
                 self._send(error_message(refusal, vars(command)))
+            except Exception:  # the connection's other matches go on
+                log.exception("match %s: a message could not be answered", command.match)
+                fault = Refusal("server_error", "the server failed to answer this message")
+                self._send(error_message(fault, vars(command)))

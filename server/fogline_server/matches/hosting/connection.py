@@ -107,10 +107,9 @@ class MatchConnection:
         if from_client and isinstance(command, Watch):
             self._delivered[command.match].watched()
 
-    async def rejoin(self, match: str) -> None:
-        """Resume one of the caller's live matches on a new connection."""
-        if match not in self.latest:
-            await self.send(Watch(match=match), from_client=False)
+    def rejoin(self, match: str) -> bool:
+        """Resume one of the caller's live matches on a new connection. False as for `offer`."""
+        return match in self.latest or self.offer(Watch(match=match))
 
     async def tick(self) -> None:
         """Recover whatever messages were lost."""

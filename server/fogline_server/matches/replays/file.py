@@ -13,6 +13,7 @@ from pydantic import BaseModel, FailFast, ValidationError
 
 from fogline_client.wire import to_json
 from fogline_engines import EngineError, View
+from fogline_engines.core.selfplay import warm_up_once
 from fogline_engines.core.views import plain
 from fogline_engines.errors import explain_invalid
 from fogline_server.matches.model import Match
@@ -57,13 +58,22 @@ def write_replay(transcript: Transcript) -> bytes:
 
 
 def read_replay(
-    file: io.BufferedIOBase, *, max_bytes: int = MAX_REPLAY_BYTES, max_cpu_s: float = math.inf
+    file: io.BufferedIOBase,
+    *,
+    max_bytes: int = MAX_REPLAY_BYTES,
+    max_cpu_s: float = math.inf,
+    warm_up: bool = False,
 ) -> Transcript:
-    """Read a file, play its moves again, and compare the outcome with what it claims."""
+    """Read a file, play its moves again, and compare the outcome with what it claims.
+
+    With `warm_up`, loading or compiling the game does not count towards `max_cpu_s`.
+    """
     contents = _parse(file, max_bytes)
     transcript = Transcript(contents.match, contents.records)
     try:
         _check_match(contents.match)
+        if warm_up:
+            warm_up_once(contents.match.engine)
         progress = _replayed(transcript, max_cpu_s)
     except (EngineError, BrokenLog) as error:
         raise BadReplay(str(error)) from None

@@ -23,6 +23,8 @@ MAX_REEL_BYTES, MAX_CACHE_BYTES = 4 * MAX_PAGE_BYTES, 128 * 2**20
 MAX_REELS = 64
 #: After this long, other readers get a turn.
 TIME_SLICE_S = 0.03
+#: A reader that has not come back for its page by then is gone.
+READER_TIMEOUT_S = 60
 
 
 class Showing(NamedTuple):
@@ -70,6 +72,8 @@ class _Reel:
         self._frames: deque[bytes] = deque()
         #: The number of the earliest frame that is kept, and of the records that were supplied.
         self.start = self.supplied = self.size = 0
+        #: When it began on the page that it has yet to finish, and when it last worked on it.
+        self.busy: tuple[float, float] | None = None
         self._keep_frame(0)
 
     def take(self, supply: Supply) -> None:
@@ -128,7 +132,20 @@ def read_page(
     if supply:
         reel.take(supply)
     outcome = reel.page(first, limit, length)
+    now = time.monotonic()
+    reel.busy = None if isinstance(outcome, bytes) else (reel.busy[0] if reel.busy else now, now)
     _reels[showing] = reel
     while len(_reels) > MAX_REELS or sum(each.size for each in _reels.values()) > MAX_CACHE_BYTES:
-        _reels.popitem(last=False)
+        del _reels[_least_needed(now)]
     return outcome
+
+
+def _least_needed(now: float) -> Showing:
+    """An idle reel, or else the one that began last. Otherwise all readers could lose theirs in
+    turn, and none would ever finish."""
+    began = {}
+    for showing, reel in _reels.items():
+        if reel.busy is None or now - reel.busy[1] > READER_TIMEOUT_S:
+            return showing
+        began[showing] = reel.busy[0]
+    return max(began, key=began.__getitem__)

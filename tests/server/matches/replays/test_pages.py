@@ -68,3 +68,21 @@ def test_a_match_too_long_to_keep_is_still_read_in_one_pass(steps, monkeypatch):
     read = whole(MOVES, 2)
     assert len(steps) == len(MOVES) and all(reel.size < 300 for reel in pages._reels.values())
     assert read == whole(MOVES, 5) == expected(MOVES)
+
+
+def test_more_readers_than_there_is_room_for_all_finish(monkeypatch):
+    monkeypatch.setattr(pages, "MAX_REELS", 2)
+    rows = [row.data for row in to_rows("m", 0, MOVES)]
+    waiting = dict.fromkeys(Showing(f"m{number}", 1, True, False) for number in range(5))
+    for _ in range(10 * len(rows)):
+        for showing, supply in list(waiting.items()):
+            outcome = read_page(showing, 0, 99, len(rows), supply)
+            if type(outcome) is bytes:
+                assert orjson.loads(outcome)["frames"] == expected(MOVES)
+                del waiting[showing]
+            else:
+                first = outcome and outcome.first
+                waiting[showing] = outcome and Supply(
+                    None if first else MATCH, first, [rows[first]]
+                )
+    assert not waiting
