@@ -77,7 +77,7 @@ class Ending:
     view: dict[str, Any]
     #: `ranks`, `scores`, `sides` and `forfeits` by seat, and `reason`.
     result: dict[str, Any]
-    #: None while a tournament keeps the match sealed.
+    #: None while the match is sealed, by a tournament or for a setup that is still in use.
     seed: str | None
 
     @property

@@ -1,4 +1,4 @@
-"""Packed logs, and why a match was aborted."""
+"""Packed logs, why a match was aborted, and the setups that keep a match sealed."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -18,3 +18,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("match_id", "first", name=op.f("pk_packed_logs")),
     )
     op.add_column("matches", sa.Column("abort_reason", sa.String(), nullable=True))
+    op.create_table(
+        "setup_seals",
+        sa.Column("match_number", sa.Integer(), nullable=False),
+        sa.Column("player", sa.String(), nullable=False),
+        sa.Column("game", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["match_number"],
+            ["matches.number"],
+            name=op.f("fk_setup_seals_match_number"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(["player"], ["players.name"], name=op.f("fk_setup_seals_player")),
+        sa.PrimaryKeyConstraint("match_number", "player", name=op.f("pk_setup_seals")),
+    )
+    op.create_index(
+        "ix_setup_seals_setup", "setup_seals", ["player", "game", "digest", "match_number"]
+    )

@@ -21,6 +21,7 @@ from fogline_server.matches.hosting.single_server import SingleServerHosting
 from fogline_server.matches.lobbies.cleanup import run_cleanup
 from fogline_server.matches.lobbies.service import Lobbies
 from fogline_server.matches.packing import run_packing
+from fogline_server.matches.seals import Opener
 from fogline_server.offered_games import OfferedGames
 from fogline_server.runners.dispatch.registry import Registry
 from fogline_server.settings import Settings
@@ -58,6 +59,7 @@ async def _services(
         "the contests": partial(run_contests, database, bus, settings),
         "the cleanup of lobbies": partial(run_cleanup, database, lobbies, bus),
         "the cleanup of logs": partial(submissions_cleanup.run_cleanup, database, settings),
+        "the opening of sealed matches": Opener(database).run,
         "the packing of logs": partial(run_packing, database),
         "the deletions": maintenance.run,
     }

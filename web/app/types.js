@@ -93,6 +93,8 @@
  * @property {boolean} seed_chosen
  * @property {string | null} seed
  * @property {Viewer[]} viewers
+ * @property {"tournament" | "setups" | null} sealed
+ * @property {string | null} abort_reason
  * @property {string} created_at
  * @property {string | null} ended_at
  */
@@ -130,6 +132,7 @@
  * @property {SeatRange} seats
  * @property {string[]} house_bots
  * @property {Record<string, any>} config_schema
+ * @property {boolean} warming_up
  * @property {boolean} has_script
  */
 

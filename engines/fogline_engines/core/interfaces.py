@@ -25,6 +25,14 @@ class SetupFiles(ABC):
         """What a seat sends as its setup. Raises BadConfig, naming the file and the place."""
 
 
+class BuiltInSetups(ABC):
+    """Setups that everyone knows, such as starter decks. A ladder need not seal their matches."""
+
+    @abstractmethod
+    def built_in_setups(self, config: Any) -> Iterable[Any]:
+        """Each as a seat would send it."""
+
+
 class Advisor(ABC):
     """Answers a page's questions, such as a route or a hint, so that no page repeats a rule."""
 

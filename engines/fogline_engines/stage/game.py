@@ -11,7 +11,7 @@ from pydantic import Field
 from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import SeatRange, State, View
 from fogline_engines.core.guarded import GuardedGame
-from fogline_engines.core.interfaces import Advisor, OptionFiles, SetupFiles
+from fogline_engines.core.interfaces import Advisor, BuiltInSetups, OptionFiles, SetupFiles
 from fogline_engines.errors import BadConfig
 from fogline_engines.stage import advice
 from fogline_engines.stage.bots import hosted
@@ -26,7 +26,9 @@ from fogline_engines.training.batch import Batched
 from fogline_engines.training.tensors import Tensors
 
 
-class Stage(GuardedGame[StageConfig], Batched, Tensors, OptionFiles, SetupFiles, Advisor):
+class Stage(
+    GuardedGame[StageConfig], Batched, Tensors, OptionFiles, SetupFiles, BuiltInSetups, Advisor
+):
     name = "stage"
     title = "Stage"
     summary = "Cast performers from a hidden hand, and out-sing your rival three times."
@@ -60,6 +62,9 @@ class Stage(GuardedGame[StageConfig], Batched, Tensors, OptionFiles, SetupFiles,
         if setup is None:
             return None
         return config.ruleset.cards.by_codes(Counter(config.ruleset.deck_list(setup)))
+
+    def built_in_setups(self, config: StageConfig) -> list[str]:
+        return list(config.ruleset.cards.decks)
 
     def load_option(self, name: str, path: Path) -> Any:
         if name != "cards":

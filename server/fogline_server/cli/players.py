@@ -1,4 +1,4 @@
-"""`fogline players` and `fogline audit`."""
+"""`fogline players`, `fogline abort` and `fogline audit`."""
 
 import shlex
 from collections.abc import AsyncIterator
@@ -20,6 +20,7 @@ app = typer.Typer(
     no_args_is_help=True,
 )
 
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="Everyone sees it on the match's page.")]
 Private = Annotated[str | None, typer.Option(metavar="TEXT", help="Only the organizer sees it.")]
 
 
@@ -73,6 +74,14 @@ def reinstate(name: str, server: Server = DEFAULT_SERVER) -> None:
     say(f"Reinstated {_request(server, 'PATCH', 'players', name, suspended=False)['name']}.")
 
 
+@app.command("abort")
+def abort_matches(name: str, reason: Reason, server: Server = DEFAULT_SERVER) -> None:
+    """Abort every live match that a player created or sits in, and close its open lobbies."""
+    aborted = _request(server, "POST", "players", name, "abort", reason=reason)["matches"]
+    say(f"Aborted: {', '.join(aborted)}" if aborted else f"{name} has no live match.")
+    say(f"To keep it from starting more: fogline players suspend {shlex.quote(name)}")
+
+
 @app.command()
 def edit(
     name: str,
@@ -117,6 +126,18 @@ def remove_member(bot: str, account: str, server: Server = DEFAULT_SERVER) -> No
     _request(server, "DELETE", "bots", bot, "members", account)
     say(f"{account} has left {bot}, and may still know its token. To replace that:")
     say(f"  fogline players token {shlex.quote(bot)}")
+
+
+def abort(
+    match: Annotated[str, typer.Argument(help="Its id, or its page's address.")],
+    reason: Reason,
+    server: Server = DEFAULT_SERVER,
+) -> None:
+    """End a live match with no result. It needs FOGLINE_ADMIN_TOKEN."""
+    match_id = match.strip().partition("?")[0].rstrip("/").rpartition("/")[2]
+    facts = _request(server, "POST", "matches", match_id, "abort", reason=reason)
+    ending = "was aborted" if facts["status"] == "aborted" else "came to its own end first"
+    say(f"Match {facts['id']} {ending}.")
 
 
 def audit(

@@ -13,6 +13,7 @@ from fogline_server.contests.tournament.model import ACTIVE
 from fogline_server.contests.tournament.seats import check_table, seated, tournament_match
 from fogline_server.matches.bus import Bus
 from fogline_server.matches.model import Match
+from fogline_server.matches.seals import seal_setups_in_use
 from fogline_server.matches.verdicts import in_words
 from fogline_server.offered_games import OfferedGames
 from fogline_server.runners.dispatch.slots import Slots
@@ -37,6 +38,7 @@ async def check_submissions(
             if not _is_still(connection, submission):
                 return False
             matches.add(connection, match.to_row())
+            seal_setups_in_use(connection, match)
             slots.assign(connection, match, "check")
             _amend(connection, submission, status="checking", check_match=match.id)
             return True

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from fogline_engines import Arena, Clock, Config, Game, Seed, State, Viewer, get_game
 from fogline_server.errors import Refusal
+from fogline_server.store.contests.setup_seals import SETUPS
 from fogline_server.store.players import Player
 
 HOUSE = "house:"
@@ -22,6 +23,7 @@ LARGE_OPTIONS_BYTES = 16_384
 _ID_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
 
 ForfeitCause: TypeAlias = Literal["resigned", "timeout"]
+Seal: TypeAlias = Literal["tournament", "setups"]
 Status: TypeAlias = Literal["live", "finished", "aborted"]
 
 #: Marks a field that only a series has.
@@ -118,8 +120,8 @@ class MatchSummary(BaseModel):
     seed_chosen: bool = False
     rated: bool = False
     open_view: bool = False
-    #: A tournament whose secrets, such as decks, the match holds. Until that ends, the match shows
-    #: no more than it did while live.
+    #: A tournament whose secrets, such as decks, the match holds, or `SETUPS` for setups that are
+    #: in use. Until that ends, the match shows no more than it did while live.
     sealed_by: str | None = None
     games: Annotated[int | None, IN_A_SERIES] = None
     #: By seat, the number of the submission that a runner plays there. None if no seat has one.
@@ -137,6 +139,12 @@ class MatchSummary(BaseModel):
     @property
     def status(self) -> Status:
         return self.result.status if self.result else "live"
+
+    @property
+    def sealed(self) -> Seal | None:
+        if not self.sealed_by:
+            return None
+        return "setups" if self.sealed_by == SETUPS else "tournament"
 
     @property
     def revealed_seed(self) -> str | None:

@@ -21,6 +21,12 @@ from fogline_server.store.players import Player
 
 log = logging.getLogger("fogline")
 
+_HOW_LONG = {
+    None: "until the match ends",
+    "tournament": "until its tournament ends",
+    "setups": "while a player still uses the setup, such as a deck, that it brought to this match",
+}
+
 
 class SingleMatch(MatchKind):
     steps_on_thread = plays_house_bots = has_large_frames = False
@@ -54,8 +60,7 @@ class SingleMatch(MatchKind):
         return match.own_viewers(caller)
 
     def why_hidden(self, match: MatchSummary, viewer: Viewer) -> str:
-        what = "its tournament" if match.sealed_by else "the match"
-        return f"viewer {viewer} is hidden from you until {what} ends"
+        return f"viewer {viewer} is hidden from you {_HOW_LONG[match.sealed]}"
 
     def checksum(self, action: object) -> int:
         return json_checksum(action, MAX_ACTION_BYTES)

@@ -73,3 +73,14 @@ def test_each_remedy_has_a_command(own_server, run):
     assert "there is no player 'Owl'" in run("players", "suspend", "Owl", code=1)
     assert f"was: {course.owls}" in run("audit", "--player", "Owls")
     assert len(json.loads(run("audit", "--json"))) == 10
+
+
+def test_one_match_is_aborted_and_then_all_of_a_players(own_server, run):
+    name, _ = own_server.register()
+    first, *rest = (own_server.start_match("pennies", [name, "house:random"]) for _ in range(3))
+    page = f"{own_server.url}/#/matches/{first}?viewer=0"
+    assert f"{first} was aborted" in run("abort", page, "--reason", "a test")
+    assert own_server.get(f"/matches/{first}")["abort_reason"] == "a test"
+    assert "already over" in run("abort", first, "--reason", "again", code=1)
+    assert ", ".join(rest) in run("players", "abort", name, "--reason", "too many")
+    assert "reason: too many" in run("audit")

@@ -27,6 +27,29 @@ const KEYS = [
   ["Next viewpoint", "V"],
 ];
 
+const OPENS = {
+  tournament: "when its tournament ends",
+  setups: "once its players no longer use the setups, such as decks, that they brought",
+};
+
+/**
+ * When a match shows everything.
+ * @param {Match} match
+ */
+export const whenItOpens = ({ sealed }) => (sealed ? OPENS[sealed] : "when the match ends");
+
+/**
+ * Why the match was aborted, and why it is sealed.
+ * @param {Match} match
+ */
+export const matchNotes = (match) => [
+  match.abort_reason &&
+    card("Aborted by the organizer", el("p", { class: "reason" }, match.abort_reason)),
+  match.result &&
+    match.sealed &&
+    card("Sealed", el("p", {}, `This match opens ${whenItOpens(match)}.`)),
+];
+
 /** @param {Match} match */
 export function standings(match) {
   const { ranks, scores, forfeits } = match.result ?? {};
@@ -66,7 +89,7 @@ export function matchDetails(match, game) {
     ["Rated", yesOrNo(match.rated)],
     ["Rules version", match.rules_version],
     ...optionEntries(match.config, game.config_schema),
-    ["Seed", [match.seed ? el("code", {}, match.seed) : "Revealed at the end", chosen]],
+    ["Seed", [match.seed ? el("code", {}, match.seed) : `Shown ${whenItOpens(match)}`, chosen]],
     ["Seed hash", el("code", {}, match.seed_hash)],
   ]);
   return fold("Match details", details);
@@ -80,6 +103,7 @@ export function matchDetails(match, game) {
 export function aboutMatch(match, game, linkHere) {
   const download = { class: "button", href: replayUrl(match.id), download: true };
   return [
+    ...matchNotes(match),
     match.result &&
       card(
         "Share",

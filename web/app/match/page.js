@@ -6,7 +6,7 @@ import { absolute, matchLink, remember } from "../routes.js";
 import { loadScript } from "../scripts.js";
 import { myName } from "../session.js";
 import { lineup, seatNames, sentence } from "../wording.js";
-import { aboutMatch, standings } from "./details.js";
+import { aboutMatch, standings, whenItOpens } from "./details.js";
 import { graphs } from "./graphs.js";
 import { showLogs } from "./logs.js";
 import { Timeline } from "./timeline.js";
@@ -127,7 +127,7 @@ class MatchPage {
     const asked = allViewpoints(match).find((it) => String(it) === query.get("viewer"));
     const viewer = this.#openViewpoints.find((it) => it === asked) ?? this.#openViewpoints[0];
     const closed = asked !== undefined && asked !== viewer;
-    if (closed) this.#hint = "That viewpoint opens when the match ends.";
+    if (closed) this.#hint = `That viewpoint opens ${whenItOpens(match)}.`;
     const linked = !closed && !this.#seat && /^\d+$/.test(query.get("frame") ?? "");
     if (match.result) this.#conclude();
     this.#animate();
@@ -205,7 +205,7 @@ class MatchPage {
     this.#hint = "";
     this.#describe();
     showLogs(this.#logs, this.#timeline.match, this.#signal);
-    if (!this.#timeline.match.viewers.includes("full")) return; // its tournament has sealed it
+    if (!this.#timeline.match.viewers.includes("full")) return; // it is sealed
     getMoves(this.#timeline.match.id, this.#signal).then((moves) => {
       this.#moves = moves;
       this.#stale = true;

@@ -2,10 +2,11 @@
 
 import { getMatch, ignoreAbort } from "../api.js";
 import { card, el, fill, placard } from "../dom.js";
+import { abortButton } from "../organizer/abort.js";
 import { matchLink } from "../routes.js";
 import { listen, send } from "../socket.js";
 import { counted, lineup, number, seatNames } from "../wording.js";
-import { matchDetails, standings } from "./details.js";
+import { matchDetails, matchNotes, standings } from "./details.js";
 
 /** @import { PageContext } from "../routes.js" */
 /** @import { GameFacts, Match } from "../types.js" */
@@ -20,8 +21,8 @@ export function showSeries(context, match, game) {
   const about = `${lineup(match)}, ${counted(match.games ?? 0, "match", "matches")}`;
   const heading = el("h1", {}, game.title, " ", el("small", {}, about));
   const body = match.result
-    ? [standings(match), matchLinks(match)]
-    : [progress(context, match, game)];
+    ? [...matchNotes(match), standings(match), matchLinks(match)]
+    : [progress(context, match, game), abortButton(match.id)];
   const head = el("header", { class: "page-head" }, heading);
   fill(context.root, head, el("div", { class: "series" }, body, matchDetails(match, game)));
 }

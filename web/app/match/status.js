@@ -3,6 +3,7 @@
 import { call, matchPath } from "../api.js";
 import { confirmed, taskButton } from "../controls.js";
 import { el, icon, setText } from "../dom.js";
+import { abortButton } from "../organizer/abort.js";
 import { enter } from "../routes.js";
 import { myName } from "../session.js";
 import { listen } from "../socket.js";
@@ -36,13 +37,14 @@ export function statusCard(opened, seat, toPresent, signal) {
   const skip = el("button", { class: "button primary skip", onclick: toPresent }, "Skip ahead");
   const resign = taskButton({ class: "button quiet" }, resignIfSure, icon("flag"), "Resign");
   const rematch = own >= 0 ? rematchButton(opened, signal) : null;
+  const abort = abortButton(opened.id);
   const clock = seat && clockFace(seat, signal);
   const element = el(
     "section",
     { class: "card status", "aria-label": "Status" },
     el("div", { class: "summary" }, el("p", { role: "status" }, heading, detail), clock),
     refusal,
-    el("div", { class: "row" }, skip, rematch, resign),
+    el("div", { class: "row" }, skip, rematch, resign, abort),
   );
 
   async function resignIfSure() {
@@ -91,6 +93,7 @@ export function statusCard(opened, seat, toPresent, signal) {
     }
     setText(refusal, over ? "" : (seat?.refusal ?? ""));
     resign.hidden = !seat || seat.resigned || match.result !== null;
+    if (abort) abort.hidden = match.result !== null;
     if (rematch) rematch.hidden = !over;
     if (clock) clock.hidden = over;
   }

@@ -1,5 +1,6 @@
 import { el, fill, seatMark } from "../dom.js";
 import { viewerName } from "../wording.js";
+import { whenItOpens } from "./details.js";
 
 /** @import { Match, Viewer } from "../types.js" */
 
@@ -47,7 +48,7 @@ export function viewpointChooser(match, choose) {
   function update(open, chosen) {
     choices.forEach((choice, index) => {
       choice.disabled = !open.includes(viewers[index]);
-      choice.title = choice.disabled ? "Opens when the match ends" : "";
+      choice.title = choice.disabled ? `Opens ${whenItOpens(match)}` : "";
       if (choice instanceof HTMLOptionElement) choice.selected = viewers[index] === chosen;
       else choice.ariaPressed = String(viewers[index] === chosen);
     });

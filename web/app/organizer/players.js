@@ -9,6 +9,7 @@ import { detailsText, linkNote, tokenNote } from "../handouts.js";
 import { deleteAsOrganizer, downloadAsOrganizer } from "../maintenance/personal-data.js";
 import { auditLink, playersLink, remember, siteAddress } from "../routes.js";
 import { playerAnchor, sentence } from "../wording.js";
+import { abortAllOf } from "./abort.js";
 import { organizerPage } from "./frame.js";
 
 /** @import { Child } from "../dom.js" */
@@ -160,6 +161,7 @@ function row(player, notes, refresh) {
         ? [button("New token", renew), button("Add member", add)]
         : button("Reset password", reset),
       button("Rename or edit", () => edit(player)),
+      button("Abort matches", () => abortAllOf(name)),
       button(suspended ? "Reinstate" : "Suspend", suspend),
       button("Download data", () => downloadAsOrganizer(name)),
       button("Delete", () => deleteAsOrganizer(name)),

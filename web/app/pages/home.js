@@ -7,6 +7,7 @@ import { pictureOf } from "../scripts.js";
 import { myName } from "../session.js";
 import { HOUSE } from "../wording.js";
 import { lobbyRows, matchRows } from "./rows.js";
+import { warmingNote } from "./warming.js";
 
 /** @import { PageContext } from "../routes.js" */
 /** @import { GameFacts, Lobby } from "../types.js" */
@@ -123,7 +124,7 @@ function gameCard(game, signal) {
     { class: "card" },
     pictureOf(game),
     el("header", {}, el("h2", {}, game.title), el("small", {}, players)),
-    el("p", {}, game.summary),
+    el("p", {}, game.summary, warmingNote(game, signal)),
     taskButton({ class: "button primary" }, playHouse, "Play the house bot"),
     el(
       "div",

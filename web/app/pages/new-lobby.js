@@ -9,6 +9,7 @@ import { uploadedBots } from "../submissions/parts.js";
 import { UPLOADED, sentence } from "../wording.js";
 import { optionFields } from "./options.js";
 import { ME, OPEN, seatFields } from "./seats.js";
+import { warmingNote } from "./warming.js";
 
 /** @import { PageContext } from "../routes.js" */
 /** @import { Clock, GameFacts } from "../types.js" */
@@ -120,6 +121,7 @@ export async function showNewLobby({ root, query, signal }, name) {
   const form = taskForm(
     create,
     gameHeading(game, `New ${game.title} lobby`, game.summary),
+    warmingNote(game, signal),
     against && !uploaded.includes(against) && el("p", { class: "notice" }, closed),
     card("Options", el("div", { class: "fields" }, common)),
     more,

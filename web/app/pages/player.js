@@ -1,6 +1,9 @@
 import { get, getGames, queryString } from "../api.js";
 import { isOrganizer } from "../contests/tournament/organizer.js";
+import { isOrganizer } from "../contests/tournament/organizer.js";
+import { taskButton } from "../controls.js";
 import { el, fill, icon } from "../dom.js";
+import { abortAllOf } from "../organizer/abort.js";
 import { newLobbyLink, playerLink, submissionsLink } from "../routes.js";
 import { myName } from "../session.js";
 import { uploadedBots } from "../submissions/parts.js";
@@ -36,6 +39,7 @@ export async function showPlayer({ root, query, signal }, asked) {
       {},
       el("h1", {}, name, " ", el("span", { class: "badge" }, sentence(kind))),
       el("p", {}, `Joined ${joined}`, owner && [" · Owned by ", playerAnchor(owner)], related),
+      isOrganizer() && taskButton({}, () => abortAllOf(name), "Abort matches"),
     ),
   );
   const isAuthor = isOrganizer() || [owner, ...members].includes(myName() ?? "");

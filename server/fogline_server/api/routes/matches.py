@@ -17,12 +17,14 @@ from fogline_server.matches.model import (
     Caller,
     MatchSummary,
     Result,
+    Seal,
     Status,
     brief_config,
 )
 from fogline_server.matches.replays import file as replay
 from fogline_server.matches.replays.frames import timed_moves
 from fogline_server.matches.replays.pages import Showing
+from fogline_server.matches.seals import as_seated
 from fogline_server.store import matches
 
 router = new_router("matches")
@@ -41,6 +43,8 @@ class PublicMatch(BaseModel):
     result: Result | None
     #: If the organizer aborted it.
     abort_reason: str | None
+    #: What keeps it from showing, once it is over, more than it did while live.
+    sealed: Seal | None
     config: dict[str, Any]
     clocks: list[Clock]
     rated: bool
@@ -109,7 +113,8 @@ async def list_matches(
 
 @router.get("/matches/{match_id}")
 async def get_match(match_id: str, site: Site, caller: Anyone) -> PublicMatch:
-    return _public(await site.archive.summary(match_id), caller)
+    match = await site.archive.summary(match_id)
+    return _public(match, await _as_viewer(site, match, caller))
 
 
 @router.get("/matches/{match_id}/frames", response_model=FramePage)
@@ -126,7 +131,7 @@ async def get_frames(
     async with allowance.replay_slot():
         match = await site.archive.summary(match_id)
         kind, as_msgpack = kind_of(match), MSGPACK_MEDIA_TYPE in accept
-        kind.check_viewer(match, caller, viewer)
+        kind.check_viewer(match, await _as_viewer(site, match, caller), viewer)
         if not isinstance(viewer, int):
             kind.check_replayable(match)
         # A player that comes back catches up in all its matches at once, and on their clocks.
@@ -200,11 +205,18 @@ async def get_replay(
     )
 
 
+async def _as_viewer(site: Site, match: MatchSummary, caller: Caller) -> Caller:
+    if match.sealed and match.result and caller.is_person:
+        return await site.database.read(as_seated, match, caller)
+    return caller
+
+
 def _public(match: MatchSummary, caller: Caller) -> PublicMatch:
     return PublicMatch.model_validate(
         vars(match)
         | {
             "status": match.status,
+            "sealed": match.sealed,
             "abort_reason": match.abort_reason if match.status == "aborted" else None,
             "config": match.public_config,
             "seed_hash": Seed.of(match.seed).sha256,

@@ -15,6 +15,7 @@ from fogline_server.contests.ladder.ratings import INITIAL_MU
 from fogline_server.contests.seating import SeatedPlayer, new_match, store_and_host
 from fogline_server.matches.bus import Bus
 from fogline_server.matches.model import Match
+from fogline_server.matches.seals import seal_setups_in_use
 from fogline_server.offered_games import READINESS
 from fogline_server.store import matches, players
 from fogline_server.store.contests import ratings, seeks
@@ -96,6 +97,7 @@ async def seat_table(
         secrets.SystemRandom().shuffle(seats)
         match = new_match(game, seats, rated=True)
         matches.add(connection, match.to_row())
+        seal_setups_in_use(connection, match)
         ratings.enter(connection, match.id, game, match.players, "ladder", match.submissions)
         seeks.paired(connection, game, names, match.id)
         on_start(connection, match)

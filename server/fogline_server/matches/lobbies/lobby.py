@@ -165,7 +165,7 @@ class Lobby(BaseModel):
             raise Refusal("forbidden", "only those who played may ask for a rematch")
         if match.result is None:
             raise Refusal("conflict", "the match is still live")
-        if match.sealed_by:
+        if match.sealed == "tournament":
             raise Refusal("conflict", "the match's setups are secret until its tournament ends")
         order = [len(match.players) - 1, *range(len(match.players) - 1)]
         names: list[str | None] = [seat_names(match)[old] for old in order]
@@ -200,6 +200,12 @@ class Lobby(BaseModel):
     def awaits_runner(self) -> bool:
         waiting = [seat for seat in self.seats if not seat.taken]
         return self.status == "open" and bool(waiting) and all(seat.uploaded for seat in waiting)
+
+    @property
+    def is_ordinary(self) -> bool:
+        """Otherwise its creator could learn a setup, if only from why the options refuse it."""
+        usual = get_game(self.game).config_model().model_dump(mode="json")
+        return self.config == usual and self.seed is None and not self.open_view
 
     def check_setup(self, setup: object) -> Any:
         game = get_game(self.game)

@@ -14,6 +14,7 @@ from fogline_server.matches.bus import NEW_MATCHES, RUNNER_CHANGES, Bus, player_
 from fogline_server.matches.kinds import kind_of
 from fogline_server.matches.lobbies.lobby import Lobby, Proposal, PublicLobby, seat_names
 from fogline_server.matches.model import HOUSE, UPLOADED, Caller, Match, derived_id, house_bot_name
+from fogline_server.matches.seals import is_private, seal_setups_in_use
 from fogline_server.offered_games import OfferedGames
 from fogline_server.store import lobbies, matches, players
 from fogline_server.store.contests import ratings, tournaments
@@ -163,6 +164,7 @@ class Lobbies:
                 _check_options_quota(connection, match, lobby.creator)
                 match.creator = lobby.creator
                 matches.add(connection, match.to_row())
+                seal_setups_in_use(connection, match)
                 if match.rated:
                     by: ratings.Arranger = "players" if lobby.creator else "organizer"
                     ratings.enter(
@@ -255,4 +257,11 @@ def _reserve_uploaded_bots(connection: sa.Connection, lobby: Lobby, caller: Call
             raise Refusal("forbidden", f"{bot.name}'s authors have not opened it to others")
         if not (uploaded and uploaded["active"]):
             raise Refusal("conflict", f"{bot.name} has no submission that plays {lobby.game}")
+        is_guarded = is_private(lobby.game, uploaded["setup"]) and not caller.may_act_for(bot)
+        if is_guarded and not lobby.is_ordinary:
+            raise Refusal(
+                "forbidden",
+                f"{bot.name}'s setup is secret, so its lobby must have the usual options, "
+                "and neither a seed nor open_view",
+            )
         seat.setup = lobby.check_setup(uploaded["setup"])

@@ -24,6 +24,19 @@ seeks = sa.Table(
     sa.Column("last_match", sa.ForeignKey("matches.id")),
 )
 
+#: A match is sealed for as long as it has a row here: a setup that its player may still be using.
+setup_seals = sa.Table(
+    "setup_seals",
+    metadata,
+    sa.Column(
+        "match_number", sa.ForeignKey("matches.number", ondelete="CASCADE"), primary_key=True
+    ),
+    sa.Column("player", sa.ForeignKey("players.name"), primary_key=True),
+    sa.Column("game", sa.String, nullable=False),
+    sa.Column("digest", sa.String, nullable=False),
+    sa.Index("ix_setup_seals_setup", "player", "game", "digest", "match_number"),
+)
+
 #: Of a game's rated matches, `ended` have their place in its sequence, and `applied` are rated.
 ladders = sa.Table(
     "ladders",
