@@ -71,7 +71,7 @@ def submit(
 async def _bring(
     client: Client, bot: str, game: str, tournament: str | None, setup: object
 ) -> None:
-    """A tournament's setup stays its own, since a ladder would show it to everyone."""
+    """A tournament's setup stays its own, since a ladder would show it to its opponents."""
     if tournament:
         await client.bring_setup(tournament, bot, setup)
     else:
