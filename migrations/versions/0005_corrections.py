@@ -8,7 +8,20 @@ down_revision = "0004"
 
 
 def upgrade() -> None:
+    _prepare_corrections()
     _prepare_deletions()
+
+
+def _prepare_corrections() -> None:
+    op.add_column("ladders", sa.Column("stale_from", sa.Integer(), nullable=True))
+    op.add_column("rated_matches", sa.Column("struck", sa.String(), nullable=True))
+    op.add_column("matches", sa.Column("tournament", sa.String(), nullable=True))
+    op.add_column("matches", sa.Column("pairing", sa.Integer(), nullable=True))
+    op.execute(
+        "UPDATE matches SET (tournament, pairing) = "
+        '(SELECT tournament, number FROM pairings WHERE "match" = matches.id) '
+        'WHERE id IN (SELECT "match" FROM pairings)'
+    )
 
 
 def _prepare_deletions() -> None:

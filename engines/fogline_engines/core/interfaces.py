@@ -65,6 +65,14 @@ class StarterKits(ABC):
         """The action in its reply, which may be any JSON. Raises IllegalAction with the cause."""
 
 
+class ForcedTies(ABC):
+    """Some numbers of seats leave nothing to play for, and an organizer is warned of those."""
+
+    @abstractmethod
+    def always_ties(self, config: Any, seats: int) -> bool:
+        """Whether every match that is played out ends level."""
+
+
 class Showing(NamedTuple):
     """A match that is over, as the `full` viewer sees it."""
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import RandomBot, SeatRange, State
 from fogline_engines.core.guarded import GuardedGame
+from fogline_engines.core.interfaces import ForcedTies
 from fogline_engines.pennies.config import PenniesConfig
 from fogline_engines.pennies.rules.play import SEATS
 from fogline_engines.pennies.state import PenniesState
@@ -18,7 +19,7 @@ from fogline_engines.training.seat_batch import SeatBatch, Seating
 from fogline_engines.training.tensors import Tensors
 
 
-class Pennies(GuardedGame[PenniesConfig], Batched, Tensors, Pictures):
+class Pennies(GuardedGame[PenniesConfig], Batched, Tensors, Pictures, ForcedTies):
     name = "pennies"
     title = "Pennies"
     summary = "Everyone picks a side at once. Side with the majority of the others."
@@ -34,6 +35,9 @@ class Pennies(GuardedGame[PenniesConfig], Batched, Tensors, Pictures):
 
     def _start(self, config: PenniesConfig, seed: Seed, setups: Sequence[Any]) -> State:
         return PenniesState(config.rounds, len(setups))
+
+    def always_ties(self, config: PenniesConfig, seats: int) -> bool:
+        return seats == 2  # each agrees with the other exactly when the other agrees with it
 
     def seat_batch(self, seating: Seating) -> SeatBatch:
         return PenniesSeatBatch(seating)

@@ -17,6 +17,7 @@ from fogline_server.api.refusals import Error, add_error_handlers, limit_bodies
 from fogline_server.api.routes import (
     audit,
     bots,
+    corrections,
     games,
     hand_ins,
     ladders,
@@ -74,6 +75,7 @@ def create_app(services: Services) -> FastAPI:
         submissions,
         runners,
         hand_ins,
+        corrections,
         rosters,  # before the route that takes any word after a tournament's id
         tournaments,
     ):

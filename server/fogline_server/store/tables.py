@@ -153,6 +153,9 @@ matches = sa.Table(
     sa.Column("setups", sa.JSON, nullable=False),
     sa.Column("submissions", sa.JSON(none_as_null=True)),
     sa.Column("abort_reason", sa.String),
+    #: What it was played for, even if it no longer counts there. An entry check has no pairing.
+    sa.Column("tournament", sa.String),
+    sa.Column("pairing", sa.Integer),
     sa.Index(None, "status", "number"),
     sa.Index(None, "game", "number"),
     sa.Index(None, "status", "game", "number"),

@@ -121,6 +121,20 @@ PUT    /tournaments/{cup}/runner slots                   401  403  403  403  403
 PUT    /tournaments/{cup}/entrants/{bot}/verdict verdict 401  403  403  403  403  403  204
 POST   /tournaments/{running}/pairings/0/void            401  403  403  403  403  403  200
 POST   /tournaments/{voided}/pairings/0/replay           401  403  403  403  403  403  200
+POST   /tournaments/preview tournament                   401  403  403  403  403  403  200
+PUT    /tournaments/{cup} tournament                     401  403  403  403  403  403  200
+POST   /tournaments/{cup}/preview tournament             401  403  403  403  403  403  200
+GET    /tournaments/{cup}/settings                       401  403  403  403  403  403  200
+PATCH  /tournaments/{cup}/settings name                  401  403  403  403  403  403  200
+POST   /tournaments/{cup}/settings/preview name          401  403  403  403  403  403  200
+POST   /tournaments/{cup}/start/preview                  401  403  403  403  403  403  200
+PATCH  /tournaments/{cup}/entrants/{bot} name            401  403  403  403  403  403  200
+DELETE /tournaments/{cup}/entrants/{bot}                 401  403  403  403  403  403  200
+POST   /tournaments/{running}/entrants/{bot}/admit       401  403  403  403  403  403  409
+POST   /tournaments/{running}/entrants/{bot}/disqualify reason 401  403  403  403  403  403  200
+POST   /tournaments/{running}/entrants/{bot}/disqualify/preview 401  403  403  403  403  403  200
+POST   /tournaments/{running}/pairings/0/void/preview    401  403  403  403  403  403  200
+POST   /tournaments/{voided}/pairings/0/replay/preview   401  403  403  403  403  403  200
 """)
 
 BODIES = HAND_IN_BODIES | {

@@ -8,7 +8,15 @@ from fogline_client.wire import MSGPACK_MEDIA_TYPE
 from fogline_engines import Clock, Seed, Viewer
 from fogline_server.api.limits import REPLAY_COST
 from fogline_server.api.requests import Body, new_router
-from fogline_server.api.services import REPLAY_LIMITED, Anyone, Organizer, OwnAllowance, Site
+from fogline_server.api.services import (
+    REPLAY_LIMITED,
+    Anyone,
+    Organizer,
+    OwnAllowance,
+    Services,
+    Site,
+)
+from fogline_server.contests.tournament.results.match_places import MatchPlace, match_places
 from fogline_server.errors import Refusal
 from fogline_server.matches.aborting import abort
 from fogline_server.matches.kinds import kind_of
@@ -55,6 +63,8 @@ class PublicMatch(BaseModel):
     viewers: list[Viewer]
     created_at: datetime
     ended_at: datetime | None
+    #: Where it belongs, if a tournament made it.
+    tournament: MatchPlace | None = None
 
 
 class Reason(Body):
@@ -108,13 +118,13 @@ async def list_matches(
         match.public_config = brief_config(match.public_config)
         if match.result:
             match.result.games = None
-    return MatchPage(matches=[_public(match, caller) for match in found], next=following)
+    return MatchPage(matches=await _with_places(site, found, caller), next=following)
 
 
 @router.get("/matches/{match_id}")
 async def get_match(match_id: str, site: Site, caller: Anyone) -> PublicMatch:
     match = await site.archive.summary(match_id)
-    return _public(match, await _as_viewer(site, match, caller))
+    return (await _with_places(site, [match], await _as_viewer(site, match, caller)))[0]
 
 
 @router.get("/matches/{match_id}/frames", response_model=FramePage)
@@ -209,6 +219,16 @@ async def _as_viewer(site: Site, match: MatchSummary, caller: Caller) -> Caller:
     if match.sealed and match.result and caller.is_person:
         return await site.database.read(as_seated, match, caller)
     return caller
+
+
+async def _with_places(
+    site: Services, found: list[MatchSummary], caller: Caller
+) -> list[PublicMatch]:
+    places = await site.database.read(match_places, [match.id for match in found])
+    shown = [_public(match, caller) for match in found]
+    for match in shown:
+        match.tournament = places.get(match.id)
+    return shown
 
 
 def _public(match: MatchSummary, caller: Caller) -> PublicMatch:

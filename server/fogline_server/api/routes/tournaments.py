@@ -2,7 +2,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from fastapi import Query, Response
+from fastapi import Query, Request, Response
 from pydantic import BaseModel, Field
 
 from fogline_server.api.requests import Body, new_router
@@ -12,17 +12,19 @@ from fogline_server.api.services import (
     Anyone,
     Authenticated,
     Organizer,
+    OwnAllowance,
     Services,
     Site,
     SiteAddress,
 )
 from fogline_server.contests.tournament import commands
+from fogline_server.contests.tournament.corrections import outlook
 from fogline_server.contests.tournament.enrolment import checked_setup, handouts
 from fogline_server.contests.tournament.model import Entrant, Failure, Status, Tournament
+from fogline_server.contests.tournament.pairing_list import Selection
 from fogline_server.contests.tournament.public import (
     PublicPairing,
     PublicTournament,
-    public_pairing,
 )
 from fogline_server.contests.tournament.repository import Summary
 from fogline_server.contests.tournament.results import export
@@ -34,22 +36,32 @@ from fogline_server.matches.verdicts import MAX_DETAIL_LENGTH, Verdict
 
 router = new_router("tournaments", "/tournaments")
 
+#: Each with its words in the audit trail.
 _TOURNAMENT_COMMANDS = {
-    "start": commands.start,
-    "pause": commands.pause,
-    "resume": commands.resume,
-    "cancel": commands.cancel,
+    "start": (commands.start, "started a tournament"),
+    "pause": (commands.pause, "paused a tournament"),
+    "resume": (commands.resume, "resumed a tournament"),
+    "cancel": (commands.cancel, "cancelled a tournament"),
 }
 _ENTRANT_COMMANDS = {
-    "check-in": commands.check_in,
-    "check": commands.check_again,
-    "withdraw": commands.withdraw,
-    "reinstate": commands.reinstate,
+    "check-in": (commands.check_in, "checked an entrant in"),
+    "check": (commands.check_again, "repeated an entry check"),
+    "withdraw": (commands.withdraw, "withdrew an entrant"),
+    "reinstate": (commands.reinstate, "reinstated an entrant"),
+    "admit": (commands.admit, "admitted an entrant late"),
 }
+#: Reading this many pairings counts as one more request. Only looking them over costs less.
+PAIRINGS_PER_REQUEST, SEARCHED_PER_REQUEST = 50, 4000
 
 
 class NewTournament(NewEntrants, TournamentSettings):
-    pass
+    def settings(self) -> TournamentSettings:
+        return TournamentSettings.model_validate(self.model_dump(exclude={"entrants"}))
+
+
+class Created(Admitted):
+    #: Signs that the settings are a mistake.
+    warnings: list[str]
 
 
 class Setup(Body):
@@ -73,17 +85,26 @@ class TournamentPage(BaseModel):
 
 class Pairings(BaseModel):
     revision: int
+    #: How many the filters let through, on all pages.
+    total: int
+    #: The `offset` of the next page.
+    next: int | None
     pairings: list[PublicPairing]
 
 
 @router.post("", status_code=201)
 async def create_tournament(
     new: NewTournament, site: Site, address: SiteAddress, caller: Organizer
-) -> Admitted:
+) -> Created:
     site.games.check(new.game)
-    settings = TournamentSettings.model_validate(new.model_dump(exclude={"entrants"}))
-    created = await site.tournaments.create(settings, new.entries(), address)
-    return await admitted(site, caller, *created)
+    tournament_id, admissions = await site.tournaments.create(
+        new.settings(), new.entries(), address
+    )
+    settings = (await site.tournaments.get(tournament_id)).settings
+    warnings = await asyncio.to_thread(outlook.warnings, settings)
+    return Created(
+        **vars(await admitted(site, caller, tournament_id, admissions)), warnings=warnings
+    )
 
 
 @router.get("")
@@ -110,17 +131,26 @@ async def get_standings(tournament_id: TournamentId, site: Site) -> Standings:
 
 
 @router.get("/{tournament}/pairings", response_model=Pairings)
-async def get_pairings(tournament_id: TournamentId, site: Site, since: int = 0) -> Response:
-    tournament = await site.tournaments.get(tournament_id)
-
-    def respond() -> Response:
-        revisions = tournament.pairing_revisions
-        changed = (each for each in tournament.pairings if revisions[each.number] > since)
-        shown = [public_pairing(tournament, pairing) for pairing in changed]
-        page = Pairings(revision=tournament.header.revision, pairings=shown)
-        return Response(page.model_dump_json(), media_type="application/json")
-
-    return await asyncio.to_thread(respond)
+async def get_pairings(
+    tournament_id: TournamentId,
+    selection: Annotated[Selection, Query()],
+    request: Request,
+    site: Site,
+    allowance: OwnAllowance,
+) -> Response:
+    tournament, listing = await site.tournaments.pairings(tournament_id)
+    count = len(tournament.pairings)
+    zipped = "gzip" in request.headers.get("accept-encoding", "")
+    if selection == Selection():
+        allowance.request(count / PAIRINGS_PER_REQUEST)
+        body = await listing.whole(tournament, zipped=zipped)
+    else:
+        allowance.request(count / SEARCHED_PER_REQUEST)
+        page = await asyncio.to_thread(selection.page_of, tournament)
+        allowance.request(len(page.pairings) / PAIRINGS_PER_REQUEST)
+        body = await listing.part(tournament, page, zipped=zipped)
+    headers = {"Vary": "Accept-Encoding"} | ({"Content-Encoding": "gzip"} if zipped else {})
+    return Response(body, headers=headers, media_type="application/json")
 
 
 @router.get("/{tournament}/export", response_class=Response)
@@ -128,6 +158,7 @@ async def export_csv(
     tournament_id: TournamentId,
     site: Site,
     caller: Anyone,
+    allowance: OwnAllowance,
     table: Literal["standings", "results"] = "standings",
 ) -> Response:
     tournament = await site.tournaments.get(tournament_id)
@@ -139,6 +170,7 @@ async def export_csv(
                 rows, await site.database.read(handouts.listing, tournament)
             )
     else:
+        allowance.request(len(tournament.pairings) / PAIRINGS_PER_REQUEST)
         rows = export.results_rows(tournament, for_organizer=caller.organizer)
     return Response(
         await asyncio.to_thread(export.to_csv, rows),
@@ -156,22 +188,31 @@ async def direct_tournament(
     site: Site,
     caller: Organizer,
 ) -> PublicTournament:
-    return await _changed(site, caller, tournament_id, _TOURNAMENT_COMMANDS[order])
+    command, action = _TOURNAMENT_COMMANDS[order]
+    await site.tournaments.direct(tournament_id, action, command)
+    return await site.tournaments.public(tournament_id, caller)
 
 
 @router.post("/{tournament}/entrants/{name}/{order}")
 async def direct_entrant(
     tournament_id: TournamentId,
     name: str,
-    order: Literal["check-in", "check", "withdraw", "reinstate"],
+    order: Literal["check-in", "check", "withdraw", "reinstate", "admit"],
     site: Site,
     caller: Authenticated,
 ) -> PublicTournament:
-    if order == "reinstate" and not caller.organizer:
-        raise Refusal("forbidden", "only the organizer may reinstate an entrant")
+    if order in ("reinstate", "admit") and not caller.organizer:
+        raise Refusal("forbidden", f"only the organizer may {order} an entrant")
     await _check_own(site, caller, (await site.tournaments.get(tournament_id)).entrant(name))
-    command = _ENTRANT_COMMANDS[order]
-    return await _changed(site, caller, tournament_id, lambda t: command(t, t.entrant(name)))
+    command, action = _ENTRANT_COMMANDS[order]
+
+    def change(tournament: Tournament) -> None:
+        command(tournament, tournament.entrant(name))
+
+    if not caller.organizer:
+        return await _changed(site, caller, tournament_id, change)
+    await site.tournaments.direct(tournament_id, action, change, name)
+    return await site.tournaments.public(tournament_id, caller)
 
 
 @router.put("/{tournament}/entrants/{name}/setup")
@@ -201,18 +242,6 @@ async def report_verdict(
     await site.tournaments.change(
         tournament_id, lambda t: commands.record_failure(t, t.entrant(name), body.match, failure)
     )
-
-
-@router.post("/{tournament}/pairings/{number}/{order}")
-async def direct_pairing(
-    tournament_id: TournamentId,
-    number: int,
-    order: Literal["replay", "void"],
-    site: Site,
-    caller: Organizer,
-) -> PublicTournament:
-    command = commands.replay if order == "replay" else commands.void
-    return await _changed(site, caller, tournament_id, lambda t: command(t, number))
 
 
 async def _check_own(site: Services, caller: Caller, entrant: Entrant) -> None:

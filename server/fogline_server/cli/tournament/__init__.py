@@ -11,7 +11,7 @@ from fogline_server.cli.options import Sandbox
 from fogline_server.cli.organizer import Server, say_json, with_client
 from fogline_server.cli.output import fail, failing_on, say
 from fogline_server.cli.signals import run_until_stopped
-from fogline_server.cli.tournament import hand_ins, roster, show
+from fogline_server.cli.tournament import corrections, hand_ins, questions, roster, show
 from fogline_server.cli.tournament.roster import Id, TokensFile, Yes
 from fogline_server.cli.uploads.site import runner_problem
 from fogline_server.matches.verdicts import in_words
@@ -43,6 +43,12 @@ def run(
     ] = None,
     sandbox: Sandbox = False,
     yes: Yes = False,
+    again: Annotated[
+        bool, typer.Option("--again", help="Play it, though one of its name is finished.")
+    ] = False,
+    keep: Annotated[
+        bool, typer.Option("--keep", help="Carry on as it is, whatever the file now says.")
+    ] = False,
     dry_run: Annotated[
         bool,
         typer.Option("--dry-run", help="Check the files, load the bots, and show the request."),
@@ -53,6 +59,7 @@ def run(
     from fogline_server.cli.tournament.display import TerminalDisplay
     from fogline_server.contests.local.file import read_tournament_file
     from fogline_server.contests.local.run import Run, try_bots
+    from fogline_server.contests.tournament.corrections.outlook import warnings
     from fogline_server.runners.processes.system import usable_cores
 
     file, slots = read_tournament_file(path, sandbox=sandbox), slots or usable_cores()
@@ -60,6 +67,8 @@ def run(
         fail("--no-wait is for a tournament with no local bots, since this command runs those")
     if dry_run:
         say_json(file.request())
+        for warning in warnings(file.settings):
+            questions.warn(warning)
         faults = run_until_stopped(try_bots(file, slots))
         causes = [f"{name}: {in_words(f.verdict)}. It {f.detail}" for name, f in faults.items()]
         if causes:
@@ -68,7 +77,9 @@ def run(
 
     async def follow(client: Client) -> None:
         with failing_on(OSError), TerminalDisplay(yes=yes) as display:
-            ended = await Run(client, file, slots, display).to_the_end(tokens, logs, wait=wait)
+            ended = await Run(client, file, slots, display).to_the_end(
+                tokens, logs, wait=wait, again=again, keep=keep
+            )
         say(show.progress(ended))
         if not ended["ended_at"]:
             return
@@ -91,7 +102,7 @@ def status(
         found = await client.tournament(tournament or await _newest(client))
         table = await client.standings(found["id"])
         if as_json:
-            say_json(found | {key: table[key] for key in ("standings", "bracket")})
+            say_json(found | {key: table[key] for key in ("standings", "bracket", "groups")})
             return
         say(f"{found['id']}: {show.headline(found)}")
         for line in (show.progress(found), *show.failed_checks(found).values()):
@@ -136,25 +147,28 @@ def _add_entrant_command(order: str, explanation: str) -> None:
         _send_command(server, tournament, "entrants", name, order)
 
 
-def _add_pairing_command(order: str, explanation: str) -> None:
-    @app.command(order, help=explanation)
-    def command(tournament: Id, pairing: int, server: Server = DEFAULT_SERVER) -> None:
-        _send_command(server, tournament, "pairings", str(pairing), order)
-
-
 app.command()(roster.enter)
 app.command()(roster.tokens)
 app.command()(hand_ins.deadline)
 app.command()(hand_ins.extend)
 app.command()(hand_ins.hand_ins)
-_add_command("start", "Start now, without waiting for anyone.")
+app.command()(corrections.add)
+app.command()(corrections.remove)
+app.command()(corrections.rename)
+app.command("set")(corrections.change_settings)
+app.command()(corrections.start)
 _add_command("pause", "Start no more matches. Those under way play on.")
 _add_command("resume", "Go on after a pause.")
 _add_command("cancel", "End a tournament where it stands.")
-_add_entrant_command("withdraw", "Take an entrant out. Its results so far stand.")
-_add_entrant_command("reinstate", "Undo a withdrawal, for the matches still to come.")
-_add_pairing_command("replay", "Play a pairing that was aborted, voided or forfeited unplayed.")
-_add_pairing_command("void", "Give up a pairing that was aborted or is waiting. Nobody scores.")
+_add_entrant_command(
+    "withdraw", "Take an entrant out: it forfeits from now on, and its results stand."
+)
+_add_entrant_command("reinstate", "Undo a disqualification, or a withdrawal from now on.")
+_add_entrant_command("admit", "Let in, after the start, an entrant who was left out.")
+app.command()(corrections.pairings)
+app.command()(corrections.replay)
+app.command()(corrections.void)
+app.command()(corrections.disqualify)
 
 
 def _send_command(server: str, tournament: str, *order: str) -> None:

@@ -1,6 +1,7 @@
 """`fogline tournament run` in a terminal: a progress bar, or a line now and then in a log."""
 
 import time
+from collections.abc import Sequence
 from typing import Self
 
 from rich.console import Console
@@ -9,9 +10,10 @@ from rich.table import Column
 
 from fogline_client.wire import Message
 from fogline_server.cli.output import say
-from fogline_server.cli.tournament import show
+from fogline_server.cli.tournament import questions, show
 from fogline_server.cli.tournament.roster import confirm, show_admissions, show_preview
 from fogline_server.cli.uploads.site import runner_problem
+from fogline_server.errors import BadInput
 from fogline_server.text import printable
 
 #: Where there is no terminal to redraw.
@@ -45,6 +47,40 @@ class TerminalDisplay:
 
     def say(self, text: str) -> None:
         say(printable(text))
+
+    def warn(self, warnings: Sequence[str], question: str) -> None:
+        for warning in warnings:
+            questions.warn(warning)
+        if warnings and not self._agreed(question):
+            raise BadInput("nothing is changed")
+
+    def changes(self, changes: Sequence[str], warnings: Sequence[str]) -> None:
+        self.say("The file differs from it:")
+        for change in changes:
+            self.say(f"  {change}")
+        for warning in warnings:
+            questions.warn(warning)
+        if not self._agreed("Apply that?"):
+            raise BadInput("nothing is changed. To carry on without the changes, add --keep")
+
+    def may_remove(self, names: Sequence[str]) -> bool:
+        """Never unasked, since they may have been entered on the page."""
+        if self._yes:
+            self.say(f"Removing those that the file does not list: {', '.join(names)}.")
+        question = f"The file does not list {', '.join(names)}. Remove them?"
+        return self._yes or (questions.at_a_terminal() and self._agreed(question))
+
+    def played_before(self, tournament: Message) -> None:
+        played = f"{tournament['name']} was already played to its end, as {tournament['id']}"
+        if questions.at_a_terminal():
+            raise BadInput(f"{played}. To play it once more, add --again")
+        questions.warn(f"{played}. This plays it once more.")
+
+    def _agreed(self, question: str) -> bool:
+        self._bar.stop()
+        answer = questions.agreed(question, yes=self._yes)
+        self._bar.start()
+        return answer
 
     def roster(self, preview: Message) -> None:
         show_preview(preview)

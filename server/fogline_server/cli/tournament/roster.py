@@ -12,11 +12,12 @@ from fogline_client.client import DEFAULT_SERVER
 from fogline_client.wire import Message
 from fogline_server.cli.organizer import Server, with_client
 from fogline_server.cli.output import fail, say, show_table
+from fogline_server.cli.tournament import questions
 from fogline_server.errors import BadInput
 from fogline_server.text import printable
 
 Id = Annotated[str, typer.Argument(metavar="ID")]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Enter a roster without asking.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Go on without asking.")]
 TokensFile = Annotated[
     Path | None,
     typer.Option("--tokens", metavar="FILE", help="A new CSV file for the entrants' tokens."),
@@ -40,7 +41,7 @@ def enter(
     yes: Yes = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what is read.")] = False,
 ) -> None:
-    """Show what a roster says, and then add it to a tournament that has not started."""
+    """Show what a roster says, and then add it to a tournament."""
     from fogline_server.contests.local.file import read_limited
     from fogline_server.contests.local.tokens_file import tokens_saved
     from fogline_server.contests.tournament.roster import MAX_ROSTER_BYTES
@@ -112,10 +113,15 @@ def show_preview(preview: Message) -> None:
         name = (each["name"] or "(made up)") + " (registered)" * each["registered"]
         people = "; ".join(map(person, each["members"]))
         rest = f"{people} ({person(each['details'])})" if people else person(each["details"])
-        rows.append([each["place"], name, each["bot"] or each["kind"], rest.removesuffix(" ()")])
+        rows.append([each["place"], name, _kind(each), rest.removesuffix(" ()")])
     show_table(["From", "Public name", "Kind", "Private"], rows)
     for note in preview["notes"]:
         say(printable(f"Note: {note}."))
+
+
+def _kind(entrant: Message) -> str:
+    is_baseline = entrant["kind"] == "baseline" and entrant["bot"]
+    return f"{entrant['bot']} (baseline)" if is_baseline else str(entrant["bot"] or entrant["kind"])
 
 
 def person(details: Message) -> str:
@@ -123,9 +129,7 @@ def person(details: Message) -> str:
 
 
 def confirm(preview: Message, *, yes: bool) -> None:
-    """Where there is no terminal, nobody could answer."""
-    question = f"Enter these {len(preview['entrants'])}?"
-    if not yes and sys.stdin.isatty() and sys.stdout.isatty() and not typer.confirm(question):
+    if not questions.agreed(f"Enter these {len(preview['entrants'])}?", yes=yes):
         raise BadInput("nobody is entered")
 
 

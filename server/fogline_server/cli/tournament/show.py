@@ -13,7 +13,8 @@ from fogline_server.matches.verdicts import in_words
 from fogline_server.text import printable
 
 _NAMES_SHOWN = 8
-_HEADINGS = {"head_to_head": "H2H", "sonneborn_berger": "S-B"}
+_HEADINGS = {"head_to_head": "H2H", "sonneborn_berger": "S-B", "stage": "Reached"}
+_RULINGS = {"void": "Voided", "replay": "Replayed", "disqualify": "Disqualified"}
 
 
 def headline(tournament: Message) -> str:
@@ -36,6 +37,7 @@ def progress(tournament: Message) -> str:
         parts = [f"{tournament['status'].capitalize()}: {count} matches decided"]
         if tournament["ended_at"] is None:
             parts[0] += ", {playing} under way, round {round} of {rounds}".format_map(tournament)
+            parts[0] += " of the knockout" * (tournament.get("stage") == 2)
     by_problem = defaultdict(list)
     for entrant in tournament["entrants"]:
         if entrant["problem"]:
@@ -98,15 +100,43 @@ def _verdict(entrant: Message) -> str:
 
 
 def show_standings(tournament: Message, table: Message) -> None:
-    terms = [_HEADINGS.get(term, term.capitalize()) for term in table["ranking"]]
-    numbers = [Column(h, justify="right") for h in (*terms, "W-D-L", "Elo", "95%", "Ranks")]
+    groups = table.get("groups", [])
+    for number, rows in enumerate(groups, 1):
+        say(f"Group {number}" if len(groups) > 1 else "First stage")
+        _show_rows(rows, table["group_ranking"])
+    if groups:
+        say(f"Ordered by {_terms(table['group_ranking'])}.")
+    for matchup in (each for in_round in table["bracket"] or () for each in in_round):
+        if matchup.get("explanation"):
+            (loser,) = set(matchup["entrants"]) - {matchup["winner"]}
+            outcome = f"{matchup['winner']} beat {loser} (best of {matchup['best_of']})"
+            say(printable(f"{matchup['round_name']}: {outcome}. {matchup['explanation']}."))
+    if table["bracket"] or not groups:
+        _show_rows(table["standings"], table["ranking"])
+        say(f"Ordered by {_terms(table['ranking'])}.")
+    say("Elo is against the field's mean. 95% is its interval, and Ranks the likely true places.")
+    for each in tournament.get("corrections", ()):
+        names, number = ", ".join(each["entrants"]), each["pairing"]
+        what = names if number is None else f"pairing {number} ({names})"
+        say(printable(f"{_RULINGS[each['action']]} {what}: {each['reason']}"))
+
+
+def _show_rows(rows: list[Message], ranking: list[str]) -> None:
+    terms = [_HEADINGS.get(term, term.capitalize()) for term in ranking]
+    baselines = [f"vs {name}" for name in rows[0].get("baselines", ())] if rows else []
+    headings = (*terms, "W-D-L", *baselines, "Elo", "95%", "Ranks")
+    numbers = [Column(Text(heading), justify="right") for heading in headings]
     shown = Table(
         Column("#", justify="right"), "Name", *numbers, "Forfeits", box=None, pad_edge=False
     )
-    left_out = [row for row in table["standings"] if row.get("left_out")]
-    for row in table["standings"][: len(table["standings"]) - len(left_out)]:
-        cells = [row["rank"], row["name"], *(f"{round(v, 2):g}" for v in row["terms"].values())]
-        cells.append(f"{row['wins']}-{row['draws']}-{row['losses']}")
+    left_out = [row for row in rows if row.get("left_out")]
+    for row in rows[: len(rows) - len(left_out)]:
+        values = {term: f"{round(value, 2):g}" for term, value in row["terms"].items()}
+        if "stage" in values:
+            values["stage"] = row.get("reached") or ""
+        cells = ["DQ" if row.get("disqualified") else row["rank"], row["name"], *values.values()]
+        for record in (row, *row.get("baselines", {}).values()):
+            cells.append(f"{record['wins']}-{record['draws']}-{record['losses']}")
         cells += _strength(row["strength"])
         cells.append(
             ", ".join(f"{n} {why}" for why, n in row["causes"].items() if why != "played_out")
@@ -118,8 +148,10 @@ def show_standings(tournament: Message, table: Message) -> None:
     console.print(shown)
     for row in left_out:
         say(printable(f"{row['rank']}  {row['name']} took no part: {row['left_out']}."))
-    say(f"Ordered by {', then '.join(_term(term) for term in table['ranking'])}.")
-    say("Elo is against the field's mean. 95% is its interval, and Ranks the likely true places.")
+
+
+def _terms(ranking: list[str]) -> str:
+    return ", then ".join("the round reached" if t == "stage" else _term(t) for t in ranking)
 
 
 def _term(term: str) -> str:

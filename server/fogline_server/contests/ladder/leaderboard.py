@@ -52,6 +52,8 @@ def ladder(connection: sa.Connection, game: str, offset: int, limit: int) -> Lad
     check_game(game)
     total = ratings.count(connection, game)
     ended, applied = ratings.progress(connection, game)
+    if stale_from := ratings.stale_from(connection, game):
+        applied = min(applied, stale_from - 1)
     ranked: list[RankedRating] = []
     for place, document in enumerate(ratings.best(connection, game, offset, limit), offset + 1):
         if not ranked:
@@ -97,11 +99,13 @@ def match_ratings(connection: sa.Connection, match_id: str, seated: list[str]) -
     if entry is None:
         return MatchRatings(counted=False, reason="it is unrated", versions=None, changes=[])
     found: list[Any] = []
-    if entry["sequence"] is not None:
+    if entry["sequence"] is not None and not entry["struck"]:
         found = ratings.changes_at(connection, entry["game"], entry["sequence"], seated)
     return MatchRatings(
         counted=bool(found),
-        reason=None if found else entry["objection"] or "it has not been rated yet",
+        reason=None
+        if found
+        else entry["struck"] or entry["objection"] or "it has not been rated yet",
         versions=entry["versions"],
         changes=sorted(found, key=lambda change: seated.index(change["player"])),
     )

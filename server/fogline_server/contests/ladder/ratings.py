@@ -76,6 +76,7 @@ class RatedMatch(Match):
     versions: list[str]
     objection: str | None = None
     shared_author: bool = False
+    struck: str | None = None
 
 
 class RatingTable:
@@ -89,6 +90,8 @@ class RatingTable:
 
     def objection(self, match: RatedMatch) -> str | None:
         """Why a match must move no rating, if there is a reason."""
+        if match.struck:
+            return match.struck
         if match.status == "aborted":
             return "the match was aborted"
         if match.arranged_by != "players":
@@ -175,6 +178,21 @@ def _tally(rating: Rating, outcome: Verdict, match: RatedMatch) -> None:
     rating.chosen += match.arranged_by == "players"
     rating.recent = [*rating.recent, round(rating.rating, 2)][-MAX_RECENT_RATINGS:]
     rating.last_played = match.ended_at
+
+
+def untally(rating: Rating, change: Change, *, chosen: bool) -> None:
+    """Take back the counts of a match. `restore` sets the rest."""
+    rating.matches -= 1
+    rating.wins -= change.verdict == "win"
+    rating.draws -= change.verdict == "draw"
+    rating.losses -= change.verdict == "loss"
+    rating.chosen -= chosen
+
+
+def restore(rating: Rating, latest_first: Sequence[Change]) -> None:
+    last = latest_first[0]
+    rating.mu, rating.sigma, rating.last_played = last.mu, last.sigma, last.at
+    rating.recent = [round(change.rating, 2) for change in reversed(latest_first)]
 
 
 def _has_default_rules(match: Match) -> bool:

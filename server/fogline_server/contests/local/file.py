@@ -23,7 +23,7 @@ from fogline_server.contests.tournament.roster import (
     read_roster,
 )
 from fogline_server.contests.tournament.roster.entries import refuse_for
-from fogline_server.contests.tournament.settings import TournamentSettings
+from fogline_server.contests.tournament.settings import TournamentSettings, as_keyword
 from fogline_server.errors import BadInput, Refusal
 from fogline_server.game_options import game_config, game_setup
 from fogline_server.runners.options import RunOptions
@@ -90,9 +90,7 @@ class TournamentFile:
 def read_tournament_file(file: Path, *, sandbox: bool = False) -> TournamentFile:
     folder = file.absolute().parent
     try:
-        written = tomllib.loads(read_limited(file).decode("utf-8-sig"))
-        for name in written.keys() & {"start", "deadline"}:
-            written[name] = _as_time(file, name, written[name])
+        written = as_meant(tomllib.loads(read_limited(file).decode("utf-8-sig")))
         contents = _FileContents.model_validate({"name": file.stem, **written})
         with chdir(folder):
             for name, value in contents.config.items():
@@ -131,14 +129,33 @@ def read_limited(file: Path) -> bytes:
     return contents
 
 
-def _as_time(file: Path, name: str, written: object) -> object:
-    if not isinstance(written, str | date | time) or written in ("when_ready", "manual"):
+def as_meant(written: dict[str, Any]) -> dict[str, Any]:
+    """Settings as someone wrote them in TOML, with names in any letter case."""
+    meant: dict[str, Any] = {}
+    for key, value in written.items():
+        if (name := key.casefold()) in meant:
+            raise Refusal("bad_config", f"{name} is set twice")
+        if name in ("start", "deadline"):
+            value = _as_time(name, value)
+        elif name in ("clock", "limits") and isinstance(value, dict):
+            value = as_meant(value)
+        elif name == "entrants" and isinstance(value, list):
+            value = [as_meant(each) if isinstance(each, dict) else each for each in value]
+        meant[name] = value
+    return meant
+
+
+def _as_time(name: str, written: object) -> object:
+    if not isinstance(written, str | date | time) or as_keyword(written) in (
+        "when_ready",
+        "manual",
+    ):
         return written
     try:
         return parse_time(str(written))
     except BadInput as error:
         words = " should be when_ready, manual, or a time" * (name == "start")
-        raise BadInput(f"{file}: {name}{words}: {error}") from None
+        raise Refusal("bad_config", f"{name}{words}: {error}") from None
 
 
 def _roster(folder: Path, contents: _FileContents, sandbox: bool) -> Roster:

@@ -4,8 +4,8 @@ import asyncio
 import re
 import tempfile
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 from urllib.parse import quote, urlencode
@@ -15,7 +15,10 @@ from fogline_client.outages import ignoring_outages, persist
 from fogline_client.wire import FINAL_ERRORS, Message
 from fogline_server.contests.local.file import TournamentFile
 from fogline_server.contests.local.tokens_file import tokens_saved
+from fogline_server.contests.tournament.corrections.outlook import warnings
 from fogline_server.contests.tournament.enrolment.preview import as_read
+from fogline_server.contests.tournament.model import ACTIVE
+from fogline_server.contests.tournament.roster import Roster
 from fogline_server.errors import BadInput
 from fogline_server.matches.verdicts import in_words
 from fogline_server.runners.faults import Fault
@@ -35,6 +38,18 @@ class Display(Protocol):
     def say(self, text: str) -> None: ...
 
     def headline(self, tournament: Message) -> str: ...
+
+    def warn(self, warnings: Sequence[str], question: str) -> None:
+        """It may raise BadInput, to go no further."""
+
+    def changes(self, changes: Sequence[str], warnings: Sequence[str]) -> None:
+        """Called before a changed file is applied. It may raise BadInput, to apply nothing."""
+
+    def may_remove(self, names: Sequence[str]) -> bool:
+        """Of the entrants that the file does not list."""
+
+    def played_before(self, tournament: Message) -> None:
+        """It may raise BadInput, to play no second one."""
 
     def roster(self, preview: Message) -> None:
         """Called before anyone is entered. It may raise BadInput, to enter nobody."""
@@ -64,9 +79,18 @@ class Run:
         self._faults: dict[str, dict[str, Fault]] = {}
 
     async def to_the_end(
-        self, tokens_file: Path | None, logs: Path | None, *, wait: bool = True
+        self,
+        tokens_file: Path | None,
+        logs: Path | None,
+        *,
+        wait: bool = True,
+        again: bool = False,
+        keep: bool = False,
     ) -> Message:
-        unfinished = await self._unfinished()
+        """With `keep`, an unfinished tournament goes on as it is, whatever the file now says."""
+        unfinished = await self._latest(*ACTIVE)
+        if not unfinished and not again and (finished := await self._latest("finished")):
+            self._display.played_before(finished)
         if logs:
             logs.mkdir(parents=True, exist_ok=True)  # noqa: ASYNC240
         elif self._file.local_bots:
@@ -74,7 +98,10 @@ class Run:
         options = self._file.run_options(*filter(None, (tokens_file, logs)))
         async with Runner(options, logs or Path(), self._slots, self._report) as self._runner:
             unrunnable = await self._load_bots(logs)
-            tokens = await (self._carry_on(unfinished) if unfinished else self._create(tokens_file))
+            if unfinished:
+                tokens = await self._carry_on(unfinished, tokens_file, keep=keep)
+            else:
+                tokens = await self._create(tokens_file)
             self._display.say(f"Follow it at {self._client.server}/#/tournaments/{self._id}")
             try:
                 await self._enter_bots(tokens, unrunnable)
@@ -97,13 +124,17 @@ class Run:
             if not self._has_local_bots:
                 self._display.say("The server runs it from here on, also without this command.")
 
-    async def _unfinished(self) -> Message | None:
-        path = "/tournaments?status=scheduled&status=running&status=paused&limit=200"
-        settings = self._file.settings
-        for found in (await self._client.request("GET", path))["tournaments"]:
-            if (found["name"], found["game"]) == (settings.name, settings.game):
-                return await self._client.tournament(found["id"])
-        return None
+    async def _latest(self, *statuses: str) -> Message | None:
+        """Of the file's name and game."""
+        settings, query = self._file.settings, {"status": statuses, "limit": 200}
+        while True:
+            page = await self._client.request("GET", f"/tournaments?{urlencode(query, doseq=True)}")
+            for found in page["tournaments"]:
+                if (folded(found["name"]), found["game"]) == (folded(settings.name), settings.game):
+                    return await self._client.tournament(found["id"])
+            if page["next"] is None:
+                return None
+            query["before"] = page["next"]
 
     async def _load_bots(self, logs: Path | None) -> dict[str, Fault]:
         if specs := self._file.local_bots:
@@ -112,14 +143,14 @@ class Run:
                 self._display.say(NOT_SANDBOXED)
         return await self._runner.load(specs, self._file.folder)
 
-    async def _carry_on(self, tournament: Message) -> dict[str, str]:
+    async def _carry_on(
+        self, tournament: Message, tokens_file: Path | None, *, keep: bool
+    ) -> dict[str, str]:
         self._id = tournament["id"]
         self._display.say(f"Carrying on with {self._id}: {self._display.headline(tournament)}.")
-        afresh = f"fogline tournament cancel {self._id}"
-        self._display.say(f"Its settings and entrants stay. To start afresh: {afresh}")
-        due = tournament["terms"]["deadline"]
-        if self._file.settings.deadline not in (None, due and datetime.fromisoformat(due)):
-            self._display.say(f"To move its deadline: fogline tournament deadline {self._id} TIME")
+        if not keep:
+            await self._apply_changes(tournament, tokens_file)
+        tournament = await self._client.tournament(self._id)
         if any(entrant["kind"] not in ("local", "house") for entrant in tournament["entrants"]):
             self._display.say(f"If its tokens are lost: fogline tournament tokens {self._id}")
         listed = {folded(name) for name in self._file.local_bots}
@@ -131,8 +162,50 @@ class Run:
         self._to_resume = bool(tokens) and tournament["status"] == "paused"
         return tokens
 
+    async def _apply_changes(self, tournament: Message, tokens_file: Path | None) -> None:
+        request, path = self._file.request(), f"/tournaments/{self._id}"
+        try:
+            found = await self._client.request("POST", f"{path}/preview", request)
+            changes, unlisted = found["consequences"], found["unlisted"]
+            for note in found["notes"]:
+                self._display.say(note)
+            if changes:
+                self._display.changes(changes, found["warnings"])
+            roster = self._file.roster and self._rows_of(self._file.roster, found["entering"])
+            if roster and roster["entrants"]:
+                self._display.roster(roster)
+            is_early = tournament["status"] == "scheduled"
+            remove = bool(unlisted) and is_early and self._display.may_remove(unlisted)
+            if unlisted and not remove:
+                self._display.say(f"Not in the file, and still entered: {', '.join(unlisted)}.")
+            if not (changes or remove):
+                return
+            query = urlencode({"site": self._client.server, "remove_unlisted": remove})
+            # Only new entrants have tokens, and the first run's file may well be there.
+            with tokens_saved(tokens_file if found["entering"] else None, numbered=True) as save:
+                written = save(
+                    reply := await self._client.request("PUT", f"{path}?{query}", request)
+                )
+        except Refused as refusal:
+            raise BadInput(
+                f"the file differs from {self._id}, and cannot be applied: "
+                f"{self._with_roster_rows(str(refusal))}\n"
+                "To carry on without the changes, add --keep. "
+                f"To start afresh: fogline tournament cancel {self._id}"
+            ) from None
+        self._display.say("Applied.")
+        if reply["admissions"]:
+            self._display.credentials(reply["admissions"], written)
+
+    def _rows_of(self, roster: Roster, entering: Sequence[int]) -> Message:
+        """The roster's entries come first in the request."""
+        preview = as_read(roster).model_dump()
+        rows = [row for at, row in enumerate(preview["entrants"]) if at in entering]
+        return preview | {"entrants": rows}
+
     async def _create(self, tokens_file: Path | None) -> dict[str, str]:
         request = self._file.request()
+        self._display.warn(warnings(self._file.settings), "Create it all the same?")
         if self._file.roster:
             self._display.roster(as_read(self._file.roster).model_dump())
         with tokens_saved(tokens_file) as save:
@@ -209,10 +282,11 @@ class Run:
             self._check_connections()
         entrants, seats = tournament["entrants"], tournament["terms"]["seats"]
         left = [entrant for entrant in entrants if not entrant["withdrawn"]]
+        ranked = sum(not entrant["baseline"] for entrant in left)
         all_local = self._has_local_bots and all(e["kind"] in ("local", "house") for e in entrants)
-        if all_local and tournament["status"] == "scheduled" and len(left) < seats:
+        if all_local and tournament["status"] == "scheduled" and ranked < seats:
             await self._client.direct_tournament(self._id, "cancel")
-            raise BadInput(f"it takes {seats} entrants, and {len(left)} can take part")
+            raise BadInput(f"it takes {seats} entrants, and {ranked} can take part")
         if self._to_resume and all(e["connected"] for e in left if e["kind"] == "local"):
             await self._client.direct_tournament(self._id, "resume")
             self._to_resume = False

@@ -5,6 +5,7 @@ from collections.abc import Container
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from fogline_server.contests.tournament.formats import round_robin
 from fogline_server.contests.tournament.model import Entrant, Tournament
 from fogline_server.contests.tournament.settings import TournamentSettings
 from fogline_server.errors import Refusal
@@ -24,7 +25,7 @@ def check_in_is_open(settings: TournamentSettings, now: datetime) -> bool:
 def exclusion_reason(settings: TournamentSettings, entrant: Entrant) -> str | None:
     """Why an entrant would be left out if the tournament started now."""
     if entrant.withdrawn:
-        return "withdrawn"
+        return "disqualified" if entrant.disqualification else "withdrawn"
     if entrant.kind == "uploaded":
         return entrant.hand_in.problem if entrant.hand_in else "nothing is handed in"
     if settings.check_in_s and entrant.connects and not entrant.checked_in:
@@ -51,7 +52,7 @@ def unready_reason(
 
 def is_due(tournament: Tournament, present: Container[str], now: datetime) -> bool:
     settings = tournament.settings
-    if len(_admitted(tournament)) < settings.table_size or _awaited(tournament, now):
+    if len(_ranked(tournament)) < settings.table_size or _awaited(tournament, now):
         return False
     if settings.start == "when_ready":
         return all(
@@ -62,7 +63,7 @@ def is_due(tournament: Tournament, present: Container[str], now: datetime) -> bo
 
 
 def start(tournament: Tournament, now: datetime) -> None:
-    entrants, settings = _admitted(tournament), tournament.settings
+    entrants, settings = _ranked(tournament), tournament.settings
     if awaited := _awaited(tournament, now):
         raise Refusal("conflict", f"it cannot start before {awaited}")
     if len(entrants) < settings.table_size:
@@ -75,8 +76,25 @@ def start(tournament: Tournament, now: datetime) -> None:
     for entrant in tournament.entrants:
         if entrant.hand_in:  # without a deadline, the start is one
             tournament.update_entrant(entrant, hand_in=replace(entrant.hand_in, frozen=True))
-    tournament.header.seeds = [entrant.number for entrant in entrants]
-    tournament.header.status, tournament.header.started_at = "running", now
+    header = tournament.header
+    header.seeds = [entrant.number for entrant in entrants]
+    header.baselines = [entrant.number for entrant in _admitted(tournament) if entrant.baseline]
+    header.status, header.started_at = "running", now
+    if settings.groups > 1:
+        header.groups = round_robin.split(header.seeds, settings.groups)
+
+
+def joining_problem(entrant: Entrant, present: Container[str]) -> str | None:
+    """What a late entrant lacks. It has no check-in and no entry check."""
+    if entrant.withdrawn:
+        return "withdrawn"
+    if entrant.kind == "uploaded" and not (entrant.hand_in and entrant.hand_in.number):
+        return "joins once a submission has passed"
+    return "joins once connected" if entrant.connects and entrant.player not in present else None
+
+
+def _ranked(tournament: Tournament) -> list[Entrant]:
+    return [entrant for entrant in _admitted(tournament) if not entrant.baseline]
 
 
 def _is_frozen(entrant: Entrant) -> bool:

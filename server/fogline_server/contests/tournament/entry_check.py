@@ -20,7 +20,7 @@ from fogline_server.store.database import Database
 log = logging.getLogger("fogline")
 
 #: The seat of the bot that is checked.
-_SEAT = 0
+SEAT = 0
 _MAX_REFUSAL_CHARS = 300
 _NULL_ACTION = zlib.crc32(b"null")
 
@@ -37,7 +37,7 @@ async def recording_refusals(database: Database, bus: Bus) -> AsyncIterator[None
             log.warning("could not store a refused action: %s", error)
 
     def on_refused(refused: Message) -> None:
-        if refused["seat"] == _SEAT:
+        if refused["seat"] == SEAT:
             writes.add(task := asyncio.create_task(write(refused)))
             task.add_done_callback(writes.discard)
 
@@ -63,10 +63,10 @@ def verdict(connection: sa.Connection, match_id: str) -> EntryCheck:
     records = unpack(matches.log(connection, match_id))
     refusal = tournaments.refusal(connection, match_id)
     assert match.result is not None
-    moves = [record for record in records if isinstance(record, Move) and record.seat == _SEAT]
+    moves = [record for record in records if isinstance(record, Move) and record.seat == SEAT]
     late = [turn for turn, move in enumerate(moves) if move.by == "timeout"]
     nulls = [turn for turn, move in enumerate(moves) if move.sent == _NULL_ACTION]
-    clock, faults = match.clocks[_SEAT], []
+    clock, faults = match.clocks[SEAT], []
     if match.result.forfeits is None:
         return EntryCheck(
             match.id, "failed", "The match was aborted, through no fault of the bot's."
@@ -83,11 +83,11 @@ def verdict(connection: sa.Connection, match_id: str) -> EntryCheck:
             f"It sent no action on {_turns(nulls)}. The SDK does that when `act` raises an "
             "exception, and prints the traceback where the bot runs."
         )
-    if match.result.forfeits[_SEAT] == "resigned":
+    if match.result.forfeits[SEAT] == "resigned":
         answered = sum(move.by == "player" for move in moves)
         hint = "" if faults else " If it crashed, its own output says why."
         faults.append(f"It resigned on turn {answered + len(late)}.{hint}")
-    if refusal or late or match.result.forfeits[_SEAT]:
+    if refusal or late or match.result.forfeits[SEAT]:
         return EntryCheck(match.id, "failed", " ".join(faults))
     slowest = max((move.ms for move in moves), default=0)
     summary = f"It played {len(moves)} turns, the slowest in {slowest} ms."

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from pydantic import BaseModel
 
 from fogline_server.contests.tournament import repository
-from fogline_server.contests.tournament.model import Entrant, HandIn, Status, Tournament
+from fogline_server.contests.tournament.model import ACTIVE, Entrant, HandIn, Status, Tournament
 from fogline_server.errors import Refusal
 from fogline_server.matches.verdicts import in_words
 from fogline_server.store import audit
@@ -58,8 +58,11 @@ def entries(connection: sa.Connection, bot: str) -> list[Entry]:
 def read(connection: sa.Connection, tournament: Tournament, now: datetime) -> dict[int, HandIn]:
     """By entrant, as things stand, for those who are not frozen yet."""
     by_deadline: dict[datetime | None, list[Entrant]] = defaultdict(list)
-    for entrant in tournament.entrants if tournament.header.status == "scheduled" else ():
-        if entrant.kind == "uploaded" and not (entrant.hand_in and entrant.hand_in.frozen):
+    is_early = tournament.header.status == "scheduled"
+    for entrant in (each for each in tournament.entrants if each.kind == "uploaded"):
+        if entrant.joining:
+            by_deadline[None].append(entrant)
+        elif is_early and not (entrant.hand_in and entrant.hand_in.frozen):
             by_deadline[tournament.deadline_of(entrant)].append(entrant)
     found = {}
     for deadline, entrants in by_deadline.items():
@@ -103,6 +106,8 @@ def check_in_time(connection: sa.Connection, now: datetime, *, bot: str, upload:
     if upload.game != game:
         raise Refusal("bad_request", f"{name} is a tournament of {game}, not of {upload.game}")
     entrant = _require_uploaded(tournament.entrant(bot))
+    if entrant.joining and tournament.header.status in ACTIVE:
+        return
     without = "Without the tournament, it can still be handed in for the ladder"
     if (deadline := tournament.deadline_of(entrant)) and now > deadline:
         when = f"{deadline.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
@@ -117,7 +122,7 @@ def move_deadline(connection: sa.Connection, tournament: Tournament, deadline: d
     _require_scheduled(tournament)
     tournament.settings = tournament.settings.model_copy(update={"deadline": deadline})
     for entrant in tournament.entrants:
-        _thaw(tournament, entrant)
+        thaw(tournament, entrant)
     when = deadline.isoformat()
     audit.record(connection, "moved a deadline", tournament=tournament.header.id, deadline=when)
 
@@ -132,7 +137,7 @@ def extend(
         raise Refusal(
             "bad_request", f"an extension ends after the deadline, {deadline.isoformat()}"
         )
-    _thaw(tournament, _require_uploaded(entrant))
+    thaw(tournament, _require_uploaded(entrant))
     tournament.update_entrant(entrant, extension=until)
     audit.record(
         connection,
@@ -143,7 +148,7 @@ def extend(
     )
 
 
-def _thaw(tournament: Tournament, entrant: Entrant) -> None:
+def thaw(tournament: Tournament, entrant: Entrant) -> None:
     if entrant.hand_in:
         tournament.update_entrant(entrant, hand_in=replace(entrant.hand_in, frozen=False))
 

@@ -1,7 +1,7 @@
 """A tournament as anyone may see it: without setups or hidden options."""
 
-from collections.abc import Container
-from dataclasses import replace
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import asdict, replace
 from datetime import datetime
 from typing import Any
 
@@ -9,10 +9,12 @@ from pydantic import BaseModel
 
 from fogline_engines import get_game
 from fogline_server.contests.tournament import eligibility, formats, repository
-from fogline_server.contests.tournament.formats.swiss import round_count
+from fogline_server.contests.tournament.formats import knockout, swiss
+from fogline_server.contests.tournament.formats.ranking import CRITERIA
 from fogline_server.contests.tournament.model import (
     ACTIVE,
     Cause,
+    Correction,
     EntryCheck,
     Failure,
     HandIn,
@@ -21,7 +23,6 @@ from fogline_server.contests.tournament.model import (
     PairingStatus,
     Tournament,
 )
-from fogline_server.contests.tournament.results.standings import CRITERIA
 from fogline_server.matches.model import Caller, brief_config
 from fogline_server.matches.verdicts import Verdict
 
@@ -47,6 +48,22 @@ class PublicEntrant(BaseModel):
     hand_in: HandIn | None
     #: Only the organizer and the entrant's authors are told.
     extension: datetime | None
+    baseline: bool
+    #: It was entered or admitted late, and joins in as soon as it can play.
+    joining: bool
+    disqualified: bool
+    takes_part: bool
+
+
+class PublicCorrection(BaseModel):
+    action: str
+    reason: str
+    at: datetime
+    #: Whose pairing it was, or who was disqualified.
+    entrants: list[str]
+    pairing: int | None
+    #: The one whose result was struck out.
+    match: str | None
 
 
 class PublicTournament(repository.Summary):
@@ -55,8 +72,16 @@ class PublicTournament(repository.Summary):
     #: What the standings are ordered by, the most important first, and what each means.
     ranking: dict[str, str]
     check_in_opens: datetime | None
+    #: The same for the first stage, which differs if it has groups or a knockout follows.
+    group_ranking: dict[str, str]
+    #: 2 once a knockout has followed the first stage. The rounds are those of this stage.
+    stage: int
     round: int
     rounds: int | None
+    #: Why nobody more can be entered, if so.
+    entries_closed: str | None
+    #: The oldest first.
+    corrections: list[PublicCorrection]
     #: The pairings that were aborted too often, and wait for the organizer.
     held: list[int]
     entrants: list[PublicEntrant]
@@ -78,6 +103,13 @@ class PublicPairing(BaseModel):
     verdicts: list[Verdict | None]
     versions: list[str]
     aborted: list[str]
+    #: 0 against a baseline, and 2 in a knockout that follows a first stage.
+    stage: int
+    #: Earlier matches whose results were struck out.
+    voided: list[str]
+    #: Of its latest correction.
+    reason: str | None
+    superseded: bool
 
 
 def public_tournament(
@@ -96,12 +128,14 @@ def public_tournament(
     config = public if full_config else brief_config(public)
     sealed = settings.sealed and tournament.header.status in ACTIVE and not reader.organizer
     seeds = {number: seed for seed, number in enumerate(tournament.header.seeds, 1)}
-    entrants = []
+    entrants, taking_part = [], {entrant.number for entrant in tournament.taking_part()}
     for entrant in tournament.entrants:
         connected = not entrant.connects or entrant.player in present
         if tournament.header.status == "scheduled":
             problem = eligibility.unready_reason(settings, entrant, present)
-        elif entrant.withdrawn or entrant.number not in seeds:
+        elif entrant.joining and not tournament.header.ended_at:
+            problem = eligibility.joining_problem(entrant, present)
+        elif entrant.withdrawn or entrant.number not in taking_part:
             problem = eligibility.exclusion_reason(settings, entrant) or "left out"
         else:
             problem = None if connected or tournament.header.ended_at else "not connected"
@@ -123,25 +157,55 @@ def public_tournament(
                 seed=seeds.get(entrant.number),
                 problem=problem,
                 hand_in=entrant.hand_in,
+                baseline=entrant.baseline,
+                joining=entrant.joining,
+                disqualified=bool(entrant.disqualification),
+                takes_part=entrant.number in taking_part,
                 extension=entrant.extension if reader.organizer or entrant.player in own else None,
                 failure=entrant.failure and entrant.failure.shown(to_organizer=reader.organizer),
             )
         )
-    last = max((pairing.round for pairing in tournament.pairings), default=0)
-    by_size = settings.format in ("swiss", "knockout") and seeds
+    stage = 2 if tournament.header.finalists else 1
+    pairings = tournament.of_stage(stage)
+    last = max((pairing.round for pairing in pairings), default=0)
     return PublicTournament(
         **vars(repository.summary(tournament)),
         terms=settings.model_dump(mode="json", exclude={"config"}) | {"config": config},
         rules=formats.rules(tournament),
         ranking={criterion: CRITERIA[criterion] for criterion in settings.ranking},
         check_in_opens=eligibility.check_in_opens(settings),
-        round=min(
-            (pairing.round for pairing in tournament.pairings if pairing.is_open), default=last
-        ),
-        rounds=round_count(settings.rounds, len(seeds)) if by_size else last or settings.rounds,
+        group_ranking={criterion: CRITERIA[criterion] for criterion in settings.group_ranking},
+        stage=stage,
+        round=min((pairing.round for pairing in pairings if pairing.is_open), default=last),
+        rounds=_round_count(tournament, stage) or last or settings.rounds,
+        entries_closed=formats.why_closed(tournament, baseline=False),
+        corrections=sorted(_corrections(tournament), key=lambda correction: correction.at),
         held=[pairing.number for pairing in tournament.pairings if pairing.status == "aborted"],
         entrants=entrants,
     )
+
+
+def _round_count(tournament: Tournament, stage: int) -> int | None:
+    """For the formats that pair one round at a time."""
+    settings, seeds = tournament.settings, tournament.header.seeds
+    if seeds and stage == settings.knockout_stage:
+        return knockout.round_count(len(knockout.seeds(tournament)))
+    if seeds and settings.format == "swiss":
+        return swiss.round_count(settings.rounds, len(seeds))
+    return None
+
+
+def _corrections(tournament: Tournament) -> Iterator[PublicCorrection]:
+    def shown(own: Correction, seats: Sequence[int], pairing: int | None) -> PublicCorrection:
+        names = [tournament.entrants[number].name for number in dict.fromkeys(seats)]
+        return PublicCorrection(**asdict(own), entrants=names, pairing=pairing)
+
+    for entrant in tournament.entrants:
+        if entrant.disqualification:
+            yield shown(entrant.disqualification, [entrant.number], None)
+    for pairing in tournament.pairings:
+        for correction in pairing.corrections:
+            yield shown(correction, pairing.seats, pairing.number)
 
 
 def public_pairing(tournament: Tournament, pairing: Pairing) -> PublicPairing:
@@ -160,4 +224,8 @@ def public_pairing(tournament: Tournament, pairing: Pairing) -> PublicPairing:
         verdicts=[failure and failure.verdict for failure in pairing.failures],
         versions=list(pairing.versions),
         aborted=list(pairing.aborted),
+        stage=pairing.stage,
+        voided=list(pairing.voided),
+        reason=pairing.corrections[-1].reason if pairing.corrections else None,
+        superseded=pairing.superseded,
     )

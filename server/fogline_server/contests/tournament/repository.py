@@ -18,7 +18,7 @@ from fogline_server.contests.tournament.model import (
 )
 from fogline_server.contests.tournament.settings import Format, TournamentSettings
 from fogline_server.errors import Refusal
-from fogline_server.store.contests import tournaments
+from fogline_server.store.contests import ratings, tournaments
 
 Part = TypeVar("Part", Entrant, Pairing)
 
@@ -80,6 +80,7 @@ def load(
     tournament.header = Header.model_validate(document)
     if seen < tournament.header.settings_revision:
         tournament.settings = _settings(connection, tournament_id)
+    del tournament.entrants[document["entered"] :]
     for entrant in tournaments.entrants_since(connection, tournament_id, seen):
         _place(tournament.entrants, _ENTRANT.validate_python(entrant))
     for row in tournaments.pairings_since(connection, tournament_id, seen):
@@ -113,12 +114,19 @@ class Revision:
         self._pairings = [
             common
             | {"number": pairing.number, "match": pairing.match}
-            | {"document": _PAIRING.dump_python(pairing, exclude={"result"})}
+            | {"document": _PAIRING.dump_python(pairing, mode="json", exclude={"result"})}
             for pairing in _changed(before.pairings, after.pairings)
         ]
         if has_new_settings := after.settings is not before.settings:
             after.header.settings_revision = self._seen + 1
-        self.is_empty = not (self._entrants or self._pairings) and after.header == before.header
+        self._entered = len(after.entrants)
+        self._has_fewer = self._entered < len(before.entrants)
+        has_new_rows = self._entrants or self._pairings or self._has_fewer
+        self.is_empty = not has_new_rows and after.header == before.header
+        self._game, self._struck = after.settings.game, {}
+        if has_new_rows and after.settings.rated:
+            then, now = before.struck_matches(), after.struck_matches()
+            self._struck = {match: now.get(match) for match, _ in then.items() ^ now.items()}
         after.header.revision += not self.is_empty
         self._header = {} if self.is_empty else _header_row(after)
         if has_new_settings:
@@ -132,6 +140,10 @@ class Revision:
 
     def store(self, connection: sa.Connection) -> None:
         tournaments.save_entrants_and_pairings(connection, self._entrants, self._pairings)
+        if self._has_fewer:
+            tournaments.remove_entrants(connection, self._id, first=self._entered)
+        if self._struck:
+            ratings.strike(connection, self._game, self._struck)
         if self._header["status"] not in ACTIVE:
             tournaments.unseal(connection, self._id)
 
@@ -147,7 +159,7 @@ def _header_row(tournament: Tournament) -> dict[str, Any]:
 
 
 def _changed(before: Sequence[Part], after: Sequence[Part]) -> Iterator[Part]:
-    return (new for new, old in zip_longest(after, before) if new is not old)
+    return (new for new, old in zip_longest(after, before[: len(after)]) if new is not old)
 
 
 def _place(parts: list[Part], part: Part) -> None:

@@ -1,8 +1,9 @@
 """What a tournament does next, with no I/O: it records results, pairs, and creates matches."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from fogline_engines import get_game
@@ -55,6 +56,8 @@ class Scheduler:
         self._tournament, self._settings, self._inputs = tournament, tournament.settings, inputs
         self._absent_since = absent_since
         self.matches: list[Match] = []
+        #: By match, its pairing. An entry check has none.
+        self.pairing_of: dict[str, int] = {}
         #: Players, and what to tell them.
         self.notices: list[tuple[str, str]] = []
         #: For the local bots, and for the uploaded ones.
@@ -64,24 +67,36 @@ class Scheduler:
         tournament, header = self._tournament, self._tournament.header
         self._record_results()
         self._free_slots["local"] = (header.slots or 0) - self._local_slots_in_use()
+        for number, hand_in in self._inputs.hand_ins.items():
+            if hand_in != tournament.entrants[number].hand_in:
+                tournament.update_entrant(tournament.entrants[number], hand_in=hand_in)
         if header.status == "scheduled":
-            for number, hand_in in self._inputs.hand_ins.items():
-                if hand_in != tournament.entrants[number].hand_in:
-                    tournament.update_entrant(tournament.entrants[number], hand_in=hand_in)
             self._check_entrants()
             if eligibility.is_due(tournament, self._inputs.present, self._inputs.now):
                 eligibility.start(tournament, self._inputs.now)
         if header.status != "running":
             self._absent_since.clear()
             return
+        self._admit_late_entrants()
         formats.plan(tournament)
         if any(pairing.is_open for pairing in tournament.pairings):
             self._start_pairings()
-        else:
+        elif not header.stopping:
             header.status, header.ended_at = "finished", self._inputs.now
 
-    def _record_results(self) -> None:
+    def _admit_late_entrants(self) -> None:
         tournament = self._tournament
+        for entrant in filter(lambda each: each.joining, tournament.entrants):
+            if formats.why_closed(tournament, baseline=entrant.baseline):
+                tournament.update_entrant(entrant, joining=False)
+            elif not eligibility.joining_problem(entrant, self._inputs.present):
+                hand_in = entrant.hand_in and replace(entrant.hand_in, frozen=True)
+                tournament.update_entrant(entrant, joining=False, hand_in=hand_in)
+                formats.add(tournament, entrant)
+
+    def _record_results(self) -> None:
+        tournament, header = self._tournament, self._tournament.header
+        header.stopping = [match for match in header.stopping if match not in self._inputs.results]
         for entrant in tournament.entrants:
             if check := entrant.check and self._inputs.checks.get(entrant.check.match):
                 if tournament.has_runner(entrant) and self._was_aborted(check.match):
@@ -98,7 +113,11 @@ class Scheduler:
                 continue
             if result.status == "finished":
                 tournament.update_pairing(
-                    pairing, status="played", result=result, failures=self._failures(pairing)
+                    pairing,
+                    status="played",
+                    result=result,
+                    failures=self._failures(pairing),
+                    missing=self._missing_by_the_end(pairing, result),
                 )
             else:
                 status = "waiting" if len(pairing.aborted) < MAX_REPLAYS else "aborted"
@@ -106,6 +125,15 @@ class Scheduler:
                 tournament.update_pairing(
                     pairing, status=status, match=None, missing=(), failures=(), aborted=aborted
                 )
+
+    def _missing_by_the_end(self, pairing: Pairing, result: Result) -> tuple[Absence | None, ...]:
+        """The seat of an entrant who is withdrawn in mid-match is resigned for it."""
+        seats = zip(pairing.seats, pairing.missing, result.forfeits or (), strict=True)
+        entrants = self._tournament.entrants
+        return tuple(
+            "withdrawn" if forfeit == "resigned" and entrants[number].withdrawn else gone
+            for number, gone, forfeit in seats
+        )
 
     def _failures(self, pairing: Pairing) -> tuple[Failure | None, ...]:
         known = pairing.failures or [None] * len(pairing.seats)
@@ -142,7 +170,7 @@ class Scheduler:
         for pairing in waiting:
             coming = [number for number in pairing.seats if number not in gone]
             missing = tuple(map(gone.get, pairing.seats))
-            if "absent" in missing and self._can_wait(coming, occupied):
+            if "absent" in missing and self._can_wait(pairing, coming, occupied):
                 continue
             walks_over = len(coming) < (2 if len(pairing.seats) == 2 else 1)
             if walks_over and ("withdrawn" in missing or unready.isdisjoint(coming)):
@@ -156,16 +184,16 @@ class Scheduler:
                 load.update(coming)
                 full.update(n for n in coming if load[n] >= self._capacity(entrants[n]))
 
-    def _can_wait(self, coming: Sequence[int], occupied: Set[int]) -> bool:
+    def _can_wait(self, pairing: Pairing, coming: Sequence[int], occupied: Set[int]) -> bool:
         if coming:
             return not occupied.isdisjoint(coming)
-        return bool(occupied) and self._settings.format != "knockout"
+        return bool(occupied) and pairing.stage != self._settings.knockout_stage
 
     def _find_missing(self, waiting: Sequence[Pairing]) -> dict[int, Absence]:
         now, gone = self._inputs.now, dict[int, Absence]()
         due = set[int]().union(*(pairing.seats for pairing in waiting))
         grace_s = self._settings.grace_s * (OUTAGE_GRACE_FACTOR if self._all_were_cut_off() else 1)
-        for entrant in self._tournament.seeded():
+        for entrant in self._tournament.taking_part():
             number = entrant.number
             if entrant.withdrawn:
                 gone[number] = "withdrawn"
@@ -178,7 +206,7 @@ class Scheduler:
         return gone
 
     def _all_were_cut_off(self) -> bool:
-        remote = [entrant for entrant in self._tournament.seeded() if entrant.connects]
+        remote = [entrant for entrant in self._tournament.taking_part() if entrant.connects]
         if any(map(self._is_connected, remote)):
             return False
         came = {
@@ -222,7 +250,9 @@ class Scheduler:
     def _was_aborted(self, match: str) -> bool:
         return match in self._inputs.results and self._inputs.results[match].status == "aborted"
 
-    def _capacity(self, entrant: Entrant) -> int:
+    def _capacity(self, entrant: Entrant) -> float:
+        if entrant.baseline and entrant.kind == "house":
+            return math.inf  # everyone must play it, and would queue for it
         return 1 if entrant.kind == "person" else self._settings.matches_at_once
 
     def _is_connected(self, entrant: Entrant) -> bool:
@@ -235,6 +265,7 @@ class Scheduler:
             for number, gone in zip(pairing.seats, missing, strict=True)
         ]
         match = self._new_match(players, rated=self._settings.rated)
+        self.pairing_of[match.id] = pairing.number
         versions = tuple(
             of_submission(each.submission)
             if each.submission

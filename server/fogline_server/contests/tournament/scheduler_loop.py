@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import partial
 
@@ -19,8 +20,9 @@ from fogline_server.contests.tournament.model import (
     Tournament,
 )
 from fogline_server.contests.tournament.scheduler import Scheduler, SchedulerInput
-from fogline_server.matches.bus import Bus, player_address
-from fogline_server.matches.model import Result
+from fogline_server.matches.bus import Bus, match_address, player_address
+from fogline_server.matches.commands import Fail, Request, Resign
+from fogline_server.matches.model import Caller, GivenSeat, Result
 from fogline_server.offered_games import READINESS
 from fogline_server.runners.dispatch.slots import Slots
 from fogline_server.store import matches
@@ -65,6 +67,8 @@ class SchedulerLoop:
         if not READINESS.is_warm(tournament.settings.game):
             return False
         self._awaited[tournament_id] = _under_way(tournament)
+        for request in _interventions(tournament):
+            self._bus.publish(match_address(request.command.match), request)
         present = await connected(self._bus, tournament)
 
         def decide(connection: sa.Connection) -> tuple[Scheduler, repository.Revision]:
@@ -82,7 +86,8 @@ class SchedulerLoop:
             if not revision.claim(connection):
                 return False
             for match in scheduler.matches:
-                matches.add(connection, match.to_row())
+                place = {"tournament": tournament_id, "pairing": scheduler.pairing_of.get(match.id)}
+                matches.add(connection, match.to_row() | place)
                 slots.assign(connection, match, "tournament")
                 if match.rated:
                     ratings.enter(
@@ -114,7 +119,27 @@ class SchedulerLoop:
 def _under_way(tournament: Tournament) -> set[str]:
     checks = [entrant.check for entrant in tournament.entrants if entrant.check]
     played: list[EntryCheck | Pairing] = [*checks, *tournament.pairings]
-    return {str(each.match) for each in played if each.status == "playing"}
+    live = {str(each.match) for each in played if each.status == "playing"}
+    return live.union(tournament.header.stopping)
+
+
+def _interventions(tournament: Tournament) -> Iterator[Request]:
+    """Sent at each step until the match is over, so a lost message or a restart only delays it."""
+
+    def resign(match: str, seat: int) -> Request:
+        return Request(Resign(match=match), Caller(given=GivenSeat(match, seat)), reply_to="")
+
+    for match in tournament.header.stopping:
+        yield Request(Fail(match=match), Caller(), reply_to="")
+    withdrawn = {entrant.number: entrant for entrant in tournament.entrants if entrant.withdrawn}
+    for entrant in withdrawn.values():
+        if entrant.check and entrant.check.status == "playing":
+            yield resign(entrant.check.match, entry_check.SEAT)
+    for pairing in tournament.pairings if withdrawn else ():
+        if pairing.status == "playing" and pairing.match:
+            for seat, number in enumerate(pairing.seats):
+                if number in withdrawn and not pairing.missing[seat]:
+                    yield resign(pairing.match, seat)
 
 
 def _gather_inputs(

@@ -4,23 +4,31 @@ import asyncio
 import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
 from cachetools import LRUCache
 
 from fogline_server.accounts.identities import disconnect
 from fogline_server.contests.tournament import enrolment, repository
+from fogline_server.contests.tournament.corrections import outlook, redefinition
+from fogline_server.contests.tournament.corrections import settings as changing
+from fogline_server.contests.tournament.corrections.outlook import Outlook
+from fogline_server.contests.tournament.corrections.redefinition import Differences
 from fogline_server.contests.tournament.enrolment import Admission, handouts
-from fogline_server.contests.tournament.model import Tournament
+from fogline_server.contests.tournament.enrolment.admission import new_password
+from fogline_server.contests.tournament.model import Entrant, Tournament
+from fogline_server.contests.tournament.pairing_list import PairingList
 from fogline_server.contests.tournament.public import PublicTournament, public_tournament
 from fogline_server.contests.tournament.results.standings import Standings, standings
 from fogline_server.contests.tournament.roster import RosterEntry
 from fogline_server.contests.tournament.scheduler_loop import connected
 from fogline_server.contests.tournament.settings import TournamentSettings
+from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus
 from fogline_server.matches.model import Caller
-from fogline_server.store import players
+from fogline_server.store import audit, players
 from fogline_server.store.contests import tournaments
 from fogline_server.store.database import Database
 
@@ -37,12 +45,14 @@ class _Cached:
     standings: Standings | None = None
     fresh_until: float = 0
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    pairings: PairingList = field(default_factory=PairingList)
 
 
 class Tournaments:
     def __init__(self, database: Database, bus: Bus) -> None:
         self._database, self._bus = database, bus
         self._cache: LRUCache[str, _Cached] = LRUCache(_CACHE_SIZE)
+        self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def get(self, tournament_id: str) -> Tournament:
         return (await self._load(tournament_id)).tournament
@@ -60,6 +70,13 @@ class Tournaments:
         return await asyncio.to_thread(
             public_tournament, tournament, present, reader, own, full_config=full_config
         )
+
+    async def present(self, tournament: Tournament) -> set[str]:
+        return await connected(self._bus, tournament)
+
+    async def pairings(self, tournament_id: str) -> tuple[Tournament, PairingList]:
+        cached = await self._load(tournament_id)
+        return cached.tournament, cached.pairings
 
     async def page(
         self, statuses: Collection[str], before: int | None, limit: int
@@ -91,6 +108,7 @@ class Tournaments:
 
         def load(connection: sa.Connection) -> Tournament:
             repository.create(connection, empty)
+            audit.record(connection, "created a tournament", tournament=empty.header.id)
             return empty
 
         return empty.header.id, await self._enrol(empty, load, entries, site)
@@ -113,6 +131,70 @@ class Tournaments:
         known = await self.get(tournament_id)
         await self._write(tournament_id, _locked(known), lambda _, after: command(after))
 
+    async def direct(
+        self,
+        tournament_id: str,
+        action: str,
+        command: Callable[[Tournament], None],
+        entrant: str | None = None,
+        **details: Any,
+    ) -> None:
+        """As `change`, for the organizer: it goes to the audit trail as `action`."""
+
+        def audited(connection: sa.Connection, tournament: Tournament) -> None:
+            about = _as_subject(tournament.entrant(entrant)) if entrant else {}
+            before = tournament.copy()
+            command(tournament)
+            if tournament != before:
+                audit.record(connection, action, tournament=tournament_id, **about, **details)
+
+        await self.transact(tournament_id, audited)
+
+    async def preview_settings(self, tournament_id: str, changes: dict[str, Any]) -> Outlook:
+        known = await self.get(tournament_id)
+        new = await asyncio.to_thread(known.settings.changed, changes)
+        return await self._database.read(outlook.of_settings, known, new)
+
+    async def change_settings(self, tournament_id: str, changes: dict[str, Any]) -> None:
+        known = await self.get(tournament_id)
+        new = await asyncio.to_thread(known.settings.changed, changes)
+
+        def change(connection: sa.Connection, tournament: Tournament) -> None:
+            if tournament.header.settings_revision != known.header.settings_revision:
+                raise Refusal("conflict", "the settings have just been changed; look again")
+            changing.change(connection, tournament, new)
+
+        await self._write(tournament_id, _locked(known), change)
+
+    async def compare(
+        self, tournament_id: str, settings: TournamentSettings, entries: Sequence[RosterEntry]
+    ) -> Differences:
+        known, new = await self.get(tournament_id), await asyncio.to_thread(settings.resolved)
+        found = await self._database.read(redefinition.compare, known, new, entries)
+        return await self._database.read(redefinition.preview, known, found)
+
+    async def redefine(
+        self,
+        tournament_id: str,
+        settings: TournamentSettings,
+        entries: Sequence[RosterEntry],
+        site: str,
+        *,
+        remove_unlisted: bool,
+    ) -> list[Admission]:
+        known, new = await self.get(tournament_id), await asyncio.to_thread(settings.resolved)
+        expected = await self._database.read(redefinition.compare, known, new, entries)
+        people = [entry.name for entry in expected.entering.values() if entry.kind == "person"]
+        passwords = await asyncio.to_thread(lambda: {name: new_password() for name in people})
+
+        def change(connection: sa.Connection, tournament: Tournament) -> list[Admission]:
+            found = redefinition.compare(connection, tournament, new, entries)
+            return redefinition.apply(
+                connection, tournament, found, passwords, site, remove_unlisted=remove_unlisted
+            )
+
+        return self._taken_over(await self._write(tournament_id, _locked(known), change))
+
     async def transact(
         self, tournament_id: str, change: Callable[[sa.Connection, Tournament], Value]
     ) -> Value:
@@ -130,6 +212,9 @@ class Tournaments:
         admissions = await self._write(
             known.header.id, load, lambda c, after: enrolment.enrol(c, after, candidates, site)
         )
+        return self._taken_over(admissions)
+
+    def _taken_over(self, admissions: list[Admission]) -> list[Admission]:
         for admission in admissions:
             if admission.kind == "local":
                 disconnect(self._bus, admission.name, "a new tournament runs this bot")
@@ -155,6 +240,13 @@ class Tournaments:
         return answer
 
     async def _load(self, tournament_id: str) -> _Cached:
+        if tournament_id in self._cache:
+            return await self._refresh(tournament_id)
+        # A large one takes a second to read whole, which a crowd of first readers should share.
+        async with self._loading.setdefault(tournament_id, asyncio.Lock()):
+            return await self._refresh(tournament_id)
+
+    async def _refresh(self, tournament_id: str) -> _Cached:
         cached = self._cache.get(tournament_id)
         tournament = await self._database.read(
             repository.load, tournament_id, cached.tournament if cached else None
@@ -163,6 +255,11 @@ class Tournaments:
         if tournament.header.revision > cached.tournament.header.revision:
             cached.tournament = tournament
         return cached
+
+
+def _as_subject(entrant: Entrant) -> dict[str, Any]:
+    """For the audit trail, where only a registered player can be named."""
+    return {"bot": entrant.player} if entrant.kind == "house" else {"player": entrant.player}
 
 
 def _locked(known: Tournament) -> Callable[[sa.Connection], Tournament]:

@@ -1,6 +1,6 @@
 """Rated matches in the order in which they count, and the ratings that follow from them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -84,7 +84,7 @@ def following(
     own = rated_matches.c
     query = (
         sa.select(matches, own.arranged_by, own.versions, own.sequence, own.objection)
-        .add_columns(own.shared_author)
+        .add_columns(own.shared_author, own.struck)
         .join_from(rated_matches, matches)
         .where(own.game == game, own.sequence > applied)
     )
@@ -113,6 +113,45 @@ def forget(connection: sa.Connection, game: str) -> None:
         connection.execute(table.delete().filter_by(game=game))
 
 
+def strike(connection: sa.Connection, game: str, reasons: Mapping[str, str | None]) -> None:
+    """Take matches off the ladder or, for None, put them back. The rater then follows."""
+    applied, own = progress(connection, game, lock=True).applied, rated_matches.c
+    amended = rated_matches.update().where(own.match_id == sa.bindparam("id"))
+    connection.execute(amended, [{"id": match, "struck": why} for match, why in reasons.items()])
+    first = connection.scalar(sa.select(sa.func.min(own.sequence)).where(own.match_id.in_(reasons)))
+    if first is not None and first <= applied:
+        set_stale_from(connection, game, min(first, stale_from(connection, game) or first))
+
+
+def stale_from(connection: sa.Connection, game: str) -> int | None:
+    return connection.execute(sa.select(ladders.c.stale_from).filter_by(game=game)).scalar()
+
+
+def set_stale_from(connection: sa.Connection, game: str, sequence: int | None) -> None:
+    connection.execute(ladders.update().filter_by(game=game).values(stale_from=sequence))
+
+
+def between(connection: sa.Connection, game: str, first: int, last: int) -> Sequence[sa.RowMapping]:
+    """The players and the arranger of each match in that part of the sequence."""
+    own = rated_matches.c
+    query = sa.select(own.sequence, own.arranged_by, matches.c.players)
+    part = query.join_from(rated_matches, matches).where(own.sequence.between(first, last))
+    return connection.execute(part.where(own.game == game)).mappings().all()
+
+
+def take_changes(
+    connection: sa.Connection, game: str, names: Collection[str], first: int
+) -> list[Document]:
+    """Remove these players' changes from `first` on, and give them."""
+    own = rating_changes.c
+    later = rating_changes.delete().where(own.game == game, own.sequence >= first)
+    return list(connection.scalars(later.where(own.player.in_(names)).returning(own.document)))
+
+
+def remove(connection: sa.Connection, game: str, player: str, version: str) -> None:
+    connection.execute(ratings.delete().filter_by(game=game, player=player, version=version))
+
+
 def best(connection: sa.Connection, game: str, offset: int, limit: int) -> list[Document]:
     query = sa.select(ratings.c.document).filter_by(game=game).where(_CURRENT)
     ordered = query.order_by(ratings.c.rating.desc(), ratings.c.player.desc())
@@ -127,10 +166,17 @@ def count(connection: sa.Connection, game: str, above: float | None = None) -> i
 
 
 def history(
-    connection: sa.Connection, game: str, player: str, before: int | None, limit: int
+    connection: sa.Connection,
+    game: str,
+    player: str,
+    before: int | None,
+    limit: int,
+    version: str | None = None,
 ) -> list[Document]:
     """Newest first."""
     query = sa.select(rating_changes.c.document).filter_by(game=game, player=player)
+    if version is not None:
+        query = query.where(rating_changes.c.document["version"].as_string() == version)
     if before is not None:
         query = query.where(rating_changes.c.sequence < before)
     return list(connection.scalars(query.order_by(rating_changes.c.sequence.desc()).limit(limit)))

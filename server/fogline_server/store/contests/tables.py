@@ -44,6 +44,8 @@ ladders = sa.Table(
     sa.Column("game", sa.String, primary_key=True),
     sa.Column("ended", sa.Integer, nullable=False),
     sa.Column("applied", sa.Integer, nullable=False),
+    #: The first of those applied that has been struck out, or restored, since.
+    sa.Column("stale_from", sa.Integer),
 )
 
 rated_matches = sa.Table(
@@ -58,6 +60,8 @@ rated_matches = sa.Table(
     sa.Column("objection", sa.String),
     #: Whether players who chose each other had an author in common then. Teams change later.
     sa.Column("shared_author", sa.Boolean, nullable=False, server_default=sa.false()),
+    #: Why its tournament no longer counts it.
+    sa.Column("struck", sa.String),
     sa.UniqueConstraint("game", "sequence"),
 )
 

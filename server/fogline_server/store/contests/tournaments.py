@@ -39,6 +39,11 @@ def save_entrants_and_pairings(
     put(connection, pairings, pairing_rows)
 
 
+def remove_entrants(connection: sa.Connection, tournament: str, *, first: int) -> None:
+    own = entrants.delete().filter_by(tournament=tournament)
+    connection.execute(own.where(entrants.c.number >= first))
+
+
 def entrants_since(connection: sa.Connection, tournament: str, revision: int) -> list[Any]:
     query = sa.select(entrants.c.document).filter_by(tournament=tournament)
     changed = query.where(entrants.c.revision > revision)
@@ -78,9 +83,9 @@ def page(
     return connection.execute(newest).mappings().all()
 
 
-def entered_in(connection: sa.Connection, player: str) -> str | None:
+def entered_in(connection: sa.Connection, player: str, but_for: str = "") -> str | None:
     """A tournament that is not over, and has this player."""
-    return connection.scalar(_unfinished(player))
+    return connection.scalar(_unfinished(player).where(tournaments.c.id != but_for))
 
 
 def running_locally(connection: sa.Connection, player: str) -> str | None:
@@ -97,6 +102,28 @@ def results(connection: sa.Connection, match_ids: Collection[str]) -> dict[str, 
     """Of those that are over."""
     query = sa.select(matches.c.id, matches.c.result).where(matches.c.id.in_(match_ids))
     return {row.id: row.result for row in connection.execute(query) if row.result}
+
+
+def places_of(connection: sa.Connection, match_ids: Collection[str]) -> Sequence[sa.RowMapping]:
+    """Of those that a tournament made: its `tournament` id, its `header`, and any `pairing`."""
+    its_pairing = sa.and_(
+        pairings.c.tournament == matches.c.tournament, pairings.c.number == matches.c.pairing
+    )
+    query = (
+        sa.select(matches.c.id, matches.c.tournament, tournaments.c.document.label("header"))
+        .add_columns(matches.c.players, pairings.c.document.label("pairing"))
+        .join_from(matches, tournaments, tournaments.c.id == matches.c.tournament)
+        .outerjoin(pairings, its_pairing)
+    )
+    return connection.execute(query.where(matches.c.id.in_(match_ids))).mappings().all()
+
+
+def some_entrants(
+    connection: sa.Connection, tournament: str, numbers: Collection[int]
+) -> dict[int, Any]:
+    query = sa.select(entrants.c.document).filter_by(tournament=tournament)
+    found = connection.scalars(query.where(entrants.c.number.in_(numbers)))
+    return {entrant["number"]: entrant for entrant in found}
 
 
 def unseal(connection: sa.Connection, tournament: str) -> None:

@@ -6,6 +6,7 @@ import pytest
 
 from fogline_server.contests import background
 from fogline_server.contests.tournament import commands
+from fogline_server.contests.tournament.corrections import results
 from fogline_server.contests.tournament.results.standings import standings
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus
@@ -53,7 +54,7 @@ def test_a_no_show_forfeits_after_the_grace_time_unless_it_returns():
     assert row_of(simulation.tournament, "1").wins == 3
 
     simulation.present.add("0")
-    commands.replay(
+    results.replay(
         simulation.tournament,
         next(p for p in simulation.tournament.pairings if 0 in p.seats).number,
     )
@@ -90,11 +91,11 @@ def test_an_aborted_match_is_played_again_and_then_left_to_the_organizer():
         simulation.step({simulation.playing[0].match: Result(reason="aborted")})
     (held,) = simulation.tournament.pairings
     assert (held.status, len(held.aborted)) == ("aborted", 3)
-    commands.replay(simulation.tournament, 0)
+    results.replay(simulation.tournament, 0)
     simulation.play_on()
     assert row_of(simulation.tournament, "0").played == 1
     with pytest.raises(Refusal, match="pairing 0 is played"):
-        commands.replay(simulation.tournament, 0)
+        results.replay(simulation.tournament, 0)
 
 
 def test_a_timed_start_leaves_out_whoever_did_not_check_in():

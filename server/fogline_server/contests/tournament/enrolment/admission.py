@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 from fogline_engines import EngineError, get_game
 from fogline_server.accounts.credentials import hash_token, new_token
 from fogline_server.accounts.members import ENTRANT_STEM, Member, admit
+from fogline_server.contests.tournament import formats
 from fogline_server.contests.tournament.enrolment.plan import Plan, plan_all
 from fogline_server.contests.tournament.model import Entrant, Kind, Tournament
 from fogline_server.contests.tournament.roster.entries import (
@@ -72,17 +73,20 @@ def checked_by_game(
     return checked, problems
 
 
-def check_open(tournament: Tournament, newcomers: int) -> None:
-    if tournament.header.status != "scheduled":
-        raise Refusal("conflict", "entries closed when the tournament started")
-    tournament.settings.check_size(len(tournament.entrants) + newcomers)
+def check_open(tournament: Tournament, entries: Sequence[RosterEntry]) -> None:
+    new_baselines = sum(entry.kind == "baseline" for entry in entries)
+    is_baseline = 0 < new_baselines == len(entries)
+    if cause := formats.why_closed(tournament, baseline=is_baseline):
+        raise Refusal("conflict", f"entries are closed: {cause}")
+    baselines = new_baselines + sum(entrant.baseline for entrant in tournament.entrants)
+    tournament.settings.check_size(len(tournament.entrants) + len(entries), baselines)
 
 
 def prepare(
     connection: sa.Connection, tournament: Tournament, entries: Sequence[RosterEntry]
 ) -> Candidates:
     """The slow part, which is done before the database is written to."""
-    check_open(tournament, len(entries))
+    check_open(tournament, entries)
     check_distinct(entries)
     checked, problems = checked_by_game(tournament.settings, entries)
     plans, more = plan_all(connection, tournament, checked)
@@ -99,7 +103,7 @@ def new_password() -> tuple[str, str]:
 def enrol(
     connection: sa.Connection, tournament: Tournament, candidates: Candidates, site: str
 ) -> list[Admission]:
-    check_open(tournament, len(candidates.entries))
+    check_open(tournament, candidates.entries)
     advisory_lock(connection, "new players")
     plans, problems = plan_all(connection, tournament, candidates.entries)
     refuse_for(problems)
@@ -107,11 +111,12 @@ def enrol(
     for plan in plans:
         entry, admission = plan.entry, _admit(connection, plan, candidates)
         player = entry.bot if entry.is_house else admission.name
-        rated = ratings.of_players(connection, tournament.settings.game, [player])
-        rating = next((each["rating"] for each in rated if each["current"]), None)
+        rating = current_rating(connection, tournament.settings.game, player)
         number = len(tournament.entrants)
+        entrant = Entrant(number, admission.name, player, admission.kind, entry.setup, rating)
+        is_late = tournament.header.status != "scheduled"
         tournament.entrants.append(
-            Entrant(number, admission.name, player, admission.kind, entry.setup, rating)
+            replace(entrant, baseline=entry.kind == "baseline", joining=is_late)
         )
         admissions.append(admission)
     _store_people(connection, plans, admissions, tournament.header.id, site)
@@ -120,6 +125,11 @@ def enrol(
             connection, "added entrants", tournament=tournament.header.id, count=len(plans)
         )
     return admissions
+
+
+def current_rating(connection: sa.Connection, game: str, player: str) -> float | None:
+    rated = ratings.of_players(connection, game, [player])
+    return next((each["rating"] for each in rated if each["current"]), None)
 
 
 def _admit(connection: sa.Connection, plan: Plan, candidates: Candidates) -> Admission:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from fogline_server.accounts.members import find_account, has_made_up_name
+from fogline_server.contests.tournament.formats import baselines
 from fogline_server.contests.tournament.model import Kind, Tournament
 from fogline_server.contests.tournament.roster import RosterEntry
 from fogline_server.contests.tournament.settings import TournamentSettings
@@ -57,7 +58,9 @@ def plan_all(
     plans, problems = [], []
     for entry in entries:
         try:
-            plan = _plan(connection, tournament.settings, entry)
+            plan = _plan(connection, tournament, entry)
+            if entry.kind == "baseline":
+                baselines.check_kind(tournament.settings, plan.kind)
             if plan.name and folded(plan.name) in entered:
                 raise Refusal("conflict", f"{plan.name} is already entered")
             for account in filter(None, plan.accounts):
@@ -70,24 +73,27 @@ def plan_all(
     return plans, problems
 
 
-def _plan(connection: sa.Connection, settings: TournamentSettings, entry: RosterEntry) -> Plan:
+def _plan(connection: sa.Connection, tournament: Tournament, entry: RosterEntry) -> Plan:
     if entry.is_house:
         return Plan(entry, "house")
     if not entry.name:
-        account, known = _own_bot(connection, entry.members[0])
+        account, known = own_bot(connection, entry.members[0])
         accounts = [account]
     else:
         known = players.named(connection, entry.name)
         among = known.authors if known else ()
         accounts = [find_account(connection, member, among) for member in entry.members]
     if known:
-        _check_same_player(connection, entry, known, accounts)
+        _check_same_player(entry, known, accounts)
+        others = entry.bot and tournaments.entered_in(connection, known.name, tournament.header.id)
+        if others:
+            raise Refusal("conflict", f"{known.name} is in tournament {others}, which is not over")
     elif entry.name:
         players.check_free(connection, entry.name)
-    return Plan(entry, kind_of(settings, entry, known), known, accounts)
+    return Plan(entry, kind_of(tournament.settings, entry, known), known, accounts)
 
 
-def _own_bot(connection: sa.Connection, listed: Details) -> tuple[str | None, Player | None]:
+def own_bot(connection: sa.Connection, listed: Details) -> tuple[str | None, Player | None]:
     """A student's account, and the bot that an earlier class list made for that student alone."""
 
     def bot_of(person: str) -> Player | None:
@@ -103,9 +109,7 @@ def _own_bot(connection: sa.Connection, listed: Details) -> tuple[str | None, Pl
     return account, bot_of(account) if account else None
 
 
-def _check_same_player(
-    connection: sa.Connection, entry: RosterEntry, known: Player, accounts: Sequence[str | None]
-) -> None:
+def _check_same_player(entry: RosterEntry, known: Player, accounts: Sequence[str | None]) -> None:
     """Entering a stranger's player is harmless. Taking its token, or adding to its team, is not."""
     taken = f"the name {known.name!r} is taken by"
     if known.suspended:
@@ -119,5 +123,3 @@ def _check_same_player(
             raise Refusal("conflict", f"{taken} someone else's player")
         if known.members:
             raise Refusal("conflict", f"{taken} a team with none of these members")
-    if entry.bot and (busy := tournaments.entered_in(connection, known.name)):
-        raise Refusal("conflict", f"{known.name} is in tournament {busy}, which is not over")

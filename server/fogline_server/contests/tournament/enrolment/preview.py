@@ -45,7 +45,7 @@ def preview(connection: sa.Connection, tournament: Tournament, roster: Roster) -
     entries, problems = checked_by_game(tournament.settings, roster.entries)
     plans, more = plan_all(connection, tournament, entries)
     try:
-        check_open(tournament, len(roster.entries))
+        check_open(tournament, roster.entries)
     except Refusal as refusal:
         problems.append(str(refusal))
     notes = [
@@ -77,7 +77,7 @@ def _entrant(entry: RosterEntry, plan: Plan | None) -> PreviewedEntrant:
     return PreviewedEntrant(
         place=entry.place,
         name=plan.name if plan else entry.name,
-        kind=plan.kind if plan else entry.kind or "",
+        kind=plan.kind if plan and entry.kind != "baseline" else entry.kind or "",
         bot=entry.bot,
         members=list(entry.members),
         details=entry.details,

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import rustworkx
 
+from fogline_server.contests.tournament.formats import knockout
 from fogline_server.contests.tournament.model import Tournament
 
 RULES = (
@@ -15,14 +16,20 @@ RULES = (
 
 def round_count(chosen_rounds: int | None, entrants: int) -> int:
     """By default, enough to leave at most one entrant who has won them all."""
-    return chosen_rounds or max(entrants - 1, 1).bit_length()
+    return chosen_rounds or knockout.round_count(entrants)
+
+
+def rounds_left(tournament: Tournament) -> int:
+    """Those that are not paired yet."""
+    paired = max((pairing.round for pairing in tournament.of_stage(1)), default=0)
+    return round_count(tournament.settings.rounds, len(tournament.header.seeds)) - paired
 
 
 def plan(tournament: Tournament) -> None:
-    played = tournament.pairings[-1].round if tournament.pairings else 0
+    pairings = tournament.of_stage(1)
+    played = pairings[-1].round if pairings else 0
     active = [entrant.number for entrant in tournament.seeded() if not entrant.withdrawn]
-    last = round_count(tournament.settings.rounds, len(tournament.header.seeds))
-    if played >= last or len(active) < 2 or any(each.is_open for each in tournament.pairings):
+    if len(active) < 2 or any(each.is_open for each in pairings) or rounds_left(tournament) <= 0:
         return
     for table, seats in enumerate(_Round(tournament, active).tables(), 1):
         tournament.pair_matchup(played + 1, table, seats)
@@ -34,7 +41,7 @@ class _Round:
         self._meetings: Counter[frozenset[int]] = Counter()
         #: First seats less second seats.
         self._seat_balance: Counter[int] = Counter()
-        for pairing in tournament.pairings:
+        for pairing in tournament.of_stage(1):
             self._meetings[frozenset(pairing.seats)] += pairing.leg == 0
             for entrant, earned in zip(pairing.seats, pairing.points or (), strict=False):
                 self._half_points[entrant] += round(2 * earned)

@@ -22,7 +22,7 @@ _MEETINGS_WEIGHT = 100
 
 
 def plan(tournament: Tournament) -> None:
-    if tournament.pairings:
+    if tournament.of_stage(1):
         return
     seeds = tournament.header.seeds
     found = patterns(len(seeds), tournament.settings.table_size, tournament.settings.rounds)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 
 from fogline_server.contests.tournament.model import Cause, Failure, Tournament
-from fogline_server.contests.tournament.results.standings import Standings
+from fogline_server.contests.tournament.results.standings import AgainstBaseline, Standings
 
 _CAUSES: tuple[Cause, ...] = ("played_out", "time", "resigned", "absent", "withdrawn")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -42,7 +42,11 @@ def standings_rows(
     lost = [f"lost_{cause}" for cause in _CAUSES]
     strength = ["elo", "elo_low", "elo_high", "best_rank", "worst_rank"]
     header = ["rank", "name", *table.ranking, *others, *lost, *strength, "versions"]
-    yield [*header, "verdicts", "detail", "left_out"]
+    settings = tournament.settings
+    extra = [*["reached"] * bool(settings.knockout_stage), *["group"] * (settings.groups > 1)]
+    against = [(name, fact) for name in table.baselines for fact in AgainstBaseline.model_fields]
+    header += ["verdicts", "detail", "left_out", "disqualified", "lost_disqualified", *extra]
+    yield [*header, *(f"{fact}{'_vs' * (fact != 'beats')}_{name}" for name, fact in against)]
     for row in table.standings:
         yield [
             row.rank,
@@ -54,6 +58,10 @@ def standings_rows(
             "; ".join(row.versions),
             *verdict_cells(row.name),
             row.left_out,
+            row.disqualified,
+            row.causes.get("disqualified", 0),
+            *(getattr(row, column) for column in extra),
+            *(getattr(row.baselines[name], fact) for name, fact in against),
         ]
 
 
@@ -73,7 +81,8 @@ def results_rows(
     columns = ("name", "points", "score", "cause", "version")
     by_seat = [f"{column}_{seat}" for seat in seats for column in columns]
     verdicts = [f"{column}_{seat}" for seat in seats for column in ("verdict", "detail")]
-    yield ["pairing", "round", "table", "leg", "status", "match", *by_seat, *verdicts]
+    place = ["pairing", "round", "table", "leg", "status", "match"]
+    yield [*place, *by_seat, *verdicts, "stage", "reason"]
     for each in tournament.pairings:
         names = [tournament.entrants[number].name for number in each.seats]
         scores = each.scores if each.result else ()
@@ -87,4 +96,5 @@ def results_rows(
         cells = [values[seat] if seat < len(values) else None for seat in seats for values in lists]
         for failure in each.failures or [None] * len(seats):
             cells += astuple(failure.shown(to_organizer=for_organizer)) if failure else [None] * 2
+        cells += [each.stage, "; ".join(correction.reason for correction in each.corrections)]
         yield [each.number, each.round, each.table, each.leg, each.status, each.match, *cells]

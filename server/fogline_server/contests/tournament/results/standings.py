@@ -1,31 +1,35 @@
-"""A tournament's standings: points, then each tie-break in its stated order."""
+"""A tournament's standings as they are shown: overall, by group, and as a bracket."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
 
 from pydantic import BaseModel
 
 from fogline_server.contests.scoring import verdict
 from fogline_server.contests.tournament.eligibility import exclusion_reason
-from fogline_server.contests.tournament.formats.knockout import bracket
-from fogline_server.contests.tournament.model import Cause, Status, Tournament
+from fogline_server.contests.tournament.formats import knockout, ranking
+from fogline_server.contests.tournament.formats.ranking import Place, Tally
+from fogline_server.contests.tournament.model import (
+    BASELINE_STAGE,
+    Cause,
+    Entrant,
+    Status,
+    Tournament,
+)
 from fogline_server.contests.tournament.results import strength
+from fogline_server.contests.tournament.results.bracket import PublicMatchup, public_bracket
 from fogline_server.contests.tournament.results.strength import Strength
 from fogline_server.matches.verdicts import in_words
 
-CRITERIA = {
-    "points": "A match is worth the share of the other sides that you beat, a tie counting half: "
-    "1 for a win, ½ for a draw, and 0 for a loss or a forfeit.",
-    "stage": "The round reached. The champion's is one beyond the final.",
-    "head_to_head": "Points from the matches among those still tied, if all of them have met.",
-    "buchholz": "The sum of the opponents' points, a bye counting as your own.",
-    "sonneborn_berger": "The sum of the opponents' points, each times your points against them; "
-    "a bye counts as your own.",
-    "wins": "Matches won, byes aside. Among more than two sides, a place in the upper half.",
-    "score": "The sum of the game's own scores.",
-}
+
+class AgainstBaseline(BaseModel):
+    played: int = 0
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    points: float = 0
+    #: Whether it has more than half of the points played for.
+    beats: bool = False
 
 
 class Row(BaseModel):
@@ -48,14 +52,14 @@ class Row(BaseModel):
     strength: Strength | None
     #: Why it took no part. All such entrants share the last rank.
     left_out: str | None = None
-
-
-class PublicMatchup(BaseModel):
-    entrants: list[str | None]
-    points: list[float]
-    pairings: list[int]
-    winner: str | None
-    decided_by: str | None
+    #: It then ranks below all others who took part.
+    disqualified: bool = False
+    #: How far it came in a knockout, in words.
+    reached: str | None = None
+    #: Counted from 1, if there are groups.
+    group: int | None = None
+    #: By the name of each baseline.
+    baselines: dict[str, AgainstBaseline] = {}
 
 
 class Standings(BaseModel):
@@ -64,168 +68,127 @@ class Standings(BaseModel):
     ranking: list[str]
     standings: list[Row]
     bracket: list[list[PublicMatchup]] | None
-
-
-@dataclass
-class _Tally:
-    points: float = 0
-    score: float = 0
-    byes: int = 0
-    stage: int = 0
-    verdicts: Counter[str] = field(default_factory=Counter)
-    causes: Counter[Cause] = field(default_factory=Counter)
-    versions: dict[str, None] = field(default_factory=dict)
-    #: In matches for two: each opponent, oneself for a bye, and the points won.
-    matches: list[tuple[int, float]] = field(default_factory=list)
+    #: The first stage's own tables, if it has groups or a knockout follows it.
+    groups: list[list[Row]] = []
+    group_ranking: list[str] = []
+    #: The names of those that take part.
+    baselines: list[str] = []
 
 
 def standings(tournament: Tournament) -> Standings:
-    tallies, ranking = _tallies(tournament), tournament.settings.ranking
-    values: dict[int, dict[str, float]] = {number: {} for number in tournament.header.seeds}
-    tied = [tournament.header.seeds]
-    for criterion in ranking:
-        for group in tied:
-            for number in group:
-                values[number][criterion] = round(_value(criterion, number, group, tallies), 6)
-        tied = [part for group in tied for part in _split(group, values, criterion)]
-    strengths = strength.estimate(
-        len(tournament.entrants), tournament.settings.table_size, _played(tournament)
-    )
-    rows: list[Row] = []
-    for group in tied:
-        rank = len(rows) + 1
-        for number in group:
-            entrant, tally, own = tournament.entrants[number], tallies[number], values[number]
-            differing = (
-                criterion
-                for criterion in ranking
-                if rows and rows[-1].terms[criterion] != own[criterion]
-            )
-            rows.append(
-                Row(
-                    rank=rank,
-                    name=entrant.name,
-                    seed=tournament.header.seeds.index(number) + 1,
-                    withdrawn=entrant.withdrawn,
-                    versions=[version for version in tally.versions if version],
-                    points=round(tally.points, 6),
-                    terms=own,
-                    decided_by=next(differing, None),
-                    played=tally.verdicts.total(),
-                    wins=tally.verdicts["win"],
-                    draws=tally.verdicts["draw"],
-                    losses=tally.verdicts["loss"],
-                    byes=tally.byes,
-                    causes=tally.causes,
-                    strength=strengths[number],
-                )
-            )
+    settings, rows = tournament.settings, _Rows(tournament)
+    overall = tables = ranking.by_group(tournament, rows.tallies)
+    if settings.has_group_tables:
+        overall = [ranking.overall(tournament, rows.tallies, tables, settings.ranking)]
+    has_tables = settings.has_group_tables and bool(tournament.header.seeds)
     return Standings(
         status=tournament.header.status,
         revision=tournament.header.revision,
-        ranking=ranking,
-        standings=[*rows, *_left_out(tournament)],
-        bracket=_public_bracket(tournament) if tournament.settings.format == "knockout" else None,
+        ranking=settings.ranking,
+        standings=[*rows.of(overall[0]), *rows.left_out()],
+        bracket=public_bracket(tournament) if settings.knockout_stage else None,
+        groups=[rows.of(table) for table in tables] if has_tables else [],
+        group_ranking=settings.group_ranking if has_tables else [],
+        baselines=[tournament.entrants[number].name for number in tournament.header.baselines],
     )
 
 
-def _left_out(tournament: Tournament) -> Iterator[Row]:
-    settings, seeds = tournament.settings, tournament.header.seeds
-    others = (entrant for entrant in tournament.entrants if seeds and entrant.number not in seeds)
-    for seed, entrant in enumerate(others, len(seeds) + 1):
-        cause = exclusion_reason(settings, entrant) or "left out"
-        yield Row(
-            rank=len(seeds) + 1,
+class _Rows:
+    def __init__(self, tournament: Tournament) -> None:
+        self._tournament, settings = tournament, tournament.settings
+        self.tallies = ranking.tally(tournament)
+        self._strengths = strength.estimate(
+            len(tournament.entrants), settings.table_size, _played(tournament)
+        )
+        self._against = _against_baselines(tournament)
+        self._causes: dict[int, Counter[Cause]] = defaultdict(Counter)
+        self._versions: dict[int, dict[str, None]] = defaultdict(dict)
+        for pairing in tournament.pairings:
+            if pairing.stage != BASELINE_STAGE and pairing.status in ("played", "walkover"):
+                for number, cause in zip(pairing.seats, pairing.causes, strict=True):
+                    if cause:
+                        self._causes[number][cause] += 1
+                for number, version in zip(pairing.seats, pairing.versions, strict=False):
+                    self._versions[number][version] = None
+
+    def of(self, places: Sequence[Place]) -> list[Row]:
+        rows: list[Row] = []
+        for place in places:
+            above = rows[-1].terms if rows else place.terms
+            differing = (name for name, value in place.terms.items() if above[name] != value)
+            seed = self._tournament.header.seeds.index(place.entrant) + 1
+            row = self._row(self._tournament.entrants[place.entrant], place, seed)
+            row.decided_by = None if row.disqualified else next(differing, None)
+            rows.append(row)
+        return rows
+
+    def left_out(self) -> Iterator[Row]:
+        settings, seeds = self._tournament.settings, self._tournament.header.seeds
+        others = (e for e in self._tournament.entrants if e.number not in seeds and not e.baseline)
+        for seed, entrant in enumerate(others if seeds else (), len(seeds) + 1):
+            last = Place(entrant.number, len(seeds) + 1, dict.fromkeys(settings.ranking, 0))
+            row = self._row(entrant, last, seed)
+            cause = exclusion_reason(settings, entrant) or "left out"
+            row.left_out = in_words(entrant.failure.verdict) if entrant.failure else cause
+            yield row
+
+    def _row(self, entrant: Entrant, place: Place, seed: int) -> Row:
+        tournament, number = self._tournament, entrant.number
+        tally: Tally = self.tallies[number]
+        rounds = knockout.round_count(len(knockout.seeds(tournament)))
+        groups = enumerate(tournament.header.groups, 1)
+        has_reached = tally.stage and not entrant.disqualification
+        return Row(
+            rank=place.rank,
             name=entrant.name,
             seed=seed,
             withdrawn=entrant.withdrawn,
-            versions=[],
-            points=0,
-            terms=dict.fromkeys(settings.ranking, 0),
+            versions=[version for version in self._versions[number] if version],
+            points=round(tally.points, 6),
+            terms=place.terms,
             decided_by=None,
-            played=0,
-            wins=0,
-            draws=0,
-            losses=0,
-            byes=0,
-            causes={},
-            strength=None,
-            left_out=in_words(entrant.failure.verdict) if entrant.failure else cause,
+            played=tally.verdicts.total(),
+            wins=tally.verdicts["win"],
+            draws=tally.verdicts["draw"],
+            losses=tally.verdicts["loss"],
+            byes=tally.byes,
+            causes=self._causes[number],
+            strength=self._strengths[number],
+            disqualified=bool(entrant.disqualification),
+            reached=knockout.round_name(tally.stage, rounds) if has_reached else None,
+            group=next((at for at, group in groups if number in group), None),
+            baselines={
+                tournament.entrants[baseline].name: self._against[number, baseline]
+                for baseline in tournament.header.baselines
+            },
         )
 
 
-def _tallies(tournament: Tournament) -> dict[int, _Tally]:
-    tallies: dict[int, _Tally] = defaultdict(_Tally)
-    for pairing in tournament.pairings:
+def _against_baselines(tournament: Tournament) -> dict[tuple[int, int], AgainstBaseline]:
+    """By entrant and baseline. A match that the baseline missed says nothing of the entrant."""
+    records: dict[tuple[int, int], AgainstBaseline] = defaultdict(AgainstBaseline)
+    for pairing in tournament.of_stage(BASELINE_STAGE):
         if (points := pairing.points) is None:
             continue
-        seats = zip(pairing.seats, points, pairing.scores, pairing.causes, strict=True)
-        for seat, (number, earned, score, cause) in enumerate(seats):
-            tally = tallies[number]
-            tally.points += earned
-            tally.score += score
-            tally.matches.append((pairing.seats[-1 - seat], earned))
-            tally.versions |= dict.fromkeys(pairing.versions[seat : seat + 1])
-            if pairing.status == "bye":
-                tally.byes += pairing.leg == 0
-            else:
-                tally.verdicts[verdict(earned)] += 1
-            if cause:
-                tally.causes[cause] += 1
-    for stage in bracket(tournament) if tournament.settings.format == "knockout" else ():
-        for matchup in stage:
-            for reached in matchup.entrants:
-                if reached is not None:
-                    tallies[reached].stage = matchup.round + (reached == matchup.winner)
-    return tallies
-
-
-def _value(criterion: str, number: int, tied: Sequence[int], tallies: dict[int, _Tally]) -> float:
-    own = tallies[number]
-    match criterion:
-        case "head_to_head":
-            rivals = set(tied)
-            all_met = all(rivals - {each} <= dict(tallies[each].matches).keys() for each in tied)
-            return all_met * sum(won for other, won in own.matches if other in rivals - {number})
-        case "buchholz":
-            return sum(tallies[other].points for other, _ in own.matches)
-        case "sonneborn_berger":
-            return sum(won * tallies[other].points for other, won in own.matches)
-        case "wins":
-            return own.verdicts["win"]
-    return float(getattr(own, criterion))
-
-
-def _split(
-    group: list[int], values: dict[int, dict[str, float]], criterion: str
-) -> Iterator[list[int]]:
-    def value(number: int) -> float:
-        return -values[number][criterion]
-
-    return (list(part) for _, part in groupby(sorted(group, key=value), value))
+        seat = next(at for at, n in enumerate(pairing.seats) if not tournament.entrants[n].baseline)
+        baseline = pairing.seats[seat - 1]
+        if pairing.missing[seat - 1] or baseline in pairing.disqualified:
+            continue
+        record, outcome = records[pairing.seats[seat], baseline], verdict(points[seat])
+        record.played += 1
+        record.wins += outcome == "win"
+        record.draws += outcome == "draw"
+        record.losses += outcome == "loss"
+        record.points += points[seat]
+        record.beats = round(2 * record.points, 6) > record.played
+    return records
 
 
 def _played(tournament: Tournament) -> Iterator[strength.Played]:
+    out = {entrant.number for entrant in tournament.entrants if entrant.disqualification}
     for pairing in tournament.pairings:
-        if pairing.result:
+        if pairing.result and pairing.stage != BASELINE_STAGE and out.isdisjoint(pairing.seats):
             seats = zip(pairing.seats, pairing.missing, strict=True)
-            yield [None if gone else number for number, gone in seats], pairing.result
-
-
-def _public_bracket(tournament: Tournament) -> list[list[PublicMatchup]]:
-    def name(number: int | None) -> str | None:
-        return None if number is None else tournament.entrants[number].name
-
-    return [
-        [
-            PublicMatchup(
-                entrants=[name(number) for number in matchup.entrants],
-                points=[matchup.total(number) for number in matchup.entrants],
-                pairings=[pairing.number for pairing in matchup.matches],
-                winner=name(matchup.winner),
-                decided_by=matchup.decided_by,
-            )
-            for matchup in stage
-        ]
-        for stage in bracket(tournament)
-    ]
+            seated = [None if gone else number for number, gone in seats]
+            if len(seated) > 2 or None not in seated:
+                yield seated, pairing.result

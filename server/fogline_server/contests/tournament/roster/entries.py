@@ -12,7 +12,7 @@ from fogline_server.store.accounts.details import Details
 from fogline_server.store.players import folded, skeleton
 
 #: What a roster may call an entrant. `enrolment.plan` turns it into the tournament's kind.
-RosterKind: TypeAlias = Literal["bot", "connected", "uploaded", "person"]
+RosterKind: TypeAlias = Literal["bot", "connected", "uploaded", "person", "baseline"]
 
 MAX_PROBLEMS_SHOWN = 300
 _KINDS: dict[str, RosterKind] = {kind: kind for kind in get_args(RosterKind)} | {"human": "person"}

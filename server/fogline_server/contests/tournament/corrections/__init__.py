@@ -1,0 +1,1 @@
+"""The organizer's remedies: for results, entrants and settings, and what each will lead to."""
