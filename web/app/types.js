@@ -97,6 +97,17 @@
  * @property {string | null} abort_reason
  * @property {string} created_at
  * @property {string | null} ended_at
+ * @property {MatchPlace | null} tournament
+ */
+
+/**
+ * @typedef {object} MatchPlace
+ * @property {string} id
+ * @property {string} name
+ * @property {string} round_name
+ * @property {(string | null)[]} entrants
+ * @property {boolean} voided
+ * @property {string | null} reason
  */
 
 /**

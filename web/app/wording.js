@@ -32,14 +32,18 @@ export const playerName = (player) =>
 export const playerAnchor = (player, text = playerName(player)) =>
   player.startsWith(HOUSE) ? el("span", {}, text) : el("a", { href: playerLink(player) }, text);
 
-/** @typedef {{ players: string[], submissions?: (number | null)[] | null }} Seating */
+/** @typedef {Pick<Match, "players"> & Partial<Pick<Match, "submissions" | "tournament">>} Seating */
 
 /**
- * Each seat's player, an uploaded bot with its submission's number.
+ * Each seat's player: in a tournament by its entrant's name, and an uploaded bot with its
+ * submission's number.
  * @param {Seating} match
  */
-const seatedPlayers = ({ players, submissions }) =>
-  players.map((player, seat) => (submissions?.[seat] ? `${player} #${submissions[seat]}` : player));
+const seatedPlayers = ({ players, submissions, tournament }) =>
+  players.map((player, seat) => {
+    const name = tournament?.entrants[seat] ?? player;
+    return submissions?.[seat] ? `${name} #${submissions[seat]}` : name;
+  });
 
 /**
  * One house bot may hold several seats, which are then numbered.

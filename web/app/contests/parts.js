@@ -1,6 +1,6 @@
 // What the pages of tournaments and ladders share.
 
-import { el } from "../dom.js";
+import { classes, el } from "../dom.js";
 import { tournamentLink, matchLink } from "../routes.js";
 import { playerName, sentence, spelledOut } from "../wording.js";
 
@@ -14,6 +14,7 @@ export const CAUSES = {
   resigned: "resigned",
   absent: "absent",
   withdrawn: "withdrawn",
+  disqualified: "disqualified",
 };
 
 /** @type {Record<string, string>} */
@@ -22,9 +23,11 @@ const STATUS_CLASSES = { running: "live", scheduled: "inviting", paused: "aborte
 /** @type {Record<string, string>} */
 const FRACTIONS = { "0.250": "¼", 0.333: "⅓", "0.500": "½", 0.667: "⅔", "0.750": "¾" };
 
+/** @type {Record<string, string>} */
+const CRITERIA = { sonneborn_berger: "Sonneborn-Berger", stage: "Reached", share: "Points a match" };
+
 /** @param {string} criterion */
-export const criterionName = (criterion) =>
-  criterion === "sonneborn_berger" ? "Sonneborn-Berger" : spelledOut(criterion);
+export const criterionName = (criterion) => CRITERIA[criterion] ?? spelledOut(criterion);
 
 /** @param {Pick<Summary, "status">} tournament */
 export const tournamentBadge = ({ status }) =>
@@ -65,20 +68,20 @@ export const entrantAnchor = (tournament, name) =>
  * @param {Pairing} pairing
  * @param {string} name
  */
-export function resultMark({ seats, points, causes, status, match }, name) {
+export function resultMark({ seats, points, causes, status, match }, name, isExtra = false) {
   const earned = points?.[seats.indexOf(name)];
   const others = seats.filter((other) => other !== name).map(playerName);
   const cause = seats.length === 2 ? causes.find(Boolean) : causes[seats.indexOf(name)];
   const verdict = earned === undefined ? status : verdictOf(earned);
-  const title = `${playerName(name)} with ${others.join(", ")}: ${verdict}`;
+  const title = `${playerName(name)} with ${others.join(", ")}: ${verdict}${isExtra ? ", an extra match" : ""}`;
   const label = cause ? `${title} (${CAUSES[cause]})` : title;
-  const attributes = { class: `result-mark ${verdict}`, title: label };
+  const attributes = { class: classes("result-mark", verdict, isExtra && "extra"), title: label };
   if (match === null) {
     const sign = earned === undefined ? (status === "waiting" ? "·" : "×") : earned ? "+" : "−";
     return el("span", attributes, sign);
   }
   const link = { href: matchLink(match), "aria-label": label, "data-key": match + name };
-  return el("a", { ...attributes, ...link }, earned === undefined ? "●" : pointsText(earned));
+  return el("a", { ...attributes, ...link }, earned === undefined ? (status === "void" ? "×" : "●") : pointsText(earned));
 }
 
 /**

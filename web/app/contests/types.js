@@ -28,6 +28,20 @@
  * @property {number | null} rounds
  * @property {number[]} held
  * @property {Entrant[]} entrants
+ * @property {Record<string, string>} group_ranking
+ * @property {number} stage
+ * @property {string | null} entries_closed
+ * @property {Correction[]} corrections
+ */
+
+/**
+ * @typedef {object} Correction
+ * @property {"void" | "replay" | "disqualify"} action
+ * @property {string} reason
+ * @property {string} at
+ * @property {string[]} entrants
+ * @property {number | null} pairing
+ * @property {string | null} match
  */
 
 /** @typedef {Summary & Details} Tournament */
@@ -42,6 +56,10 @@
  * @property {boolean} withdrawn
  * @property {number | null} seed
  * @property {string | null} problem
+ * @property {boolean} baseline
+ * @property {boolean} joining
+ * @property {boolean} disqualified
+ * @property {boolean} takes_part
  * @property {HandIn | null} hand_in
  * @property {string | null} extension Only its authors and the organizer are told.
  */
@@ -75,7 +93,24 @@
  * @property {number[] | null} points
  * @property {number[] | null} sides
  * @property {(string | null)[]} causes
+ * @property {number} stage
+ * @property {string | null} reason
+ * @property {boolean} superseded
  */
+
+/**
+ * The query of the route for pairings.
+ * @typedef {object} Selection
+ * @property {string[]} [entrant]
+ * @property {string[]} [opponent]
+ * @property {number} [stage]
+ * @property {string} [order]
+ * @property {number} [since]
+ * @property {number} [offset]
+ * @property {number} [limit]
+ */
+
+/** @typedef {{ wins: number, draws: number, losses: number, beats: boolean }} AgainstBaseline */
 
 /** @typedef {{ elo: number, low: number, high: number, best_rank: number, worst_rank: number }} Strength */
 
@@ -96,6 +131,9 @@
  * @property {Record<string, number>} causes
  * @property {Strength | null} strength
  * @property {string | null} left_out Why it took no part.
+ * @property {boolean} disqualified
+ * @property {string | null} reached
+ * @property {Record<string, AgainstBaseline>} baselines
  */
 
 /**
@@ -103,11 +141,27 @@
  * @property {(string | null)[]} entrants
  * @property {number[]} points
  * @property {number[]} pairings
+ * @property {string} round_name
+ * @property {(number | null)[]} seeds
+ * @property {number} best_of
+ * @property {number[]} extra
+ * @property {string | null} explanation
  * @property {string | null} winner
  * @property {string | null} decided_by
  */
 
-/** @typedef {{ revision: number, standings: Row[], bracket: Matchup[][] | null }} Standings */
+/**
+ * @typedef {object} Standings
+ * @property {number} revision
+ * @property {string[]} ranking
+ * @property {Row[]} standings
+ * @property {Matchup[][] | null} bracket
+ * @property {Row[][]} groups
+ * @property {string[]} group_ranking
+ * @property {string[]} baselines
+ */
+
+/** @typedef {Pick<TabContext, "tournament" | "table" | "query">} Shown */
 
 /**
  * What each tab of a tournament's page draws from.
@@ -115,7 +169,8 @@
  * @property {Tournament} tournament
  * @property {import("../types.js").GameFacts} game
  * @property {Standings} table
- * @property {Pairing[]} pairings By number.
+ * @property {Pairing[]} pairings Those that the tab asked for.
+ * @property {number} total Of those, on all pages.
  * @property {URLSearchParams} query
  * @property {string[]} ownBots Those that the reader is an author of.
  * @property {() => Promise<void>} refresh

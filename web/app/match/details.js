@@ -4,6 +4,7 @@ import { replayUrl } from "../api.js";
 import { copyButton } from "../controls.js";
 import { card, definitions, el, fold, icon, keyList, seatMark } from "../dom.js";
 import { deleteMatchButton } from "../maintenance/deletion.js";
+import { tournamentLink } from "../routes.js";
 import {
   dateAndTime,
   number,
@@ -49,6 +50,18 @@ export const matchNotes = (match) => [
     match.sealed &&
     card("Sealed", el("p", {}, `This match opens ${whenItOpens(match)}.`)),
 ];
+
+/**
+ * The tournament that a match was played for, if any.
+ * @param {Match} match
+ */
+export function matchPlace({ tournament }) {
+  if (!tournament) return null;
+  const { id, name, round_name, voided, reason } = tournament;
+  const struck = voided && [" · ", el("b", {}, "Struck out"), reason && `: ${reason}`];
+  const link = el("a", { href: tournamentLink(id) }, name);
+  return el("p", { class: "match-place" }, link, ` · ${round_name}`, struck);
+}
 
 /** @param {Match} match */
 export function standings(match) {

@@ -6,7 +6,7 @@ import { absolute, matchLink, remember } from "../routes.js";
 import { loadScript } from "../scripts.js";
 import { myName } from "../session.js";
 import { lineup, seatNames, sentence } from "../wording.js";
-import { aboutMatch, standings, whenItOpens } from "./details.js";
+import { aboutMatch, matchPlace, standings, whenItOpens } from "./details.js";
 import { graphs } from "./graphs.js";
 import { showLogs } from "./logs.js";
 import { Timeline } from "./timeline.js";
@@ -104,7 +104,7 @@ class MatchPage {
     ];
     fill(
       this.#element,
-      el("header", { class: "page-head" }, heading, this.#chooser.element),
+      el("header", { class: "page-head" }, match.tournament ? el("div", {}, heading, matchPlace(match)) : heading, this.#chooser.element),
       this.#notice,
       el("div", { class: "wide" }, wide),
       el("div", { class: "narrow" }, narrow),

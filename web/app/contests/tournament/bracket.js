@@ -1,57 +1,68 @@
 import { classes, el } from "../../dom.js";
 import { entrantAnchor, resultMark, scrollCard } from "../parts.js";
 
-/** @import { TabContext, Matchup } from "../types.js" */
+/** @import { TabContext, Matchup, Pairing, Shown } from "../types.js" */
 
-const LAST_ROUNDS = ["Final", "Semi-finals", "Quarter-finals"];
-
-/** @type {Record<string, string>} */
-const DECIDERS = { withdrawal: "by withdrawal", score: "on score", seed: "as the higher seed" };
+/** @param {Shown} shown */
+export const bracketPairings = ({ tournament }) => ({ stage: tournament.stage });
 
 /** @param {TabContext} context */
 export function bracketTab(context) {
-  const stages = context.table.bracket ?? [];
-  const columns = stages.map((stage, at) =>
+  const rounds = context.table.bracket ?? [];
+  const byNumber = new Map(context.pairings.map((pairing) => [pairing.number, pairing]));
+  const columns = rounds.map((matchups) =>
     el(
       "section",
       {},
-      el("h2", {}, LAST_ROUNDS[stages.length - 1 - at] ?? `Round ${at + 1}`),
+      el("h2", {}, matchups[0].round_name, " ", el("small", {}, `Best of ${matchups[0].best_of}`)),
       el(
         "ol",
         {},
-        stage.map((matchup) => el("li", {}, matchupBox(context, matchup))),
+        matchups.map((matchup) => el("li", {}, matchupBox(context, matchup, byNumber))),
       ),
     ),
   );
-  return [
-    scrollCard("Bracket", el("div", { class: "bracket" }, columns)),
-    el(
-      "small",
-      {},
-      "Each match's result leads to its replay. The number before a name is its seed.",
-    ),
-  ];
+  return [scrollCard("Bracket", el("div", { class: "bracket" }, columns)), key()];
 }
 
 /**
  * @param {TabContext} context
  * @param {Matchup} matchup
+ * @param {Map<number, Pairing>} byNumber
  */
-function matchupBox({ tournament, pairings }, { entrants, winner, decided_by, pairings: numbers }) {
-  const matches = numbers.flatMap((number) => pairings[number] ?? []);
-  const lines = entrants.map((name) => {
+function matchupBox({ tournament }, matchup, byNumber) {
+  const { entrants, winner, decided_by, extra, explanation } = matchup;
+  const matches = matchup.pairings.flatMap((number) => byNumber.get(number) ?? []);
+  const lines = entrants.map((name, at) => {
     if (name === null) {
       return el("div", { class: "muted" }, el("small"), decided_by ? "Bye" : "To be decided");
     }
-    const how = name === winner && DECIDERS[String(decided_by)];
+    const own = matches.filter(({ seats }) => seats.includes(name));
     return el(
       "div",
       { class: classes(name === winner && "through", winner && name !== winner && "out") },
-      el("small", {}, tournament.entrants.find((entrant) => entrant.name === name)?.seed),
+      el("small", {}, matchup.seeds[at]),
       entrantAnchor(tournament, name),
-      how && el("small", {}, how),
-      matches.map((match) => resultMark(match, name)),
+      own.map((match) => resultMark(match, name, extra.includes(match.number))),
     );
   });
-  return el("div", { class: "matchup" }, lines);
+  return el("div", { class: "matchup" }, lines, explanation && el("p", {}, explanation));
+}
+
+function key() {
+  const marks = [
+    ["win", "1", "won"],
+    ["draw", "½", "drawn"],
+    ["loss", "0", "lost"],
+    ["draw extra", "½", "an extra match, played because the matchup was level"],
+    ["playing", "●", "under way"],
+    ["waiting", "·", "still to play"],
+    ["win", "+", "a walkover"],
+    ["void", "×", "void"],
+  ];
+  const entries = marks.map(([kind, sign, meaning]) =>
+    el("li", {}, el("span", { class: `result-mark ${kind}` }, sign), ` ${meaning}`),
+  );
+  const rest = "The number before a name is its seed. Each result leads to its replay.";
+  return el("ul", { class: "mark-key", "aria-label": "Key" }, entries, el("li", {}, rest));
 }

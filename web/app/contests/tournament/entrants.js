@@ -3,6 +3,7 @@ import { el, placard } from "../../dom.js";
 import { matchLink } from "../../routes.js";
 import { myName } from "../../session.js";
 import { playerAnchor, playerName, sentence } from "../../wording.js";
+import { entrantRemedies } from "./corrections/entrant.js";
 import { submissionsButton } from "./hand-ins.js";
 import { isOrganizer } from "./organizer.js";
 import { dataTable, scrollCard } from "../parts.js";
@@ -25,14 +26,14 @@ export function entrantsTab(context) {
   const rows = entrants.map((entrant) => [
     entrant.seed,
     playerAnchor(entrant.player, playerName(entrant.name)),
-    KINDS[entrant.kind],
+    [KINDS[entrant.kind], entrant.baseline && el("small", {}, " · baseline")],
     el(
       "span",
       { class: entrant.problem ? "badge aborted" : "badge fine" },
       sentence(entrant.problem ?? fine),
     ),
     verdict(entrant),
-    [submissionsButton(context, entrant), ...actions(context, entrant)],
+    [submissionsButton(context, entrant), ...actions(context, entrant), ...(isOrganizer() ? entrantRemedies(context, entrant) : [])],
   ]);
   /** @type {[Node | string, string?][]} */
   const columns = [["Seed", "rank"], ["Entrant", "name"], ["Kind"], ["State"]];
@@ -70,9 +71,9 @@ function actions({ tournament, command }, { name, player, kind, check, checked_i
       async () => (await agreed()) && command("entrants", name, route),
       label,
     );
-  if (withdrawn) return [isOrganizer() && button("reinstate", "Reinstate")];
+  if (withdrawn) return [];
   const early = tournament.status === "scheduled";
-  const consequence = "Results so far stand, and the matches still to come are forfeited.";
+  const consequence = "Results so far stand. Matches under way or still to come are forfeited.";
   return [
     early &&
       tournament.terms.check_in_s &&

@@ -16,6 +16,9 @@ export function signOut() {
   for (const key of own) sessionStorage.removeItem(key);
 }
 
+/** @param {(string | number)[]} parts The tournament's id, and the rest of a route. */
+export const tournamentPath = (...parts) => ["tournaments", ...parts.map(encodeURIComponent)].join("/");
+
 /** @param {string} name */
 export const organizerKey = (name) => `${TOKEN_KEY}.${name}`;
 

@@ -9,12 +9,16 @@ import { tournamentLink } from "../../routes.js";
 import { pictureOf } from "../../scripts.js";
 import { zonedTime } from "../../submissions/parts.js";
 import { counted, dateAndTime, playerName, sentence, some, spelledOut } from "../../wording.js";
-import { bracketTab } from "./bracket.js";
-import { crosstableTab } from "./crosstable.js";
+import { bracketPairings, bracketTab } from "./bracket.js";
+import { postUnlessWarnedOff } from "./corrections/dialogs.js";
+import { correctionList } from "./corrections/list.js";
+import { settingsEditor } from "./corrections/settings.js";
+import { crosstablePairings, crosstableTab } from "./crosstable.js";
 import { entrantsTab } from "./entrants.js";
 import { handInsTab, hasHandIns } from "./hand-ins.js";
 import { download, isOrganizer, post, read } from "./organizer.js";
-import { pairingsTab } from "./pairings.js";
+import { PairingFeed } from "./pairing-feed.js";
+import { listedPairings, pairingsTab } from "./pairings.js";
 import { tournamentBadge, keepingScroll, tabs } from "../parts.js";
 import { rosterForm } from "./roster/form.js";
 import { tokenCards } from "./roster/tokens.js";
@@ -23,7 +27,7 @@ import { standingsTab } from "./standings.js";
 
 /** @import { Child } from "../../dom.js" */
 /** @import { PageContext } from "../../routes.js" */
-/** @import { Tournament, Pairing, TabContext, Standings } from "../types.js" */
+/** @import { Selection, Shown, Tournament, TabContext, Standings } from "../types.js" */
 
 /** @type {Record<string, (context: TabContext) => Child[]>} */
 const TABS = {
@@ -34,14 +38,20 @@ const TABS = {
   entrants: entrantsTab,
   "hand-ins": handInsTab,
   rules: rulesTab,
+  settings: () => [],
 };
+
+/** @type {Record<string, (shown: Shown) => Selection>} The pairings that a tab needs. */
+const SELECTIONS = { crosstable: crosstablePairings, bracket: bracketPairings, matches: listedPairings };
 
 /** @param {Tournament} tournament */
 function tabsOf(tournament) {
   const { paired, format } = tournament;
   const handIns = hasHandIns(tournament) ? ["hand-ins"] : [];
   const results = format === "knockout" ? ["bracket", "standings"] : ["standings", "crosstable"];
-  return [...(paired > 0 ? [...results, "matches"] : []), "entrants", ...handIns, "rules"];
+  if (tournament.stage === 2) results.unshift("bracket");
+  const own = isOrganizer() ? ["settings"] : [];
+  return [...(paired > 0 ? [...results, "matches"] : []), "entrants", ...handIns, "rules", ...own];
 }
 
 /**
@@ -53,17 +63,19 @@ export async function showTournament({ root, query, signal }, id) {
   const game = await getGame((await get(path, signal)).game, signal);
   const own = await ownBots(signal);
   const [head, body] = [el("div", { class: "stack" }), el("div", { class: "stack" })];
+  const [editor, rulings] = [el("div", { hidden: true }), el("div", { hidden: true })];
   const tokens = tokenCards(id);
   const roster = rosterForm(path, (handout) => (tokens.add(handout), refresh()));
   roster.hidden = tokens.cards.hidden = tokens.remedies.hidden = true;
-  const parts = [head, tokens.cards, roster, body, tokens.remedies];
+  const parts = [head, tokens.cards, roster, body, editor, tokens.remedies, rulings];
   fill(root, el("div", { class: "stack contest" }, parts));
 
-  /** @type {Pairing[]} */
-  const pairings = [];
-  /** @type {Standings} */
-  let table = { revision: -1, standings: [], bracket: null };
-  let [pairedAt, drawn] = [0, ""];
+  const feed = new PairingFeed(path, signal);
+  /** @type {Standings | undefined} */
+  let table;
+  let drawn = "";
+  /** @type {boolean | undefined} Whether it had started when the settings' form was drawn. */
+  let editing;
 
   /** @param {string[]} route */
   async function command(...route) {
@@ -76,20 +88,17 @@ export async function showTournament({ root, query, signal }, id) {
     const tournament = await read(path, signal);
     const offered = tabsOf(tournament);
     const tab = offered.find((name) => name === query.get("tab")) ?? offered[0];
-    if (table.revision < tournament.revision) table = await get(`${path}/standings`, signal);
-    if (pairedAt < tournament.revision && ["crosstable", "bracket", "matches"].includes(tab)) {
-      const changed = await get(`${path}/pairings?since=${pairedAt}`, signal);
-      if (changed.revision > pairedAt) {
-        for (const pairing of changed.pairings) pairings[pairing.number] = pairing;
-        pairedAt = changed.revision;
-      }
+    if (!table || table.revision < tournament.revision) {
+      table = /** @type {Standings} */ (await get(`${path}/standings`, signal));
     }
+    if (tab in SELECTIONS) await feed.follow(tournament, SELECTIONS[tab]({ tournament, table, query }));
+    const { pairings, total } = feed;
     // A large crosstable is costly even to compare.
-    const state = JSON.stringify([tournament, table.revision, pairedAt, isOrganizer()]);
+    const state = JSON.stringify([tournament, table.revision, feed.revision, isOrganizer()]);
     if (state === drawn) return;
     drawn = state;
     document.title = `${tournament.name} · Fogline`;
-    const context = { tournament, game, table, pairings, query, command, refresh, ownBots: own };
+    const context = { tournament, game, table, pairings, total, query, command, refresh, ownBots: own };
     const links = tabs(
       "This tournament",
       offered.map((name) => [tournamentLink(id, { tab: name }), sentence(name), name === tab]),
@@ -98,8 +107,17 @@ export async function showTournament({ root, query, signal }, id) {
     tokens.remedies.hidden = !(isOrganizer() && tab === "entrants");
     // Not on the other tabs, which an organizer shows to a room.
     tokens.cards.hidden = tokens.remedies.hidden;
-    roster.hidden = tokens.remedies.hidden || tournament.status !== "scheduled";
+    roster.hidden = tokens.remedies.hidden || tournament.entries_closed !== null;
+    const corrections = correctionList(tournament);
+    refill(rulings, corrections);
+    rulings.hidden = !corrections || tab === "settings";
+    editor.hidden = tab !== "settings";
     keepingScroll(body, () => refill(body, TABS[tab](context)));
+    const hasStarted = tournament.status !== "scheduled";
+    if (!editor.hidden && editing !== hasStarted) {
+      editing = hasStarted;
+      fill(editor, await settingsEditor(path, hasStarted, signal, refresh));
+    }
   }
 
   await poll(signal, refresh);
@@ -111,7 +129,9 @@ export async function showTournament({ root, query, signal }, id) {
  */
 function heading(context, path) {
   const { tournament, game } = context;
-  const about = [game.title, spelledOut(tournament.format), counted(tournament.entered, "entrant")];
+  const { groups, knockout_of } = tournament.terms;
+  const first = groups > 1 ? `${groups} groups` : spelledOut(tournament.format);
+  const about = [game.title, knockout_of ? `${first}, then a knockout` : first, counted(tournament.entered, "entrant")];
   const title = el("h1", {}, tournament.name, " ", tournamentBadge(tournament));
   const downloads = ["standings", "results"].map((table) => {
     const file = `${path}/export?table=${table}`;
@@ -133,16 +153,20 @@ function heading(context, path) {
       "div",
       { class: "row" },
       tournament.paired > 0 && downloads,
-      isOrganizer() && controls(context),
+      isOrganizer() && controls(context, path),
       isOrganizer() && afterwardsButtons(tournament),
     ),
   );
 }
 
-/** @param {TabContext} context */
-function controls({ tournament: { status, ended_at }, command }) {
+/**
+ * @param {TabContext} context
+ * @param {string} path
+ */
+function controls({ tournament: { status, ended_at }, command, refresh }, path) {
   if (ended_at) return [];
   const next = status === "scheduled" ? "start" : status === "paused" ? "resume" : "pause";
+  const start = () => postUnlessWarnedOff(`${path}/start`, undefined, "Start").then(refresh);
   async function cancel() {
     const consequence = "It ends where it stands, and cannot be resumed.";
     if (await confirmed("End this tournament?", consequence, "End it")) await command("cancel");
@@ -151,7 +175,7 @@ function controls({ tournament: { status, ended_at }, command }) {
     taskButton({ "data-key": "cancel" }, cancel, "End early"),
     taskButton(
       { class: "button primary", "data-key": "next" },
-      () => command(next),
+      next === "start" ? start : () => command(next),
       sentence(next),
     ),
   ];
@@ -184,7 +208,8 @@ function progress({ tournament, table }) {
     away.length > 0 && `not connected: ${some(away, 4)}`,
     held.length > 0 && `${held.length} aborted, for the organizer to decide`,
   ];
-  return meter(decided, paired, `Round ${round} of ${rounds}`, notes.filter(Boolean).join(" · "));
+  const where = `${tournament.stage === 2 ? "Knockout round" : "Round"} ${round} of ${rounds}`;
+  return meter(decided, paired, where, notes.filter(Boolean).join(" · "));
 }
 
 /** @param {Tournament} tournament */

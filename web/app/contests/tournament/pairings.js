@@ -2,31 +2,34 @@ import { taskButton } from "../../controls.js";
 import { el } from "../../dom.js";
 import { tournamentLink, matchLink } from "../../routes.js";
 import { playerName, sentence } from "../../wording.js";
-import { isOrganizer } from "./organizer.js";
+import { rule } from "./corrections/dialogs.js";
+import { isOrganizer, tournamentPath } from "./organizer.js";
 import { CAUSES, dataTable, entrantAnchor, pager, pointsText, scrollCard } from "../parts.js";
 
-/** @import { Pairing, TabContext } from "../types.js" */
+/** @import { Pairing, Selection, Shown, TabContext } from "../types.js" */
 
 const PAGE_SIZE = 100;
-/** @type {Record<string, number>} What needs attention comes first, and what is to come last. */
-const ORDER = { aborted: -2, playing: -1, waiting: 1 };
 
-/** @param {Pairing} pairing */
-const urgency = ({ status }) => ORDER[status] ?? 0;
+/**
+ * @param {Shown} shown
+ * @returns {Selection}
+ */
+export function listedPairings({ tournament, query }) {
+  const entrant = tournament.entrants.filter(({ name }) => name === query.get("entrant"));
+  const offset = Math.max(0, Math.trunc(Number(query.get("from"))) || 0);
+  return { entrant: entrant.map(({ name }) => name), order: "urgency", offset, limit: PAGE_SIZE };
+}
 
 /** @param {TabContext} context */
 export function pairingsTab(context) {
-  const { tournament, pairings, query } = context;
-  const [entrant, from] = [query.get("entrant"), Number(query.get("from")) || 0];
-  const chosen = pairings
-    .filter(({ seats }) => entrant === null || seats.includes(entrant))
-    .sort((one, other) => urgency(one) - urgency(other));
-  const rows = chosen.slice(from, from + PAGE_SIZE).map((pairing) => {
+  const { tournament, pairings, total } = context;
+  const { entrant: [entrant = null] = [], offset: from = 0 } = listedPairings(context);
+  const rows = pairings.map((pairing) => {
     const names = pairing.seats.map((name) => entrantAnchor(tournament, name));
     const between = names.length === 2 ? " vs " : ", ";
     return [
       pairing.number,
-      pairing.round,
+      ["Baseline", pairing.round, `Knockout ${pairing.round}`][pairing.stage],
       names.flatMap((name, seat) => [seat > 0 && el("span", { class: "muted" }, between), name]),
       pairing.points?.map(pointsText).join(" : "),
       el("small", {}, explanation(pairing)),
@@ -34,7 +37,7 @@ export function pairingsTab(context) {
     ];
   });
   /** @type {[string, string?][]} */
-  const columns = [["No.", "rank"], ["Round", "rank"], ["Seats", "name"], ["Points"], ["How"]];
+  const columns = [["No.", "rank"], ["Round", "rank"], ["Seats", "name"], ["Points"], ["How", "prose"]];
   columns.push(["Match", "actions"]);
 
   /** @param {number} first */
@@ -42,7 +45,7 @@ export function pairingsTab(context) {
   /** @type {[string, string][]} */
   const pages = [];
   if (from > 0) pages.push([link(Math.max(0, from - PAGE_SIZE)), "Previous"]);
-  if (from + PAGE_SIZE < chosen.length) pages.push([link(from + PAGE_SIZE), "Next"]);
+  if (from + PAGE_SIZE < total) pages.push([link(from + PAGE_SIZE), "Next"]);
   const everyone = el(
     "a",
     { href: tournamentLink(tournament.id, { tab: "matches" }) },
@@ -56,33 +59,38 @@ export function pairingsTab(context) {
 }
 
 /** @param {Pairing} pairing */
-function explanation({ status, seats, causes }) {
+function explanation({ status, seats, causes, reason, superseded }) {
+  if (superseded) return "Struck out, since an earlier result was corrected";
   const forfeits = causes.flatMap((cause, seat) =>
     cause && cause !== "played_out" ? [`${playerName(seats[seat])}: ${CAUSES[cause]}`] : [],
   );
-  return forfeits.join(" · ") || (status === "played" ? "Played out" : sentence(status));
+  const how = forfeits.join(" · ") || (status === "played" ? "Played out" : sentence(status));
+  return reason ? `${how} · Corrected: ${reason}` : how;
 }
 
 /**
  * @param {TabContext} context
  * @param {Pairing} pairing
  */
-function actions({ tournament, command }, { number, status, match }) {
+function actions({ tournament, refresh }, { number, status, match, superseded }) {
   /**
    * @param {string} route
    * @param {string} label
+   * @param {string} question
    */
-  const button = (route, label) =>
-    isOrganizer() &&
-    tournament.status !== "cancelled" &&
+  const button = (route, label, question) =>
     taskButton(
-      { "data-key": route + number },
-      () => command("pairings", `${number}`, route),
+      { "data-key": route + number, "aria-label": `${label}: pairing ${number}` },
+      () => rule(tournamentPath(tournament.id, "pairings", number, route), question, label).then(refresh),
       label,
     );
+  const link = match && el("a", { href: matchLink(match) }, status === "playing" ? "Watch" : "Replay");
+  if (!isOrganizer() || superseded || status === "bye") return [link];
+  const playable = status !== "waiting" && tournament.status !== "cancelled";
+  const again = match ? " again" : "";
   return [
-    match && el("a", { href: matchLink(match) }, status === "playing" ? "Watch" : "Replay"),
-    ["aborted", "walkover", "void"].includes(status) && button("replay", "Play it"),
-    status === "aborted" && button("void", "Void"),
+    link,
+    playable && button("replay", `Play it${again}`, `Play pairing ${number}${again}?`),
+    (status !== "void" || match) && button("void", "Void", `Void pairing ${number}?`),
   ];
 }

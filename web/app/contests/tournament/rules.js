@@ -11,17 +11,18 @@ export const ENTRY_CHECKS = { advise: "Advises only", require: "Must be passed",
 /** @param {TabContext} context */
 export function rulesTab({ tournament, game }) {
   const { terms: settings, rules, ranking, rounds, format, check_in_opens } = tournament;
-  const order = Object.entries(ranking).map(([criterion, meaning]) =>
-    el("li", {}, el("b", {}, `${criterionName(criterion)}. `), meaning),
-  );
+  const hasBaselines = tournament.entrants.some(({ baseline }) => baseline);
   const checkIn = check_in_opens ? `From ${dateAndTime(check_in_opens)}` : "Until the start";
   /** @type {[string, string | number | null | false][]} */
   const entries = [
     ["Hand-in deadline", tournament.deadline && zonedTime(tournament.deadline)],
     ["Seats", settings.seats],
-    ["Rounds", rounds],
+    ["Rounds", tournament.stage === 1 && rounds],
     ["Matches each time two meet", ["round_robin", "swiss"].includes(format) && settings.games],
-    ["Best of", format === "knockout" && settings.best_of],
+    ["Groups", settings.groups > 1 && settings.groups],
+    ["Then a knockout of the best", settings.knockout_of],
+    ["Best of", (format === "knockout" || settings.knockout_of) && settings.best_of],
+    ["Matches against each baseline", hasBaselines && (settings.baseline_games ?? settings.seats)],
     ["Seeding", spelledOut(settings.seeding)],
     ["Check-in", settings.check_in_s && checkIn],
     ["Entry check", ENTRY_CHECKS[settings.entry_check]],
@@ -38,7 +39,8 @@ export function rulesTab({ tournament, game }) {
   const shared = el("p", {}, "Those who are level on all of these share a rank.");
   const prose = [
     card(spelledOut(format), el("p", {}, rules)),
-    card("The order of the standings", el("ol", { class: "ranking" }, order), shared),
+    card("The order of the standings", order(ranking), shared),
+    "place" in ranking && card("The order in the first stage", order(tournament.group_ranking)),
   ];
   const facts = card("Settings", definitions(entries.filter(([, value]) => value)));
   const options = card(
@@ -48,3 +50,13 @@ export function rulesTab({ tournament, game }) {
   const columns = [prose, [facts, options]].map((cards) => el("div", { class: "stack" }, cards));
   return [el("div", { class: "columns" }, columns)];
 }
+
+/** @param {Record<string, string>} ranking */
+const order = (ranking) =>
+  el(
+    "ol",
+    { class: "ranking" },
+    Object.entries(ranking).map(([criterion, meaning]) =>
+      el("li", {}, el("b", {}, `${criterionName(criterion)}. `), meaning),
+    ),
+  );
