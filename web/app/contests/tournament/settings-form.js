@@ -65,7 +65,7 @@ export async function settingsForm(games, verb, submit, { current, hasStarted } 
   ].map(count);
   const start = el("input", { type: "datetime-local" });
   const deadline = el("input", { type: "datetime-local" });
-  const atDeadline = el("input", { type: "checkbox", checked: true });
+  const atDeadline = el("input", { type: "checkbox" });
   const atDeadlineField = field("Begin by itself, once the hand-ins are frozen", atDeadline);
   const whenReady = el("input", { type: "checkbox" });
   const whenReadyField = field("Begin by itself, once everyone is ready", whenReady);
