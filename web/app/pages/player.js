@@ -1,6 +1,5 @@
 import { get, getGames, queryString } from "../api.js";
 import { isOrganizer } from "../contests/tournament/organizer.js";
-import { isOrganizer } from "../contests/tournament/organizer.js";
 import { taskButton } from "../controls.js";
 import { el, fill, icon } from "../dom.js";
 import { abortAllOf } from "../organizer/abort.js";

@@ -76,9 +76,11 @@ def read(connection: sa.Connection, tournament: Tournament, now: datetime) -> di
             bot = entrant.player
             is_pending = bot in pending
             row, frozen = passed.get(bot), is_past and not is_pending
-            own = (row["number"], row["hash"], row["submitted_at"]) if row else (None, None, None)
-            problem = None if row else _problem(is_pending, failed.get(bot), is_past)
-            found[entrant.number] = HandIn(*own, problem, is_pending, frozen)
+            if row:
+                hand_in = HandIn(row["number"], row["hash"], row["submitted_at"])
+            else:
+                hand_in = HandIn(problem=_problem(is_pending, failed.get(bot), is_past))
+            found[entrant.number] = replace(hand_in, pending=is_pending, frozen=frozen)
     return found
 
 

@@ -21,7 +21,8 @@ export class PairingFeed {
    * @param {AbortSignal} signal
    */
   constructor(path, signal) {
-    [this.#path, this.#signal] = [path, signal];
+    this.#path = path;
+    this.#signal = signal;
   }
 
   /**
