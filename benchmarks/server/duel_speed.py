@@ -16,7 +16,7 @@ HERE = Path(__file__).resolve().parent
 #: Lux is played in series, and Pennies a match at a time.
 DUELS = {
     "lux": (HERE / "random_lux" / "bot.py", 1000),
-    "pennies": (HERE / "pennies_bots" / "small.py", 100),
+    "pennies": (HERE.parent / "runners" / "pennies_bots" / "small.py", 100),
 }
 
 

@@ -14,7 +14,7 @@ import time
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-from benchmarks.server.local_bots import assert_no_fault, play_tournament
+from benchmarks.runners.local_bots import assert_no_fault, play_tournament
 from benchmarks.server.random_lux.single import RandomBot
 from benchmarks.server.support import cpu_seconds, fresh_server
 from fogline_client import Client, Player

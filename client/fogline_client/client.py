@@ -13,7 +13,7 @@ from websockets import InvalidProxy
 from websockets.asyncio.client import ClientConnection, connect
 
 from fogline_client.errors import ClientError, Refused, Unreachable
-from fogline_client.proxies import explaining_proxy_faults, is_direct
+from fogline_client.network.proxies import explaining_proxy_faults, is_direct
 from fogline_client.wire import API_PREFIX, MSGPACK_MEDIA_TYPE, Message, from_msgpack
 
 DEFAULT_SERVER = "http://127.0.0.1:8000"

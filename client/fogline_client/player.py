@@ -17,9 +17,9 @@ from fogline_client.bot import Ending, Match
 from fogline_client.client import Client
 from fogline_client.driver import BotFactory, unpacker_for
 from fogline_client.errors import Refused, Unreachable
-from fogline_client.outages import RETRY_INTERVAL_S, TEMPORARY_ERRORS, persist
+from fogline_client.network.outages import RETRY_INTERVAL_S, TEMPORARY_ERRORS, persist
+from fogline_client.network.seeks import Seeks
 from fogline_client.seat import Seat
-from fogline_client.seeks import Seeks
 from fogline_client.wire import (
     FINAL_ERRORS,
     MSGPACK_SUBPROTOCOL,

@@ -9,7 +9,7 @@ import pytest
 
 from fogline_client import Bot, Client, Player, Unreachable
 from fogline_client import client as client_module
-from fogline_client.proxies import is_direct
+from fogline_client.network.proxies import is_direct
 from tests.polling import eventually_async
 
 

@@ -14,6 +14,7 @@ from fogline_server.api.application import create_app
 from fogline_server.api.socket.fast_path import websocket_protocol
 from fogline_server.app import run_services
 from fogline_server.contests.dispatcher import Dispatcher
+from fogline_server.matches.replays import large_pages, pages
 from fogline_server.serving import listen
 from fogline_server.settings import Settings
 from fogline_server.store.database import open_database
@@ -30,6 +31,9 @@ def shared_app():
 
 @asynccontextmanager
 async def serving(app, folder):
+    # Twins use one match id, and would be served each other's frames from this process's memory.
+    pages._reels.clear()
+    large_pages._paused.clear()
     settings = Settings(data_dir=folder, database_url=None, admin_token=ADMIN_TOKEN)
     with open_database(settings.database) as database, listen("127.0.0.1", 0) as listener:
         async with run_services(database, settings) as app.state.services:

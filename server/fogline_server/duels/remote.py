@@ -11,7 +11,7 @@ import orjson
 from websockets import WebSocketException
 
 from fogline_client import Client, ClientError, Player
-from fogline_client.outages import persist
+from fogline_client.network.outages import persist
 from fogline_server.duels.venues import Played, Spectator, Venue
 from fogline_server.matches.hosting.local import Participant
 from fogline_server.matches.lobbies.lobby import Proposal

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from fogline_client import Client, Player
 from fogline_client.driver import BotFactory
-from fogline_client.outages import RETRY_INTERVAL_S, ignoring_outages
+from fogline_client.network.outages import RETRY_INTERVAL_S, ignoring_outages
 from fogline_client.wire import RUNNER_HEADER
 from fogline_server.runners.bot_logs import current_log, logging_by_bot
 from fogline_server.runners.bots import open_bot

@@ -179,7 +179,9 @@ def test_the_log_is_json_when_asked_and_then_nothing_else(run):
 def test_the_metrics_are_those_of_the_manual_and_all_move(run):
     manual = (ROOT / "docs" / "organizing" / "running-a-server.md").read_text(encoding="utf-8")
     before, after = run.metrics_before, run.metrics_after
-    assert after.keys() == set(re.findall(r"`(fogline_\w+)`", manual))
+    # A counter with labels shows once it has counted. These need faults, which other tests plant.
+    unseen = {f"fogline_{name}_total" for name in ("task_failures", "bus_drops", "offer_failures")}
+    assert after.keys() | unseen == set(re.findall(r"`(fogline_\w+)`", manual))
     assert [name for name in after if after[name] <= before.get(name, 0)] == []
     counted = ("live_matches", "connections", "ended_matches_total", "timeouts_total")
     assert [after[f"fogline_{name}"] for name in counted] == [2, 1, 2, 2]

@@ -1,6 +1,8 @@
 import asyncio
 import signal
 
+from prometheus_client import REGISTRY
+
 from fogline_server.workers import supervision
 
 
@@ -20,7 +22,10 @@ async def run_failing(monkeypatch, failures):
 
 
 async def test_a_job_that_dies_is_logged_and_started_again(monkeypatch, caplog):
+    counter = "fogline_task_failures_total", {"task": "the job"}
+    before = REGISTRY.get_sample_value(*counter) or 0
     assert await run_failing(monkeypatch, 2) == (3, [], [])
+    assert REGISTRY.get_sample_value(*counter) == before + 2
     assert caplog.text.count("the job failed") == caplog.text.count("KeyError: 'broken'") == 2
 
 

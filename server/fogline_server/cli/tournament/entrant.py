@@ -3,7 +3,7 @@
 import asyncio
 
 from fogline_client import Client, Player, Refused
-from fogline_client.outages import ignoring_outages
+from fogline_client.network.outages import ignoring_outages
 from fogline_server.cli.output import say
 from fogline_server.cli.tournament import show
 from fogline_server.game_options import game_setup

@@ -7,7 +7,7 @@ import typer
 
 from fogline_client import Client, Unreachable
 from fogline_client.client import DEFAULT_SERVER
-from fogline_client.outages import persist
+from fogline_client.network.outages import persist
 from fogline_client.wire import Message
 from fogline_server.cli.output import fail, local_time, say
 from fogline_server.cli.uploads.author import BotName, as_author, bot_path

@@ -11,7 +11,7 @@ from typing import Protocol
 from urllib.parse import quote, urlencode
 
 from fogline_client import Client, ClientError, Refused
-from fogline_client.outages import ignoring_outages, persist
+from fogline_client.network.outages import ignoring_outages, persist
 from fogline_client.wire import FINAL_ERRORS, Message
 from fogline_server.contests.local.file import TournamentFile
 from fogline_server.contests.local.tokens_file import tokens_saved

@@ -10,7 +10,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from fogline_client.outages import persist
+from fogline_client.network.outages import persist
 from fogline_server.runners.bots import BotProgram, open_bot
 from fogline_server.runners.faults import Fault, Unrunnable
 from fogline_server.runners.options import RunOptions

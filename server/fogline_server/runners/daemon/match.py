@@ -12,7 +12,7 @@ from typing import Any
 
 from fogline_client import Bot, Player, Refused, Resign
 from fogline_client.driver import BotFactory
-from fogline_client.outages import RETRY_INTERVAL_S, ignoring_outages, persist
+from fogline_client.network.outages import RETRY_INTERVAL_S, ignoring_outages, persist
 from fogline_client.wire import FINAL_ERRORS
 from fogline_server.matches.model import GivenSeat
 from fogline_server.runners.bot_logs import current_log

@@ -11,7 +11,7 @@ from pathlib import Path
 import filelock
 
 from fogline_client import ClientError, Refused
-from fogline_client.outages import RETRY_INTERVAL_S
+from fogline_client.network.outages import RETRY_INTERVAL_S
 from fogline_server.errors import BadInput
 from fogline_server.runners.bot_logs import logging_by_bot
 from fogline_server.runners.daemon.cache import BuildCache

@@ -1,6 +1,6 @@
 """The CPU time of one round of the dispatcher, with many uploaded bots. No match is played.
 
-python -m benchmarks.uploads.dispatcher_cost [--bots 2000]
+python -m benchmarks.runners.dispatcher_cost [--bots 2000]
 """
 
 import argparse

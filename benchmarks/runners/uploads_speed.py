@@ -1,7 +1,7 @@
 """Uploaded bots on one runner with one slot: the wait for a verdict, matches an hour, and memory.
 
-python -m benchmarks.uploads.speed [--seconds 30]
-python -m benchmarks.uploads.speed --memory 1000
+python -m benchmarks.runners.uploads_speed [--seconds 30]
+python -m benchmarks.runners.uploads_speed --memory 1000
 """
 
 import argparse

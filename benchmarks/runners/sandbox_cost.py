@@ -1,6 +1,6 @@
 """The CPU time of a sandboxed Lux match beside the luxai-s3 runner's, and of starting a bot.
 
-python -m benchmarks.server.sandbox_cost        (needs bubblewrap, and a quiet machine)
+python -m benchmarks.runners.sandbox_cost        (needs bubblewrap, and a quiet machine)
 
 The first run installs luxai-s3 as `lux_speed.py` does.
 """
@@ -11,13 +11,13 @@ import subprocess
 from functools import partial
 from pathlib import Path
 
-from benchmarks.server.local_bots import assert_no_fault, machine_cpu_seconds, play_tournament
+from benchmarks.runners.local_bots import assert_no_fault, machine_cpu_seconds, play_tournament
 from benchmarks.server.series_speed import peer_seconds
 from benchmarks.server.support import fresh_server
 from tests.harness import FOGLINE, environment
 
 HERE = Path(__file__).resolve().parent
-KIT = f"kit:{HERE / 'random_lux' / 'main.py'}"
+KIT = f"kit:{HERE.parent / 'server' / 'random_lux' / 'main.py'}"
 SMALL_BOT = HERE / "pennies_bots" / "small.py"
 LUX, SHORTEST_PENNIES = 'game = "lux"', 'game = "pennies"\nconfig.rounds = 1'
 

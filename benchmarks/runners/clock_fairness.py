@@ -1,6 +1,6 @@
 """What a local bot is charged for a fixed piece of work, on a quiet machine and on a busy one.
 
-python -m benchmarks.server.clock_fairness        (needs bubblewrap)
+python -m benchmarks.runners.clock_fairness        (needs bubblewrap)
 """
 
 import argparse
@@ -12,7 +12,7 @@ import timeit
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from benchmarks.server.local_bots import play_tournament
+from benchmarks.runners.local_bots import play_tournament
 from benchmarks.server.support import fresh_server
 
 BOT = Path(__file__).resolve().parent / "pennies_bots" / "fixed_work.py"
