@@ -89,6 +89,7 @@ async def reading(server, transcripts, ids):
 def main():
     sizes()
     long_match = played("hexwar", "random", 10_000, max_episode_steps=100_000)
+    long_match.match.open_view = True  # it is still live
     transcripts = [long_match, played("lux", "greedy")]
     with stopped_server() as server:
         ids = store(server, transcripts, 4)

@@ -2,12 +2,12 @@
 
 import zlib
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgpack
 import sqlalchemy as sa
 
-from fogline_server.store.tables import matches, packed_logs, records
+from fogline_server.store.tables import PackableObject, matches, packed_logs, records
 
 #: A chunk ends with the record that reaches either limit.
 MAX_CHUNK_RECORDS, MAX_CHUNK_BYTES = 2000, 2**20
@@ -18,6 +18,8 @@ class Chunk(NamedTuple):
     first: int
     stop: int
     data: bytes
+    #: With the first chunk, the match's options. A card set or a map can outweigh the log.
+    options: dict[str, Any]
 
 
 def read(
@@ -72,7 +74,14 @@ def next_chunk(connection: sa.Connection, match_id: str) -> Chunk | None:
     rows = list(connection.scalars(contents))
     if len(rows) != stop - first:
         return None  # another node is packing it
-    return Chunk(match_id, first, stop, zlib.compress(msgpack.packb(rows), 9))
+    options = {} if first else _packed_options(connection, match_id)
+    return Chunk(match_id, first, stop, zlib.compress(msgpack.packb(rows), 9), options)
+
+
+def _packed_options(connection: sa.Connection, match_id: str) -> dict[str, Any]:
+    query = sa.select(matches.c.config, matches.c.public_config).filter_by(id=match_id)
+    row = connection.execute(query).mappings().first() or {}
+    return {column: PackableObject.packed(value) for column, value in row.items()}
 
 
 def replace_records(connection: sa.Connection, chunk: Chunk) -> None:
@@ -81,4 +90,7 @@ def replace_records(connection: sa.Connection, chunk: Chunk) -> None:
     deleted = connection.execute(own.where(records.c.sequence.between(chunk.first, chunk.stop - 1)))
     # A node that had lost the match may have written where the log was packed already.
     if deleted.rowcount and chunk.first >= length(connection, chunk.match_id):
-        connection.execute(packed_logs.insert(), chunk._asdict())
+        row = chunk._asdict()
+        if options := row.pop("options"):
+            connection.execute(matches.update().filter_by(id=chunk.match_id), options)
+        connection.execute(packed_logs.insert(), row)

@@ -1,6 +1,10 @@
 """The schema. A change here needs a migration, and a test holds the two together."""
 
+import base64
+import json
+import zlib
 from datetime import UTC, datetime
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -22,6 +26,24 @@ class UtcDateTime(sa.TypeDecorator[datetime]):
 
     def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
         return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+
+
+class PackableObject(sa.TypeDecorator[Any]):
+    """A JSON object. It reads the same once it has been replaced by the string from `packed`."""
+
+    impl = sa.JSON
+    cache_ok = True
+
+    @staticmethod
+    def packed(value: dict[str, Any]) -> dict[str, Any] | str:
+        text = json.dumps(value).encode()
+        compressed = base64.b64encode(zlib.compress(text, 9))
+        return compressed.decode() if len(compressed) < len(text) else value
+
+    def process_result_value(self, value: Any, dialect: sa.Dialect) -> Any:
+        if isinstance(value, str):
+            return json.loads(zlib.decompress(base64.b64decode(value)))
+        return value
 
 
 server_secrets = sa.Table(
@@ -148,8 +170,8 @@ matches = sa.Table(
     sa.Column("result", sa.JSON),
     sa.Column("created_at", UtcDateTime, nullable=False),
     sa.Column("ended_at", UtcDateTime),
-    sa.Column("public_config", sa.JSON, nullable=False),
-    sa.Column("config", sa.JSON, nullable=False),
+    sa.Column("public_config", PackableObject, nullable=False),
+    sa.Column("config", PackableObject, nullable=False),
     sa.Column("setups", sa.JSON, nullable=False),
     sa.Column("submissions", sa.JSON(none_as_null=True)),
     sa.Column("abort_reason", sa.String),

@@ -77,3 +77,17 @@ async def test_a_log_that_lost_records_is_found_out_and_read_up_to_the_gap(datab
             await log.commit(database, rows_of("b", [b"next"], 10), [])
         setting = await database.read(lambda c: c.scalar(sa.text("SHOW synchronous_commit")))
         assert setting == "on"
+
+
+async def test_large_options_are_packed_with_the_log_and_read_the_same(database):
+    large = {"cards": [{"name": f"Zoë {number}", "cost": 2**70} for number in range(500)]}
+    row = make_match("xy", match_id="f").to_row() | {"config": large, "public_config": large}
+    await database.write(matches.add, row)
+    await log.commit(database, rows_of("f"), [end("f")])
+    stored = sa.text("SELECT length(CAST(config AS TEXT)) FROM matches WHERE id = 'f'")
+    size = await database.read(lambda c: c.scalar(stored))
+    before = [await database.read(matches.get, match_id) for match_id in "ef"]
+    await pack_finished(database)
+    assert await database.read(lambda c: c.scalar(stored)) < size / 5
+    assert [await database.read(matches.get, match_id) for match_id in "ef"] == before
+    assert (await database.read(matches.summary, "f"))["public_config"] == large
