@@ -1,5 +1,8 @@
+import sys
+
 import pytest
 
+from tests.harness import Process
 from tests.web.support import Browsers, chromium
 
 
@@ -26,3 +29,12 @@ def browsers(browser):
 @pytest.fixture
 def page(browsers):
     return browsers.open()
+
+
+@pytest.fixture
+def served(tmp_path):
+    """A folder, and its address, which is not at the file server's root."""
+    python = [sys.executable, "-u", "-m", "http.server", "--bind", "127.0.0.1"]
+    with Process([*python, "--directory", tmp_path, 0], tmp_path / "files.log") as files:
+        port = files.wait_for(r"port (\d+)")
+        yield tmp_path / "past" / "spring cup", f"http://127.0.0.1:{port}/past/spring%20cup/"

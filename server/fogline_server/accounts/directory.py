@@ -13,6 +13,7 @@ from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus
 from fogline_server.store import audit, players, sessions
 from fogline_server.store.accounts import details, renaming
+from fogline_server.store.contests import tournaments
 from fogline_server.store.database import Database, advisory_lock
 from fogline_server.store.maintenance import erasure
 from fogline_server.store.players import Kind, Player
@@ -61,6 +62,7 @@ class Directory:
                 raise Refusal("conflict", f"{player.name} is deleted")
             _correct_details(connection, player, typed)
             if suspended is not None and suspended != player.suspended:
+                _check_not_local(connection, player)
                 players.set_suspended(connection, player.name, suspended)
                 action = "suspended a player" if suspended else "lifted a suspension"
                 audit.record(connection, action, player=player.name)
@@ -95,6 +97,13 @@ class Directory:
         member = await self._database.write(write)
         disconnect(self._bus, member.name, "the organizer has reset your password")
         return member
+
+
+def _check_not_local(connection: sa.Connection, player: Player) -> None:
+    """Refusing its token would stop the command that runs all the local bots."""
+    if not player.suspended and (running := tournaments.running_locally(connection, player.name)):
+        cause = f"{player.name} is a local bot of tournament {running}"
+        raise Refusal("conflict", f"{cause}; withdraw or disqualify it there")
 
 
 def _correct_details(connection: sa.Connection, player: Player, typed: Mapping[str, str]) -> None:

@@ -129,12 +129,11 @@ def _lock_out(connection: sa.Connection, name: str, caller: Caller, opened: list
     known = details.of_each(connection, whose.names).values()
     private = {text for each in known for text in vars(each).values() if text}
     words = {*whose.names, *private, *stored.former_names(connection, whose.names)}
-    redact = _redactor(words)
-    stored.rewrite_audit_details(connection, redact)
-    stored.rewrite_abort_reasons(connection, whose.names + teams, redact)
-    for tournament in _tournaments_of(connection, whose.names + teams):
+    for tournament in _tournaments_of(connection, whose.names):
         _revise(connection, tournament, lambda each: _withdraw(each, whose.names))
-        tournaments.rewrite_documents(connection, tournament, redact)
+    # A stranger must not strike a word from every reason by taking it as a name, and leaving.
+    is_known = caller.organizer or whose.player.enrolled or bool(private)
+    _redact(connection, words, whose.names + teams, everywhere=is_known)
     for team in teams:
         stored.leave_team(connection, team, person, private)
     for each in whose.names:
@@ -152,9 +151,23 @@ def _make_anonymous(connection: sa.Connection, name: str) -> None:
     theirs = stored.handed_in(connection, name)
     for tournament in _tournaments_of(connection, {name, *(bot for bot, _ in theirs)}):
         _revise(connection, tournament, lambda each: _clear_entries(each, name, theirs))
+    # The organizer may have aborted its last match meanwhile, and named it in the reason.
+    _redact(connection, [name], [name], everywhere=False)
     stored.remove_traces(connection, name)
     stored.set_stage(connection, [name], "anonymous")
     renaming.rename(connection, name, players.free_names(connection, ANONYMOUS_STEM, 1)[0])
+
+
+def _redact(
+    connection: sa.Connection, words: Collection[str], names: Collection[str], *, everywhere: bool
+) -> None:
+    """In these players' matches and tournaments, or `everywhere` in the others' too."""
+    redact = _redactor(words)
+    stored.rewrite_audit_details(connection, redact)
+    stored.rewrite_abort_reasons(connection, None if everywhere else names, redact)
+    others = tournaments.with_corrections(connection) if everywhere else ()
+    for tournament in sorted({*_tournaments_of(connection, names), *others}):
+        tournaments.rewrite_documents(connection, tournament, redact)
 
 
 def _tournaments_of(connection: sa.Connection, names: Collection[str]) -> list[str]:

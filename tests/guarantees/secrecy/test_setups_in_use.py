@@ -37,6 +37,19 @@ async def resign_at_once(spy, victim, setups):
     return await spy.until(lambda message: message["type"] == "end")
 
 
+async def test_a_deleted_players_matches_open_like_any_other(tmp_path):
+    app = shared_app()
+    async with serving(app, tmp_path) as site:
+        tokens = [(await site.post("/bots", name=name))["token"] for name in ("spy", "victim")]
+        async with site.socket(tokens[0]) as spy, site.socket(tokens[1]) as victim:
+            end = await resign_at_once(spy, victim, ["Chorus", own_deck(0)])
+        await site.post("/players/victim/deletion", ADMIN_TOKEN, confirm="victim")
+        opener = Opener(app.state.services.database)
+        for now, sealed in ((0, "setups"), (REST_S, None)):
+            await opener.open_rested(now)
+            assert (await site.get(f"/matches/{end['match']}"))["sealed"] == sealed
+
+
 async def test_a_ladder_match_is_sealed_until_its_deck_has_rested(tmp_path):
     deck, app = own_deck(0), shared_app()
     async with serving(app, tmp_path) as site:

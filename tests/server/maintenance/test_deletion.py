@@ -206,3 +206,13 @@ async def test_only_old_unrated_matches_expire_also_after_a_restart(new_site, da
     assert len(left) == 5 and {new, rated} < left
     assert "for good" in command(site, "retention", "--forever")
     assert actions(site).count("set how long unrated matches are kept") == 2
+
+
+@pytest.mark.every_site
+def test_a_match_that_was_struck_out_stays_and_goes_with_its_tournament(server):
+    path = f"/tournaments/{finished(server, create(server, entrants=HOUSE[:2]))['id']}"
+    struck = server.get(f"{path}/pairings")["pairings"][0]["match"]
+    server.post(f"{path}/pairings/0/void", ADMIN_TOKEN, reason="The wrong deck.")
+    assert "belongs to tournament" in refusal(server, f"/matches/{struck}")
+    assert server.request("DELETE", path, ADMIN_TOKEN).json()["matches"] == 1
+    eventually(lambda: status_of(server, f"/matches/{struck}") == 404)

@@ -68,6 +68,15 @@ async def live_a_life(site):
         verdict = {"match": work["match"], "verdict": "crashed", "detail": "own-crash"}
         path = f"/tournaments/{cup['id']}/entrants/{quote(entrant)}/verdict"
         site.request("PUT", path, ADMIN_TOKEN, json=verdict).raise_for_status()
+    # One of these tournaments and one of these matches name her, though she has no part in them.
+    others = create(site, entrants=[{"name": n, "bot": "house:random"} for n in ("Dora", "Eve")])
+    for each in (cup, finished(site, others)):
+        path, reason = f"/tournaments/{each['id']}", f"Seen by {NAME}, {DETAILS['student_id']}."
+        entrant = "Owls" if each is cup else "Eve"
+        site.post(f"{path}/entrants/{entrant}/disqualify", ADMIN_TOKEN, reason=reason)
+    site.post(f"{path}/pairings/0/void", ADMIN_TOKEN, reason=f"{FORMER} appealed.")
+    unrelated = site.start_match("stage", [friend, "house:idle"])
+    site.post(f"/matches/{unrelated}/abort", ADMIN_TOKEN, reason=f"{DETAILS['email']} asked.")
     coming = create(site, entrants=[{"name": NAME, "kind": "person"}], start="manual")
 
     played = await resigned(site, she, [NAME, friend], "stage", rated=True)
@@ -119,6 +128,8 @@ def every_reply(site):
 async def test_a_person_downloads_her_data_and_then_deletes_it(new_site, database):
     site = new_site(database)
     life = await live_a_life(site)
+    if database == "postgres":  # it takes some seconds
+        eventually(lambda: life.played in stored_text(site)["packed_logs.match_id"])
     assert {word for _, word in mentions(stored_text(site), SECRETS)} == set(SECRETS)
     ratings = [each["rating"] for each in site.get("/ladders/stage")["players"]]
     points = [row["points"] for row in site.get(f"/tournaments/{life.cup}/standings")["standings"]]
@@ -186,6 +197,25 @@ async def test_a_deletion_waits_for_a_live_match_also_across_a_crash(new_site, d
         await socket.skip_to("end")
     eventually(lambda: not mentions(stored_text(site), SECRETS))
     assert site.get(f"/matches/{match}")["result"]["ranks"] == [1, 2]
+
+
+def test_a_stranger_strikes_no_word_from_others_reasons(server):
+    name, token = server.register()
+    cup = create(server, entrants=[{"name": n, "bot": "house:random"} for n in ("Dora", "Eve")])
+    path = f"/tournaments/{finished(server, cup)['id']}"
+    server.post(f"{path}/pairings/0/void", ADMIN_TOKEN, reason=name)
+    assert delete(server, name, token).json()["complete"]
+    assert server.get(path)["corrections"][0]["reason"] == name
+
+
+@pytest.mark.slow
+def test_the_reason_for_aborting_a_deleted_players_last_match_loses_its_name(server):
+    name, _ = server.register()
+    match = server.start_match("stage", [name, "house:idle"], clock=LONG_CLOCK)
+    assert delete(server, name, ADMIN_TOKEN).json()["waiting_for"] == match
+    server.post(f"/matches/{match}/abort", ADMIN_TOKEN, reason=f"{name} has left.")
+    eventually(lambda: server.get(f"/matches/{match}")["abort_reason"] == "[deleted] has left.")
+    assert name not in json.dumps(server.get("/audit", ADMIN_TOKEN))
 
 
 @pytest.mark.slow

@@ -41,6 +41,8 @@ def test_an_organizer_runs_a_tournament_from_the_page_while_a_visitor_follows(br
     page.get_by_label("Seats", exact=True).fill("2")
     check_accessibility(page)
     page.get_by_role("button", name="Create tournament").click()
+    expect(page.get_by_role("dialog")).to_contain_text("every match of Pennies is a tie")
+    page.get_by_role("button", name="Create it").click()
 
     upload(page, f"name\n{absent}\n{absent}\n")
     expect(page.locator(".roster-preview .problem")).to_contain_text("Row 3: the name")
@@ -57,6 +59,7 @@ def test_an_organizer_runs_a_tournament_from_the_page_while_a_visitor_follows(br
     expect(visitor.get_by_text("3 of 4 ready")).to_be_visible()
     expect(visitor.get_by_role("button", name="Start")).to_have_count(0)
     page.get_by_role("button", name="Start").click()
+    page.get_by_role("dialog").get_by_role("button", name="Start").click()
     expect(visitor.get_by_text("3 of 6 matches decided")).to_be_visible()
     open_tab(page, "Entrants").get_by_role("button", name=f"Withdraw: {absent}").click()
     page.get_by_role("dialog").get_by_role("button", name="Withdraw").click()

@@ -2,13 +2,11 @@
 
 import re
 import shutil
-import sys
 
 import pytest
 from playwright.sync_api import expect
 
 from fogline_engines import game_names
-from tests.harness import Process
 from tests.server.contests.tournament.support import create, finished
 from tests.server.maintenance.support import command
 from tests.web.support import PHONE, check_accessibility
@@ -17,15 +15,6 @@ from tests.web.test_teams import organize, press
 pytestmark = pytest.mark.slow
 
 SHORT = {"pennies": {"rounds": 3}}
-
-
-@pytest.fixture
-def served(tmp_path):
-    """A folder, and its address, which is not at the file server's root."""
-    python = [sys.executable, "-u", "-m", "http.server", "--bind", "127.0.0.1"]
-    with Process([*python, "--directory", tmp_path, 0], tmp_path / "files.log") as files:
-        port = files.wait_for(r"port (\d+)")
-        yield tmp_path / "past" / "spring cup", f"http://127.0.0.1:{port}/past/spring%20cup/"
 
 
 def played(server, game, entrants=None, **settings):

@@ -26,6 +26,8 @@ def exclusion_reason(settings: TournamentSettings, entrant: Entrant) -> str | No
     """Why an entrant would be left out if the tournament started now."""
     if entrant.withdrawn:
         return "disqualified" if entrant.disqualification else "withdrawn"
+    if entrant.suspended:
+        return "suspended"
     if entrant.kind == "uploaded":
         return entrant.hand_in.problem if entrant.hand_in else "nothing is handed in"
     if settings.check_in_s and entrant.connects and not entrant.checked_in:
@@ -40,7 +42,7 @@ def unready_reason(
     settings: TournamentSettings, entrant: Entrant, present: Container[str]
 ) -> str | None:
     """Why an entrant is not ready to play."""
-    if not entrant.connects:
+    if not entrant.connects or entrant.suspended:
         return exclusion_reason(settings, entrant)
     if not entrant.withdrawn and entrant.player not in present:
         return "not connected"
@@ -56,7 +58,7 @@ def is_due(tournament: Tournament, present: Container[str], now: datetime) -> bo
         return False
     if settings.start == "when_ready":
         return all(
-            e.withdrawn or _is_frozen(e) or not unready_reason(settings, e, present)
+            e.withdrawn or e.suspended or _is_frozen(e) or not unready_reason(settings, e, present)
             for e in tournament.entrants
         )
     return isinstance(settings.start, datetime) and settings.start <= now
@@ -86,8 +88,8 @@ def start(tournament: Tournament, now: datetime) -> None:
 
 def joining_problem(entrant: Entrant, present: Container[str]) -> str | None:
     """What a late entrant lacks. It has no check-in and no entry check."""
-    if entrant.withdrawn:
-        return "withdrawn"
+    if entrant.withdrawn or entrant.suspended:
+        return "withdrawn" if entrant.withdrawn else "suspended"
     if entrant.kind == "uploaded" and not (entrant.hand_in and entrant.hand_in.number):
         return "joins once a submission has passed"
     return "joins once connected" if entrant.connects and entrant.player not in present else None

@@ -97,6 +97,8 @@ class Entrant:
     joining: bool = False
     #: A disqualified entrant is also withdrawn.
     disqualification: Correction | None = None
+    #: Whether its player is, as the scheduler last saw. It then counts as absent.
+    suspended: bool = False
 
     @property
     def is_program(self) -> bool:

@@ -137,8 +137,10 @@ def public_tournament(
             problem = eligibility.joining_problem(entrant, present)
         elif entrant.withdrawn or entrant.number not in taking_part:
             problem = eligibility.exclusion_reason(settings, entrant) or "left out"
+        elif tournament.header.ended_at:
+            problem = None
         else:
-            problem = None if connected or tournament.header.ended_at else "not connected"
+            problem = "suspended" if entrant.suspended else None if connected else "not connected"
         check, has_secrets = entrant.check, entrant.setup is not None or options.fixes_hidden_part
         # A verdict quotes the game's refusal, which may speak of a card or a hidden unit.
         withheld = sealed and has_secrets and reader.player != entrant.player

@@ -35,6 +35,7 @@ class SchedulerInput:
     now: datetime
     #: The players who are connected.
     present: Set[str] = frozenset()
+    suspended: Set[str] = frozenset()
     #: Of the matches that the tournament has under way, by id: those that have ended.
     results: Mapping[str, Result] = field(default_factory=dict)
     checks: Mapping[str, EntryCheck] = field(default_factory=dict)
@@ -70,6 +71,9 @@ class Scheduler:
         for number, hand_in in self._inputs.hand_ins.items():
             if hand_in != tournament.entrants[number].hand_in:
                 tournament.update_entrant(tournament.entrants[number], hand_in=hand_in)
+        for entrant in tournament.entrants:
+            if entrant.suspended != (entrant.player in self._inputs.suspended):
+                tournament.update_entrant(entrant, suspended=not entrant.suspended)
         if header.status == "scheduled":
             self._check_entrants()
             if eligibility.is_due(tournament, self._inputs.present, self._inputs.now):
@@ -199,7 +203,7 @@ class Scheduler:
                 gone[number] = "withdrawn"
             elif self._is_connected(entrant):
                 self._absent_since.pop(number, None)
-            elif number in due and not self._tournament.has_runner(entrant):
+            elif number in due and (entrant.suspended or not self._tournament.has_runner(entrant)):
                 since = self._absent_since.setdefault(number, now)
                 if (now - since).total_seconds() >= grace_s:
                     gone[number] = "absent"
@@ -256,7 +260,8 @@ class Scheduler:
         return 1 if entrant.kind == "person" else self._settings.matches_at_once
 
     def _is_connected(self, entrant: Entrant) -> bool:
-        return not entrant.connects or entrant.player in self._inputs.present
+        is_there = not entrant.connects or entrant.player in self._inputs.present
+        return is_there and not entrant.suspended
 
     def _start(self, pairing: Pairing, missing: tuple[Absence | None, ...]) -> None:
         stand_in = SeatedPlayer(HOUSE + [*get_game(self._settings.game).house_bots][-1])

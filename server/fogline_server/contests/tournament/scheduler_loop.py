@@ -164,6 +164,7 @@ def _gather_inputs(
         hand_ins=hand_ins.read(connection, tournament, now),
         runner_slots=slots.free,
         present=present,
+        suspended=tournaments.suspended_entrants(connection, tournament.header.id),
         results={match_id: Result.model_validate(result) for match_id, result in ended.items()},
         checks=checks,
         versions=dict(zip(players, versions.of(connection, players), strict=True)),

@@ -6,7 +6,7 @@ from typing import Any, Final
 import sqlalchemy as sa
 
 from fogline_server.store.contests.tables import check_refusals, entrants, pairings, tournaments
-from fogline_server.store.tables import matches
+from fogline_server.store.tables import matches, players
 from fogline_server.store.upserts import Rows, add_if_new, put
 
 #: The statuses of a tournament that is not over.
@@ -93,6 +93,12 @@ def running_locally(connection: sa.Connection, player: str) -> str | None:
     return connection.scalar(_unfinished(player).where(entrants.c.local))
 
 
+def suspended_entrants(connection: sa.Connection, tournament: str) -> set[str]:
+    query = sa.select(players.c.name).join(entrants, entrants.c.player == players.c.name)
+    own = query.where(entrants.c.tournament == tournament, players.c.suspended)
+    return set(connection.scalars(own))
+
+
 def _unfinished(player: str) -> sa.Select[str]:
     query = sa.select(tournaments.c.id).join_from(entrants, tournaments)
     return query.where(entrants.c.player == player, tournaments.c.status.in_(ACTIVE))
@@ -160,6 +166,19 @@ def running_uploads(connection: sa.Connection) -> list[Any]:
     )
     query = sa.select(tournaments.c.document).filter_by(status="running").where(uploaded)
     return list(connection.scalars(query))
+
+
+def with_corrections(connection: sa.Connection) -> set[str]:
+    """The tournaments in which the organizer has given a reason for a ruling."""
+    rulings = (
+        (entrants, entrants.c.document[("disqualification", "reason")]),
+        (pairings, pairings.c.document[("corrections", 0, "reason")]),
+    )
+    queries = (
+        sa.select(table.c.tournament).where(reason.as_string().is_not(None))
+        for table, reason in rulings
+    )
+    return set(connection.scalars(sa.union(*queries)))
 
 
 def rewrite_documents(

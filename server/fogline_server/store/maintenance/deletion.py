@@ -38,14 +38,17 @@ def unpaired_tournament_matches(
     connection: sa.Connection, tournament: str | None = None
 ) -> dict[str, str]:
     """Entry checks, and pairings' earlier attempts, each with its tournament. No key holds them."""
-    check, aborted = entrants.c.document["check"]["match"], pairings.c.document["aborted"]
-    checks = sa.select(entrants.c.tournament, check.as_string())
-    attempts = sa.select(pairings.c.tournament, aborted).where(aborted[0].as_string().is_not(None))
+    checks = sa.select(entrants.c.tournament, entrants.c.document["check"]["match"].as_string())
+    earlier = [pairings.c.document[field] for field in ("aborted", "voided")]
+    has_any = sa.or_(*(ids[0].as_string().is_not(None) for ids in earlier))
+    attempts = sa.select(pairings.c.tournament, *earlier).where(has_any)
     if tournament:
         checks = checks.filter_by(tournament=tournament)
         attempts = attempts.filter_by(tournament=tournament)
     found = {match: own for own, match in connection.execute(checks) if match}
-    return found | {match: own for own, ids in connection.execute(attempts) for match in ids}
+    for own, aborted, voided in connection.execute(attempts):
+        found |= dict.fromkeys([*aborted, *(voided or ())], own)
+    return found
 
 
 def tournament_of(connection: sa.Connection, match_id: str) -> str | None:

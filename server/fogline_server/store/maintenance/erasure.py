@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from fogline_server.store import matches as stored_matches
 from fogline_server.store.accounts import members
-from fogline_server.store.contests.tables import check_refusals
+from fogline_server.store.contests.tables import check_refusals, setup_seals
 from fogline_server.store.database import advisory_lock
 from fogline_server.store.maintenance import cascade
 from fogline_server.store.maintenance.tables import deleted_players
@@ -30,7 +30,8 @@ Stage: TypeAlias = Literal["locked", "anonymous", "done"]
 
 _MAX_LOGS, _MAX_FILE_PARTS = 100, 8
 #: These stay, under the anonymous name. Any other row that refers to the player is deleted.
-_KEPT = (players, deleted_players, audit_entries, uploaded_seats)
+#: Without its seals, nothing would ever open the matches that they seal.
+_KEPT = (players, deleted_players, audit_entries, uploaded_seats, setup_seals)
 #: A live match may need these, so they go last.
 _NEEDED_IN_PLAY = (submissions, seat_logs)
 
@@ -75,17 +76,19 @@ def rewrite_audit_details(connection: sa.Connection, rewrite: Callable[[Any], An
 
 
 def rewrite_abort_reasons(
-    connection: sa.Connection, names: Collection[str], rewrite: Callable[[Any], Any]
+    connection: sa.Connection, names: Collection[str] | None, rewrite: Callable[[Any], Any]
 ) -> None:
+    """Of these players' matches, or with None of all."""
     aborted = sa.select(matches.c.id, matches.c.abort_reason).filter_by(status="aborted")
-    seated = sa.exists().where(
-        participants.c.match_number == matches.c.number, participants.c.player.in_(names)
-    )
-    for match_id, reason in connection.execute(
-        aborted.where(seated | matches.c.creator.in_(names))
-    ).all():
-        rewritten = rewrite({"reason": reason})["reason"]
-        connection.execute(matches.update().filter_by(id=match_id).values(abort_reason=rewritten))
+    if names is not None:
+        seated = sa.exists().where(
+            participants.c.match_number == matches.c.number, participants.c.player.in_(names)
+        )
+        aborted = aborted.where(seated | matches.c.creator.in_(names))
+    for match_id, reason in connection.execute(aborted).all():
+        if (rewritten := rewrite({"reason": reason})["reason"]) != reason:
+            match = matches.update().filter_by(id=match_id)
+            connection.execute(match.values(abort_reason=rewritten))
 
 
 def leave_team(connection: sa.Connection, bot: str, person: str, private: Collection[str]) -> None:
