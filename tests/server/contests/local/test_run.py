@@ -49,7 +49,8 @@ def command(server, file, *flags):
 
 def run_to_the_end(server, file, *flags):
     ran = fogline(*command(server, file, *flags), admin_token=ADMIN_TOKEN)
-    assert (ran.returncode, ran.stderr) == (0, ""), ran.stdout
+    unexpected = ran.stderr.replace("Warning: With 2 seats, every match of Pennies is a tie.\n", "")
+    assert (ran.returncode, unexpected) == (0, ""), ran.stdout
     return re.search(r"#/tournaments/(\w+)", ran.stdout)[1], ran.stdout
 
 

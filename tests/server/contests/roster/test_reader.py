@@ -60,7 +60,7 @@ def test_a_roster_loads_however_it_was_saved(saved):
         (b"name\nAda,person\n", "row 2 has more cells than the header"),
         (
             b"name,kind\nAda,cat\n",
-            "row 2: the kind is one of bot, connected, uploaded, person, not 'cat'",
+            "row 2: the kind is one of bot, connected, uploaded, person, baseline, not 'cat'",
         ),
         (b'name\nAda\n"Bob\nCy\n', "row 3 is not CSV"),
         (b"name\n=1+1\n", "row 2: '=1+1': "),
