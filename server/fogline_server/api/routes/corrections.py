@@ -144,6 +144,7 @@ async def disqualify(
         "disqualified an entrant",
         lambda t: results.disqualify(t, t.entrant(name), body.reason),
         name,
+        reason=body.reason,
     )
     return await site.tournaments.public(tournament_id, caller)
 
@@ -167,8 +168,9 @@ async def direct_pairing(
     body: Ruling | None = None,
 ) -> PublicTournament:
     (command, action), reason = _PAIRING_COMMANDS[order], body.reason if body else ""
+    details: dict[str, Any] = {"pairing": number} | ({"reason": reason} if reason else {})
     await site.tournaments.direct(
-        tournament_id, action, lambda t: command(t, number, reason), pairing=number
+        tournament_id, action, lambda t: command(t, number, reason), **details
     )
     return await site.tournaments.public(tournament_id, caller)
 

@@ -37,7 +37,8 @@ def pairings(
             round_name = ["baseline", each["round"], f"knockout {each['round']}"][each["stage"]]
             points = " : ".join(f"{round(earned, 2):g}" for earned in each["points"] or ())
             place = [each["number"], round_name, ", ".join(each["seats"]), each["status"]]
-            rows.append([*place, points, each["match"] or "", each["reason"] or ""])
+            reason = "an earlier result was corrected" if each["superseded"] else each["reason"]
+            rows.append([*place, points, each["match"] or "", reason or ""])
         show_table(["Pairing", "Round", "Seats", "Status", "Points", "Match", "Reason"], rows)
 
     with_client(server, look, organizer=False)

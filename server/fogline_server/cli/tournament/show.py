@@ -35,7 +35,9 @@ def progress(tournament: Message) -> str:
     else:
         count = f"{tournament['decided']} of {tournament['paired']}"
         parts = [f"{tournament['status'].capitalize()}: {count} matches decided"]
-        if tournament["ended_at"] is None:
+        if tournament["ended_at"] is None and not tournament["paired"]:
+            parts = [f"{tournament['status'].capitalize()}: it has just started"]
+        elif tournament["ended_at"] is None:
             parts[0] += ", {playing} under way, round {round} of {rounds}".format_map(tournament)
             parts[0] += " of the knockout" * (tournament.get("stage") == 2)
     by_problem = defaultdict(list)

@@ -259,7 +259,9 @@ class Tournaments:
 
 def _as_subject(entrant: Entrant) -> dict[str, Any]:
     """For the audit trail, where only a registered player can be named."""
-    return {"bot": entrant.player} if entrant.kind == "house" else {"player": entrant.player}
+    if entrant.kind == "house":
+        return {"entrant": entrant.name, "bot": entrant.player}
+    return {"player": entrant.player}
 
 
 def _locked(known: Tournament) -> Callable[[sa.Connection], Tournament]:

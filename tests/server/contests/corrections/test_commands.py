@@ -134,6 +134,7 @@ def test_stages_are_played_graded_and_appealed(own_server, tmp_path):
     assert (dora["rank"], dora["disqualified"], dora["beats_Lazy"]) == ("4", "True", "False")
     cup.do("reinstate", "Dora")
     assert cup.grades()["Dora"]["rank"] == "1"
+    assert re.search("disqualified an entrant.*Dora.*=Copied", command(own_server, "audit"))
     cup.do("void", number, "--reason", "Neither was ready.")
     cup.finish()
     results = rows_of(cup.do("export", "--table", "results"))

@@ -209,7 +209,7 @@ function progress({ tournament, table }) {
     held.length > 0 && `${held.length} aborted, for the organizer to decide`,
   ];
   const where = `${tournament.stage === 2 ? "Knockout round" : "Round"} ${round} of ${rounds}`;
-  return meter(decided, paired, where, notes.filter(Boolean).join(" · "));
+  return meter(decided, paired, paired > 0 ? where : "Just started", notes.filter(Boolean).join(" · "));
 }
 
 /** @param {Tournament} tournament */
