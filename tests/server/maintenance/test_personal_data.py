@@ -70,10 +70,10 @@ async def live_a_life(site):
         site.request("PUT", path, ADMIN_TOKEN, json=verdict).raise_for_status()
     # One of these tournaments and one of these matches name her, though she has no part in them.
     others = create(site, entrants=[{"name": n, "bot": "house:random"} for n in ("Dora", "Eve")])
-    for each in (cup, finished(site, others)):
-        path, reason = f"/tournaments/{each['id']}", f"Seen by {NAME}, {DETAILS['student_id']}."
-        entrant = "Owls" if each is cup else "Eve"
-        site.post(f"{path}/entrants/{entrant}/disqualify", ADMIN_TOKEN, reason=reason)
+    finished(site, others)
+    for each, entrant, witness in ((cup, "Owls", NAME), (others, "Eve", DETAILS["student_id"])):
+        path = f"/tournaments/{each['id']}"
+        site.post(f"{path}/entrants/{entrant}/disqualify", ADMIN_TOKEN, reason=f"By {witness}.")
     site.post(f"{path}/pairings/0/void", ADMIN_TOKEN, reason=f"{FORMER} appealed.")
     unrelated = site.start_match("stage", [friend, "house:idle"])
     site.post(f"/matches/{unrelated}/abort", ADMIN_TOKEN, reason=f"{DETAILS['email']} asked.")
@@ -227,8 +227,12 @@ async def test_a_hand_in_that_is_playing_is_deleted_once_its_logs_are_in(new_sit
     cup = create(site, entrants=[{"name": SOLO, "kind": "uploaded"}, "house:random"], games=2)
     work = runner.next_match()
     assert delete(site, SOLO, own.token).json() == {"complete": False, "waiting_for": work["match"]}
-    await runner.play(work, log=b"own-log")
-    finished(site, cup)
+    finished(site, cup)  # it is withdrawn, and so forfeits
+    assert mentions(stored_text(site), [SOLO])
+    held = f"/matches/{work['match']}"
+    log = f"{held}/seats/{work['seats'][0]['seat']}/logs/match"
+    runner.request("PUT", log, content=b"own-log").raise_for_status()
+    runner.request("DELETE", held).raise_for_status()
     eventually(
         lambda: not (text := stored_text(site))["file_parts.hash"] and not mentions(text, SECRETS)
     )

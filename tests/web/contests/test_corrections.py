@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from tests.server.contests.corrections.test_remedies import UNEVEN, Cup, house
 from tests.server.contests.tournament.support import names
+from tests.web.contests.test_contests import open_tab
 from tests.web.support import PHONE, check_accessibility
-from tests.web.test_contests import open_tab
 from tests.web.test_teams import confirm, organize, press
 
 pytestmark = pytest.mark.slow
