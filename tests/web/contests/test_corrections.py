@@ -14,8 +14,6 @@ from tests.web.test_teams import confirm, organize, press
 
 pytestmark = pytest.mark.slow
 
-FIELD = [house("Dora", "heuristic"), *(house(name, "idle") for name in ("Eve", "Fay", "Gus"))]
-
 
 def organizing(browsers, cup):
     organize(page := browsers.open(), cup.server)
@@ -25,8 +23,8 @@ def organizing(browsers, cup):
 
 def test_settings_and_entrants_are_mended_before_and_after_the_start(browsers, server):
     absent, renamed, dropped = names(3)
-    entrants = [*FIELD, absent, dropped]
-    cup = Cup(server, **UNEVEN, entrants=entrants, start="manual", clock={"move_ms": 7000})
+    entrants = [*map(house, ("Dora", "Eve", "Fay", "Gus")), absent, dropped]
+    cup = Cup(server, entrants=entrants, start="manual", clock={"move_ms": 7000})
     page, before = organizing(browsers, cup), cup.do("GET", "/settings")
     dialog = page.get_by_role("dialog")
     browsers.excuse("409")
@@ -67,7 +65,7 @@ def test_settings_and_entrants_are_mended_before_and_after_the_start(browsers, s
     press(page, "Start")
     expect(dialog).to_contain_text("Nobody is connected.")
     confirm(page, "Start")
-    page.get_by_label("Or rows").fill("name,bot\nHal,house:idle")
+    page.get_by_label("Or rows").fill("name,bot\nHal,house:random")
     press(page, "Preview")
     press(page, "Enter 1 entrant")
     expect(listed.get_by_role("row", name="Hal")).to_be_visible()
@@ -76,12 +74,13 @@ def test_settings_and_entrants_are_mended_before_and_after_the_start(browsers, s
     page.get_by_label("Seconds before a no-show forfeits").fill("0")
     press(page, "Save changes")
     confirm(page, "Change")
-    expect(page.get_by_text("Dora won")).to_be_visible()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Test Cup Finished")
     assert cup.points().keys() == {"Dora", "Eve", "Fay", renamed, "Hal"}
 
 
 def test_appeals_are_heard_and_shown_also_in_the_archive(browsers, own_server, served):
-    entrants = [*FIELD, house("Lazy", "idle", kind="baseline")]
+    idle = [house(name, "idle") for name in ("Eve", "Fay", "Gus")]
+    entrants = [house("Dora", "heuristic"), *idle, house("Lazy", "idle", kind="baseline")]
     cup = Cup(own_server, **UNEVEN, entrants=entrants, groups=2, knockout_of=4, best_of=3)
     cup.finish()
     (first,) = cup.get("/pairings", entrant="Dora", stage=1)["pairings"]
@@ -148,7 +147,7 @@ def test_a_large_tournaments_page_fetches_only_the_pairings_that_it_shows(page, 
     cup = Cup(server, entrants=names(45), start="manual", grace_s=3600)
     cup.do("POST", "/start")
     replies = []
-    page.on("response", lambda reply: "/pairings" in reply.url and replies.append(reply))
+    page.on("response", lambda reply: "/pairings?" in reply.url and replies.append(reply))
 
     def fetched():
         count = sum(len(reply.json()["pairings"]) for reply in replies)

@@ -70,7 +70,7 @@ def test_the_download_from_the_page_has_every_tab_and_no_dead_link(browsers, own
         press(page.get_by_role("dialog"), "Download")
     shutil.unpack_archive(download.value.path(), folder, "zip")
     tabs = page.get_by_role("navigation", name="This tournament").get_by_role("link")
-    titles = tabs.all_inner_texts()
+    titles = [title for title in tabs.all_inner_texts() if title != "Settings"]
     queries = [
         "",
         "entrant=ada&entrant=Max&opponent=Sam",

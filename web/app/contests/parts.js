@@ -80,8 +80,10 @@ export function resultMark({ seats, points, causes, status, match }, name, isExt
     const sign = earned === undefined ? (status === "waiting" ? "·" : "×") : earned ? "+" : "−";
     return el("span", attributes, sign);
   }
-  const link = { href: matchLink(match), "aria-label": label, "data-key": match + name };
-  return el("a", { ...attributes, ...link }, earned === undefined ? (status === "void" ? "×" : "●") : pointsText(earned));
+  const unscored = status === "void" ? "×" : "●";
+  const text = earned === undefined ? unscored : pointsText(earned);
+  const link = { href: matchLink(match), "aria-label": `${text}, ${label}`, "data-key": match + name };
+  return el("a", { ...attributes, ...link }, text);
 }
 
 /**
