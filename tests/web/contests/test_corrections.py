@@ -41,10 +41,15 @@ def test_settings_and_entrants_are_mended_before_and_after_the_start(browsers, s
     check_accessibility(page)
     confirm(page, "Cancel")
     page.get_by_label("Start", exact=True).fill("")
+    page.get_by_text("The clock").click()
+    expect(page.get_by_label("Seconds for each move")).to_have_value("7")
+    page.get_by_label("Seconds for each move").fill("")
+    page.get_by_label("Seconds in the bank").fill("1.5")
     press(page, "Save changes")
-    expect(dialog.get_by_role("listitem")).to_have_count(2)
+    expect(dialog.get_by_role("listitem")).to_have_count(4)
     confirm(page, "Change")
-    assert cup.do("GET", "/settings") == before | {"knockout_of": 2, "best_of": 3}
+    changes = {"knockout_of": 2, "best_of": 3, "clock": {"bank_ms": 1500}}
+    assert cup.do("GET", "/settings") == before | changes
 
     listed = open_tab(page, "Entrants")
     press(listed, f"Remove: {dropped}")

@@ -14,7 +14,7 @@ export function bracketTab(context) {
     el(
       "section",
       {},
-      el("h2", {}, matchups[0].round_name, " ", el("small", {}, `Best of ${matchups[0].best_of}`)),
+      el("h2", {}, `${matchups[0].round_name} · best of ${matchups[0].best_of}`),
       el(
         "ol",
         {},

@@ -12,6 +12,12 @@ import { ENTRY_CHECKS } from "./rules.js";
 
 /** @typedef {Record<string, any>} Settings */
 
+const CLOCK_LABELS = {
+  move_ms: "Seconds for each move",
+  bank_ms: "Seconds in the bank",
+  first_move_ms: "Seconds for the first move",
+};
+
 /** @param {Attributes} attributes */
 const count = (attributes) => el("input", { type: "number", min: 1, ...attributes });
 
@@ -77,6 +83,11 @@ export async function settingsForm(games, verb, submit, { current, hasStarted } 
   ].map(count);
   const seeding = choices(["roster", "rating", "random"]);
   const rated = el("input", { type: "checkbox", checked: true });
+  const sealed = el("input", { type: "checkbox", checked: true });
+  const clock = Object.entries(CLOCK_LABELS).map(([key, label]) => {
+    const input = count({ min: 0, step: "any", placeholder: "The game's" });
+    return { key, label, input };
+  });
   const optionList = el("div", { class: "fields" });
   let options = optionFields({});
 
@@ -159,12 +170,20 @@ export async function settingsForm(games, verb, submit, { current, hasStarted } 
     for (const [control, value] of values) control.value = String(value ?? "");
     atDeadline.checked = whenReady.checked = settings.start === "when_ready";
     rated.checked = settings.rated;
+    sealed.checked = settings.sealed;
+    for (const { key, input } of clock) {
+      input.value = key in settings.clock ? String(settings.clock[key] / 1000) : "";
+    }
     fitToSeats();
   }
 
   /** @returns {Promise<Settings>} */
   async function read() {
     const untimed = (deadline.value ? atDeadline : whenReady).checked ? "when_ready" : "manual";
+    const times = clock.map(({ key, input }) => [
+      key,
+      input.value ? Math.round(1000 * input.valueAsNumber) : undefined,
+    ]);
     return {
       name: name.value,
       game: game.value,
@@ -185,6 +204,8 @@ export async function settingsForm(games, verb, submit, { current, hasStarted } 
       grace_s: given(grace),
       seeding: seeding.value,
       rated: rated.checked,
+      sealed: sealed.checked,
+      clock: { ...current?.clock, ...Object.fromEntries(times) },
     };
   }
 
@@ -236,6 +257,7 @@ export async function settingsForm(games, verb, submit, { current, hasStarted } 
     field("Matches against each baseline", baselineGames),
     field("Seeding", seeding),
     field("Rated", rated, "Results count on the game's ladder."),
+    field("Sealed", sealed, "Matches that would give away a deck open only at the end."),
   ];
   const more = fold("The game's options", optionList);
   more.addEventListener("invalid", () => (more.open = true), { capture: true });
@@ -251,6 +273,7 @@ export async function settingsForm(games, verb, submit, { current, hasStarted } 
       ),
     ),
     card("Running it", el("div", { class: "fields" }, how)),
+    fold("The clock", el("div", { class: "fields" }, clock.map((it) => field(it.label, it.input)))),
     more,
     button,
   );
