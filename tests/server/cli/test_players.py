@@ -72,7 +72,7 @@ def test_each_remedy_has_a_command(own_server, run):
     assert (found["student_id"], found["bots"]) == ("42", [course.nulls])
     assert "there is no player 'Owl'" in run("players", "suspend", "Owl", code=1)
     assert f"was: {course.owls}" in run("audit", "--player", "Owls")
-    assert len(json.loads(run("audit", "--json"))) == 10
+    assert len(json.loads(run("audit", "--json"))) == 11
 
 
 def test_one_match_is_aborted_and_then_all_of_a_players(own_server, run):
