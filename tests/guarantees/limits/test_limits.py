@@ -131,7 +131,7 @@ def test_the_largest_scenario_is_hosted(capped):
         (lambda: "".join(f"n{n}\n" for n in range(1000)), 422, f"at most {MAX_ENTRANTS}"),
         (lambda: "".join(f"n{n}\n" for n in range(10**5)), 422, "10000 rows"),
         (lambda: "\n" * ROOM, 422, "nobody below the header"),
-        (lambda: "a," * (ROOM // 2), 422, "more cells"),
+        (lambda: "a," * 1000, 422, "more cells"),
         (lambda: "," * ROOM + "x", 422, "row 2 is not CSV: field larger"),
         (lambda: "\n" * LARGEST_MESSAGE, 413, "bytes"),
     ],
