@@ -73,7 +73,7 @@ def test_the_download_from_the_page_has_every_tab_and_no_dead_link(browsers, own
     titles = [title for title in tabs.all_inner_texts() if title != "Settings"]
     queries = [
         "",
-        "entrant=ada&entrant=Max&opponent=Sam",
+        "entrant=ada&entrant=Max&opponent=Eva",
         "round=2&limit=1",
         "offset=2&limit=2",
         "status=bye&order=urgency",
