@@ -35,7 +35,6 @@ class SchedulerInput:
     now: datetime
     #: The players who are connected.
     present: Set[str] = frozenset()
-    suspended: Set[str] = frozenset()
     #: Of the matches that the tournament has under way, by id: those that have ended.
     results: Mapping[str, Result] = field(default_factory=dict)
     checks: Mapping[str, EntryCheck] = field(default_factory=dict)
@@ -46,6 +45,8 @@ class SchedulerInput:
     hand_ins: Mapping[int, HandIn] = field(default_factory=dict)
     #: Those that are free on the runners of uploaded bots.
     runner_slots: int = 0
+    #: The players whom the organizer has suspended.
+    suspended: Set[str] = frozenset()
 
 
 class Scheduler:
