@@ -51,6 +51,10 @@ def own_megabytes(process):
     return (memory.rss - getattr(memory, "shared", 0)) / 1e6
 
 
+def workers_megabytes(process):
+    return sum(map(own_megabytes, process.children(recursive=True)))
+
+
 async def soak(server, minutes):
     process, games, played = (
         psutil.Process(server.process.popen.pid),
@@ -68,14 +72,16 @@ async def soak(server, minutes):
         visits = asyncio.gather(*(keep_visiting() for _ in range(CONCURRENT_VISITORS)))
         while not visits.done():
             await asyncio.wait([visits], timeout=10)
-            samples.append(((time.monotonic() - began) / 60, own_megabytes(process)))
+            minute = (time.monotonic() - began) / 60
+            samples.append((minute, own_megabytes(process), workers_megabytes(process)))
             if len(samples) % 18 == 0:
-                print(f"{samples[-1][0]:4.0f} min  {samples[-1][1]:6.1f} MB", flush=True)
+                print("{:3.0f} min {:6.1f} MB, workers {:6.1f} MB".format(*samples[-1]), flush=True)
         await visits
-    settled = np.array(samples[int(len(samples) * SETTLING) :]).T
+    times, *settled = np.array(samples[int(len(samples) * SETTLING) :]).T
     print(f"{played.total():,} matches ({dict(played)}), {server.metric('moves_total'):,.0f} moves")
-    print(f"Once settled: {settled[1].min():.1f} to {settled[1].max():.1f} MB,", end=" ")
-    print(f"and a trend of {np.polyfit(*settled, 1)[0]:+.2f} MB a minute")
+    for label, sizes in zip(("The server", "Its workers"), settled, strict=True):
+        print(f"{label}, once settled: {sizes.min():.1f} to {sizes.max():.1f} MB,", end=" ")
+        print(f"and a trend of {np.polyfit(times, sizes, 1)[0]:+.2f} MB a minute")
 
 
 def main():

@@ -92,7 +92,8 @@ class SeatClock:
 
     def charge(self, ms: int) -> None:
         """Stop, and pay for a move that took `ms`."""
-        self._bank_ms = max(self._bank_ms - max(ms - self._move_ms, 0), 0)
+        if ms > self._move_ms:
+            self._bank_ms = max(self._bank_ms - (ms - self._move_ms), 0)
         self._move_ms = self._later_moves_ms
         self._started = math.inf
 

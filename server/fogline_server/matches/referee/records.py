@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Annotated, Literal, NamedTuple, Protocol, TypeAlias
 
 import orjson
@@ -89,8 +90,8 @@ class StoredLog:
     def leading_moves(self) -> list[Move]:
         """Those before any other record but a claim. Each action is left as its JSON text."""
         moves = []
-        for row in self._without_claims():
-            if not (found := _MOVE.fullmatch(row)):
+        for found in map(_MOVE.fullmatch, self._without_claims):
+            if not found:
                 break
             seat, action, ms, by, sent = found.groups()
             moves.append(
@@ -99,9 +100,10 @@ class StoredLog:
         return moves
 
     def after_moves(self, count: int) -> "StoredLog":
-        rest = self._without_claims()[count:]
+        rest = self._without_claims[count:]
         return StoredLog(rest, len(rest))
 
+    @cached_property
     def _without_claims(self) -> list[bytes]:
         return [row for row in self.rows if not row.endswith(b'"type":"claim"}')]
 
