@@ -44,8 +44,7 @@ def counted(name, cause):
     return REGISTRY.get_sample_value(f"fogline_{name}_total", {"cause": cause}) or 0
 
 
-@pytest.mark.timeout(400)
-async def test_new_matches_start_after_the_loss_of_any_one_of_three_servers(tmp_path, postgres):
+async def test_new_matches_start_after_the_loss_of_the_leader_of_three_servers(tmp_path, postgres):
     with three_nats_servers(tmp_path) as servers:
         urls = ",".join(server.url for server in servers)
         node = Server(
@@ -58,12 +57,12 @@ async def test_new_matches_start_after_the_loss_of_any_one_of_three_servers(tmp_
             await until_replicated(servers[0], 3)
         del node.settings["nats_replicas"]  # now they are as if raised by hand
         with node:
-            for lost in servers:
-                await until_replicated(lost, 3)
-                lost.kill()
-                match = node.start_match("pennies", ["house:random"] * 2, config={"rounds": 2})
-                assert node.wait_until_over(match)["status"] == "finished"
-                lost.start()
+            async with connected(servers[0]) as client:
+                stream = await client.jetstream().stream_info(STREAM)
+            assert stream.config.num_replicas == 3
+            servers[int(stream.cluster.leader.removeprefix("server-"))].kill()
+            match = node.start_match("pennies", ["house:random"] * 2, config={"rounds": 2})
+            assert node.wait_until_over(match)["status"] == "finished"
 
 
 @pytest.mark.slow

@@ -12,7 +12,9 @@ def new_site(request, tmp_path):
     with ExitStack() as stack:
 
         def start(database="sqlite", **settings):
-            settings = {"games": "pennies,stage"} | storage(request, database) | settings
+            # A scripted runner is heard from only when its test says so.
+            usual = {"games": "pennies,stage", "runner_timeout_s": 3600}
+            settings = usual | storage(request, database) | settings
             return stack.enter_context(Server(tmp_path, **settings))
 
         yield start

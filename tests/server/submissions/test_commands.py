@@ -16,7 +16,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture
 def site(new_site):
-    return new_site(runner_timeout_s=3600)
+    return new_site()
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ from tests.server.submissions.support import (
 
 @pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
 def site(request, new_site):
-    server = new_site(request.param, runner_timeout_s=3)
+    server = new_site(request.param)
     set_policy(server, ladder_pace=0)
     return server
 
@@ -105,8 +105,12 @@ async def test_only_its_runner_plays_a_seat_and_it_can_do_nothing_else(site):
 
 
 @pytest.mark.slow
-async def test_a_silent_runners_seat_is_taken_over_and_an_aborted_check_is_played_again(site):
-    silent, author = ScriptedRunner(site), Author(site)
+@pytest.mark.parametrize("database", ["sqlite", "postgres"])
+async def test_a_silent_runners_seat_is_taken_over_and_an_aborted_check_is_played_again(
+    new_site, database
+):
+    site = new_site(database, runner_timeout_s=10)
+    author, silent = Author(site), ScriptedRunner(site)
     author.submit()
     match = silent.next_match()["match"]
     async with silent.seat(match) as socket:
