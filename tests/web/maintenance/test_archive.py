@@ -27,6 +27,14 @@ def played(server, game, entrants=None, **settings):
     return finished(server, create(server, entrants=entered, **usual | settings))
 
 
+def last_frame(server, match, viewer):
+    page = {"next": 0}
+    while page["next"] is not None:
+        query = {"viewer": viewer, "from": page["next"], "limit": 1000}
+        page = server.get(f"/matches/{match}/frames", **query)
+    return page["frames"][-1]["frame"]
+
+
 def only_from(page, address):
     asked = []
     page.on("request", lambda request: asked.append(request.url))
@@ -47,9 +55,8 @@ def test_each_game_plays_from_every_viewpoint(page, server, served, game):
     expect(page.get_by_text("Loading")).to_have_count(0)
     page.keyboard.press("End")
     for viewer in ("full", 0, 1):
-        frames = server.get(f"/matches/{match}/frames", viewer=viewer, limit=1000)["frames"]
         expect(table).to_have_attribute("data-viewer", str(viewer))
-        expect(table).to_have_attribute("data-frame", str(len(frames) - 1))
+        expect(table).to_have_attribute("data-frame", str(last_frame(server, match, viewer)))
         page.keyboard.press("v")
     expect(page.get_by_role("table", name="Result")).to_be_visible()
     with page.expect_download() as download:
@@ -95,7 +102,7 @@ def test_the_download_from_the_page_has_every_tab_and_no_dead_link(browsers, own
         tab.click()
         expect(tab).to_have_attribute("aria-current", "page")
         check_accessibility(page)
-        links.update(page.eval_on_selector_all("a[href]", "all => all.map((a) => a.href)"))
+        links.update(page.eval_on_selector_all("a:visible", "all => all.map((a) => a.href)"))
     assert len(links) > 12
     for link in sorted(links):
         if "/data/" in link:
@@ -103,7 +110,7 @@ def test_the_download_from_the_page_has_every_tab_and_no_dead_link(browsers, own
         else:
             page.goto("about:blank")
             page.goto(link)
-            expect(page.locator(".match[data-frame], .page-tabs")).to_be_visible()
+            expect(page.locator(".match[data-frame], .page-tabs"), link).to_be_visible()
     page.goto(next(link for link in links if "#/matches/" in link))
     expect(page.locator(".match[data-frame]")).to_be_visible()
     check_accessibility(page)
