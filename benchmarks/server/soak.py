@@ -38,7 +38,9 @@ async def visit(server, organizer, game):
         async with server.socket() as spectator:
             await spectator.send("watch", match=lobby["match"])
             await spectator.send("no such type")
-            await spectator.skip_to(random.choice(["error", "end"]))
+            last = random.choice(["error", "end"])
+            while (await spectator.receive())["type"] != last:  # a match may take minutes
+                pass
         await player.play_lobby(lobby)
         await client.frames(lobby["match"], 0, stop=50)
         await client.replay(lobby["match"])
