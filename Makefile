@@ -6,7 +6,7 @@ TOOLS := .venv/.extras-$(EXTRAS)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 # An editable install holds copies of these, so it is renewed when one changes.
-ASSETS := $(shell find web migrations -not -name '*.pyc' -not -name __pycache__)
+ASSETS := $(shell find web migrations docs examples README.md -not -name '*.pyc' -not -name __pycache__)
 ENGINES := $(shell find engines -name '*.py')
 TESTABLE := $(TOOLS) .venv/.assets .venv/.compiled
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal

@@ -202,6 +202,8 @@ class Player:
             self._on_lobby(message)
         elif kind == "tournament":
             log.info("%s: %s", message["name"], message["message"])
+        elif kind == "ladder":
+            log.warning("%s ladder: %s", message["game"], message["message"])
         elif kind in ("ack", "error") and self._seeks.on_answer(message):
             self._wake_waiters()
         elif kind == "error" and message["code"] in FINAL_ERRORS:

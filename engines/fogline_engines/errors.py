@@ -1,5 +1,6 @@
 """What an engine refuses, and how a refusal is worded."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,19 @@ if TYPE_CHECKING:
 MAX_FAULTS_NAMED = 3
 MAX_FAULT_LENGTH = 200
 MAX_FAULTS_READ = 10_000
+
+#: How pydantic names a union's branches in a fault's place.
+_BRANCH = re.compile(r"str|int|float|bool|(dict|list|literal)\[.*\]")
+_PLAIN_WORDS = {
+    "Input should": "must",
+    "a valid integer": "a whole number",
+    "a valid string": "text",
+    "a valid boolean": "true or false",
+    "a valid dictionary": "an object",
+    "a valid ": "a ",
+    "greater than or equal to": "at least",
+    "less than or equal to": "at most",
+}
 
 
 class EngineError(ValueError):
@@ -39,13 +53,31 @@ def explain_invalid(error: "ValidationError") -> str:
 
 def explain(faults: Iterable[Mapping[str, Any]]) -> str:
     """Word the `errors()` of a pydantic validation as one short line that names each field."""
-    lines = []
+    lines: list[str] = []
+    last = None
     for fault in faults:
-        field = ".".join(str(part) for part in fault["loc"])
-        cause = fault["msg"].removeprefix("Value error, ")
-        if fault["type"] == "extra_forbidden":
-            cause = "no such field"
-        lines.append((f"{field}: {cause}" if field else cause)[:MAX_FAULT_LENGTH])
-    if len(lines) > MAX_FAULTS_NAMED:
-        lines[MAX_FAULTS_NAMED:] = [f"and {len(lines) - MAX_FAULTS_NAMED} more"]
-    return "; ".join(lines)
+        place = [str(part) for part in fault["loc"]]
+        field = ".".join(place[:1] + [part for part in place[1:] if not _BRANCH.fullmatch(part)])
+        cause = _cause(fault)
+        if field == last and cause.startswith("must be "):  # another branch of a union
+            line = f"{lines.pop()} or {cause.removeprefix('must be ')}"
+        else:
+            line = f"{field}: {cause}" if field else cause
+        lines.append(line[:MAX_FAULT_LENGTH])
+        last = field
+    return "; ".join(first_faults(lines))
+
+
+def first_faults(faults: list[str], most: int = MAX_FAULTS_NAMED) -> list[str]:
+    return faults if len(faults) <= most else [*faults[:most], f"and {len(faults) - most} more"]
+
+
+def _cause(fault: Mapping[str, Any]) -> str:
+    message: str = fault["msg"]
+    if fault["type"] == "extra_forbidden":
+        return "no such field"
+    if not message.startswith("Input should "):
+        return message.removeprefix("Value error, ")
+    for theirs, ours in _PLAIN_WORDS.items():
+        message = message.replace(theirs, ours, 1)
+    return message

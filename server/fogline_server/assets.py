@@ -3,5 +3,9 @@
 from importlib.resources import files
 from pathlib import Path
 
-WEB = Path(str(files("fogline_assets") / "web"))
-MIGRATIONS = Path(str(files("fogline_assets") / "migrations"))
+#: Laid out as the repository is, so that the manual's links hold.
+ASSETS = Path(str(files("fogline_assets") / "web")).parent
+WEB = ASSETS / "web"
+MIGRATIONS = ASSETS / "migrations"
+DOCS = ASSETS / "docs"
+EXAMPLES = ASSETS / "examples"

@@ -44,6 +44,11 @@ class Readiness:
 READINESS = Readiness()
 
 
+def check_installed(name: str) -> None:
+    if name not in game_names():
+        raise Refusal("not_found", f"there is no game {name[:64]!r}")
+
+
 @dataclass(frozen=True)
 class OfferedGames:
     chosen: tuple[str, ...]

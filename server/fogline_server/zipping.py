@@ -1,6 +1,10 @@
-"""Writing a .zip that is sent as it is made."""
+"""Writing a .zip: whole, or to be sent as it is made."""
 
 import io
+import os
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -18,6 +22,30 @@ class Outlet(io.RawIOBase):
     def take(self) -> bytes:
         taken, self._written = bytes(self._written), bytearray()
         return taken
+
+
+def zipped(contents: Mapping[str, bytes]) -> bytes:
+    """The same bytes at any time, and on every node."""
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, data in contents.items():
+            member = zipfile.ZipInfo(name)
+            member.external_attr = 0o100644 << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return file.getvalue()
+
+
+def folder_contents(folder: Path) -> dict[str, bytes]:
+    """By paths that start with the folder's name. Caches and hidden files are left out."""
+    paths = sorted(
+        Path(parent, name).relative_to(folder.parent)
+        for parent, _, names in os.walk(folder, followlinks=True)
+        for name in names
+    )
+    return {
+        path.as_posix(): (folder.parent / path).read_bytes()
+        for path in paths
+        if not any(part == "__pycache__" or part.startswith(".") for part in path.parts)
+    }
 
 
 def file_name(name: str) -> str:

@@ -20,6 +20,16 @@ export class Refusal extends Error {
 /** The server is down, or out of reach. */
 export class Unreachable extends Error {}
 
+/** A request's body that the server unpacks. */
+export class Gzipped extends Blob {
+  /** @param {Blob} file */
+  static async of(file) {
+    const packed = new Blob([await file.arrayBuffer()]).stream();
+    const response = new Response(packed.pipeThrough(new CompressionStream("gzip")));
+    return new Gzipped([await response.blob()]);
+  }
+}
+
 /** @typedef {Record<string, string | number | null | undefined>} Query */
 
 /**
@@ -38,8 +48,13 @@ let archive;
 /** @param {typeof archive} files */
 export const useArchive = (files) => void (archive = files);
 
+export const inArchive = () => archive !== undefined;
+
 /** @param {string} path */
 export const apiUrl = (path) => archive?.url(path) ?? new URL(`api/v1/${path}`, document.baseURI);
+
+/** @param {string} name */
+export const gamePath = (name) => `games/${encodeURIComponent(name)}`;
 
 /** @param {string} id */
 export const matchPath = (id) => `matches/${encodeURIComponent(id)}`;
@@ -61,6 +76,7 @@ export async function call(method, path, body, signal, token) {
       method,
       headers: {
         ...(json ? { "Content-Type": "application/json" } : {}),
+        ...(body instanceof Gzipped ? { "Content-Encoding": "gzip" } : {}),
         ...(token ? { Authorization: `Bearer ${token}` } : {}),
       },
       body: json ? JSON.stringify(body) : /** @type {Blob | undefined} */ (body),
@@ -160,7 +176,7 @@ export async function getGames(signal) {
 export async function getGame(name, signal) {
   const offered = (await getGames(signal)).find((it) => it.name === name);
   // A game that is no longer offered still has matches to show.
-  return offered ?? get(`games/${encodeURIComponent(name)}`, signal);
+  return offered ?? get(gamePath(name), signal);
 }
 
 /**
@@ -200,7 +216,7 @@ export const replayUrl = (id) => apiUrl(`${matchPath(id)}/replay`).href;
  * @param {number} ms
  * @param {AbortSignal} signal
  */
-async function sleep(ms, signal) {
+export async function sleep(ms, signal) {
   await new Promise((resolve) => setTimeout(resolve, ms));
   signal.throwIfAborted();
 }

@@ -173,3 +173,32 @@ function copyBySelection(button, text) {
   area.remove();
   button.focus();
 }
+
+/** @type {Promise<unknown>} */
+let click = Promise.resolve();
+addEventListener("pointerdown", ({ target }) => {
+  if (!(target instanceof Element && target.closest("button, a, summary"))) return;
+  const over = new AbortController();
+  click = new Promise((resolve) => over.signal.addEventListener("abort", () => setTimeout(resolve)));
+  for (const end of ["pointerup", "pointercancel", "contextmenu"]) {
+    addEventListener(end, () => over.abort(), { signal: over.signal });
+  }
+});
+
+/** Waits for a click that is under way. It would miss if the page moved between press and release. */
+export const afterClick = () => click;
+
+/**
+ * Gives the same file again too, as when it has been corrected. A browser would report no change.
+ * @param {Attributes} attributes
+ * @param {(files: File[]) => void} onChosen
+ */
+export function filePicker(attributes, onChosen) {
+  const picker = el("input", { type: "file", ...attributes });
+  picker.onchange = () => {
+    const files = [...(picker.files ?? [])];
+    picker.value = "";
+    if (files.length > 0) onChosen(files);
+  };
+  return picker;
+}

@@ -6,6 +6,7 @@ import { showTournament } from "./contests/tournament/page.js";
 import { setText } from "./dom.js";
 import { siteHeader } from "./site-header.js";
 import { showStorage } from "./maintenance/page.js";
+import { showManual } from "./manual/page.js";
 import { showMatch } from "./match/page.js";
 import { showAudit } from "./organizer/audit.js";
 import { showPlayers } from "./organizer/players.js";
@@ -19,8 +20,9 @@ import { showPasswordLink } from "./pages/password-link.js";
 import { showPlayer } from "./pages/player.js";
 import { showReplayOpener } from "./pages/replay-file.js";
 import { startRouter } from "./router.js";
-import { TOURNAMENTS, HOME, LADDERS, REPLAY_FILE, listLink } from "./routes.js";
+import { TOURNAMENTS, HOME, LADDERS, MANUAL, REPLAY_FILE, listLink } from "./routes.js";
 import { loadSession, sessionEvents } from "./session.js";
+import { showSetups } from "./setups/page.js";
 import { showSubmissions } from "./submissions/page.js";
 
 /** @import { Pages } from "./router.js" */
@@ -46,6 +48,9 @@ const PAGES = [
   [/^\/ladders\/([^/]+)\/([^/]+)$/, showRatingHistory],
   [/^\/account$/, showAccount],
   [/^\/password\/([^/]+)$/, showPasswordLink],
+  [/^\/setups\/([^/]+)$/, showSetups],
+  [/^\/manual$/, showManual],
+  [/^\/manual\/(.+)$/, showManual],
   [/^\/replay$/, showReplayOpener],
 ];
 
@@ -55,6 +60,7 @@ const NAVIGATION = [
   [listLink(), "Matches"],
   [TOURNAMENTS, "Tournaments"],
   [LADDERS, "Ladders"],
+  [MANUAL, "Manual"],
   [REPLAY_FILE, "Open a replay"],
   ["docs", "API"],
 ];

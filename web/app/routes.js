@@ -13,6 +13,7 @@ export const ACCOUNT = "#/account";
 export const REPLAY_FILE = "#/replay";
 export const TOURNAMENTS = "#/tournaments";
 export const LADDERS = "#/ladders";
+export const MANUAL = "#/manual";
 export const ORGANIZER = "#/organizer";
 export const STORAGE = `${ORGANIZER}/storage`;
 export const RUNNERS = `${ORGANIZER}/runners`;
@@ -39,6 +40,15 @@ export const matchLink = (id, query = {}) =>
  */
 export const newLobbyLink = (game, query = {}) =>
   `#/new/${encodeURIComponent(game)}${queryString(query)}`;
+
+/**
+ * @param {string} page Its path under docs/, without `.md`.
+ * @param {string} [at] A heading's anchor.
+ */
+export const manualLink = (page, at) => `${MANUAL}/${page}${queryString({ at })}`;
+
+/** @param {string} game */
+export const setupsLink = (game) => `#/setups/${encodeURIComponent(game)}`;
 
 /** @param {string} id */
 export const lobbyLink = (id) => `#/lobbies/${encodeURIComponent(id)}`;

@@ -15,6 +15,7 @@
  *   Returns the function that reads it, which may be async, and may throw an Error to show.
  * @property {string[]} [setupNeeds] The options that the editor depends on; by default all. It is
  *   mounted afresh when one of them changes.
+ * @property {string} [setupName] Such as "deck". With it, the editor gets a page of its own.
  */
 
 /**
@@ -60,7 +61,24 @@
  * @property {HTMLElement} root The element to fill. It lies in a form: give buttons `type="button"`.
  * @property {Record<string, any>} config The lobby's public options, also before it is made.
  * @property {AbortSignal} signal
+ * @property {Record<string, any>} memory Outlasts the editor, for the one mounted in its place.
+ * @property {boolean} alone The editor is on its own page, where no seat is being taken.
+ * @property {SavedSetups} saved The person's own, in this game.
+ * @property {(setup: unknown, config?: object) => Promise<Review>} review Has the server read a setup.
  */
+
+/** @typedef {{ name: string, setup: unknown }} SavedSetup */
+
+/**
+ * `save` and `remove` give false if the person, on being asked, would rather not.
+ * @typedef {object} SavedSetups
+ * @property {() => Promise<SavedSetup[]>} list The latest first.
+ * @property {(name: string, setup: unknown, replaces?: string) => Promise<SavedSetup | false>} save
+ *   Asks before it overwrites any but the one that it `replaces`.
+ * @property {(name: string) => Promise<boolean>} remove
+ */
+
+/** @typedef {{ setup: any, faults: string[], unread: string[] }} Review */
 
 /** @typedef {number | "public" | "full"} Viewer */
 
@@ -89,6 +107,7 @@
  * @property {number} [games] Set for a series.
  * @property {Record<string, any>} config
  * @property {boolean} rated
+ * @property {string | null} not_counted
  * @property {string} seed_hash
  * @property {boolean} seed_chosen
  * @property {string | null} seed
@@ -145,6 +164,9 @@
  * @property {Record<string, any>} config_schema
  * @property {boolean} warming_up
  * @property {boolean} has_script
+ * @property {boolean} has_manual
+ * @property {boolean} takes_setup
+ * @property {string[]} downloads
  */
 
 /**

@@ -3,7 +3,7 @@
 import { el } from "./dom.js";
 import { playerLink } from "./routes.js";
 
-/** @import { Match, Viewer } from "./types.js" */
+/** @import { Lobby, Match, Viewer } from "./types.js" */
 
 export const STATUSES = { live: "Live", finished: "Finished", aborted: "Aborted" };
 export const HOUSE = "house:";
@@ -110,6 +110,16 @@ export function outcome(match) {
     return { verdict: `${names} won`, detail };
   }
   return { verdict: first.length === ranks.length ? "Draw" : `${names} tied`, detail };
+}
+
+/**
+ * Who has left a rematch's lobby, as a sentence. Empty if nobody has.
+ * @param {string[]} players Of the match before it.
+ * @param {Lobby} lobby
+ */
+export function declinedText(players, { seats }) {
+  const gone = players.filter((name) => !seats.includes(name));
+  return gone.length > 0 ? `${some(gone, 3)} declined the rematch.` : "";
 }
 
 /**

@@ -1,5 +1,5 @@
 import { card, el, fill, fold, keyList } from "../app/dom.js";
-import { deckEditor } from "./stage/decks.js";
+import { deckEditor } from "./stage/decks/chooser.js";
 import { VERDICT_MS, hasShow, schedule } from "./stage/show.js";
 import { endsRound, logLines } from "./stage/log.js";
 import { COLOURS, heart, sign } from "./stage/symbols.js";
@@ -28,6 +28,7 @@ export default {
   toAct: ({ to_act }) => (to_act === null ? [] : [to_act]),
   setup: deckEditor,
   setupNeeds: ["cards", "pool"],
+  setupName: "deck",
 
   mount(table) {
     /** @type {CardSet} */

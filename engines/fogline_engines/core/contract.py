@@ -158,7 +158,7 @@ class Game(ABC, Generic[GameConfig]):
     config_model: type[GameConfig]
     #: The type of an action as a seat sends it, which is published as a JSON schema.
     action_model: Any
-    #: Every game has `random`. The last is the strongest, and is the one that people are offered.
+    #: The weakest first. Every game has `random`; it and those after it are people's levels.
     house_bots: Mapping[str, type[HouseBot]]
     clock: Clock = Clock()
     #: Whether a state holds anything that some seat cannot see.

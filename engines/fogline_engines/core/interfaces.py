@@ -33,6 +33,30 @@ class BuiltInSetups(ABC):
         """Each as a seat would send it."""
 
 
+class SetupReview(NamedTuple):
+    #: As much as could be read, in the form that `check_setup` gives.
+    setup: Any
+    #: None of them, if `check_setup` takes it.
+    faults: list[str]
+    #: The lines of a typed setup that added nothing to it, for an editor to keep.
+    unread: list[str]
+
+
+class SetupReviews(ABC):
+    """Setups that people build in an editor, which shows all that is wrong with one at once."""
+
+    @abstractmethod
+    def review_setup(self, config: Any, setup: object) -> SetupReview:
+        """The setup may be anything. Raises BadConfig only if none of it can be read."""
+
+
+class SampleFiles:
+    """Files and folders for people to start their own from, which the site offers."""
+
+    #: By the name of the download. A folder is sent as a .zip, which is added to its name.
+    sample_files: Mapping[str, Path]
+
+
 class Advisor(ABC):
     """Answers a page's questions, such as a route or a hint, so that no page repeats a rule."""
 

@@ -8,14 +8,14 @@ from typing import Any
 from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import RandomBot, SeatRange, State, View
 from fogline_engines.core.guarded import GuardedGame
-from fogline_engines.core.interfaces import Advisor, OptionFiles
+from fogline_engines.core.interfaces import Advisor, OptionFiles, SampleFiles
 from fogline_engines.errors import BadConfig
 from fogline_engines.hexwar.actions import ActionModel
 from fogline_engines.hexwar.advice import choices
 from fogline_engines.hexwar.bots.commander import Commander
 from fogline_engines.hexwar.bots.v0 import V0Bot
 from fogline_engines.hexwar.config import HexwarConfig
-from fogline_engines.hexwar.formats.scenario_files import load_scenario
+from fogline_engines.hexwar.formats.scenario_files import BUILT_IN_FOLDER, load_scenario
 from fogline_engines.hexwar.rules.knowledge import Knowledge
 from fogline_engines.hexwar.rules.limits import MAX_TEAMS
 from fogline_engines.hexwar.rules.play import Battle
@@ -26,7 +26,7 @@ from fogline_engines.rendering.pictures import Painter, Pictures
 from fogline_engines.training.tensors import Tensors
 
 
-class Hexwar(GuardedGame[HexwarConfig], OptionFiles, Advisor, Tensors, Pictures):
+class Hexwar(GuardedGame[HexwarConfig], OptionFiles, SampleFiles, Advisor, Tensors, Pictures):
     name = "hexwar"
     title = "Hexwar"
     summary = "A hex wargame with no dice. Scout through the fog, keep supplied, and strike first."
@@ -40,6 +40,7 @@ class Hexwar(GuardedGame[HexwarConfig], OptionFiles, Advisor, Tensors, Pictures)
         {"scenario": "coast", "max_episode_steps": 14, "team_id": 1},
         {"scenario": "front", "max_episode_steps": 16},
     )
+    sample_files = MappingProxyType({"hexwar-scenarios": BUILT_IN_FOLDER})
     encoder_class = HexwarEncoder
     sample_environments = ({"config": {"max_episode_steps": 12}},)
 

@@ -3,9 +3,10 @@
 from functools import cached_property
 from typing import Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from fogline_engines.core.contract import Config
+from fogline_engines.errors import BadConfig
 from fogline_engines.stage.formats.card_sets import BUILT_IN
 from fogline_engines.stage.rules.constants import NOBODY
 from fogline_engines.stage.ruleset import (
@@ -49,6 +50,13 @@ class StageConfig(Config):
         description="The seat that leads round 1, or -1 to draw lots.",
         json_schema_extra={"x-seat": {str(NOBODY): "Draw lots"}},
     )
+
+    @field_validator("cards", mode="before")
+    @classmethod
+    def _named_or_whole(cls, cards: object) -> object:
+        if not isinstance(cards, str | dict):
+            raise BadConfig('a card file holds one object, as in {"name": …, "cards": […]}')
+        return cards
 
     @cached_property
     def ruleset(self) -> Ruleset:

@@ -11,12 +11,22 @@ from pydantic import Field
 from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import SeatRange, State, View
 from fogline_engines.core.guarded import GuardedGame
-from fogline_engines.core.interfaces import Advisor, BuiltInSetups, OptionFiles, SetupFiles
+from fogline_engines.core.interfaces import (
+    Advisor,
+    BuiltInSetups,
+    OptionFiles,
+    SampleFiles,
+    SetupFiles,
+    SetupReview,
+    SetupReviews,
+)
 from fogline_engines.errors import BadConfig
 from fogline_engines.stage import advice
 from fogline_engines.stage.bots import hosted
 from fogline_engines.stage.config import StageConfig
 from fogline_engines.stage.formats import files
+from fogline_engines.stage.formats.card_sets import BUILT_IN, built_in_file
+from fogline_engines.stage.formats.deck_lists import review_deck
 from fogline_engines.stage.rules.constants import SEATS
 from fogline_engines.stage.rules.moves import ACTIONS
 from fogline_engines.stage.state import StageState
@@ -27,7 +37,15 @@ from fogline_engines.training.tensors import Tensors
 
 
 class Stage(
-    GuardedGame[StageConfig], Batched, Tensors, OptionFiles, SetupFiles, BuiltInSetups, Advisor
+    GuardedGame[StageConfig],
+    Batched,
+    Tensors,
+    OptionFiles,
+    SetupFiles,
+    SampleFiles,
+    BuiltInSetups,
+    SetupReviews,
+    Advisor,
 ):
     name = "stage"
     title = "Stage"
@@ -45,6 +63,7 @@ class Stage(
         }
     )
     sample_configs = ({}, {"pool": True, "turn_limit": 30, "force_start_order": 1})
+    sample_files = MappingProxyType({f"stage-{it}.json": built_in_file(it) for it in BUILT_IN})
     batch_type = StageBatch
     encoder_class = StageEncoder
     encoder_options = StageOptions
@@ -62,6 +81,11 @@ class Stage(
         if setup is None:
             return None
         return config.ruleset.cards.by_codes(Counter(config.ruleset.deck_list(setup)))
+
+    def review_setup(self, config: StageConfig, setup: object) -> SetupReview:
+        cards = config.ruleset.cards
+        draft = review_deck(cards, setup)
+        return SetupReview(cards.by_codes(draft.deck), draft.faults, draft.unread)
 
     def built_in_setups(self, config: StageConfig) -> list[str]:
         return list(config.ruleset.cards.decks)

@@ -71,7 +71,7 @@ def read_ruleset(
 ) -> Ruleset:
     card_set = read_card_set(cards)
     if not true_or_false("pool", pool) and (pool_members is not None or pool_lives is not None):
-        raise BadConfig("pool_members and pool_lives need pool to be true")
+        raise BadConfig("pool_members and pool_lives are only for pool mode, which is off")
     pools = None
     if pool:
         pools = _read_pool(card_set, pool_members, True), _read_pool(card_set, pool_lives, False)

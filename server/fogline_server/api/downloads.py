@@ -12,10 +12,13 @@ FILE_BODY = {"requestBody": {"required": True, "content": {MEDIA_TYPE: {}}}}
 FILE_RESPONSE: dict[int | str, dict[str, Any]] = {200: {"content": {MEDIA_TYPE: {}}}}
 
 
-def download(contents: AsyncIterator[bytes], name: str) -> StreamingResponse:
-    headers = {
+def attachment(name: str) -> dict[str, str]:
+    return {
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}",
         "X-Content-Type-Options": "nosniff",
         "Content-Encoding": "identity",  # most are archives, which would not shrink
     }
-    return StreamingResponse(contents, media_type=MEDIA_TYPE, headers=headers)
+
+
+def download(contents: AsyncIterator[bytes], name: str) -> StreamingResponse:
+    return StreamingResponse(contents, media_type=MEDIA_TYPE, headers=attachment(name))

@@ -10,10 +10,10 @@ from datetime import UTC, datetime, timedelta
 
 import sqlalchemy as sa
 
-from fogline_server.contests.ladder.leaderboard import check_game
 from fogline_server.contests.tournament.model import ACTIVE
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import unknown_match
+from fogline_server.offered_games import check_installed
 from fogline_server.store import audit, matches
 from fogline_server.store.contests import ratings, tournaments
 from fogline_server.store.database import Database, advisory_lock
@@ -61,7 +61,7 @@ def queue_tournament(connection: sa.Connection, tournament: str, keep_matches: b
 
 async def queue_ladder(database: Database, game: str, keep_matches: bool) -> int:
     """No match that has ended counts any more. Returns how many of them are to be deleted."""
-    check_game(game)
+    check_installed(game)
     until = (await database.read(ratings.progress, game)).ended
     spared = await database.read(stored.unpaired_tournament_matches)
     await database.write(audit.record, "deleted a ladder", game=game, kept_matches=keep_matches)

@@ -14,7 +14,7 @@ from fogline_server.contests.tournament.model import ACTIVE
 from fogline_server.maintenance.subjects import Subject
 from fogline_server.matches.model import Caller
 from fogline_server.store import audit, lobbies, matches
-from fogline_server.store.accounts import details, members
+from fogline_server.store.accounts import details, members, saved_setups
 from fogline_server.store.contests import tournaments
 from fogline_server.store.database import Database
 from fogline_server.store.maintenance import personal_data as stored
@@ -33,9 +33,9 @@ _README = """\
 This is what a Fogline server holds of one player. There is a folder for the player, and one for
 each bot that it owns or is a member of.
 
-  player.json          The account, private details, teams, open lobbies, tournament entries,
-                       ratings, and what the organizer changed. Passwords and tokens are stored
-                       only as hashes, which are left out.
+  player.json          The account, private details, teams, saved setups such as decks, open
+                       lobbies, tournament entries, ratings, and what the organizer changed.
+                       Passwords and tokens are stored only as hashes, which are left out.
   matches.jsonl        A line for each match. Its moves are in its replay file, which anyone can
                        download from the match's page.
   rating-changes.jsonl A line for each rated match.
@@ -135,6 +135,7 @@ def _facts(
         return facts
     return facts | {
         "private_details": vars(details.of(connection, name)),
+        "saved_setups": saved_setups.of(connection, name),
         "signed_in_at": stored.session_times(connection, name),
         "teams": members.teams_of(connection, name),
         "invited_to": members.teams_of(connection, name, accepted=False),

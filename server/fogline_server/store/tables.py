@@ -94,6 +94,17 @@ private_details = sa.Table(
     sa.Column("student_id", sa.String, nullable=False, index=True),
 )
 
+#: What a player keeps to bring to a seat, such as a deck. Nobody else sees it.
+saved_setups = sa.Table(
+    "saved_setups",
+    metadata,
+    sa.Column("player", sa.ForeignKey("players.name"), primary_key=True),
+    sa.Column("game", sa.String, primary_key=True),
+    sa.Column("name", sa.String, primary_key=True),
+    sa.Column("setup", sa.JSON, nullable=False),
+    sa.Column("saved_at", UtcDateTime, nullable=False),
+)
+
 password_links = sa.Table(
     "password_links",
     metadata,

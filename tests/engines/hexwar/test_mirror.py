@@ -77,7 +77,7 @@ def test_the_planner_follows_updates():
         (report("A", (1, 1)), "listed twice"),
         (report("F", (9, 9)), r"pos: \(9, 9\) is not on the map"),
         (report("F", (5, 5)), r"pos: 'A' and 'F' cannot share \(5, 5\)"),
-        (report("F", (1, 1), fuel=-1), "fuel: Input should be greater"),
+        (report("F", (1, 1), fuel=-1), "fuel: must be at least"),
         (report("F", (1, 1), ammo=4), "ammo: 4 is more than its maximum of 3"),
         (report("F", (1, 1), current_weapon="laser"), "current_weapon"),
         ({"agent_id": "F"}, "pos: Field required"),

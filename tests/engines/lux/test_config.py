@@ -25,7 +25,7 @@ TOLD = ("unit_move_cost", "unit_sap_cost", "unit_sap_range", "unit_sensor_range"
         ({"map_width": 12}, "map_width: no such field"),
         ({"unit_sensor_range": 5}, "unit_sensor_range: must be a whole number from 0 to 4"),
         ({"unit_move_cost": -1}, "from 0 to 400"),
-        ({"unit_move_cost": 2.5}, "unit_move_cost: Input should be a valid integer"),
+        ({"unit_move_cost": 2.5}, "unit_move_cost: must be a whole number"),
         ({"unit_sap_dropoff_factor": 0.3}, "a multiple of 0.0625 from 0 to 1"),
         ({"unit_energy_void_factor": float("nan")}, "a multiple of 0.0625"),
         ({"energy_node_drift_speed": 0.015}, "one of 0.01, 0.02, 0.03, 0.04, 0.05"),

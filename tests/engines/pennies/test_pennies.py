@@ -43,7 +43,7 @@ def test_it_lasts_sixteen_rounds_and_ties_share_a_rank():
 def test_refusals():
     with pytest.raises(BadConfig, match="2 to 64 seats, not 1"):
         start(1)
-    with pytest.raises(BadConfig, match="rounds: Input should be greater"):
+    with pytest.raises(BadConfig, match="rounds: must be at least"):
         start(2, rounds=0)
     with pytest.raises(BadConfig, match="round: no such field"):
         start(2, round=3)

@@ -196,10 +196,10 @@ def test_a_published_set_loads_again():
         (b'{"cards": [\n{"id": 1,}]}', r"line 2, column \d+"),
         (
             b'{"cards": [{"id": 1, "cost": 1, "cost": 2}]}',
-            "card 1: the field 'cost' is given twice",
+            "the field 'cost' is given twice, in the object that starts with 'id': 1",
         ),
         (b"[" * 200_000, "nested too deeply"),
-        ("{}".encode("utf-16"), "not UTF-8"),
+        ('{"name": "Zoë"}'.encode("cp1252"), "save it as UTF-8"),
         (b" " * (8 * 2**20 + 1), "larger than 8192 KiB"),
     ],
     ids=range(5),

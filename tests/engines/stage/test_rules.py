@@ -146,7 +146,7 @@ def test_pool_mode_samples_each_seat_a_deck():
         ({"pool": True, "pool_members": ["ST-101"]}, "pool_members: ST-101 is not a member"),
         ({"pool": True, "pool_lives": []}, "pool_lives: there is no live to sample"),
         ({"pool": True, "pool_lives": ["ST-0"]}, "Starter has no card 'ST-0'"),
-        ({"pool_lives": ["ST-101"]}, "need pool to be true"),
+        ({"pool_lives": ["ST-101"]}, "only for pool mode, which is off"),
         ({"cards": "cards.json"}, "no built-in card set is called 'cards.json'"),
         ({"force_start_order": 2}, "force_start_order"),
     ],

@@ -81,7 +81,7 @@ def test_invite_only_registration_and_the_first_starts_token(tmp_path):
     ("body", "status", "cause"),
     [
         ({"game": "chess"}, 422, "no game is called 'chess'"),
-        ({"config": {"rules": "beta"}}, 422, "rules: Input should be"),
+        ({"config": {"rules": "beta"}}, 422, "rules: must be"),
         ({"config": {"colour": 1}}, 422, "colour: no such field"),
         ({"config": {"unit_move_cost": 10**30}}, 422, "unit_move_cost"),
         ({"config": [1]}, 422, "config: "),

@@ -4,6 +4,7 @@ import { replayUrl } from "../api.js";
 import { copyButton } from "../controls.js";
 import { card, definitions, el, fold, icon, keyList, seatMark } from "../dom.js";
 import { deleteMatchButton } from "../maintenance/deletion.js";
+import { rulesLink } from "../manual/links.js";
 import { tournamentLink } from "../routes.js";
 import {
   dateAndTime,
@@ -99,7 +100,7 @@ export function matchDetails(match, game) {
   const chosen = match.seed_chosen && el("small", {}, " chosen by the lobby's creator");
   const details = definitions([
     ["Started", dateAndTime(match.created_at)],
-    ["Rated", yesOrNo(match.rated)],
+    ["Rated", match.not_counted ? `Not counted: ${match.not_counted}` : yesOrNo(match.rated)],
     ["Rules version", match.rules_version],
     ...optionEntries(match.config, game.config_schema),
     ["Seed", [match.seed ? el("code", {}, match.seed) : `Shown ${whenItOpens(match)}`, chosen]],
@@ -115,7 +116,9 @@ export function matchDetails(match, game) {
  */
 export function aboutMatch(match, game, linkHere) {
   const download = { class: "button", href: replayUrl(match.id), download: true };
+  const rules = rulesLink(game);
   return [
+    rules && el("p", { class: "game-links" }, rules),
     ...matchNotes(match),
     match.result &&
       card(

@@ -1,13 +1,12 @@
 // The card at the head of the narrow column: whose turn it is, the clock, or how the match ended.
 
-import { call, matchPath } from "../api.js";
 import { confirmed, taskButton } from "../controls.js";
 import { el, icon, setText } from "../dom.js";
 import { abortButton } from "../organizer/abort.js";
-import { enter } from "../routes.js";
 import { myName } from "../session.js";
-import { listen } from "../socket.js";
 import { outcome, seatNames, sentence, some } from "../wording.js";
+import { absenceNote } from "./notes/absences.js";
+import { rematchControls } from "./notes/rematch.js";
 
 /** @import { Match } from "../types.js" */
 /** @import { Seat } from "./seat.js" */
@@ -36,7 +35,7 @@ export function statusCard(opened, seat, toPresent, signal) {
   const refusal = el("p", { class: "problem", role: "alert" });
   const skip = el("button", { class: "button primary skip", onclick: toPresent }, "Skip ahead");
   const resign = taskButton({ class: "button quiet" }, resignIfSure, icon("flag"), "Resign");
-  const rematch = own >= 0 ? rematchButton(opened, signal) : null;
+  const rematch = own >= 0 ? rematchControls(opened, signal) : null;
   const abort = abortButton(opened.id);
   const clock = seat && clockFace(seat, signal);
   const element = el(
@@ -44,6 +43,7 @@ export function statusCard(opened, seat, toPresent, signal) {
     { class: "card status", "aria-label": "Status" },
     el("div", { class: "summary" }, el("p", { role: "status" }, heading, detail), clock),
     refusal,
+    absenceNote(opened, signal),
     el("div", { class: "row" }, skip, rematch, resign, abort),
   );
 
@@ -130,19 +130,4 @@ function clockFace(seat, signal) {
   }, CLOCK_TICK_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
   return face;
-}
-
-/**
- * @param {Match} match
- * @param {AbortSignal} signal
- */
-function rematchButton(match, signal) {
-  const ask = async () => enter(await call("POST", `${matchPath(match.id)}/rematch`, {}, signal));
-  const button = taskButton({ class: "button primary" }, ask, "Rematch");
-  listen(signal, ({ type, rematch_of, status, creator }) => {
-    if (type !== "lobby" || rematch_of !== match.id || creator === myName()) return;
-    setText(button, status === "open" ? "Accept rematch" : "Rematch");
-    button.classList.toggle("calling", status === "open");
-  });
-  return button;
 }

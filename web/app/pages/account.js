@@ -2,8 +2,9 @@ import { confirmed, field, taskButton, taskForm, toast } from "../controls.js";
 import { card, el, fill, placard } from "../dom.js";
 import { ownDataCard } from "../maintenance/personal-data.js";
 import { passwordInput, signIn } from "../sign-in.js";
-import { HOME, playerLink } from "../routes.js";
+import { HOME, MANUAL, playerLink } from "../routes.js";
 import { changeSession, session } from "../session.js";
+import { setupsCard } from "../setups/page.js";
 import { sentence } from "../wording.js";
 import { botsCard } from "./bots.js";
 
@@ -15,7 +16,8 @@ export async function showAccount({ root, signal }) {
   if (!session.player) {
     const about = el("p", {}, "Take a name to make bots. You need no password to begin with.");
     const button = el("button", { class: "button primary", onclick: () => signIn(true) }, "Begin");
-    return fill(root, placard("Your account", about, button));
+    const manual = el("a", { href: MANUAL }, "How to get a bot playing");
+    return fill(root, placard("Your account", about, button, manual));
   }
   const { name } = session.player;
   const heading = el("header", { class: "page-head" });
@@ -31,8 +33,8 @@ export async function showAccount({ root, signal }) {
   }
 
   describe();
-  const bots = await botsCard(signal);
-  fill(root, el("div", { class: "stack slim" }, heading, bots, password, ownDataCard(name)));
+  const cards = await Promise.all([botsCard(signal), setupsCard(signal)]);
+  fill(root, el("div", { class: "stack slim" }, heading, cards, password, ownDataCard(name)));
 }
 
 /** @param {boolean} guest */

@@ -4,7 +4,8 @@ import { call, get } from "../api.js";
 import { confirmed, dialog, field, taskButton, taskForm } from "../controls.js";
 import { card, el, fill } from "../dom.js";
 import { tokenNote } from "../handouts.js";
-import { submissionsLink } from "../routes.js";
+import { aside } from "../manual/links.js";
+import { MANUAL, submissionsLink } from "../routes.js";
 import { myName } from "../session.js";
 import { playerAnchor } from "../wording.js";
 
@@ -100,8 +101,11 @@ export async function botsCard(signal) {
     create,
     el("div", { class: "row inline" }, field("Bot's name", name), submit),
   );
-  const about =
-    "A bot is a program that plays under its own name. You can seat yours in any lobby.";
+  const about = [
+    "A bot is a program that plays under its own name. You can seat yours in any lobby. ",
+    aside(MANUAL, "The manual"),
+    " has the command to install, and an example for each game.",
+  ];
   await refresh(null);
   return card(
     "Your bots",

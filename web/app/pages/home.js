@@ -1,11 +1,11 @@
 import { call, get, getGames, getMatches, poll } from "../api.js";
-import { taskButton } from "../controls.js";
+import { menu, taskButton } from "../controls.js";
 import { el, fill, icon, refill } from "../dom.js";
 import { ensurePlayer } from "../sign-in.js";
-import { ACCOUNT, enter, listLink, matchLink, newLobbyLink } from "../routes.js";
+import { MANUAL, enter, listLink, manualLink, matchLink, newLobbyLink } from "../routes.js";
 import { pictureOf } from "../scripts.js";
 import { myName } from "../session.js";
-import { HOUSE } from "../wording.js";
+import { HOUSE, playerName } from "../wording.js";
 import { lobbyRows, matchRows } from "./rows.js";
 import { warmingNote } from "./warming.js";
 
@@ -14,6 +14,7 @@ import { warmingNote } from "./warming.js";
 
 const ROWS = 6;
 const MAX_LOBBIES = 20;
+const LEVELS = ["Easy", "Medium", "Hard", "Expert"];
 
 /** @param {PageContext} context */
 export async function showHome({ root, signal }) {
@@ -30,7 +31,7 @@ export async function showHome({ root, signal }) {
       "p",
       {},
       "Play the house, invite a friend, or ",
-      el("a", { href: ACCOUNT }, "connect a bot of your own"),
+      el("a", { href: MANUAL }, "connect a bot of your own"),
       ". Each seat is sent only what it may see.",
     ),
   );
@@ -112,20 +113,24 @@ async function watchHouse(game, signal) {
  * @param {AbortSignal} signal
  */
 function gameCard(game, signal) {
+  const level = levelMenu(game);
   async function playHouse() {
     if (!(await ensurePlayer("Play"))) return;
-    const house = Array(game.seats.default - 1).fill(HOUSE + game.house_bots.at(-1));
+    const house = Array(game.seats.default - 1).fill(HOUSE + level.value);
     enter(await call("POST", "lobbies", { game: game.name, seats: [myName(), ...house] }, signal));
   }
   const { min, max } = game.seats;
   const players = `${min === max ? min : `${min}–${max}`} players`;
+  const about = { href: manualLink(`games/${game.name}`), "aria-label": `Rules of ${game.title}` };
+  const rules = game.has_manual ? [" · ", el("a", about, "Rules")] : [];
+  const play = taskButton({ class: "button primary" }, playHouse, "Play the house bot");
   return el(
     "li",
     { class: "card" },
     pictureOf(game),
-    el("header", {}, el("h2", {}, game.title), el("small", {}, players)),
+    el("header", {}, el("h2", {}, game.title), el("small", {}, players, rules)),
     el("p", {}, game.summary, warmingNote(game, signal)),
-    taskButton({ class: "button primary" }, playHouse, "Play the house bot"),
+    el("div", { class: "play" }, level, play),
     el(
       "div",
       { class: "row" },
@@ -133,4 +138,23 @@ function gameCard(game, signal) {
       taskButton({}, () => watchHouse(game, signal), "Watch"),
     ),
   );
+}
+
+/**
+ * The levels are a game's house bots from `random` on, weakest first. Any before it do not play.
+ * @param {GameFacts} game
+ */
+function levelMenu({ name, title, house_bots }) {
+  const bots = house_bots.slice(Math.max(house_bots.indexOf("random"), 0));
+  const labels = bots.length === 2 ? ["Easy", "Hard"] : LEVELS;
+  /** @type {[string, string][]} */
+  const choices = bots.map((bot, at) => {
+    const label = bots.length > LEVELS.length ? `Level ${at + 1}` : labels[at];
+    return [bot, `${label}: ${playerName(HOUSE + bot)}`];
+  });
+  const key = `fogline.level.${name}`;
+  const level = menu(choices, localStorage.getItem(key), { "aria-label": `Level: ${title}` });
+  level.onchange = () => localStorage.setItem(key, level.value);
+  level.hidden = bots.length === 1;
+  return level;
 }

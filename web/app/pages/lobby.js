@@ -1,14 +1,15 @@
-import { call, get, getGame, ignoreAbort, poll } from "../api.js";
+import { Refusal, call, get, getGame, getMatch, ignoreAbort, poll } from "../api.js";
 import { attempt, copyButton, menu, taskButton } from "../controls.js";
 import { card, definitions, el, fill, placard, refill, seatMark, setText } from "../dom.js";
+import { gameLinks } from "../manual/links.js";
 import { ensurePlayer } from "../sign-in.js";
-import { HOME, absolute, lobbyLink, matchLink } from "../routes.js";
+import { HOME, absolute, lobbyLink, manualLink, matchLink } from "../routes.js";
 import { loadScript } from "../scripts.js";
 import { myName } from "../session.js";
+import { SetupCard } from "../setups/editor.js";
 import { listen } from "../socket.js";
-import { counted, duration, optionEntries, playerAnchor, yesOrNo } from "../wording.js";
+import { HOUSE, counted, declinedText, duration, optionEntries, playerAnchor } from "../wording.js";
 import { gameHeading, ownBots } from "./new-lobby.js";
-import { SetupCard } from "./setup.js";
 
 /** @import { PageContext } from "../routes.js" */
 /** @import { Clock, GameFacts, Lobby } from "../types.js" */
@@ -24,14 +25,16 @@ export async function showLobby({ root, signal }, id) {
   const game = await getGame(first.game, signal);
   const bots = await ownBots(signal);
   const script = await loadScript(game);
+  const earlier = first.rematch_of ? await playersOf(first.rematch_of, signal) : [];
   signal.throwIfAborted();
-  const setup = script.setup && new SetupCard(script, "What you bring", true, signal);
+  const setup = script.setup && new SetupCard(game, script, "What you bring", true, signal);
   setup?.configure(first.config);
   document.title = `Lobby · ${game.title} · Fogline`;
 
   const seats = el("ol", { class: "seats" });
   const progress = el("p", { class: "muted", role: "status" });
   const problem = el("p", { class: "problem", role: "alert" });
+  const declined = el("p", { class: "notice", role: "status" });
   const actions = el("div", { class: "row end" });
   const invitation = inviteCard(id);
   const left = new AbortController();
@@ -128,6 +131,7 @@ export async function showLobby({ root, signal }, id) {
     const me = myName() ?? "";
     const seated = lobby.seats.includes(me) && !lobby.reserved.includes(lobby.seats.indexOf(me));
     setText(progress, progressText(lobby, hasRunner));
+    setText(declined, declinedText(earlier, lobby));
     refill(
       seats,
       lobby.seats.map((_, seat) => seatRow(lobby, seat)),
@@ -147,9 +151,11 @@ export async function showLobby({ root, signal }, id) {
     "form",
     { class: "stack slim", onsubmit: (event) => event.preventDefault() },
     gameHeading(game, `${game.title} ${first.rematch_of ? "rematch" : "lobby"}`, host),
-    card("Seats", el("div", { class: "stack" }, seats, problem, progress)),
-    invitation,
+    gameLinks(game),
+    // Above the seats, since taking the last one starts the match.
     setup?.element,
+    card("Seats", el("div", { class: "stack" }, seats, problem, declined, progress)),
+    invitation,
     card("Settings", lobbySettings(first, game)),
     actions,
   );
@@ -181,6 +187,25 @@ function progressText({ seats, reserved, uploaded, awaits_runner }, hasRunner) {
   }
   const missing = seats.filter((name) => name === null).length + reserved.length - uploaded.length;
   return `The match begins when ${counted(missing, "more seat is", "more seats are")} taken.`;
+}
+
+/**
+ * None, if the match has been deleted.
+ * @param {string} id
+ * @param {AbortSignal} signal
+ */
+const playersOf = (id, signal) =>
+  getMatch(id, signal).then(
+    ({ players }) => players,
+    (error) => (error instanceof Refusal ? [] : Promise.reject(error)),
+  );
+
+/** @param {Lobby} lobby */
+function ratedText({ rated, creator, seats }) {
+  if (!rated || creator === null) return rated ? "Yes" : "No";
+  if (seats.some((name) => name?.startsWith(HOUSE))) return "Will not count: a house bot plays";
+  const href = manualLink("organizing/ladders", "which-matches-count");
+  return el("a", { href, target: "_blank" }, "If it meets the conditions");
 }
 
 /** @param {string} id */
@@ -219,7 +244,7 @@ function lobbySettings(lobby, game) {
   return definitions([
     ["People's clock", clockText(lobby.people_clock)],
     ["Bots' clock", clockText(lobby.clock)],
-    ["Rated", yesOrNo(lobby.rated)],
+    ["Rated", ratedText(lobby)],
     ...raised,
     ...optionEntries(lobby.config, game.config_schema),
   ]);

@@ -1,6 +1,7 @@
-import { Refusal, call, get, getGame } from "../api.js";
-import { field, menu, taskForm } from "../controls.js";
+import { Refusal, call, gamePath, get, getGame } from "../api.js";
+import { afterClick, field, menu, taskForm } from "../controls.js";
 import { card, el, fill, fold, setText } from "../dom.js";
+import { gameLinks } from "../manual/links.js";
 import { ensurePlayer } from "../sign-in.js";
 import { HOME, enter } from "../routes.js";
 import { loadScript, pictureOf } from "../scripts.js";
@@ -63,37 +64,48 @@ export async function showNewLobby({ root, query, signal }, name) {
   const [rated, openView] = [el("input", { type: "checkbox" }), el("input", { type: "checkbox" })];
   const seed = el("input", { placeholder: "Drawn by the server", spellcheck: "false" });
 
-  /** The options decide how many seats there are, and what a seat may bring. */
-  let previewing = new AbortController();
-  async function preview() {
-    previewing.abort();
-    previewing = new AbortController();
-    const wanted = AbortSignal.any([signal, previewing.signal]);
-    const path = `games/${encodeURIComponent(game.name)}/preview`;
+  /** @param {AbortSignal} wanted */
+  async function preview(wanted) {
     const config = await options.read();
+    const path = `${gamePath(game.name)}/preview`;
     const answer = await call("POST", path, { config }, wanted).catch((error) => {
       throw error instanceof Refusal ? new Error(options.explain(error.message)) : error;
     });
+    await afterClick();
+    wanted.throwIfAborted();
+    // The options decide how many seats there are, and what a seat may bring.
     seats.configure(answer.seats, answer.config);
     return config;
   }
 
+  let checking = new AbortController();
   async function checkOptions() {
-    setText(problem, "");
-    await preview().catch((error) => {
-      if (error.name !== "AbortError") setText(problem, sentence(error.message));
-    });
+    checking.abort();
+    checking = new AbortController();
+    const wanted = AbortSignal.any([signal, checking.signal]);
+    const fault = await preview(wanted).then(
+      () => "",
+      (error) => sentence(error.message),
+    );
+    await afterClick();
+    if (wanted.aborted) return;
+    setText(problem, fault);
+    // What the last press of the button found was about other options.
+    for (const stale of form.querySelectorAll(":scope > .problem")) {
+      if (stale !== problem) setText(stale, "");
+    }
   }
   for (const option of [...options.common, ...options.rare]) {
     option.addEventListener("change", checkOptions);
   }
 
   async function create() {
+    checking.abort();
     // The form shows the same fault beside its button.
     setText(problem, "");
     const proposal = {
       game: game.name,
-      config: await preview(),
+      config: await preview(signal),
       clock: CLOCKS[clock.value],
       rated: rated.checked,
       open_view: openView.checked,
@@ -110,7 +122,7 @@ export async function showNewLobby({ root, query, signal }, name) {
     field("Clock", clock, "The standard clock gives people more time than bots."),
   ];
   const rare = [
-    field("Rated", rated, "The result counts towards ratings."),
+    field("Rated", rated, "It counts only with the usual options and clock, and no house bot."),
     field("Open view", openView, "Anyone may see everything while the match is live."),
     field("Seed", seed, "32 hex digits that decide all chance."),
     ...options.rare,
@@ -121,6 +133,7 @@ export async function showNewLobby({ root, query, signal }, name) {
   const form = taskForm(
     create,
     gameHeading(game, `New ${game.title} lobby`, game.summary),
+    gameLinks(game),
     warmingNote(game, signal),
     against && !uploaded.includes(against) && el("p", { class: "notice" }, closed),
     card("Options", el("div", { class: "fields" }, common)),

@@ -3,6 +3,7 @@
 import { field, menu, offer } from "../controls.js";
 import { el } from "../dom.js";
 import { optionLabel, spelledOut } from "../wording.js";
+import { jsonInput } from "./option-files.js";
 
 /** @typedef {Record<string, any>} Schema */
 
@@ -13,6 +14,7 @@ import { optionLabel, spelledOut } from "../wording.js";
  * @property {() => unknown} read
  * @property {HTMLElement} [extra]
  * @property {(count: number) => void} [setSeats]
+ * @property {() => boolean} [hasFiles]
  */
 
 /**
@@ -38,12 +40,15 @@ export function optionFields(schema) {
       for (const option of options) if ("setSeats" in option) option.setSeats?.(count);
     },
     /** @param {string} fault As the server words it, by the options' names. */
-    explain: (fault) =>
-      fault
-        .replace(/^bad \S+ config: /, "")
-        .replace(/\b[a-z]+(_[a-z]+)+\b/g, (name) =>
-          name in (schema.properties ?? {}) ? `“${optionLabel(name, schema)}”` : name,
-        ),
+    explain(fault) {
+      const label = (/** @type {string} */ name) =>
+        Object.hasOwn(schema.properties ?? {}, name) ? `“${optionLabel(name, schema)}”` : name;
+      const [, first, rest] = /^(?:bad \S+ config: )?(\w+(?=: ))?(.*)/s.exec(fault) ?? [];
+      // What a file holds, or the person typed, may be called as an option is.
+      const inFile = options.some((it) => it.name === first && "hasFiles" in it && it.hasFiles?.());
+      const names = /(?<!\w)'[^']*'|\b[a-z]+(_[a-z]+)+\b/g;
+      return (first ? label(first) : "") + (inFile ? rest : rest.replace(names, label));
+    },
     async read() {
       const values = await Promise.all(options.map(({ read }) => read()));
       return Object.fromEntries(options.map(({ name }, index) => [name, values[index]]));
@@ -166,55 +171,4 @@ function scalarInput(property, forms) {
   });
   const typed = () => (numeric ? control.valueAsNumber : control.value.trim());
   return { control, read: () => (control.value.trim() ? unlessUsual(typed()) : undefined) };
-}
-
-/**
- * A value from JSON files, which takes the place of `scalar` once they are chosen.
- * @param {string} label
- * @param {Input | null} scalar
- * @param {Record<string, string>} [parts] For a value of several files, each key's file name.
- * @returns {Input}
- */
-function jsonInput(label, scalar, parts) {
-  const picker = el("input", { type: "file", accept: ".json", "aria-label": `${label}, as JSON` });
-  picker.multiple = Boolean(parts);
-  const forget = el("button", { type: "button", class: "link", hidden: true }, "Remove");
-  picker.onchange = () => {
-    forget.hidden = !picker.value;
-    scalar?.control.toggleAttribute("disabled", Boolean(picker.value));
-  };
-  forget.onclick = () => {
-    picker.value = "";
-    picker.dispatchEvent(new Event("change", { bubbles: true }));
-  };
-  const names = Object.values(parts ?? {}).join(", ");
-
-  /** @param {File} file */
-  async function contents(file) {
-    try {
-      return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()));
-    } catch (error) {
-      if (error instanceof DOMException) throw new Error(`${label}: choose ${file.name} again.`);
-      const cause = error instanceof SyntaxError ? `JSON. ${error.message}` : "saved as UTF-8.";
-      throw new Error(`${label}: ${file.name} is not ${cause}`);
-    }
-  }
-
-  /** @param {File} file */
-  async function entry(file) {
-    const part = Object.entries(parts ?? {}).find(
-      ([, name]) => name.toLowerCase() === file.name.toLowerCase(),
-    );
-    if (!part) throw new Error(`${label}: ${file.name} is none of ${names}.`);
-    return [part[0], await contents(file)];
-  }
-
-  async function read() {
-    const files = [...(picker.files ?? [])];
-    if (files.length === 0) return scalar?.read();
-    return parts ? Object.fromEntries(await Promise.all(files.map(entry))) : contents(files[0]);
-  }
-  if (!scalar) return { control: picker, extra: forget, read };
-  const hint = el("small", {}, parts ? `Or your own ${names}:` : "Or your own:");
-  return { control: scalar.control, extra: el("div", { class: "row" }, hint, picker, forget), read };
 }

@@ -1,12 +1,12 @@
 import { get, getGames, queryString } from "../api.js";
 import { isOrganizer } from "../contests/tournament/organizer.js";
 import { taskButton } from "../controls.js";
-import { el, fill, icon } from "../dom.js";
+import { card, definitions, el, fill, icon } from "../dom.js";
 import { abortAllOf } from "../organizer/abort.js";
-import { newLobbyLink, playerLink, submissionsLink } from "../routes.js";
+import { ladderLink, newLobbyLink, playerLink, submissionsLink } from "../routes.js";
 import { myName } from "../session.js";
 import { uploadedBots } from "../submissions/parts.js";
-import { playerAnchor, sentence } from "../wording.js";
+import { counted, playerAnchor, sentence, tenths } from "../wording.js";
 import { followMatches } from "./matches.js";
 
 /** @import { PageContext } from "../routes.js" */
@@ -45,7 +45,8 @@ export async function showPlayer({ root, query, signal }, asked) {
   const links = kind === "bot" ? await botLinks(name, isAuthor, games, signal) : [];
   const actions = links.length > 0 && el("div", { class: "row" }, links);
   const results = el("div", { class: "stack" });
-  fill(root, el("div", { class: "stack slim" }, profile, actions, results));
+  const ratings = await ratingsCard(name, games, signal);
+  fill(root, el("div", { class: "stack slim" }, profile, actions, ratings, results));
   const filters = { player: name, before: query.get("before") };
   await followMatches(
     results,
@@ -54,6 +55,25 @@ export async function showPlayer({ root, query, signal }, asked) {
     (page) => playerLink(name) + queryString(page),
     signal,
   );
+}
+
+/**
+ * @param {string} player
+ * @param {GameFacts[]} games
+ * @param {AbortSignal} signal
+ */
+async function ratingsCard(player, games, signal) {
+  const asked = games.map(async ({ name, title }) => {
+    const path = `ladders/${name}/players/${encodeURIComponent(player)}?limit=1`;
+    const { rank, versions } = await get(path, signal);
+    if (!rank) return [];
+    const { rating, matches, provisional } = versions[0];
+    const notes = [`rank ${rank}`, counted(matches, "match", "matches"), provisional && "provisional"];
+    const link = el("a", { href: ladderLink(name, player) }, el("b", {}, tenths(rating)));
+    return [[title, [link, ` · ${notes.filter(Boolean).join(" · ")}`]]];
+  });
+  const rows = /** @type {[string, (Node | string)[]][]} */ ((await Promise.all(asked)).flat());
+  return rows.length > 0 && card("Ratings", definitions(rows));
 }
 
 /**

@@ -1,5 +1,5 @@
 import { call } from "../api.js";
-import { attempt } from "../controls.js";
+import { attempt, filePicker } from "../controls.js";
 import { el, fill, icon, placard, setText } from "../dom.js";
 import { matchLink } from "../routes.js";
 
@@ -9,7 +9,7 @@ import { matchLink } from "../routes.js";
 export async function showReplayOpener({ root, signal }) {
   document.title = "Open a replay · Fogline";
   const problem = el("p", { class: "problem", role: "alert" });
-  const picker = el("input", { type: "file", hidden: true });
+  const picker = filePicker({ hidden: true }, ([file]) => open(file));
   const choose = el(
     "button",
     { class: "button primary large", onclick: () => picker.click() },
@@ -28,10 +28,6 @@ export async function showReplayOpener({ root, signal }) {
     attempt(choose, upload, (text) => setText(problem, `${file.name}: ${text}`));
   }
 
-  picker.onchange = () => {
-    open(picker.files?.[0]);
-    picker.value = ""; // or the same file, once mended, could not be chosen again
-  };
   addEventListener("dragover", (event) => event.preventDefault(), { signal });
   addEventListener(
     "drop",

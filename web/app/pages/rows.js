@@ -52,7 +52,7 @@ export function matchRows(matches, games) {
     const ending = outcome(match);
     const when = match.ended_at ?? match.created_at;
     const time = el("time", { datetime: when, title: dateAndTime(when) }, timeAgo(when));
-    const notes = [match.tournament?.name, ending?.verdict, ending?.detail, match.tournament?.voided && "struck out", seriesNote(match), match.rated && "rated"];
+    const notes = [match.tournament?.name, ending?.verdict, ending?.detail, match.tournament?.voided && "struck out", seriesNote(match), match.rated && !match.not_counted && "rated"];
     const about = { game: match.game, href: matchLink(match.id), title: lineup(match), notes };
     return listRow(games, about, match.status === "finished" ? time : statusBadge(match));
   });

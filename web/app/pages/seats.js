@@ -2,8 +2,8 @@
 
 import { field, menu, offer } from "../controls.js";
 import { el, fill, seatMark } from "../dom.js";
+import { SetupCard } from "../setups/editor.js";
 import { HOUSE, UPLOADED, playerName } from "../wording.js";
-import { SetupCard } from "./setup.js";
 
 /** @import { GameFacts, GameScript, SeatRange } from "../types.js" */
 
@@ -36,7 +36,7 @@ export function seatFields(game, script, { own, uploaded }, onCount, signal) {
   const shown = () => menus.slice(0, Number(count.value));
 
   const setups = el("div", { class: "stack", hidden: !script.setup });
-  const ownSetup = new SetupCard(script, "What you bring", true, signal);
+  const ownSetup = new SetupCard(game, script, "What you bring", true, signal);
   /** @type {SetupCard[]} By seat, for the bots. */
   const botSetups = [];
   /** @type {Record<string, any> | null} */
@@ -48,7 +48,7 @@ export function seatFields(game, script, { own, uploaded }, onCount, signal) {
     if (value === OPEN || value.startsWith(UPLOADED)) return null;
     if (value === ME) return ownSetup;
     const heading = `What the bot in seat ${seat + 1} brings`;
-    return (botSetups[seat] ??= new SetupCard(script, heading, false, signal));
+    return (botSetups[seat] ??= new SetupCard(game, script, heading, false, signal));
   }
 
   function showSetups() {

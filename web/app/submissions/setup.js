@@ -1,10 +1,11 @@
 // What an uploaded bot's seat brings, such as a deck: for the ladder, or for one tournament.
 
-import { call, get } from "../api.js";
+import { get } from "../api.js";
 import { request } from "../contests/tournament/organizer.js";
 import { field, toast } from "../controls.js";
 import { el, fill } from "../dom.js";
 import { loadScript } from "../scripts.js";
+import { SetupEditor, usualConfig } from "../setups/editor.js";
 
 /** @import { GameFacts } from "../types.js" */
 /** @import { BotContext, Entry } from "./types.js" */
@@ -32,32 +33,30 @@ export function setupField({ path, signal, refresh }, run) {
   );
   /** @type {{ game: GameFacts, entry: Entry | undefined }} */
   let target;
-  /** @type {{ read: () => unknown, needs: string, removed: AbortController } | null} */
+  /** @type {{ game: string, editor: SetupEditor } | null} */
   let mounted = null;
 
   async function mount() {
     const asked = target;
     const { game, entry } = asked;
-    const { setup, setupNeeds } = await loadScript(game);
+    const script = await loadScript(game);
     if (asked !== target) return;
-    element.hidden = !setup;
+    element.hidden = !script.setup;
     body.hidden = !wanted.checked;
-    if (!setup || !wanted.checked) return;
+    if (!script.setup || !wanted.checked) return;
     const config = await publicConfig(game, entry, signal);
-    // What was typed stays, unless it was for other cards.
-    const needs = JSON.stringify([game.name, setupNeeds?.map((name) => config[name]) ?? config]);
-    if (asked !== target || needs === mounted?.needs) return;
-    mounted?.removed.abort();
-    const [root, removed] = [el("div"), new AbortController()];
-    fill(editor, root);
-    const read = setup({ root, config, signal: AbortSignal.any([signal, removed.signal]) });
-    mounted = { read, needs, removed };
+    if (asked !== target) return;
+    if (mounted?.game !== game.name) {
+      mounted = { game: game.name, editor: new SetupEditor(game, script, signal) };
+      fill(editor, mounted.editor.element);
+    }
+    mounted.editor.configure(config);
   }
 
   async function save() {
     if (element.hidden || !wanted.checked || !mounted) return;
     const { game, entry } = target;
-    const body = { setup: await mounted.read() };
+    const body = { setup: await mounted.editor.read() };
     if (entry) {
       const entrant = `tournaments/${entry.id}/entrants/${encodeURIComponent(entry.entrant)}`;
       await request("PUT", `${entrant}/setup`, body);
@@ -84,6 +83,5 @@ export function setupField({ path, signal, refresh }, run) {
  */
 async function publicConfig(game, entry, signal) {
   if (entry) return (await get(`tournaments/${entry.id}?full_config=true`, signal)).terms.config;
-  const path = `games/${encodeURIComponent(game.name)}/preview`;
-  return (await call("POST", path, { config: {} }, signal)).config;
+  return usualConfig(game, signal);
 }

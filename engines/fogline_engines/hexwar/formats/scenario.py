@@ -46,6 +46,9 @@ def read_scenario(data: Mapping[str, Any]) -> Scenario:
     for part in data:
         if part not in PARTS:
             raise BadConfig(f"a scenario has map, units and terrain, not {repr(part)[:40]}")
+    for part in ("map", "units"):
+        if part not in data:
+            raise BadConfig(f"{PARTS[part]} is missing: a scenario needs its {part} too")
     costs = STANDARD_COSTS if data.get("terrain") is None else _read_costs(data["terrain"])
     hexes = parse_list(_HEX, data.get("map"), MAP_FILE, MAX_HEXES)
     entries = parse_list(_UNIT, data.get("units"), UNIT_FILE, MAX_UNITS)

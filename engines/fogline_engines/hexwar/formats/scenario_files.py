@@ -1,11 +1,11 @@
 """Scenarios as folders of files: the user's own, and the built-in ones."""
 
-import json
 from dataclasses import replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
 
+from fogline_engines.core.json_files import read_json
 from fogline_engines.errors import BadConfig
 from fogline_engines.hexwar.formats.scenario import PARTS, TERRAIN_FILE, read_scenario
 from fogline_engines.hexwar.rules.scenario import Scenario
@@ -42,12 +42,8 @@ def built_in(name: str) -> Scenario:
 def _read_json(path: Path) -> object:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
-            raise BadConfig(f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
-        return json.loads(path.read_bytes())
-    except UnicodeDecodeError:
-        raise BadConfig(f"{path.name}: is not Unicode text; save it as UTF-8") from None
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise BadConfig(f"{path.name}, {where}: not valid JSON: {error.msg}") from None
-    except (OSError, ValueError, RecursionError) as error:
+            limit = f"{MAX_FILE_BYTES // 2**20} MiB"
+            raise BadConfig(f"{path.name}: is larger than the limit of {limit}")
+        return read_json(path.name, path.read_bytes())
+    except OSError as error:
         raise BadConfig(f"{path.name}: {error}") from None

@@ -29,5 +29,4 @@ class Scenario:
 
 def check_team(scenario: Scenario, team: int) -> None:
     if team not in scenario.factions:
-        teams = ", ".join(map(str, sorted(scenario.factions)))
-        raise BadConfig(f"team_id: this scenario's teams are {teams}")
+        raise BadConfig(f"team_id: this is none of the scenario's {len(scenario.factions)} teams")

@@ -62,25 +62,33 @@ class CardSet:
     def deck_of(self, copies_by_code: object) -> Deck:
         copies: Counter[int] = Counter()
         for code, count in read_object(copies_by_code, "a deck").items():
-            card = self.card_by_code(code)
-            copies[card.id] += read_whole(count, f"the count of {card.code}", 0, DECK_SIZE)
+            copies.update(self.copies_of(code, count))
         return self.legal_deck(copies)
 
+    def copies_of(self, code: object, count: object) -> Deck:
+        card = self.card_by_code(code)
+        return {card.id: read_whole(count, f"the count of {card.code}", 0, DECK_SIZE)}
+
     def legal_deck(self, copies: Mapping[int, int]) -> Deck:
-        for card_id, count in copies.items():
-            self.check_copies(self.cards[card_id], count)
+        for fault in (*map(self.copies_fault, copies, copies.values()), self.size_fault(copies)):
+            if fault:
+                raise BadConfig(fault)
+        return in_order(copies)
+
+    def copies_fault(self, card: int, count: int) -> str | None:
+        if count <= self.max_copies:
+            return None
+        return f"{count} copies of {self.cards[card].code}, but a deck may hold {self.max_copies}"
+
+    def size_fault(self, copies: Mapping[int, int]) -> str | None:
         members = sum(count for card, count in copies.items() if self.cards[card].is_member)
         lives = sum(copies.values()) - members
-        if (members, lives) != (DECK_MEMBERS, DECK_LIVES):
-            raise BadConfig(
-                f"a deck has {DECK_MEMBERS} members and {DECK_LIVES} lives, "
-                f"but this has {members} and {lives}"
-            )
-        return {card: count for card, count in sorted(copies.items()) if count}
-
-    def check_copies(self, card: Card, count: int) -> None:
-        if count > self.max_copies:
-            raise BadConfig(f"{count} copies of {card.code}, but a deck may hold {self.max_copies}")
+        if (members, lives) == (DECK_MEMBERS, DECK_LIVES):
+            return None
+        return (
+            f"a deck has {DECK_MEMBERS} members and {DECK_LIVES} lives, "
+            f"but this has {members} and {lives}"
+        )
 
     @cached_property
     def default_deck(self) -> Deck:
@@ -110,6 +118,10 @@ class CardSet:
             "cards": [card.describe() for card in self.cards.values()],
             "decks": {name: self.by_codes(deck) for name, deck in self.decks.items()},
         }
+
+
+def in_order(copies: Mapping[int, int]) -> Deck:
+    return {card: count for card, count in sorted(copies.items()) if count}
 
 
 def read_card_set(data: object) -> CardSet:
@@ -158,6 +170,10 @@ def _read_cards(data: object) -> dict[int, Card]:
     return dict(sorted(cards.items()))
 
 
+def built_in_file(name: str) -> Path:
+    return Path(__file__).parent / "sets" / f"{name}.json"
+
+
 @cache
 def _built_in(name: str) -> CardSet:
-    return read_card_set(json.loads((Path(__file__).parent / "sets" / f"{name}.json").read_bytes()))
+    return read_card_set(json.loads(built_in_file(name).read_bytes()))

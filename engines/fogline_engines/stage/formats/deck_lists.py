@@ -2,22 +2,19 @@
 
 import csv
 import re
-import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
 from fogline_engines.core.guards import quote
-from fogline_engines.errors import BadConfig
-from fogline_engines.stage.formats.card_sets import CardSet, Deck
-from fogline_engines.stage.formats.cards import Card
-from fogline_engines.stage.formats.fields import within
+from fogline_engines.errors import BadConfig, first_faults
+from fogline_engines.stage.formats.card_names import DELIMITERS, CardNames, letters_of, normalized
+from fogline_engines.stage.formats.card_sets import CardSet, Deck, in_order
 
 MAX_LIST_LENGTH = 65_536
 _MAX_LINE_LENGTH = 1_000
 
 _CARD_COLUMNS = ("card", "code", "card code", "name", "card name")
 _COUNT_COLUMNS = ("count", "copies", "quantity", "qty")
-_DELIMITERS = ",;\t"
 
 _COUNT, _TIMES = r"(?P<count>[0-9]{1,9})(?:\.0+)?", "[x×*]"
 #: Every form is tried, on a line in lower case with single spaces.
@@ -31,6 +28,7 @@ _FORMS = [
         rf"(?P<card>\S+) {_TIMES} ?{_COUNT} \D+",
     )
 ]
+_BULLET = re.compile(r"^\s*[-–—*•·▪◦\uf0b7]\s+")
 _HEADING = re.compile(r"(members?|lives?|total)\W*[0-9]*\W*")
 
 
@@ -39,124 +37,150 @@ class Entry(NamedTuple):
     copies: int
 
 
+class Draft(NamedTuple):
+    """As much of a deck as could be read. It is legal if it has no faults."""
+
+    deck: Deck
+    faults: list[str]
+    #: The lines that added no card, headings aside.
+    unread: list[str]
+
+
 def read_deck(cards: CardSet, setup: object) -> Deck:
     """`setup` is None, the name of one of the set's decks, a list as text, or copies by code."""
+    deck, faults, _ = review_deck(cards, setup)
+    if faults:
+        raise BadConfig("; ".join(first_faults(faults)))
+    return deck
+
+
+def review_deck(cards: CardSet, setup: object) -> Draft:
     if setup is None:
-        return cards.default_deck
+        return Draft(cards.default_deck, [], [])
     if isinstance(setup, dict):
-        return cards.deck_of(setup)
+        return _review_copies(cards, setup)
     if not isinstance(setup, str):
         raise BadConfig(f"a deck is a name, a list as text or copies by code, not {quote(setup)}")
     if len(setup) > MAX_LIST_LENGTH:
         raise BadConfig(f"a deck list may have {MAX_LIST_LENGTH} characters, not {len(setup)}")
-    for name, deck in cards.decks.items():
-        if name.casefold() == setup.strip().casefold():
-            return deck
-    return _DeckList(cards).read(setup.removeprefix("\ufeff").splitlines())
+    lines, spellings = setup.removeprefix("\ufeff").splitlines(), []
+    # A list that is legal as it is spelt stays so, even if its title resembles a card's name.
+    for key in (normalized, letters_of):
+        wanted = key(setup)
+        named = [name for name in cards.decks if wanted and key(name) == wanted]
+        if named := [name for name in cards.decks if name == setup.strip()] or named:
+            return Draft(cards.decks[named[0]], [], [])
+        spellings.append(CardNames(cards, key))
+        draft = _DeckList(cards, spellings).read(lines)
+        if not draft.faults:
+            break
+    return draft
+
+
+def _review_copies(cards: CardSet, copies_by_code: dict[object, object]) -> Draft:
+    copies: Counter[int] = Counter()
+    faults: list[str | None] = []
+    for code, count in copies_by_code.items():
+        try:
+            copies.update(cards.copies_of(code, count))
+        except BadConfig as fault:
+            faults.append(str(fault))
+    faults += [*map(cards.copies_fault, copies, copies.values()), cards.size_fault(copies)]
+    return Draft(in_order(copies), list(filter(None, faults)), [])
 
 
 class _DeckList:
-    def __init__(self, cards: CardSet) -> None:
-        self._cards = cards
+    """Each line is read with the first of the `spellings` that finds a card in it."""
+
+    def __init__(self, cards: CardSet, spellings: list[CardNames]) -> None:
+        self._cards, self._spellings = cards, spellings
         self._copies: Counter[int] = Counter()
         self._columns: _Columns | None = None
-        # A line before the first card is a title. If the deck is then illegal, it was a typo.
-        self._title = ""
-        self._labelled: dict[str, set[int]] = {}
-        for card in cards.cards.values():
-            code, name = card.code, card.name
-            for label in (name, f"{code} {name}", f"{code} ({name})", f"{name} ({code})"):
-                self._labelled.setdefault(_normalized(label), set()).add(card.id)
-        coded: dict[str, set[int]] = {}
-        for card in cards.cards.values():
-            coded.setdefault(_normalized(card.code), set()).add(card.id)
-        self._labelled |= coded
+        self._faults: list[str] = []
+        # A line before the first card is a title. If the deck's size is then wrong, it was a typo.
+        self._titles: list[str] = []
+        self._unread: list[str] = []
 
-    def read(self, text: list[str]) -> Deck:
+    def read(self, text: list[str]) -> Draft:
         for number, line in enumerate(text, start=1):
-            if _normalized(line) and not line.lstrip('" \t').startswith("#"):
-                with within(f"line {number}"):
+            if line.lstrip('" \t').startswith("#"):
+                self._unread.append(line)
+            elif normalized(line):
+                try:
                     self._read_line(number, line)
-        try:
-            return self._cards.legal_deck(self._copies)
-        except BadConfig as refusal:
-            if not self._title:
-                raise
-            if self._copies:
-                raise BadConfig(f"{refusal} ({self._title})") from None
-            decks = ", ".join(self._cards.decks)
-            raise BadConfig(self._title + (f"; its decks are {decks}" if decks else "")) from None
+                except BadConfig as fault:
+                    self._faults.append(f"line {number}: {fault}")
+                    self._unread.append(line)
+        faults = self._faults
+        if size := self._cards.size_fault(self._copies):
+            faults = [*self._titles, *faults, size]
+            if self._titles and not self._copies and self._cards.decks:
+                faults[-1] = f"its decks are {', '.join(self._cards.decks)}"
+        return Draft(in_order(self._copies), faults, self._unread)
 
     def _read_line(self, number: int, line: str) -> None:
         if len(line) > _MAX_LINE_LENGTH:
             raise BadConfig(f"a line may have {_MAX_LINE_LENGTH} characters")
         if header := _Columns.of_header(line):
-            self._columns, self._title = header, ""
+            self._columns, self._titles = header, []
             return
-        entries = self._row(self._columns, line) if self._columns else self._typed(line)
-        for entry in entries:
-            self._copies[entry.card] += entry.copies
-            self._cards.check_copies(self._card(entry), self._copies[entry.card])
-        if not entries and not _HEADING.fullmatch(_normalized(line)):
-            cause = (
-                f"{self._cards.name} has no card that {quote(line.strip())} names, "
-                "as CODE x 4, 4 x CODE or CODE"
-            )
-            if self._copies:
-                raise BadConfig(cause)
-            self._title = f"line {number}: {cause}"
+        entries = self._entries(line)
+        for card, copies in entries:
+            self._copies[card] += copies
+            if fault := self._cards.copies_fault(card, self._copies[card]):
+                self._faults.append(f"line {number}: {fault}")
+        if entries or _HEADING.fullmatch(normalized(line)):
+            return
+        if self._columns:
+            raise BadConfig(f"{self._cards.name} has no card {quote(self._columns.cells(line)[0])}")
+        cause = f"{self._cards.name} has no card that {quote(line.strip())} names"
+        if self._copies:
+            raise BadConfig(cause)
+        self._titles.append(f"line {number}: {cause}")
+        self._unread.append(line)
 
-    def _card(self, entry: Entry) -> Card:
-        return self._cards.cards[entry.card]
+    def _entries(self, line: str) -> list[Entry]:
+        for names in self._spellings:
+            if self._columns:
+                found = self._row(names, *self._columns.cells(line))
+            else:
+                found = self._typed(names, line)
+            if found:
+                return found
+        return []
 
-    def _row(self, columns: "_Columns", line: str) -> list[Entry]:
-        label, count = columns.cells(line)
-        found = self._labelled.get(_normalized(label), set())
-        if not found and _HEADING.fullmatch(_normalized(line)):
+    def _row(self, names: CardNames, label: str, count: str) -> list[Entry]:
+        if not names[label]:
             return []
-        if not found:
-            raise BadConfig(f"{self._cards.name} has no card {quote(label)}")
-        written = re.fullmatch(rf"{_TIMES}? ?{_COUNT} ?{_TIMES}?", _normalized(count))
+        written = re.fullmatch(rf"{_TIMES}? ?{_COUNT} ?{_TIMES}?", normalized(count))
         if not written:
             raise BadConfig(f"the count must be a whole number, not {quote(count)}")
-        return [self._only({Entry(card, int(written["count"])) for card in found})]
+        return [self._only({Entry(card, int(written["count"])) for card in names[label]})]
 
-    def _typed(self, line: str) -> list[Entry]:
-        line = re.split(r"\s#", line)[0]
-        cells = [cell for cell in re.split(f"[{_DELIMITERS}]", line) if _normalized(cell)]
-        each = [self._counted(cell) for cell in cells]
-        if len(cells) > 1 and all(each):
-            return [self._only(readings) for readings in each]
-        found = (
-            self._readings(line)
-            # Columns after a card and its count are passed over.
-            or self._readings(" ".join(cells[:2]))
-            or self._counted(" ".join(cells[:1]))
-        )
-        return [self._only(found)] if found else []
-
-    def _readings(self, text: str) -> set[Entry]:
-        return {
-            Entry(card, 1) for card in self._labelled.get(_normalized(text), ())
-        } or self._counted(text)
-
-    def _counted(self, text: str) -> set[Entry]:
-        text = _normalized(text)
-        # Where codes are numbers, an x that clings to one of the two marks it as the count.
-        if attached := re.fullmatch(rf"(\d+){_TIMES} (\d+)|(\d+) {_TIMES}(\d+)", text):
-            count, code = attached[1] or attached[4], attached[2] or attached[3]
-            return {Entry(card, int(count)) for card in self._labelled.get(code, ())}
-        matches = filter(None, (form.fullmatch(text) for form in _FORMS))
-        return {
-            Entry(card, int(match["count"]))
-            for match in matches
-            for card in self._labelled.get(match["card"], ())
-        }
+    def _typed(self, names: CardNames, line: str) -> list[Entry]:
+        # A name may hold what looks like a comment, or start with what looks like a bullet.
+        uncommented = re.split(r"\s#", line)[0]
+        for text in dict.fromkeys((uncommented, line, _BULLET.sub("", uncommented))):
+            cells = [cell for cell in re.split(f"[{DELIMITERS}]", text) if normalized(cell)]
+            each = [_counted(names, cell) for cell in cells]
+            if len(cells) > 1 and all(each):
+                return [self._only(readings) for readings in each]
+            found = (
+                _readings(names, text)
+                # Columns after a card and its count are passed over.
+                or _readings(names, " ".join(cells[:2]))
+                or _counted(names, " ".join(cells[:1]))
+            )
+            if found:
+                return [self._only(found)]
+        return []
 
     def _only(self, readings: set[Entry]) -> Entry:
         possible = sorted(each for each in readings if each.copies <= self._cards.max_copies)
         if len(possible) > 1:
-            spelt = [f"'{self._card(each).code} x{each.copies}'" for each in possible[:2]]
+            spelt = [
+                f"'{self._cards.cards[each.card].code} x{each.copies}'" for each in possible[:2]
+            ]
             raise BadConfig(f"this can be read in two ways; write {' or '.join(spelt)}")
         return possible[0] if possible else min(readings)
 
@@ -168,8 +192,8 @@ class _Columns(NamedTuple):
 
     @classmethod
     def of_header(cls, line: str) -> "_Columns | None":
-        for delimiter in _DELIMITERS:
-            names = [_normalized(cell) for cell in _cells(line, delimiter)]
+        for delimiter in DELIMITERS:
+            names = [normalized(cell) for cell in _cells(line, delimiter)]
             card = [names.index(name) for name in _CARD_COLUMNS if name in names]
             count = [index for index, name in enumerate(names) if name in _COUNT_COLUMNS]
             if card and count:
@@ -187,6 +211,15 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
 
 
-def _normalized(text: str) -> str:
-    plain = unicodedata.normalize("NFKC", text).casefold()
-    return " ".join(re.sub(f'[{_DELIMITERS}"]', " ", plain).split())
+def _readings(names: CardNames, text: str) -> set[Entry]:
+    return {Entry(card, 1) for card in names[text]} or _counted(names, text)
+
+
+def _counted(names: CardNames, text: str) -> set[Entry]:
+    text = normalized(text)
+    # Where codes are numbers, an x that clings to one of the two marks it as the count.
+    if attached := re.fullmatch(rf"(\d+){_TIMES} (\d+)|(\d+) {_TIMES}(\d+)", text):
+        count, code = attached[1] or attached[4], attached[2] or attached[3]
+        return {Entry(card, int(count)) for card in names[code]}
+    matches = filter(None, (form.fullmatch(text) for form in _FORMS))
+    return {Entry(card, int(match["count"])) for match in matches for card in names[match["card"]]}

@@ -7,6 +7,7 @@ from fogline_server.api.routes.matches import MAX_QUERY_INTEGER
 from fogline_server.api.services import Organizer, Site
 from fogline_server.contests.ladder import leaderboard
 from fogline_server.contests.ladder.leaderboard import Ladder, MatchRatings, RatingHistory
+from fogline_server.offered_games import check_installed
 from fogline_server.store.contests import ratings
 
 router = new_router("ladders")
@@ -46,7 +47,7 @@ async def get_rating_history(
 
 @router.post("/ladders/{game}/recompute", status_code=202)
 async def recompute_ratings(game: str, site: Site, _: Organizer) -> Ladder:
-    leaderboard.check_game(game)
+    check_installed(game)
     await site.database.write(ratings.forget, game)
     return await site.database.read(leaderboard.ladder, game, 0, TOP_PLAYERS)
 

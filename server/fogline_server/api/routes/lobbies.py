@@ -85,6 +85,12 @@ async def ask_for_rematch(
     return await site.lobbies.rematch(match, caller, rematch.setup if rematch else None)
 
 
+@router.get("/matches/{match_id}/rematch")
+async def get_rematch(match_id: str, site: Site) -> PublicLobby | None:
+    """Its lobby, if one was asked for."""
+    return await site.lobbies.offered_rematch((await site.archive.summary(match_id)).id)
+
+
 @router.post("/exhibitions")
 async def show_house_bots(exhibition: Exhibition, site: Site) -> Started:
     return Started(match=await site.lobbies.exhibition(exhibition.game))

@@ -16,9 +16,11 @@ from fogline_server.api.services import (
     Services,
     Site,
 )
+from fogline_server.contests.ladder.leaderboard import objections
 from fogline_server.contests.tournament.results.match_places import MatchPlace, match_places
 from fogline_server.errors import Refusal
 from fogline_server.matches.aborting import abort
+from fogline_server.matches.absences import Absence, absences
 from fogline_server.matches.kinds import kind_of
 from fogline_server.matches.model import (
     IN_A_SERIES,
@@ -56,6 +58,8 @@ class PublicMatch(BaseModel):
     config: dict[str, Any]
     clocks: list[Clock]
     rated: bool
+    #: Why it moves no rating, although it is `rated`.
+    not_counted: str | None = None
     games: Annotated[int | None, IN_A_SERIES]
     seed_hash: str
     seed_chosen: bool
@@ -163,6 +167,11 @@ async def get_moves(match_id: str, site: Site, caller: Anyone, allowance: OwnAll
     return Response(moves, media_type="application/json")
 
 
+@router.get("/matches/{match_id}/absences")
+async def get_absences(match_id: str, site: Site) -> list[Absence]:
+    return await absences(site.database, site.bus, await site.archive.summary(match_id))
+
+
 @router.post("/matches/{match_id}/abort")
 async def abort_match(match_id: str, body: Reason, site: Site, caller: Organizer) -> PublicMatch:
     if (await site.archive.summary(match_id)).result:
@@ -225,9 +234,12 @@ async def _with_places(
     site: Services, found: list[MatchSummary], caller: Caller
 ) -> list[PublicMatch]:
     places = await site.database.read(match_places, [match.id for match in found])
+    rated = [match.id for match in found if match.rated]
+    uncounted = await site.database.read(objections, rated) if rated else {}
     shown = [_public(match, caller) for match in found]
     for match in shown:
         match.tournament = places.get(match.id)
+        match.not_counted = uncounted.get(match.id)
     return shown
 
 

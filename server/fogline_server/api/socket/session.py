@@ -67,7 +67,7 @@ class SocketSession:
         self._fast_path = fast_path_of(socket)
         self._outbox = Outbox(socket, binary=binary, send_now=self._fast_path.send_now)
         self._connection = site.hosting.connection_type(site.bus, site.archive, caller, self._send)
-        self._ladder_queue = LadderQueue(site.database, site.bus, caller.player)
+        self._ladder_queue = LadderQueue(site.database, site.bus, caller.player, self._deliver)
         #: Commands for matches that we don't follow. Answering for a finished match replays it,
         #: and live matches must not wait for that.
         self._slow_commands: _Backlog = asyncio.Queue(MAX_SLOW_COMMANDS)
@@ -231,7 +231,7 @@ class SocketSession:
         elif isinstance(command, Seek | Unseek):
             if isinstance(command, Seek):
                 self._site.games.check(command.game)
-            await self._ladder_queue.handle(command, self._deliver)
+            await self._ladder_queue.handle(command)
         elif command.match in self._connection.started:
             await self._connection.send(command)
             if isinstance(command, Unwatch):

@@ -1,6 +1,6 @@
 """Which of a ladder's queued players play each other now, with no I/O."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from fogline_engines import SeatRange
@@ -25,6 +25,22 @@ class QueuedPlayer:
 
 def smallest_table(seats: SeatRange) -> int:
     return min(seats.default, max(seats.min, MIN_TABLE_SIZE))
+
+
+def stalemate(behind: Collection[frozenset[str]], seats: SeatRange) -> str | None:
+    """Why a ladder's players wait for ever, if the cause is the authors that they share."""
+    apart: list[frozenset[str]] = []
+    for each in sorted(behind, key=len):
+        if all(each.isdisjoint(other) for other in apart):
+            apart.append(each)
+        if len(apart) == smallest_table(seats):
+            return None
+    if len(apart) == len(behind):
+        return None
+    return (
+        f"no match can start among the {len(behind)} on this ladder: it takes "
+        f"{smallest_table(seats)} players with no owner or team member in common"
+    )
 
 
 def tables(

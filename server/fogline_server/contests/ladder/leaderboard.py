@@ -1,14 +1,16 @@
 """Leaderboards and rating histories, as the routes show them."""
 
+from collections.abc import Collection
 from typing import Any
 
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from fogline_engines import game_names
-from fogline_server.contests.ladder.ratings import Change, Rating
+from fogline_server.contests.ladder.ratings import Change, RatedMatch, Rating, RatingTable
+from fogline_server.contests.ladder.stalemate import stalemate_on
 from fogline_server.errors import Refusal
-from fogline_server.store import players
+from fogline_server.offered_games import check_installed
+from fogline_server.store import matches, players
 from fogline_server.store.contests import ratings, seeks
 
 
@@ -20,10 +22,16 @@ class Ladder(BaseModel):
     game: str
     rated_players: int
     seeking: int
+    #: Why those who seek cannot be paired.
+    stalemate: str | None
     #: Finished matches that the ratings do not reflect yet.
     behind: int
     players: list[RankedRating]
     next: int | None
+
+
+class ChangeAgainst(Change):
+    opponents: list[str]
 
 
 class RatingHistory(BaseModel):
@@ -32,7 +40,7 @@ class RatingHistory(BaseModel):
     rank: int | None
     #: The one that played last comes first.
     versions: list[Rating]
-    history: list[Change]
+    history: list[ChangeAgainst]
     next: int | None
 
 
@@ -43,13 +51,8 @@ class MatchRatings(BaseModel):
     changes: list[Change]
 
 
-def check_game(game: str) -> None:
-    if game not in game_names():
-        raise Refusal("not_found", f"there is no game {game[:64]!r}")
-
-
 def ladder(connection: sa.Connection, game: str, offset: int, limit: int) -> Ladder:
-    check_game(game)
+    check_installed(game)
     total = ratings.count(connection, game)
     ended, applied = ratings.progress(connection, game)
     if stale_from := ratings.stale_from(connection, game):
@@ -64,7 +67,8 @@ def ladder(connection: sa.Connection, game: str, offset: int, limit: int) -> Lad
     return Ladder(
         game=game,
         rated_players=total,
-        seeking=seeks.count(connection, game),
+        seeking=len(seeks.seeking(connection, game)),
+        stalemate=stalemate_on(connection, game),
         behind=ended - applied + len(ratings.newly_ended(connection, game, None)),
         players=ranked,
         next=offset + limit if offset + limit < total else None,
@@ -74,15 +78,18 @@ def ladder(connection: sa.Connection, game: str, offset: int, limit: int) -> Lad
 def rating_history(
     connection: sa.Connection, game: str, name: str, before: int | None, limit: int
 ) -> RatingHistory:
-    check_game(game)
+    check_installed(game)
     registered = players.named(connection, name)
     player = registered.name if registered else name
     versions = [Rating(**each) for each in ratings.of_players(connection, game, [player])]
     if not (registered or versions):
         raise Refusal("not_found", f"there is no player {name[:64]!r}")
     versions.sort(key=lambda each: (each.current, each.last_played), reverse=True)
+    changes = ratings.history(connection, game, player, before, limit + 1)
+    line_ups = ratings.line_ups(connection, [each["match"] for each in changes])
     found = [
-        Change(**each) for each in ratings.history(connection, game, player, before, limit + 1)
+        ChangeAgainst(**each, opponents=_opponents(line_ups.get(each["match"]), player))
+        for each in changes
     ]
     return RatingHistory(
         game=game,
@@ -92,6 +99,29 @@ def rating_history(
         history=found[:limit],
         next=found[limit - 1].sequence if len(found) > limit else None,
     )
+
+
+def _opponents(match: sa.RowMapping | None, player: str) -> list[str]:
+    """None for a match that is being deleted."""
+    if match is None or player not in match["players"]:
+        return []
+    seated, sides = match["players"], match["result"]["sides"]
+    own = sides[seated.index(player)]
+    return [name for name, side in zip(seated, sides, strict=True) if side != own]
+
+
+def objections(connection: sa.Connection, match_ids: Collection[str]) -> dict[str, str | None]:
+    """Why each rated match moves no rating. For one that players arranged, it is told early."""
+    found = {}
+    for entry in ratings.entries(connection, match_ids):
+        objection = entry["struck"] or entry["objection"]
+        is_open = entry["sequence"] is None and entry["arranged_by"] == "players"
+        if is_open and (row := matches.get(connection, entry["match_id"])):
+            match = RatedMatch.model_validate({**row, **entry, "sequence": 0})
+            known = ratings.of_players(connection, match.game, match.players)
+            objection = RatingTable(map(Rating.model_validate, known)).objection(match)
+        found[entry["match_id"]] = objection
+    return found
 
 
 def match_ratings(connection: sa.Connection, match_id: str, seated: list[str]) -> MatchRatings:

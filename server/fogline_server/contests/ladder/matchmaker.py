@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from fogline_engines import get_game
 from fogline_server.contests.ladder.grouping import QueuedPlayer, tables
 from fogline_server.contests.ladder.ratings import INITIAL_MU
+from fogline_server.contests.ladder.stalemate import stalemate_on
 from fogline_server.contests.seating import SeatedPlayer, new_match, store_and_host
 from fogline_server.matches.bus import Bus
 from fogline_server.matches.model import Match
@@ -23,6 +24,9 @@ from fogline_server.store.database import Database
 from fogline_server.store.submissions import uploaded_bots
 
 Seek: TypeAlias = Mapping[Any, Any]
+
+#: A shorter wait needs no explaining.
+EXPLAIN_AFTER_S = 2
 
 
 async def pair_queued_players(database: Database, bus: Bus) -> None:
@@ -40,7 +44,11 @@ async def pair_queued_players(database: Database, bus: Bus) -> None:
         seats = engine.seat_range(engine.config_model())
         queued = [queued_player(seek) for seek in waiting.values()]
         for table in await asyncio.to_thread(list, tables(queued, seats, seeking)):
-            await seat_table(database, bus, game, [waiting[player.name] for player in table])
+            await seat_table(database, bus, game, [waiting.pop(player.name) for player in table])
+        is_stuck = any(p.name in waiting and p.waited_s > EXPLAIN_AFTER_S for p in queued)
+        if is_stuck and seeking > 1 and (why := await database.read(stalemate_on, game)):
+            for seek in waiting.values():
+                bus.publish(seek["address"], {"type": "ladder", "game": game, "message": why})
 
 
 def _idle_by_game(connection: sa.Connection) -> dict[str, tuple[list[Seek], int]]:

@@ -7,7 +7,7 @@ import secrets
 from datetime import UTC, datetime
 from typing import Any
 
-from fogline_client.wire import VERSION_RULE
+from fogline_client.wire import VERSION_RULE, Message
 from fogline_engines import EngineError, get_game
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus, Handler
@@ -35,14 +35,16 @@ async def declare_version(database: Database, caller: Caller, typed: str) -> Non
 
 
 class LadderQueue:
-    def __init__(self, database: Database, bus: Bus, player: str | None) -> None:
-        self._database, self._bus, self._player = database, bus, player
+    def __init__(self, database: Database, bus: Bus, player: str | None, send: Handler) -> None:
+        self._database, self._bus, self._player, self._send = database, bus, player, send
         self._address = f"seeker.{secrets.token_hex(8)}"
         self._rows: dict[str, dict[str, Any]] = {}
+        #: For each game, why the player was last told that it waits.
+        self._told: dict[str, str] = {}
         self._lock = asyncio.Lock()
         self._renewing: asyncio.Task[None] | None = None
 
-    async def handle(self, command: Seek | Unseek, answer: Handler) -> None:
+    async def handle(self, command: Seek | Unseek) -> None:
         if self._player is None:
             raise Refusal("forbidden", "only a player can enter a ladder")
         setup = command.setup if isinstance(command, Seek) else None
@@ -58,25 +60,32 @@ class LadderQueue:
             elif self._rows.pop(game.name, None):
                 await self._database.write(seeks.remove, game.name, self._player, self._address)
         if command.id is not None:
-            answer({"type": "ack", "id": command.id})
+            self._send({"type": "ack", "id": command.id})
 
     def close(self) -> None:
         """The matchmaker drops a seek when it finds nobody at its address."""
         if self._renewing:
             self._renewing.cancel()
-            self._bus.unsubscribe(self._address, _ignore)
+            self._bus.unsubscribe(self._address, self._tell)
 
     async def _enter(self, game: str, setup: Any) -> None:
         if game in self._rows and self._rows[game]["setup"] == setup:
             return
         if self._renewing is None:
-            self._bus.subscribe(self._address, _ignore)
+            self._bus.subscribe(self._address, self._tell)
             self._renewing = asyncio.create_task(self._renew())
         row = {"game": game, "player": self._player, "address": self._address, "setup": setup}
         row["since"] = datetime.now(UTC)
         await self._database.write(seeks.enter, row)
         self._rows[game] = row
+        self._told.pop(game, None)
         self._bus.publish(LADDER_CHANGES, game)
+
+    def _tell(self, message: Message) -> None:
+        """The matchmaker repeats itself every round, and the player needs to hear it once."""
+        if message["game"] in self._rows and self._told.get(message["game"]) != message["message"]:
+            self._told[message["game"]] = message["message"]
+            self._send(message)
 
     async def _renew(self) -> None:
         """A matchmaker on another machine may have failed to reach us, and dropped the seek."""
@@ -89,7 +98,3 @@ class LadderQueue:
                             await self._database.write(seeks.restore, row)
             except Exception as error:
                 log.warning("could not renew a seek: %s", error)
-
-
-def _ignore(_: object) -> None:
-    pass

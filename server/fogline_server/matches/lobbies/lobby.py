@@ -182,7 +182,7 @@ class Lobby(BaseModel):
             ],
         )
         lobby = cls.propose(proposal, caller, registered)
-        lobby.id, lobby.rematch_of = derived_id(f"rematch/{match.id}"), match.id
+        lobby.id, lobby.rematch_of = rematch_id(match.id), match.id
         for seat, old in zip(seats, order, strict=True):
             if seat.person:
                 lobby.people_clock = match.clocks[old]
@@ -226,9 +226,9 @@ class Lobby(BaseModel):
         if wanted is not None and wanted >= len(names):
             raise Refusal("bad_request", f"this lobby has seats 0 to {len(names) - 1}")
         if own is not None and self.seats[own].uploaded:
-            raise Refusal("conflict", f"{player.name} has seat {own} as an uploaded bot")
+            raise Refusal("conflict", f"{player.name} has {_seat_words(own)} as an uploaded bot")
         if own is not None and wanted not in (None, own):
-            raise Refusal("conflict", f"you already have seat {own}")
+            raise Refusal("conflict", f"you already have {_seat_words(own)}")
         if own is not None and self.status == "started":
             return
         self._check_open()
@@ -236,7 +236,7 @@ class Lobby(BaseModel):
         if own is None:
             free = [n for n, name in enumerate(names) if name is None and wanted in (None, n)]
             if not free:
-                which = "every seat" if wanted is None else f"seat {wanted}"
+                which = "every seat" if wanted is None else _seat_words(wanted)
                 raise Refusal("conflict", f"{which} is taken or reserved")
             own = free[0]
         self.seats[own] = Seat(player=player.name, taken=True, person=player.is_person, setup=setup)
@@ -307,12 +307,23 @@ class Lobby(BaseModel):
             raise Refusal("conflict", "this lobby is closed")
 
 
+def rematch_id(match_id: str) -> str:
+    return derived_id(f"rematch/{match_id}")
+
+
 def seat_names(match: Match) -> list[str]:
     """As a proposal would name the match's seats."""
     return [
         UPLOADED + name if match.submission_in(seat) else name
         for seat, name in enumerate(match.players)
     ]
+
+
+def _seat_words(seat: int) -> str:
+    """True both for programs, which count seats from 0, and for pages, which count from 1."""
+    place = seat + 1
+    suffix = "th" if place // 10 % 10 == 1 else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    return f"the {place}{suffix} seat"
 
 
 def _check_for_uploaded_bots(proposal: Proposal, caller: Caller) -> None:
@@ -344,5 +355,7 @@ def _setups(proposal: Proposal, seats: list[Seat], caller: Caller) -> list[Any]:
         setups[names.index(caller.player)] = proposal.setup
     for number, (seat, setup) in enumerate(zip(seats, setups, strict=True)):
         if setup is not None and not seat.taken:
-            raise Refusal("bad_request", f"setups: whoever takes seat {number} brings their own")
+            raise Refusal(
+                "bad_request", f"setups: whoever takes {_seat_words(number)} brings their own"
+            )
     return setups

@@ -12,7 +12,13 @@ from fogline_engines import get_game
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import NEW_MATCHES, RUNNER_CHANGES, Bus, player_address
 from fogline_server.matches.kinds import kind_of
-from fogline_server.matches.lobbies.lobby import Lobby, Proposal, PublicLobby, seat_names
+from fogline_server.matches.lobbies.lobby import (
+    Lobby,
+    Proposal,
+    PublicLobby,
+    rematch_id,
+    seat_names,
+)
 from fogline_server.matches.model import HOUSE, UPLOADED, Caller, Match, derived_id, house_bot_name
 from fogline_server.matches.seals import is_private, seal_setups_in_use
 from fogline_server.offered_games import OfferedGames
@@ -87,6 +93,10 @@ class Lobbies:
             return lobby
 
         return await self._save(join_or_open, fresh)
+
+    async def offered_rematch(self, match_id: str) -> PublicLobby | None:
+        document = await self._database.read(lobbies.get, rematch_id(match_id))
+        return Lobby.model_validate(document).public(brief=True) if document else None
 
     async def exhibition(self, name: str) -> str:
         """A recent match between the game's strongest house bots."""

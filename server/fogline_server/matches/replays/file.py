@@ -112,8 +112,10 @@ def _unpack(file: io.BufferedIOBase, max_bytes: int) -> dict[str, Any]:
         document = orjson.loads(text)
     except (EOFError, zlib.error):
         raise BadReplay("it is cut short or damaged") from None
-    except (gzip.BadGzipFile, orjson.JSONDecodeError) as error:
-        raise BadReplay(f"a replay file is gzipped JSON, and this is not: {error}") from None
+    except (gzip.BadGzipFile, orjson.JSONDecodeError):
+        raise BadReplay(
+            f"it is not a Fogline replay, which is gzipped JSON and ends in {SUFFIX}"
+        ) from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise BadReplay("it is not a Fogline replay")
     if document.get("version") != VERSION:

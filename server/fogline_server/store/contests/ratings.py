@@ -48,6 +48,18 @@ def entry(connection: sa.Connection, match_id: str) -> sa.RowMapping | None:
     return connection.execute(query).mappings().first()
 
 
+def entries(connection: sa.Connection, match_ids: Collection[str]) -> Sequence[sa.RowMapping]:
+    query = rated_matches.select().where(rated_matches.c.match_id.in_(match_ids))
+    return connection.execute(query).mappings().all()
+
+
+def line_ups(connection: sa.Connection, match_ids: Collection[str]) -> dict[str, sa.RowMapping]:
+    """Each match's players and result."""
+    query = sa.select(matches.c.id, matches.c.players, matches.c.result)
+    rows = connection.execute(query.where(matches.c.id.in_(match_ids))).mappings()
+    return {row["id"]: row for row in rows}
+
+
 def progress(connection: sa.Connection, game: str, *, lock: bool = False) -> Progress:
     query = sa.select(ladders.c.ended, ladders.c.applied).filter_by(game=game)
     if lock:

@@ -27,9 +27,8 @@ def remove(connection: sa.Connection, game: str, player: str, address: str) -> N
     connection.execute(seeks.delete().filter_by(game=game, player=player, address=address))
 
 
-def count(connection: sa.Connection, game: str) -> int:
-    query = sa.select(sa.func.count()).select_from(seeks).where(seeks.c.game == game)
-    return connection.execute(query).scalar_one()
+def seeking(connection: sa.Connection, game: str) -> list[str]:
+    return list(connection.scalars(sa.select(seeks.c.player).filter_by(game=game)))
 
 
 def everyone(connection: sa.Connection) -> Sequence[sa.RowMapping]:

@@ -47,6 +47,11 @@ def count_on_ladders(connection: sa.Connection) -> dict[str, int]:
     return {row[0]: row[1] for row in connection.execute(query)}
 
 
+def on_ladder(connection: sa.Connection, game: str) -> list[str]:
+    query = sa.select(uploaded_bots.c.bot).filter_by(game=game).where(_ON_LADDER)
+    return list(connection.scalars(query))
+
+
 def on_ladders(connection: sa.Connection) -> Rows:
     """Each with its latest ladder match, its active version's rating, and its last version's."""
     own, last, bots = ratings.alias("own"), ratings.alias("last"), uploaded_bots.c

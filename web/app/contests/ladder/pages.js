@@ -1,9 +1,10 @@
 // A game's leaderboard, and one player's history on it.
 
 import { get, getGame, getGames, poll, queryString } from "../../api.js";
-import { card, el, fill, placard, refill } from "../../dom.js";
+import { card, el, fill, placard, refill, setText } from "../../dom.js";
 import { gameHeading } from "../../pages/new-lobby.js";
 import { deleteLadderButton } from "../../maintenance/deletion.js";
+import { gameLinks } from "../../manual/links.js";
 import { ladderLink, matchLink, newLobbyLink } from "../../routes.js";
 import { uploadedBots } from "../../submissions/parts.js";
 import {
@@ -12,17 +13,21 @@ import {
   playerName,
   sentence,
   signed,
+  some,
   tenths,
   timeAgo,
   versionText,
 } from "../../wording.js";
+import { seekCard } from "./seek.js";
 import { historyChart, sparkline } from "./charts.js";
 import { dataTable, keepingScroll, pager, record, scrollCard, tabs } from "../parts.js";
 
 /** @import { PageContext } from "../../routes.js" */
 /** @import { Change, Rating } from "../types.js" */
 
-/** @typedef {{ game: string, rated_players: number, seeking: number, players: (Rating & { rank: number })[], next: number | null }} Ladder */
+/** @typedef {{ game: string, rated_players: number, seeking: number, stalemate: string | null, players: (Rating & { rank: number })[], next: number | null }} Ladder */
+
+/** @typedef {Change & { opponents: string[] }} ChangeAgainst */
 
 const RATING_NOTE =
   "A rating is the estimated strength less three times its uncertainty, so it starts at 0 and " +
@@ -52,15 +57,18 @@ export async function showLadder({ root, query, signal }, asked) {
     games.map(({ name, title }) => [ladderLink(name), title, name === game.name]),
   );
   const body = el("div", { class: "stack" });
-  fill(root, el("div", { class: "stack contest" }, links, body));
+  const [head, stalemate] = [el("div"), el("p", { class: "notice", role: "status" })];
+  const parts = [links, head, gameLinks(game), stalemate, await seekCard(game, signal), body];
+  fill(root, el("div", { class: "stack contest" }, parts));
   const playable = new Set(await uploadedBots(game.name, signal));
   const path = `ladders/${game.name}${queryString({ offset: query.get("offset") })}`;
   await poll(signal, async () => {
     /** @type {Ladder} */
     const ladder = await get(path, signal);
     const about = `${counted(ladder.rated_players, "rated player")} · ${ladder.seeking} looking for a match`;
-    const heading = gameHeading(game, `${game.title} ladder`, about);
-    keepingScroll(body, () => refill(body, heading, leaderboard(ladder, playable), ladder.rated_players > 0 && deleteLadderButton(game)));
+    refill(head, gameHeading(game, `${game.title} ladder`, about));
+    setText(stalemate, ladder.stalemate ? `${sentence(ladder.stalemate)}.` : "");
+    keepingScroll(body, () => refill(body, leaderboard(ladder, playable), ladder.rated_players > 0 && deleteLadderButton(game)));
   });
 }
 
@@ -122,7 +130,7 @@ export async function showRatingHistory({ root, query, signal }, name, asked) {
   const body = el("div", { class: "stack slim" });
   fill(root, body);
   await poll(signal, async () => {
-    /** @type {{ player: string, rank: number | null, versions: Rating[], history: Change[], next: number | null }} */
+    /** @type {{ player: string, rank: number | null, versions: Rating[], history: ChangeAgainst[], next: number | null }} */
     const { player, rank, versions, history, next } = await get(
       `ladders/${game.name}/players/${encodeURIComponent(asked)}${page}`,
       signal,
@@ -140,7 +148,7 @@ export async function showRatingHistory({ root, query, signal }, name, asked) {
 
 /**
  * @param {Rating[]} versions
- * @param {Change[]} history Newest first.
+ * @param {ChangeAgainst[]} history Newest first.
  */
 function historyCards(versions, history) {
   const byVersion = dataTable(
@@ -150,13 +158,15 @@ function historyCards(versions, history) {
   const byMatch = dataTable(
     [
       ["Match", "name"],
+      ["Against"],
       ["Version"],
       ["Rating", "figure main"],
       ["Change", "figure"],
       ["When", "actions"],
     ],
-    history.map(({ match, verdict, version, rating, change, at }) => [
+    history.map(({ match, verdict, opponents, version, rating, change, at }) => [
       el("a", { href: matchLink(match), class: verdict }, sentence(verdict)),
+      opponents.length === 1 ? playerAnchor(opponents[0]) : some(opponents.map(playerName), 3),
       version,
       tenths(rating),
       signed(Number(change.toFixed(2))),

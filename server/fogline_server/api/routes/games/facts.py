@@ -3,13 +3,14 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from fogline_engines import Clock, game_names, get_game
+from fogline_engines import Clock, Game, get_game
 from fogline_engines.training.series import has_series
 from fogline_server.api.requests import Body, new_router
 from fogline_server.api.services import REPLAY_LIMITED, OwnAllowance, Site
 from fogline_server.assets import WEB
-from fogline_server.errors import Refusal
-from fogline_server.offered_games import READINESS
+from fogline_server.manual.downloads import downloads_for
+from fogline_server.manual.pages import page_files
+from fogline_server.offered_games import READINESS, check_installed
 
 router = new_router("games")
 
@@ -32,6 +33,11 @@ class GameFacts(BaseModel):
     action_schema: dict[str, Any]
     has_script: bool
     has_series: bool
+    takes_setup: bool
+    #: Whether the manual has the page `games/NAME`.
+    has_manual: bool
+    #: The names of its example bot and its sample files.
+    downloads: list[str]
     #: The server is still loading or compiling it. Its matches start when that is done.
     warming_up: bool = False
 
@@ -59,8 +65,7 @@ def list_games(site: Site) -> list[GameFacts]:
 @router.get("/games/{name}")
 def describe_game(name: str) -> GameFacts:
     """Any installed game, offered or not, since its stored matches still open."""
-    if name not in game_names():
-        raise Refusal("not_found", f"there is no game {name[:64]!r}")
+    check_installed(name)
     return _current_facts(name)
 
 
@@ -98,4 +103,7 @@ def _facts(name: str) -> GameFacts:
         action_schema=game.action_schema(),
         has_script=(WEB / "games" / f"{game.name}.js").exists(),
         has_series=has_series(game),
+        takes_setup=type(game).check_setup is not Game.check_setup,
+        has_manual=f"games/{game.name}" in page_files(),
+        downloads=downloads_for(game),
     )

@@ -1,0 +1,1 @@
+"""The manual as the site serves it, with the files that it offers."""
