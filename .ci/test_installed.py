@@ -33,6 +33,10 @@ def assert_hosts_a_match(server, fogline):
     for page in ("", "games/lux.js"):
         expected = (ROOT / "web" / (page or "index.html")).read_bytes()
         assert httpx.get(f"{server.url}/{page}").content == expected
+    assert "api/v1/downloads/stage-starter.json" in server.get("/manual")["html"]
+    assert server.get("/manual", page="about")["title"] == "Fogline"
+    example = server.request("GET", "/downloads/lux_bot.py").content
+    assert example == (ROOT / "examples/lux_bot.py").read_bytes()
 
 
 def assert_plays_the_demo(server, root):

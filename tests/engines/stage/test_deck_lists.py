@@ -39,7 +39,12 @@ def read(setup, **config):
         listed('"{code}";"4"', '\ufeffsep=;\r\n"Card";"Count"\r\n', "\r\n;\r\n"),
         listed('{id},"{name}, the card",4.0,{code}', "Deck 2,,,\n,,,\nid,name,Qty,code\n"),
         listed("{code}\t4", "card\tcount\nST-31\t0\n"),
+        *map(listed, ("4x ST–{id}", "4\u00a0x\u00a0ST\u2011{id}", "st {id} x4", "4x st{id}")),
+        *map(listed, ("• 4x {name}", "- 4x {code}", "“{name}” x4", "{name} – 4", "4x ‘{name}’")),
+        listed("4x\u200b {name}\u200e", "Busker!\n"),
+        listed("“{code}”,“4”", "“card”,“count”\n"),
         " classic\n",
+        "‘Classic’",
         CLASSIC,
     ],
     ids=lambda text: repr(text)[:32],
@@ -52,7 +57,7 @@ def test_a_list_loads_however_it_was_typed(text):
     ("setup", "cause"),
     [
         (listed("4 x {code}").replace("ST-3", "ST-300"), "line 3: Starter has no card that '4 x"),
-        (listed("4 x {code}").replace("ST-1\n", "TS-1\n"), "has 44 and 12 (line 1: Starter has no"),
+        (listed("4 x {code}").replace("ST-1\n", "TS-1\n"), "line 1: Starter has no card that"),
         (listed("4 x {code}") + "ST-1", "line 16: 5 copies of ST-1, but a deck may hold 4"),
         (listed("4 x {code}", "5 x ST-20\n"), "line 1: 5 copies of ST-20"),
         (listed("3 x {code}"), "a deck has 48 members and 12 lives, but this has 36 and 9"),
@@ -87,3 +92,48 @@ def test_numbers_as_codes_are_read_only_where_they_are_clear():
 def test_the_stored_form_is_read_unchanged_and_order_does_not_matter():
     stored = read("\n".join(reversed(listed("{code} x 4").splitlines())))
     assert list(stored.items()) == list(read(stored).items()) == list(CLASSIC.items())
+
+
+def renamed(*names):
+    cards = [card | {"name": name} for card, name in zip(CARDS, names, strict=False)]
+    return {"cards": cards + CARDS[len(names) :]}
+
+
+def review(setup, **config):
+    return GAME.review_setup(GAME.read_config(config), setup)
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("Rock 'n' Roll", "Rock ‘n’ Roll"),
+        ("Diva’s Aide", "divas aide"),
+        ("Diva's Aide", "Divaʼs Aide"),
+        ("Stand-in", "Stand — in"),
+        ("Wait...", "Wait…"),
+        ('The "Voice"', "The «Voice»"),
+        ("Zoë", "Zoe"),
+        ("Sound Check", "Sound\u00adcheck"),
+        ("Fan #1", "Fan #1"),
+        ("🎤", "🎤"),
+    ],
+)
+def test_a_name_is_found_as_people_and_word_processors_write_it(name, typed):
+    assert review(f"4x {typed}", cards=renamed(name)).setup == {"ST-1": 4}
+
+
+def test_names_that_differ_only_in_punctuation_are_not_guessed():
+    cards = renamed("Star", "Star!")
+    draft = review("Star\n2x Star!\nStar?\nST-1 2", cards=cards)
+    assert draft.setup == {"ST-1": 3, "ST-2": 2}
+    assert draft.faults[0] == "line 3: this can be read in two ways; write 'ST-1 x1' or 'ST-2 x1'"
+
+
+def test_a_review_has_every_fault_and_keeps_what_it_could_not_read():
+    draft = review("Mine\n# soon\n5x ST-1\n4x Buster\nLives:\n2x ST-101\nST-999")
+    assert draft.setup == {"ST-1": 5, "ST-101": 2}
+    places = [fault.partition(":")[0] for fault in draft.faults[:-1]]
+    assert places == ["line 1", "line 3", "line 4", "line 7"]
+    assert draft.faults[-1].endswith("but this has 5 and 2")
+    assert draft.unread == ["Mine", "# soon", "4x Buster", "ST-999"]
+    assert len(review({"ST-1": 5, "ST-999": 1}).faults) == 3

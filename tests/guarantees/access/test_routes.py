@@ -18,6 +18,13 @@ GET    //metrics                                         401  403  403  403  403
 GET    /games                                            200  200  200  200  200  200  200
 GET    /games/lux                                        200  200  200  200  200  200  200
 POST   /games/lux/preview nothing                        200  200  200  200  200  200  200
+POST   /option-files nothing                             200  200  200  200  200  200  200
+GET    /manual                                           200  200  200  200  200  200  200
+GET    /downloads/lux_bot.py                             200  200  200  200  200  200  200
+GET    /games/stage/setups                               401  200  200  200  200  200  403
+PUT    /games/stage/setups saved_deck                    401  200  200  200  200  200  403
+DELETE /games/stage/setups?name=Mine                     401  204  204  204  204  204  403
+POST   /games/stage/setups/preview no_setup              200  200  200  200  200  200  200
 
 POST   /bots name                                        201  201  201  201  201  201  201
 GET    /bots                                             401  200  200  200  200  200  403
@@ -73,6 +80,7 @@ POST   /lobbies/{reserved}/join for_the_bot              401  403  403  403  200
 POST   /lobbies/{lobby}/leave                            401  409  409  409  200  409  403
 POST   /lobbies/{lobby}/leave for_the_bot                401  403  403  403  200  200  200
 POST   /matches/{over}/rematch                           401  403  200  403  200  200  403
+GET    /matches/{over}/rematch                           200  200  200  200  200  200  200
 POST   /exhibitions game                                 200  200  200  200  200  200  200
 
 GET    /matches                                          200  200  200  200  200  200  200
@@ -83,6 +91,7 @@ GET    /matches/{live}/frames?viewer=2                   403  403  403  403  403
 GET    /matches/{live}/frames?viewer=-1                  404  404  404  404  404  404  404
 GET    /matches/{live}/frames?viewer=full                403  403  403  403  403  403  200
 GET    /matches/{over}/frames?viewer=full                200  200  200  200  200  200  200
+GET    /matches/{live}/absences                          200  200  200  200  200  200  200
 GET    /matches/{live}/moves                             403  403  403  403  403  403  200
 GET    /matches/{over}/moves                             200  200  200  200  200  200  200
 GET    /matches/{live}/replay                            409  409  409  409  409  409  409
@@ -171,6 +180,7 @@ BODIES = HAND_IN_BODIES | {
     "the_owner": lambda callers: {"confirm": callers["owner"]},
     "the_bot": lambda callers: {"confirm": callers["bot"]},
     "for_good": lambda _: {"unrated_days": None},
+    "saved_deck": lambda _: {"name": "Mine", "setup": "Chorus"},
     "no_setup": lambda _: {"setup": None},
 }
 

@@ -34,7 +34,8 @@ export function deckEditor(desk) {
 function chooser(desk) {
   /** @type {[CardSet, Memory]} */
   const [set, memory] = [desk.config.cards, desk.memory];
-  const choice = el("select", { onchange: () => choose(choice.value) });
+  const choice = el("select");
+  choice.onchange = () => choose(choice.value);
   const preview = el("ul", { class: "preview", "aria-label": "The deck's cards" });
   const problem = el("p", { class: "problem", role: "alert" });
   const [edit, remove] = [taskButton({}, startFromChosen), taskButton({}, removeChosen, "Delete")];
