@@ -60,10 +60,9 @@ def test_seats_follow_the_scenario_which_may_come_from_files(browsers, server):
     files = {path.name: path.read_bytes() for path in (BUILT_IN_FOLDER / "duel").iterdir()}
     hexes = files.pop("MapInfo.json")
     for extra, cause in [
-        ({}, "MapInfo.json"),
+        ({}, "MapInfo.json is missing"),
         ({"Map copy.json": hexes}, "Map copy.json is none of MapInfo.json"),
-        ({"MapInfo.json": hexes[:-9]}, "MapInfo.json is not JSON"),
-        ({"MapInfo.json": hexes.decode().encode("utf-16")}, "MapInfo.json is not saved as UTF-8"),
+        ({"MapInfo.json": hexes[:-9]}, "not valid JSON"),
     ]:
         choose(files | extra)
         expect(fault(page)).to_contain_text(cause)

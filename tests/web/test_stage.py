@@ -192,7 +192,7 @@ def test_one_player_chooses_a_deck_and_the_other_pastes_one(browsers, server):
     host.get_by_role("button", name="Create lobby").click()
 
     guest.goto(host.get_by_label("Invite link").input_value())
-    guest.get_by_role("combobox", name="Deck").select_option(label="Your own list…")
+    guest.get_by_role("combobox", name="Deck").select_option(label="Build or paste a deck…")
     typed, problem = guest.get_by_label("Deck list"), guest.locator(".problem:not(:empty)")
     typed.fill("4x Busker\n4x Buster")
     guest.get_by_role("button", name="Take this seat").click()

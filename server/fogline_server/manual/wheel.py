@@ -19,7 +19,8 @@ def wheel_name(release: str | None = None) -> str:
 
 
 def wheel() -> bytes:
-    installed, contents = distribution("fogline"), {}
+    installed = distribution("fogline")
+    contents: dict[str, bytes] = {}
     for folder in (ASSETS, *(Path(str(files(package))) for package in _PACKAGES)):
         contents |= folder_contents(folder)
     about = f"fogline-{installed.version}.dist-info"

@@ -206,7 +206,7 @@ def test_a_published_set_loads_again():
 )
 def test_a_bad_file_is_named(tmp_path, content, cause):
     (path := tmp_path / "mine.json").write_bytes(content)
-    with pytest.raises(BadConfig, match=rf"mine\.json: .*{cause}"):
+    with pytest.raises(BadConfig, match=rf"mine\.json[:,] .*{cause}"):
         GAME.load_option("cards", path)
 
 

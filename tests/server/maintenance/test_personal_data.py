@@ -29,6 +29,7 @@ DETAILS = {"real_name": "Wilhelmina Quenby", "email": "wq@example.edu", "student
 NAME, FORMER, SOLO = "Zoë Xanthe", "Firstname Yarrow", "Xylo's bot"
 #: Each stands in one kind of thing that is hers alone.
 TEXTS = ["own-source", "own-note", "own_file", "own-log", "own-crash", "team-note", "team_file"]
+TEXTS += ["own-deck", "own-list"]
 SECRETS = [NAME, FORMER, SOLO, "Xanthe", "Yarrow", "Xylo", *DETAILS.values(), *TEXTS]
 LONG_CLOCK = {"move_ms": 600_000, "first_move_ms": 600_000}
 
@@ -49,6 +50,7 @@ async def live_a_life(site):
     she = Person.of(site.request("POST", "/guests", json={"name": FORMER}))
     put(site, "/me/password", she, password=PASSWORD)
     put(site, player_path(FORMER), method="PATCH", name=NAME, **DETAILS)
+    put(site, "/games/stage/setups", she, name="own-deck", setup="own-list")
     solo, _ = (site.post("/bots", she, name=name) for name in (SOLO, "Owls"))
     friend, his = site.guest("friend")
     site.request("PUT", f"/bots/Owls/members/{friend}", ADMIN_TOKEN).raise_for_status()

@@ -138,7 +138,7 @@ def test_a_deck_is_saved_for_the_ladder_or_for_one_tournament(site, browsers):
     expect(problem(page)).to_contain_text("no such card")
     expect(page.get_by_label("Deck list")).to_have_value("no such card x4")
     check_accessibility(page)
-    page.get_by_role("combobox", name="Deck").select_option("1")
+    page.get_by_role("combobox", name="Deck").select_option(label="Chorus")
     press(page, "Hand in")
     expect(page.get_by_role("group", name="Cup")).to_contain_text("SetupSaved")
     expect(submission(page, 1)).to_contain_text("Queued")

@@ -50,6 +50,7 @@ async def test_queued_players_are_paired_and_rated_and_the_ratings_can_be_recomp
     path = f"/ladders/pennies/players/{players[0].name}"
     history = own_server.get(path)
     assert [change["verdict"] for change in history["history"]] == ["loss"] * 3
+    assert {*history["history"][0]["opponents"]} == {player.name for player in players[1:]}
     assert history["history"][0]["rating"] == last["rating"]
     assert own_server.get(path, limit=2)["next"] == 2
 
@@ -119,3 +120,21 @@ async def test_the_command_plays_on_a_ladder(own_server):
     assert done.returncode == 0, done.stderr
     versions = eventually(lambda: own_server.get("/ladders/pennies/players/ada")["versions"])
     assert [(each["version"], each["matches"]) for each in versions] == [("7", 1)]
+
+
+@pytest.mark.slow
+async def test_bots_of_one_owner_are_told_once_why_they_wait(server, caplog):
+    owner, cookie = server.guest()
+    caplog.set_level("WARNING", "fogline")
+    async with AsyncExitStack() as stack:
+        for number in range(3):
+            token = server.post("/bots", cookie, name=f"{owner}.{number}")["token"]
+            client = await stack.enter_async_context(Client(server.url, token))
+            player = await stack.enter_async_context(Player(client, Rebel))
+            await player.seek("hexwar")
+            stack.push_async_callback(player.unseek, "hexwar")
+        await asyncio.to_thread(eventually, lambda: len(caplog.messages) >= 3)
+        await asyncio.sleep(1.2)  # the matchmaker's next round
+        reason = server.get("/ladders/hexwar")["stalemate"]
+    assert "it takes 2 players with no owner or team member in common" in reason
+    assert caplog.messages == [f"hexwar ladder: {reason}"] * 3

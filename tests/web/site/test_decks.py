@@ -1,0 +1,93 @@
+"""Building a deck, keeping it, and bringing it along."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.engines.stage.support import starter
+from tests.harness import ADMIN_TOKEN
+from tests.web.site.support import (
+    deck_in,
+    deck_menu,
+    hit,
+    open_match_id,
+    press,
+    save_deck,
+)
+from tests.web.support import become_guest, check_accessibility
+
+pytestmark = pytest.mark.slow
+
+DECKS = starter()["decks"]
+MARKUP = "<b>Mine</b>"
+
+
+def test_a_visitor_builds_a_deck_saves_it_and_plays_it(page, server):
+    page.goto(f"{server.url}/#/setups/stage")
+    typed, counts = page.get_by_label("Deck list"), page.locator(".counts")
+    faults = page.get_by_role("list", name="Faults").get_by_role("listitem")
+    typed.fill("5x “Busker”\n4x Buster\nST–101 × 2")
+    press(page, "Remove Busker")  # before the list has been read
+    expect(counts).to_contain_text("Members 4 of 48Lives 2 of 12")
+    expect(faults).to_contain_text(["'4x Buster'", "but this has 4 and 2"])
+    assert typed.input_value().startswith("4x Buster\n4x ST-1 ")
+    check_accessibility(page)
+
+    deck_menu(page).select_option(label="Classic")
+    press(page, "Start from this deck")
+    press(page.get_by_role("dialog"), "Replace it")
+    expect(page.get_by_text("This deck is ready")).to_be_visible()
+    cards = page.locator(".catalogue li:visible")
+    page.get_by_label("Show").select_option("In the deck")
+    expect(cards).to_have_count(len(DECKS["Classic"]))
+    press(page, "Remove Busker")
+    page.get_by_label("Show").select_option("Members")
+    page.get_by_label("Search").fill("choir master")
+    page.get_by_label("Search").press("Enter")
+    expect(counts).to_contain_text("Members 47 of 48")
+    hit(cards.locator(".face"))
+    expect(counts).to_contain_text("Members 48 of 48")
+    added = cards.locator(".stepper small").inner_text()
+
+    page.get_by_label("Save as").fill(MARKUP)
+    press(page, "Save deck")
+    press(page.get_by_role("dialog"), "Save")
+    expect(page.get_by_text(f"{MARKUP} is saved")).to_be_visible()
+    with page.expect_download() as download:
+        press(page, "Download")
+    assert f"1x {added}  # Choirmaster\n" in download.value.path().read_text()
+
+    page.goto(f"{server.url}/#/new/stage")
+    deck_menu(page).select_option(label=MARKUP)
+    expect(page.locator(".preview")).to_contain_text("Choirmaster")
+    press(page, "Fill open seats with house bots")
+    check_accessibility(page)
+    press(page, "Create lobby")
+    assert deck_in(page, server, open_match_id(page)) == {*DECKS["Classic"], added}
+
+    page.goto(f"{server.url}/#/account")
+    hit(page.get_by_role("link", name="Your Stage decks"))
+    deck_menu(page).select_option(label=MARKUP)
+    press(page, "Delete")
+    press(page.get_by_role("dialog"), "Delete")
+    expect(deck_menu(page)).not_to_contain_text(MARKUP)
+
+
+def test_a_saved_deck_goes_to_the_ladder(page, browsers, server):
+    become_guest(page, server)
+    save_deck(page, server, "Mine", DECKS["Rivals"])
+    page.goto(f"{server.url}/#/ladders/stage")
+    hit(page.get_by_text("What you bring"))
+    deck_menu(page).select_option(label="Mine")
+    press(page, "Play a rated match")
+    expect(page.get_by_text("Looking for opponents")).to_be_visible()
+    check_accessibility(page)
+
+    rival = browsers.open()
+    rival.goto(f"{server.url}/#/ladders/stage")
+    press(rival, "Play a rated match")
+    press(rival.get_by_role("dialog"), "Play")
+    match = open_match_id(page)
+    assert open_match_id(rival) == match
+    assert deck_in(page, server, match) == DECKS["Rivals"].keys()
+    server.post(f"/matches/{match}/abort", ADMIN_TOKEN, reason="enough")
+    assert server.get("/ladders/stage")["seeking"] == 0
