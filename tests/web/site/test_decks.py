@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.engines.stage.support import starter
 from tests.harness import ADMIN_TOKEN
+from tests.server.submissions.support import in_seconds
 from tests.web.site.support import (
     deck_in,
     deck_menu,
@@ -91,3 +92,26 @@ def test_a_saved_deck_goes_to_the_ladder(page, browsers, server):
     assert deck_in(page, server, match) == DECKS["Rivals"].keys()
     server.post(f"/matches/{match}/abort", ADMIN_TOKEN, reason="enough")
     assert server.get("/ladders/stage")["seeking"] == 0
+
+
+def test_an_entrant_checks_in_at_once_and_brings_a_saved_deck(page, server):
+    me = become_guest(page, server)
+    save_deck(page, server, "Mine", DECKS["Chorus"])
+    entrants = [{"name": me, "kind": "person"}, {"name": "house:idle"}]
+    times = {"start": in_seconds(600), "check_in_s": 3600}
+    cup = server.post(
+        "/tournaments", ADMIN_TOKEN, name="Cup", game="stage", entrants=entrants, **times
+    )
+    page.goto(f"{server.url}/#/tournaments/{cup['id']}")
+    check_in = page.get_by_role("button", name="Check in")
+    expect(check_in).to_be_in_viewport(ratio=1)
+    hit(page.get_by_text("What you bring"))
+    deck_menu(page).select_option(label="Mine")
+    check_accessibility(page)
+    with page.expect_request("**/setup") as sent:
+        press(page, "Bring this")
+    assert sent.value.post_data_json == {"setup": DECKS["Chorus"]} and sent.value.response().ok
+    hit(check_in)
+    expect(check_in).to_have_count(0)
+    assert server.get(f"/tournaments/{cup['id']}")["entrants"][0]["checked_in"]
+    server.post(f"/tournaments/{cup['id']}/cancel", ADMIN_TOKEN)

@@ -44,6 +44,29 @@ export function entrantsTab(context) {
   return [scrollCard("Entrants", dataTable(columns, rows))];
 }
 
+/**
+ * The reader's own check-in, above every tab. In the table, a phone has it off screen.
+ * @param {TabContext} context
+ */
+export function checkInNotice({ tournament, command }) {
+  const own = tournament.entrants.find(({ player }) => player === myName());
+  if (!own || !mayCheckIn(tournament, own)) return null;
+  const checkIn = () => command("entrants", own.name, "check-in");
+  const button = taskButton({ class: "button primary" }, checkIn, "Check in");
+  return el("div", { class: "row notice" }, button, "You play only if you check in.");
+}
+
+/**
+ * @param {TabContext["tournament"]} tournament
+ * @param {Entrant} entrant
+ */
+const mayCheckIn = ({ status, terms }, { kind, checked_in, withdrawn }) =>
+  status === "scheduled" &&
+  Boolean(terms.check_in_s) &&
+  !["house", "uploaded"].includes(kind) &&
+  !checked_in &&
+  !withdrawn;
+
 /** @param {Entrant} entrant */
 function verdict({ check, hand_in }) {
   if (hand_in?.number) return `Submission #${hand_in.number} passed`;
@@ -58,7 +81,8 @@ function verdict({ check, hand_in }) {
  * @param {TabContext} context
  * @param {Entrant} entrant
  */
-function actions({ tournament, command }, { name, player, kind, check, checked_in, withdrawn }) {
+function actions({ tournament, command }, entrant) {
+  const { name, player, check, withdrawn } = entrant;
   if (tournament.ended_at || !(isOrganizer() || player === myName())) return [];
   /**
    * @param {string} route
@@ -75,11 +99,7 @@ function actions({ tournament, command }, { name, player, kind, check, checked_i
   const early = tournament.status === "scheduled";
   const consequence = "Results so far stand. Matches under way or still to come are forfeited.";
   return [
-    early &&
-      tournament.terms.check_in_s &&
-      !["house", "uploaded"].includes(kind) &&
-      !checked_in &&
-      button("check-in", "Check in"),
+    isOrganizer() && mayCheckIn(tournament, entrant) && button("check-in", "Check in"),
     early && check?.status === "failed" && button("check", "Check again"),
     button("withdraw", "Withdraw", () => confirmed(`Withdraw ${name}?`, consequence, "Withdraw")),
   ];

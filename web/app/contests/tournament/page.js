@@ -7,6 +7,7 @@ import { ownBots } from "../../pages/new-lobby.js";
 import { afterwardsButtons } from "../../maintenance/deletion.js";
 import { tournamentLink } from "../../routes.js";
 import { pictureOf } from "../../scripts.js";
+import { entrantSetup } from "../../setups/entrant.js";
 import { zonedTime } from "../../submissions/parts.js";
 import { counted, dateAndTime, playerName, sentence, some, spelledOut } from "../../wording.js";
 import { bracketPairings, bracketTab } from "./bracket.js";
@@ -14,7 +15,7 @@ import { postUnlessWarnedOff } from "./corrections/dialogs.js";
 import { correctionList } from "./corrections/list.js";
 import { settingsEditor } from "./corrections/settings.js";
 import { crosstablePairings, crosstableTab } from "./crosstable.js";
-import { entrantsTab } from "./entrants.js";
+import { checkInNotice, entrantsTab } from "./entrants.js";
 import { handInsTab, hasHandIns } from "./hand-ins.js";
 import { download, isOrganizer, post, read } from "./organizer.js";
 import { PairingFeed } from "./pairing-feed.js";
@@ -67,7 +68,8 @@ export async function showTournament({ root, query, signal }, id) {
   const tokens = tokenCards(id);
   const roster = rosterForm(path, (handout) => (tokens.add(handout), refresh()));
   roster.hidden = tokens.cards.hidden = tokens.remedies.hidden = true;
-  const parts = [head, tokens.cards, roster, body, editor, tokens.remedies, rulings];
+  const setup = entrantSetup(game, path, own, signal);
+  const parts = [head, setup.element, tokens.cards, roster, body, editor, tokens.remedies, rulings];
   fill(root, el("div", { class: "stack contest" }, parts));
 
   const feed = new PairingFeed(path, signal);
@@ -103,7 +105,8 @@ export async function showTournament({ root, query, signal }, id) {
       "This tournament",
       offered.map((name) => [tournamentLink(id, { tab: name }), sentence(name), name === tab]),
     );
-    refill(head, heading(context, path), progress(context), links);
+    refill(head, heading(context, path), checkInNotice(context), progress(context), links);
+    setup.update(tournament);
     tokens.remedies.hidden = !(isOrganizer() && tab === "entrants");
     // Not on the other tabs, which an organizer shows to a room.
     tokens.cards.hidden = tokens.remedies.hidden;
