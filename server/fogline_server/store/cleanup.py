@@ -23,7 +23,7 @@ def remove_expired_sessions(connection: sa.Connection, now: datetime) -> None:
 
 
 def remove_idle_guests(connection: sa.Connection, before: datetime) -> None:
-    """Guests who never played, made a bot or entered anything. This frees their names.
+    """Guests who never played, made a bot, or saved or entered anything. This frees their names.
 
     A guest in an open lobby is kept, or whoever took the name would get the seat and its setup.
     """

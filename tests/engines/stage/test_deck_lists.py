@@ -129,6 +129,11 @@ def test_names_that_differ_only_in_punctuation_are_not_guessed():
     assert draft.faults[0] == "line 3: this can be read in two ways; write 'ST-1 x1' or 'ST-2 x1'"
 
 
+def test_a_name_may_look_like_a_comment():
+    draft = review("2x Fan #1\n3x Fan # for now", cards=renamed("Fan", "Fan #1"))
+    assert draft.setup == {"ST-1": 3, "ST-2": 2}
+
+
 def test_a_review_has_every_fault_and_keeps_what_it_could_not_read():
     draft = review("Mine\n# soon\n5x ST-1\n4x Buster\nLives:\n2x ST-101\nST-999")
     assert draft.setup == {"ST-1": 5, "ST-101": 2}

@@ -159,8 +159,10 @@ class _DeckList:
 
     def _typed(self, names: CardNames, line: str) -> list[Entry]:
         # A name may hold what looks like a comment, or start with what looks like a bullet.
+        if "#" in line and (whole := _readings(names, line)):
+            return [self._only(whole)]
         uncommented = re.split(r"\s#", line)[0]
-        for text in dict.fromkeys((uncommented, line, _BULLET.sub("", uncommented))):
+        for text in dict.fromkeys((uncommented, _BULLET.sub("", uncommented))):
             cells = [cell for cell in re.split(f"[{DELIMITERS}]", text) if normalized(cell)]
             each = [_counted(names, cell) for cell in cells]
             if len(cells) > 1 and all(each):

@@ -1,7 +1,7 @@
 // A person enters a ladder for one match.
 
 import { getMatches } from "../../api.js";
-import { taskForm, toast } from "../../controls.js";
+import { attempt, taskForm, toast } from "../../controls.js";
 import { el, setText } from "../../dom.js";
 import { matchLink } from "../../routes.js";
 import { loadScript } from "../../scripts.js";
@@ -72,8 +72,10 @@ export async function seekCard(game, signal) {
  * @param {AbortSignal} signal
  */
 async function setupCard(game, signal) {
-  const [script, config] = await Promise.all([loadScript(game), usualConfig(game, signal)]);
+  const script = await loadScript(game);
   const made = new SetupCard(game, script, "What you bring", false, signal);
-  made.configure(config);
+  // Not sooner: the leaderboard must not wait for one of the server's workers.
+  const configure = async () => made.configure(await usualConfig(game, signal));
+  made.element.addEventListener("toggle", () => attempt(made.element, configure));
   return script.setup ? made : null;
 }
