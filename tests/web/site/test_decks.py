@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.engines.stage.support import starter
 from tests.harness import ADMIN_TOKEN
+from tests.polling import eventually
 from tests.server.submissions.support import in_seconds
 from tests.web.site.support import (
     deck_in,
@@ -38,10 +39,11 @@ def test_a_visitor_builds_a_deck_saves_it_and_plays_it(page, server):
     press(page.get_by_role("dialog"), "Replace it")
     expect(page.get_by_text("This deck is ready")).to_be_visible()
     cards = page.locator(".catalogue li:visible")
-    page.get_by_label("Show").select_option("In the deck")
+    show = page.get_by_role("combobox", name="Show")
+    show.select_option("In the deck")
     expect(cards).to_have_count(len(DECKS["Classic"]))
     press(page, "Remove Busker")
-    page.get_by_label("Show").select_option("Members")
+    show.select_option("Members")
     page.get_by_label("Search").fill("choir master")
     page.get_by_label("Search").press("Enter")
     expect(counts).to_contain_text("Members 47 of 48")
@@ -91,7 +93,7 @@ def test_a_saved_deck_goes_to_the_ladder(page, browsers, server):
     assert open_match_id(rival) == match
     assert deck_in(page, server, match) == DECKS["Rivals"].keys()
     server.post(f"/matches/{match}/abort", ADMIN_TOKEN, reason="enough")
-    assert server.get("/ladders/stage")["seeking"] == 0
+    eventually(lambda: server.get("/ladders/stage")["seeking"] == 0)
 
 
 def test_an_entrant_checks_in_at_once_and_brings_a_saved_deck(page, server):

@@ -30,13 +30,15 @@ def test_a_typed_deck_outlasts_pool_mode_and_a_corrected_card_file(page, server,
     for contents, cause in [
         ("[]", "“Card set”: a card file holds one object"),
         ('{"name": "A", "name": "B"}', "Card set: set.json: the field 'name' is given twice"),
-        (json.dumps(cards), None),
     ]:
         file.write_text(contents)
         picker.set_input_files(file)
-        expect(fault(page)).to_contain_text([cause] if cause else [])
+        expect(fault(page)).to_contain_text(cause)
         assert picker.input_value() == ""  # or a browser would ignore the same file
+    file.write_text(json.dumps(cards))
+    picker.set_input_files(file)
     expect(page.get_by_role("list", name="The cards of Mended")).to_be_visible()
+    expect(fault(page)).to_have_count(0)
     check_accessibility(page)
     press(page, "Fill open seats with house bots")
     press(page, "Create lobby")

@@ -69,7 +69,7 @@ async function ratingsCard(player, games, signal) {
     if (!rank) return [];
     const { rating, matches, provisional } = versions[0];
     const notes = [`rank ${rank}`, counted(matches, "match", "matches"), provisional && "provisional"];
-    const link = el("a", { href: ladderLink(name, player) }, el("b", {}, tenths(rating)));
+    const link = el("b", {}, el("a", { href: ladderLink(name, player) }, tenths(rating)));
     return [[title, [link, ` · ${notes.filter(Boolean).join(" · ")}`]]];
   });
   const rows = /** @type {[string, (Node | string)[]][]} */ ((await Promise.all(asked)).flat());
