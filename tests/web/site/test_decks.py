@@ -31,6 +31,8 @@ def test_a_visitor_builds_a_deck_saves_it_and_plays_it(page, server):
     press(page, "Remove Busker")  # before the list has been read
     expect(counts).to_contain_text("Members 4 of 48Lives 2 of 12")
     expect(faults).to_contain_text(["'4x Buster'", "but this has 4 and 2"])
+    page.reload()
+    expect(faults).to_have_count(2)
     assert typed.input_value().startswith("4x Buster\n4x ST-1 ")
     check_accessibility(page)
 

@@ -18,14 +18,15 @@ export class SetupEditor {
    * @param {GameFacts} game
    * @param {GameScript} script
    * @param {AbortSignal} signal
+   * @param {Record<string, any>} [memory] Given only on the editor's own page, which keeps it.
    */
-  constructor(game, script, signal, alone = false) {
+  constructor(game, script, signal, memory) {
     const path = `${gamePath(game.name)}/setups/preview`;
     this.#script = script;
     this.#signal = signal;
     this.#desk = {
-      memory: {},
-      alone,
+      memory: memory ?? {},
+      alone: memory !== undefined,
       saved: savedSetups(game, signal),
       review: (/** @type {unknown} */ setup, config = {}) =>
         call("POST", path, { setup, config }, signal),

@@ -25,7 +25,7 @@ export function builder(desk, save) {
   const draft = new Draft(desk, update);
   const cards = catalogue(set, draft);
   const meters = PARTS.map(meter);
-  const list = el("textarea", { rows: 12, spellcheck: "false", autocapitalize: "off", wrap: "off" });
+  const list = el("textarea", { rows: 10, spellcheck: "false", autocapitalize: "off", wrap: "off" });
   list.oninput = () => (draft.list = list.value);
   const name = el("input", { maxlength: 60, autocomplete: "off" });
   name.oninput = () => (desk.memory.name = name.value);
@@ -91,6 +91,7 @@ export function builder(desk, save) {
     el("div", { class: "row inline" }, field("Save as", name), saveButton),
     problem,
     field("Deck list", list, hint),
+    verdict,
     el(
       "div",
       { class: "row" },
@@ -98,7 +99,6 @@ export function builder(desk, save) {
       button(download, icon("download"), "Download"),
     ),
     field("Or load a file", picker),
-    verdict,
   );
   const limit = el("small", {}, `At most ${set.max_copies} of a card`);
   const counts = el("div", { class: "counts" }, meters.map((it) => it.element), limit);
