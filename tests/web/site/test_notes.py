@@ -68,6 +68,7 @@ def test_a_rematch_offer_outlasts_a_reload_and_a_rating_names_its_opponent(page,
     other.goto(f"{server.url}/#/lobbies/{lobby}")
     page.reload()
     expect(page.get_by_text(f"{rival} offers a rematch")).to_be_visible()
+    assert page.get_by_role("region", name="Status").bounding_box()["height"] < 180
     check_accessibility(page)
     press(page, "Decline")
     expect(page.get_by_text("You declined the rematch")).to_be_visible()

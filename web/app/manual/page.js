@@ -29,7 +29,9 @@ export async function showManual({ root, query, signal }, page = "start") {
     const code = block.textContent.replaceAll(ANY_SITE, siteAddress());
     const isInput = block.querySelector(".language-sh, .language-python");
     const copy = isInput && copyButton("Copy", () => code);
-    block.replaceWith(el("div", { class: "code" }, el("pre", { tabindex: 0 }, code), copy));
+    const kind = block.querySelector(".language-sh") ? "commands" : undefined;
+    const shown = el("pre", { class: kind, tabindex: 0 }, code);
+    block.replaceWith(el("div", { class: "code" }, shown, copy));
   }
   const headings = [...article.querySelectorAll("h2")].map(({ id, textContent }) =>
     el("li", {}, el("a", { href: manualLink(page, id) }, textContent)),
