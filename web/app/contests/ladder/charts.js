@@ -73,7 +73,7 @@ export function historyChart(history) {
     { class: "row plot-key" },
     el("small", { class: "rating" }, "Rating"),
     el("small", { class: "strength" }, "Estimated strength"),
-    el("small", {}, `after each of ${history.length} matches`),
+    el("small", {}, "after each match"),
   );
   return el("div", {}, plot, legend);
 }
