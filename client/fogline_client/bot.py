@@ -6,6 +6,8 @@ from collections.abc import Awaitable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
+from fogline_client.notes.methods import Notes
+
 if TYPE_CHECKING:  # a bot that meets no array starts without NumPy
     import numpy as np
     from numpy.typing import NDArray
@@ -26,7 +28,7 @@ class Match:
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(Notes):
     match: Match
     #: Counts this seat's own turns from 0.
     number: int
@@ -46,8 +48,11 @@ class Turn:
 
 
 @dataclass(frozen=True, slots=True)
-class BatchTurn:
-    """A turn in many matches at once. Every array has a row for each match."""
+class BatchTurn(Notes):
+    """A turn in many matches at once. Every array has a row for each match.
+
+    Its own notes go with all of them.
+    """
 
     match: Match
     number: int
@@ -64,11 +69,19 @@ class BatchTurn:
     def games(self) -> int:
         return len(self.seats)
 
+    def row(self, number: int) -> Notes:
+        """For notes on one of the matches."""
+        if not 0 <= number < self.games:
+            raise IndexError(f"the rows are 0 to {self.games - 1}, not {number}")
+        collector = self._own_collector
+        return Notes()._collected_by(collector and collector.row(int(number)))
+
     @classmethod
     def of(
         cls, turn: Turn, view: dict[str, Any], seats: "NDArray[np.int64]", config: dict[str, Any]
     ) -> Self:
-        return cls(turn.match, turn.number, view, seats, config, turn.move_ms, turn.bank_ms)
+        batch = cls(turn.match, turn.number, view, seats, config, turn.move_ms, turn.bank_ms)
+        return batch._collected_by(turn._own_collector)
 
 
 @dataclass(frozen=True, slots=True)

@@ -125,6 +125,10 @@ class Client:
         """The contents of a finished match's replay file."""
         return (await self._send("GET", f"/matches/{_segment(match)}/replay")).content
 
+    async def notes(self, match: str) -> list[Message]:
+        """Those of the token's own bots in a finished match: `seat` and `turns` for each."""
+        return list((await self._object("GET", f"/matches/{_segment(match)}/notes"))["seats"])
+
     async def ladder(self, game: str, offset: int = 0, limit: int = 50) -> Message:
         """A page of a game's leaderboard."""
         return await self._object("GET", f"/ladders/{_segment(game)}?{offset=}&{limit=}")

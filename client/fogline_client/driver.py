@@ -1,11 +1,15 @@
 """What stands between a seat's messages and its bot, wherever the bot's code runs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from fogline_client.bot import Bot
+from fogline_client.notes.collector import Noted
 from fogline_client.wire import Message, from_msgpack
+
+#: The text of the `Resign` with which a bot leaves `fogline replay rerun --break-at`.
+DEBUGGER_QUIT = "the debugger was quit"
 
 
 class TurnClosed(Exception):
@@ -13,7 +17,7 @@ class TurnClosed(Exception):
 
 
 class TurnFailed(Exception):
-    """The bot gave no action for this turn, and the cause has been shown."""
+    """The bot gave no action for this turn, and the cause has been shown. The text repeats it."""
 
 
 class Driver(ABC):
@@ -21,6 +25,8 @@ class Driver(ABC):
 
     #: Whether the bot wants every view, also those that it missed. Known once it has started.
     observes = False
+    #: The first frame that it has not been shown before its seat starts it.
+    first_frame = 0
 
     @abstractmethod
     async def start(self) -> None: ...
@@ -48,6 +54,10 @@ class Driver(ABC):
     def charge(self) -> Message:
         """The fields of an `act` by which a runner reports the move's time."""
         return {}
+
+    def take_notes(self, *, last: bool = False) -> Sequence[Noted]:
+        """Those that are complete, and were not taken before. With `last`, any others too."""
+        return ()
 
 
 class Program(ABC):

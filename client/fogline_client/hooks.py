@@ -1,10 +1,11 @@
 """Turns a seat's messages into calls of a `Bot`'s methods."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from fogline_client.bot import Bot, Ending, Match, Resign, Turn, hooks_of
 from fogline_client.driver import Driver
+from fogline_client.notes.collector import Collector, Noted
 from fogline_client.wire import Message
 
 
@@ -39,15 +40,25 @@ class HookDriver(Driver):
         self._start, self._match = start, match_of(start)
         self._factory, self._caller = factory, caller
         self._hooks: set[str] = set()
+        self.collector = Collector(self._match.games)
+        #: The turn that was played last, until its notes are taken.
+        self._played: int | None = None
+
+    @property
+    def bot(self) -> Bot:
+        return self._bot
 
     async def start(self) -> None:
-        self._bot = bot = await self._caller.call(self._factory)
+        bot: Bot = await self._caller.call(self._factory)
+        self._bot = bot
         if not self._match.games:
             self._hooks = hooks_of(type(bot))
         elif "seats" in self._start:  # or else it ended before the bot could be told its matches
             from fogline_client.series import fit_for_series  # it needs NumPy
 
-            self._bot, self._hooks = fit_for_series(bot, self._factory, self._start, self._caller)
+            self._bot, self._hooks = fit_for_series(
+                bot, self._factory, self._start, self._caller, self.collector
+            )
         # A series' wrapper decides for itself where the bot's own code runs.
         self._is_wrapped = self._bot is not bot
         self.observes = "observe" in self._hooks
@@ -62,7 +73,12 @@ class HookDriver(Driver):
             raise Resign("it was not told the matches of this series")
         times = turn["move_ms"], turn["bank_ms"]
         asked = Turn(self._match, turn["turn"], turn["view"], turn.get("legal"), *times)
-        return await self._call("act", asked)
+        self._played = asked.number
+        return await self._call("act", asked._collected_by(self.collector))
+
+    def take_notes(self, *, last: bool = False) -> Sequence[Noted]:
+        turn, self._played = self._played, None
+        return () if turn is None else self.collector.take(turn)
 
     async def end(self, message: Message) -> None:
         await self._call("end", ending_of(self._match, message))

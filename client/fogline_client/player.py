@@ -4,7 +4,7 @@ import asyncio
 import logging
 import random
 from collections import OrderedDict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any, Self
@@ -19,12 +19,15 @@ from fogline_client.driver import BotFactory, unpacker_for
 from fogline_client.errors import Refused, Unreachable
 from fogline_client.network.outages import RETRY_INTERVAL_S, TEMPORARY_ERRORS, persist
 from fogline_client.network.seeks import Seeks
-from fogline_client.seat import Seat
+from fogline_client.notes.collector import FIELDS, Noted
+from fogline_client.seat import KeepNotes, Seat
 from fogline_client.wire import (
     FINAL_ERRORS,
     MSGPACK_SUBPROTOCOL,
+    NOTES_HEADER,
     VERSION_RULE,
     Message,
+    from_msgpack,
     to_msgpack,
 )
 
@@ -34,16 +37,26 @@ log = logging.getLogger("fogline")
 ENDINGS_KEPT = 10_000
 #: News of a lobby can be lost between a cluster's nodes, so it is also asked after. In seconds.
 LOBBY_POLL_INTERVAL_S = 5.0
+#: How long the last notes may take to be sent, once the player's block has ended. In seconds.
+LAST_NOTES_TIMEOUT_S = 2.0
 
 
 class Player:
     """Plays every match that a bot is seated in, for as long as its `async with` block lasts.
 
     `factory` is called once for each match. A `Bot` subclass will do. Ratings and tournament
-    results attach to `version`, which defaults to that class's.
+    results attach to `version`, which defaults to that class's. The bot's notes go to the server,
+    unless `notes` is False, or is a function to give them to.
     """
 
-    def __init__(self, client: Client, factory: BotFactory, version: str | None = None) -> None:
+    def __init__(
+        self,
+        client: Client,
+        factory: BotFactory,
+        version: str | None = None,
+        *,
+        notes: bool | KeepNotes = True,
+    ) -> None:
         self.name = ""
         self.version = str(getattr(factory, "version", "") if version is None else version)
         #: The matches that were already under way when the bot first connected.
@@ -54,6 +67,10 @@ class Player:
         self._unstarted: dict[str, Message] = {}
         self._playing: set[asyncio.Task[None]] = set()
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
+        self._keep_notes = self._send_notes if notes is True else notes or None
+        self._server_takes_notes = self._has_sent_notes = False
+        #: The live matches whose notes the server has refused.
+        self._without_notes: set[str] = set()
         self._seeks = Seeks(self._outbox.put_nowait)
         self._endings: OrderedDict[str, Ending] = OrderedDict()
         self._endings_count = 0
@@ -73,9 +90,14 @@ class Player:
 
     async def __aexit__(self, *_: object) -> None:
         tasks = [self._connection, *self._playing]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        try:
+            if self._has_sent_notes and not self._connection.done():
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._outbox.join(), LAST_NOTES_TIMEOUT_S)
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
 
     async def play_lobby(self, lobby: Message) -> Ending:
         """Wait for a lobby in which the bot has a seat to fill, and for its match to end."""
@@ -175,8 +197,13 @@ class Player:
         async def write() -> None:
             with suppress(ConnectionClosed):
                 while True:
-                    await socket.send(await self._outbox.get())
+                    packed = await self._outbox.get()
+                    try:
+                        await socket.send(packed)
+                    finally:
+                        self._outbox.task_done()
 
+        self._server_takes_notes = bool(socket.response and NOTES_HEADER in socket.response.headers)
         writing = asyncio.create_task(write())
         try:
             with suppress(ConnectionClosed):
@@ -189,7 +216,13 @@ class Player:
         if message["type"] == "end" and message["match"] in self._unstarted:
             self._take_seat(self._unstarted[message["match"]])
         kind, seat = message["type"], self._seats.get(message.get("match") or "")
-        if kind == "error" and message["code"] in TEMPORARY_ERRORS and seat is not None:
+        if kind == "error" and message["code"] == "notes_refused":
+            if seat and seat.match.id not in self._without_notes:
+                self._without_notes.add(seat.match.id)
+                log.warning(
+                    "match %s: no more notes are sent: %s", seat.match.id, message["message"]
+                )
+        elif kind == "error" and message["code"] in TEMPORARY_ERRORS and seat is not None:
             # This brings the turn again, and so the answer, whichever message was refused.
             asyncio.get_running_loop().call_later(RETRY_INTERVAL_S, self._watch, seat.match.id)
         elif kind in ("turn", "view", "end", "error") and seat is not None:
@@ -233,7 +266,9 @@ class Player:
         self._unstarted.pop(start["match"], None)
         if start["match"] in self._seats or start["match"] in self._endings:
             return
-        seat = Seat(start, self._factory, self._outbox.put_nowait, self._missed_views)
+        seat = Seat(
+            start, self._factory, self._outbox.put_nowait, self._missed_views, self._keep_notes
+        )
         self._seats[seat.match.id] = seat
         if self._seeks.on_start(start):
             self._wake_waiters()
@@ -247,9 +282,20 @@ class Player:
         self._endings[match.id] = await seat.play()
         self._endings_count += 1
         del self._seats[match.id]
+        self._without_notes.discard(match.id)
         if len(self._endings) > ENDINGS_KEPT:
             self._endings.popitem(last=False)
         self._wake_waiters()
+
+    def _send_notes(self, match: Match, notes: Sequence[Noted]) -> None:
+        if self._server_takes_notes and not match.games and match.id not in self._without_notes:
+            self._has_sent_notes = True
+            for turn, _, packed in notes:
+                fields = from_msgpack(packed)
+                # A bot's process wrote them, so they must not decide what the message is.
+                own = {name: fields[name] for name in FIELDS if name in fields}
+                about = {"type": "notes", "match": match.id, "turn": turn}
+                self._outbox.put_nowait(to_msgpack(own | about))
 
     def _watch(self, match: str) -> None:
         self._outbox.put_nowait(to_msgpack({"type": "watch", "match": match}))

@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
 from fogline_client.bot import Ending, Match, Resign
 from fogline_client.driver import BotFactory, Driver, Program, TurnClosed, TurnFailed
 from fogline_client.hooks import HookDriver, ending_of, match_of
+from fogline_client.notes.collector import Noted
 from fogline_client.wire import LARGEST_MESSAGE, Message, to_msgpack
 from fogline_client.worker import Worker
 
@@ -17,6 +18,8 @@ log = logging.getLogger("fogline")
 Send: TypeAlias = Callable[[bytes], None]
 #: Gives a seat's views from the first frame named up to, but not including, the second.
 FetchViews: TypeAlias = Callable[[Match, int, int], Awaitable[list[dict[str, Any]]]]
+#: Is given a seat's notes, soon after each turn that has any.
+KeepNotes: TypeAlias = Callable[[Match, Sequence[Noted]], None]
 
 FAILURES_TO_RESIGN = 3
 #: How long a bot may be stuck in one call, `end` aside, once its match is over. In seconds.
@@ -27,21 +30,30 @@ VIEWS_PER_FETCH, SERIES_VIEWS_PER_FETCH = 1000, 8
 _CRASH = (Exception, SystemExit)
 
 
+def driver_for(start: Message, factory: BotFactory) -> Driver:
+    if isinstance(factory, Program):
+        return factory.driver(start)
+    return HookDriver(start, factory, Worker(f"match-{start['match']}"))
+
+
 class Seat:
     """Feeds a match's messages to a bot in order, and keeps the bot's faults inside that match."""
 
-    def __init__(self, start: Message, factory: BotFactory, send: Send, fetch: FetchViews) -> None:
+    def __init__(
+        self,
+        start: Message,
+        factory: BotFactory,
+        send: Send,
+        fetch: FetchViews,
+        keep_notes: KeepNotes | None = None,
+    ) -> None:
         self.match = match_of(start)
-        self._send, self._fetch = send, fetch
-        self._driver: Driver = (
-            factory.driver(start)
-            if isinstance(factory, Program)
-            else HookDriver(start, factory, Worker(f"match-{self.match.id}"))
-        )
+        self._send, self._fetch, self._keep_notes = send, fetch, keep_notes
+        self._driver = driver_for(start, factory)
         self._inbox: asyncio.Queue[Message] = asyncio.Queue()
         self._ended: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self._resigned = False
-        self._next_frame = 0
+        self._next_frame = self._driver.first_frame
         self._open_turn: int | None = None
         self._answered_turn, self._answer = -1, b""
         self._failed_turns: list[int] = []
@@ -95,8 +107,18 @@ class Seat:
                     log.exception("%s: the bot crashed", self._label)
                 if message["type"] == "turn":
                     self._give_up_turn(message["turn"])
+            self._pass_on_notes(last=message["type"] == "end")
             if message["type"] == "end":
                 return
+
+    def _pass_on_notes(self, *, last: bool) -> None:
+        """They follow the action, so that they take none of its time."""
+        if (notes := self._driver.take_notes(last=last)) and self._keep_notes:
+            try:
+                self._keep_notes(self.match, notes)
+            except Exception as error:
+                self._keep_notes = None
+                log.warning("%s: no more notes are kept: %s", self._label, error)
 
     async def _handle(self, message: Message) -> None:
         if self._resigned:

@@ -10,6 +10,7 @@ import numpy as np
 
 from fogline_client.bot import BatchTurn, Bot, Ending, Match, Resign, Turn, hooks_of
 from fogline_client.hooks import Caller
+from fogline_client.notes.collector import Collector
 from fogline_client.rows import row_of, stacked
 from fogline_client.wire import Message
 
@@ -20,7 +21,7 @@ FAULTS_LOGGED = 3
 
 
 def fit_for_series(
-    first: Bot, factory: Callable[[], Bot], start: Message, caller: Caller
+    first: Bot, factory: Callable[[], Bot], start: Message, caller: Caller, notes: Collector
 ) -> tuple[Bot, set[str]]:
     """What the seat is to call in place of `first`, and which of its hooks."""
     hooks = hooks_of(type(first))
@@ -29,7 +30,7 @@ def fit_for_series(
     if "act_batch" in hooks:
         observes = {"observe"} if "observe_batch" in hooks else set()
         return _AllAtOnce(first, start, caller), {"start", "act", "end", *observes}
-    return _MatchByMatch(first, factory, start, caller), hooks | {"start"}
+    return _MatchByMatch(first, factory, start, caller, notes), hooks | {"start"}
 
 
 class _AllAtOnce(Bot):
@@ -55,9 +56,14 @@ class _MatchByMatch(Bot):
     """An instance for each match, which is told just what it would be outside a series."""
 
     def __init__(
-        self, first: Bot, factory: Callable[[], Bot], start: Message, caller: Caller
+        self,
+        first: Bot,
+        factory: Callable[[], Bot],
+        start: Message,
+        caller: Caller,
+        notes: Collector,
     ) -> None:
-        self._factory, self._caller = factory, caller
+        self._factory, self._caller, self._notes = factory, caller, notes
         self._seats: list[int] = start["seats"].tolist()
         self._configs = start["configs"]
         #: By row. One that resigned or could not start is left out, and plays default actions.
@@ -89,7 +95,8 @@ class _MatchByMatch(Bot):
     async def act(self, turn: Turn) -> Any:
         def act(row: int, bot: Bot) -> Any:
             match, view = self._matches[row], row_of(turn.view, row)
-            return bot.act(Turn(match, turn.number, view, None, turn.move_ms, turn.bank_ms))
+            own = Turn(match, turn.number, view, None, turn.move_ms, turn.bank_ms)
+            return bot.act(own._collected_by(self._notes.row(row)))
 
         chosen = await self._each(act)
         self._check_any_are_left()
@@ -126,20 +133,23 @@ class _MatchByMatch(Bot):
 
         def call_all() -> None:
             for row, bot in list(self._bots.items()):
+                self._notes.running_row = row
                 try:
                     answers[row] = call(row, bot)
                 except (Exception, SystemExit) as fault:
-                    self._note(row, fault)
+                    self._fault(row, fault)
 
         await self._caller.call(call_all)
         for row in [row for row in answers if inspect.isawaitable(answers[row])]:
+            self._notes.running_row = row
             try:
                 answers[row] = await self._caller.call(_finish, answers.pop(row))
             except (Exception, SystemExit) as fault:
-                self._note(row, fault)
+                self._fault(row, fault)
+        self._notes.running_row = None
         return answers
 
-    def _note(self, row: int, fault: BaseException) -> None:
+    def _fault(self, row: int, fault: BaseException) -> None:
         self._faults += 1
         if isinstance(fault, Resign):
             del self._bots[row]

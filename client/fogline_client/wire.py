@@ -17,6 +17,8 @@ MSGPACK_SUBPROTOCOL = "fogline.msgpack"
 MSGPACK_MEDIA_TYPE = "application/msgpack"
 #: The header in which a runner proves itself, beside the token of the bot that it runs.
 RUNNER_HEADER = "Fogline-Runner"
+#: In the answer to a socket's handshake, from a server that takes `notes`.
+NOTES_HEADER = "Fogline-Notes"
 #: The most bytes that the server reads as one message or request body.
 LARGEST_MESSAGE = 2**20
 #: Error codes after which the server closes the connection for good, with their close codes.

@@ -22,6 +22,7 @@ from fogline_server.matches.lobbies.cleanup import run_cleanup
 from fogline_server.matches.lobbies.service import Lobbies
 from fogline_server.matches.packing import run_packing
 from fogline_server.matches.seals import Opener
+from fogline_server.notes import keeper
 from fogline_server.offered_games import OfferedGames
 from fogline_server.runners.dispatch.registry import Registry
 from fogline_server.settings import Settings
@@ -53,18 +54,20 @@ async def _services(
     bus = hosting.bus
     games = OfferedGames.parse(settings.games)
     identities, lobbies = Identities(database, bus, settings), Lobbies(database, bus, games)
-    maintenance = Maintenance(database, bus, lobbies)
+    maintenance, notes = Maintenance(database, bus, lobbies), keeper.Keeper(database)
 
     site_jobs: dict[str, Job] = {
         "the contests": partial(run_contests, database, bus, settings),
         "the cleanup of lobbies": partial(run_cleanup, database, lobbies, bus),
         "the cleanup of logs": partial(submissions_cleanup.run_cleanup, database, settings),
+        "the cleanup of notes": partial(keeper.run_cleanup, database, settings.log_days),
         "the opening of sealed matches": Opener(database).run,
         "the packing of logs": partial(run_packing, database),
         "the deletions": maintenance.run,
     }
     warming = {"the warm-up": partial(warm_up_games, workers, settings.device)}
     async with (
+        notes.running(),
         supervising({**warming}),
         recording_refusals(database, bus),
         hosting.running(partial(supervise_all, site_jobs)),
@@ -82,6 +85,7 @@ async def _services(
             lobbies=lobbies,
             tournaments=Tournaments(database, bus),
             archive=archive,
+            notes=notes,
             workers=workers,
             runners=Registry(database, bus, settings),
             receiver=Receiver(database, bus, settings),

@@ -11,6 +11,7 @@ Code: TypeAlias = Literal[
     "illegal_action",
     "not_found",
     "not_your_turn",
+    "notes_refused",
     "rate_limited",
     "server_error",
     "stale_turn",

@@ -1,7 +1,8 @@
 """A Python bot's process: `main()` loads the bot, and plays the seats that it is sent.
 
 It is sent the socket's `start`, `view`, `turn` and `end`, and `leave` for a seat that is given up.
-It says `ready` once, and for a seat `act`, `resign`, `fault` and, last, `done`.
+It says `ready` once, and for a seat `notes`, `act`, `resign`, `fault` and, last, `done`.
+A `turn` with `break` stops in the debugger.
 """
 
 import os
@@ -14,12 +15,16 @@ from typing import Any, BinaryIO
 
 from fogline_client.bot import Bot, Resign, hooks_of
 from fogline_client.hooks import HookDriver
+from fogline_client.notes.collector import MAX_PACKED_BYTES
 from fogline_client.process.callers import BlockingCaller, run_blocking
 from fogline_client.process.loading import NoBot, find_bot, run_as_main
 from fogline_client.process.pipes import HEADER, prepare_heap_for_series, read_into, take_over_pipes
+from fogline_client.process.printing import copy_prints_to_notes, current_collector
 from fogline_client.wire import LARGEST_MESSAGE, Message, from_msgpack, to_msgpack
 
 _MAX_CAUSE_LENGTH = 1000
+#: In bytes, for a turn's number, its row and the length of its notes.
+_NOTED_OVERHEAD = 32
 
 
 class _Sender:
@@ -49,6 +54,7 @@ class _Seat:
             prepare_heap_for_series()
 
     def play(self) -> None:
+        current_collector.set(self._driver.collector)
         message: Message = {"type": "start"}
         while message["type"] != "leave" and self._survives(message) and message["type"] != "end":
             message = self.inbox.get()
@@ -57,14 +63,14 @@ class _Seat:
         try:
             self._handle(message)
         except Resign as cause:
-            self._sender.send(self._channel, "resign", cause=str(cause)[:_MAX_CAUSE_LENGTH])
+            self._send("resign", cause=str(cause)[:_MAX_CAUSE_LENGTH])
             return False
         except BaseException as error:
             fatal = message["type"] == "start"
             when = " while starting, and resigns" if fatal else ""
             print(f"{self._label}: the bot crashed{when}", file=sys.stderr)
             fault = {"cause": _show(error), "turn": message.get("turn"), "fatal": fatal}
-            self._sender.send(self._channel, "fault", **fault)
+            self._send("fault", **fault)
             return not fatal
         return True
 
@@ -78,8 +84,26 @@ class _Seat:
         if message["type"] == "end":
             run_blocking(self._driver.end(message))
         elif message["type"] == "turn" and self.inbox.empty():  # or else the turn has closed
+            if "break" in message:
+                from fogline_client.process.debugger import stop_in_next_act
+
+                stop_in_next_act(self._driver.bot)
             action = run_blocking(self._driver.act(message))
-            self._sender.send(self._channel, "act", turn=message["turn"], action=action)
+            self._send("act", turn=message["turn"], action=action)
+
+    def _send(self, kind: str, **fields: Any) -> None:
+        """Notes go first, since the process may be suspended as soon as it has answered."""
+        some: list[Any] = []
+        size = 0
+        for noted in self._driver.take_notes():
+            if size > LARGEST_MESSAGE - 2 * MAX_PACKED_BYTES:
+                self._sender.send(self._channel, "notes", notes=some)
+                some, size = [], 0
+            some.append(noted)
+            size += len(noted.packed) + _NOTED_OVERHEAD
+        if some:
+            self._sender.send(self._channel, "notes", notes=some)
+        self._sender.send(self._channel, kind, **fields)
 
 
 class _Seats:
@@ -148,6 +172,7 @@ def main() -> None:
     file, class_name, shown_path = sys.argv[1:]
     incoming, outgoing = take_over_pipes()
     sender = _Sender(outgoing)
+    copy_prints_to_notes()
     try:
         bot = find_bot(run_as_main(file), class_name, shown_path)
     except NoBot as cause:

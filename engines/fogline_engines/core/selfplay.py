@@ -9,10 +9,13 @@ from fogline_engines.core.interfaces import Lockstep
 from fogline_engines.core.views import same
 
 
+def house_chance(seed: Seed, seat: int) -> Chance:
+    """A house bot's draws have a key of their own, so they reveal no other draw."""
+    return Chance(seed.derive("house bots"), stream=seat)
+
+
 def seat_house_bot(game: Game[Any], name: str, config: Config, seed: Seed, seat: int) -> HouseBot:
-    """A house bot for one seat. Its draws have a key of their own, so they reveal no other draw."""
-    chance = Chance(seed.derive("house bots"), stream=seat)
-    return game.house_bot(name)(game.public_config(config, seed), seat, chance)
+    return game.house_bot(name)(game.public_config(config, seed), seat, house_chance(seed, seat))
 
 
 def joint_actions(state: State, bots: Sequence[HouseBot]) -> Iterator[dict[int, Action]]:

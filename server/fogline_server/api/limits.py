@@ -48,6 +48,9 @@ class Allowance:
         if not self._unlimited:
             self._limits.messages.spend(self.user, cost / self._callers)
 
+    def notes(self, size: int) -> None:
+        self._limits.notes.spend(self.user, size)
+
     def new_player(self) -> None:
         if not self._unlimited:
             self._limits.new_players.spend(self._address)
@@ -77,6 +80,7 @@ class Limits:
     def __init__(self) -> None:
         self.requests = RateLimiter("requests", burst=2000, per_second=100)
         self.messages = RateLimiter("messages", burst=1000, per_second=100)
+        self.notes = RateLimiter("bytes of notes", burst=32 * 2**20, per_second=2**20)
         self.new_players = RateLimiter("new players from your address", burst=1000, per_second=0.5)
         self.sockets: Counter[object] = Counter()
         self.replay_slots: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()

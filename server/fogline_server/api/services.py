@@ -19,6 +19,7 @@ from fogline_server.matches.bus import Bus
 from fogline_server.matches.hosting.interface import Hosting
 from fogline_server.matches.lobbies.service import Lobbies
 from fogline_server.matches.model import Caller
+from fogline_server.notes.keeper import Keeper
 from fogline_server.offered_games import OfferedGames
 from fogline_server.runners.dispatch.registry import Registry
 from fogline_server.settings import Settings
@@ -41,6 +42,7 @@ class Services:
     lobbies: Lobbies
     tournaments: Tournaments
     archive: Archive
+    notes: Keeper
     workers: Workers
     runners: Registry
     receiver: Receiver

@@ -52,6 +52,9 @@ def bot(
         int | None,
         typer.Option(min=1, help="Stop after this many. Default: 1 with --game, else never."),
     ] = None,
+    notes: Annotated[
+        bool, typer.Option(help="Send the server what the bot notes and prints, for its authors.")
+    ] = True,
     sandbox: Sandbox = False,
 ) -> None:
     """Connect a bot to a server, with the token in FOGLINE_TOKEN, and play its matches."""
@@ -92,7 +95,7 @@ def bot(
                 await _register_as(client, name, invite)
             if tournament:
                 await prepare_entrant(client, tournament, setup)
-            async with Player(client, factory, version) as player:
+            async with Player(client, factory, version, notes=notes) as player:
                 say(f"Connected to {client.server} as {player.name}.")
                 if game or lobby:
                     await _seek_matches(client, player, enter, 1 if lobby else matches or 1)

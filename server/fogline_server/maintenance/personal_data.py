@@ -1,5 +1,6 @@
 """All that the server holds of a player, as one .zip that is sent as it is made."""
 
+import asyncio
 import zipfile
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import replace
@@ -13,11 +14,15 @@ from fogline_server.contests.tournament import repository
 from fogline_server.contests.tournament.model import ACTIVE
 from fogline_server.maintenance.subjects import Subject
 from fogline_server.matches.model import Caller
+from fogline_server.notes.file import notes_json
+from fogline_server.notes.keeper import read_stored
+from fogline_server.notes.turns import MatchNotes
 from fogline_server.store import audit, lobbies, matches
 from fogline_server.store.accounts import details, members, saved_setups
 from fogline_server.store.contests import tournaments
 from fogline_server.store.database import Database
 from fogline_server.store.maintenance import personal_data as stored
+from fogline_server.store.notes import notes
 from fogline_server.store.players import Player
 from fogline_server.store.runners import seats
 from fogline_server.store.submissions import files, submissions, uploaded_bots
@@ -41,6 +46,7 @@ each bot that it owns or is a member of.
   rating-changes.jsonl A line for each rated match.
   submissions/N/       Each file that was handed in, and the result of its entry check.
   logs/                What the submissions printed, and in verdicts.jsonl how they failed.
+  notes/               What the bot noted in each match that is over.
 """
 
 
@@ -52,7 +58,13 @@ async def personal_data(database: Database, whose: Subject, caller: Caller) -> A
             facts = await database.read(_facts, player, player not in whose.teams, caller)
             folder = _Folder(database, archive, player.name)
             folder.write("player.json", _json(facts))
-            for part in (folder.matches, folder.rating_changes, folder.submissions, folder.logs):
+            for part in (
+                folder.matches,
+                folder.rating_changes,
+                folder.submissions,
+                folder.logs,
+                folder.notes,
+            ):
                 async for _ in part():
                     yield outlet.take()
     yield outlet.take()
@@ -108,6 +120,15 @@ class _Folder:
                     yield
         if verdicts:
             self.write("logs/verdicts.jsonl", b"".join(map(_line, verdicts)))
+
+    async def notes(self) -> AsyncIterator[None]:
+        for match_id, seat in await self._read(notes.finished_seats, self._player):
+            own = await self._read(read_stored, match_id, [seat])
+            await asyncio.to_thread(self._write_notes, match_id, own)
+            yield
+
+    def _write_notes(self, match_id: str, own: MatchNotes) -> None:
+        self.write(f"notes/{match_id}.json", notes_json(match_id, own))
 
     def _path(self, path: str) -> str:
         return f"{file_name(self._player)}/{path}"

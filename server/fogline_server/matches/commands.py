@@ -70,6 +70,12 @@ class Ask(Command):
     question: Any
 
 
+class Notes(Command):
+    """A bot's notes on one turn. The socket's node stores them, and the match never sees them."""
+
+    turn: int = Field(ge=0, le=MAX_INTEGER_ID)
+
+
 class Sync(Watch):
     """From a socket's node, which may have missed messages. No client can send it."""
 
@@ -95,6 +101,7 @@ FROM_CLIENTS: dict[str, type[Command]] = {
     "watch": Watch,
     "unwatch": Unwatch,
     "ask": Ask,
+    "notes": Notes,
 }
 FOR_LADDERS: dict[str, type[Seek | Unseek]] = {"seek": Seek, "unseek": Unseek}
 

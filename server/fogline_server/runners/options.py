@@ -23,6 +23,8 @@ class RunOptions:
     stdout: int = 1
     #: For any other output. By default it goes to the command's log.
     sink: Sink | None = None
+    #: A kit is awaited however long it takes, whatever time it is told that it has.
+    untimed: bool = False
     #: Set by a runner, which also times the bot. It is told the match's id, and the fault.
     report: Callable[[str, Fault], Awaitable[None]] | None = None
 

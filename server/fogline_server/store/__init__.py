@@ -3,5 +3,6 @@
 # These complete the schema's metadata.
 import fogline_server.store.contests.tables
 import fogline_server.store.maintenance.tables
+import fogline_server.store.notes.tables
 import fogline_server.store.runners.tables
 import fogline_server.store.submissions.tables  # noqa: F401

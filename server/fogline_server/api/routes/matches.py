@@ -35,6 +35,7 @@ from fogline_server.matches.replays import file as replay
 from fogline_server.matches.replays.frames import timed_moves
 from fogline_server.matches.replays.pages import Showing
 from fogline_server.matches.seals import as_seated
+from fogline_server.notes.turns import placed_json
 from fogline_server.store import matches
 
 router = new_router("matches")
@@ -100,6 +101,28 @@ class TimedMove(BaseModel):
     seat: int
     ms: int
     by: Literal["player", "timeout", "stand_in"]
+
+
+class TurnNotes(BaseModel):
+    turn: int
+    frame: int
+    #: None while the match is sealed.
+    step: int | None
+    text: str = ""
+    printed: str = ""
+    plots: dict[str, float] = {}
+    marks: list[dict[str, Any]] = []
+    heat: list[dict[str, Any]] = []
+    cut: bool = False
+
+
+class SeatNotes(BaseModel):
+    seat: int
+    turns: list[TurnNotes]
+
+
+class OwnNotes(BaseModel):
+    seats: list[SeatNotes]
 
 
 class FramePage(BaseModel):
@@ -170,6 +193,21 @@ async def get_moves(match_id: str, site: Site, caller: Anyone, allowance: OwnAll
 @router.get("/matches/{match_id}/absences")
 async def get_absences(match_id: str, site: Site) -> list[Absence]:
     return await absences(site.database, site.bus, await site.archive.summary(match_id))
+
+
+@router.get("/matches/{match_id}/notes", response_model=OwnNotes)
+async def get_notes(match_id: str, site: Site, caller: Anyone, allowance: OwnAllowance) -> Response:
+    """Those of the caller's own bots, once the match is over. Anyone else gets an empty list."""
+    async with allowance.replay_slot():
+        match = await site.archive.summary(match_id)
+        if not (notes := await site.notes.readable(match, caller)):
+            return Response(b'{"seats":[]}', media_type="application/json")
+        allowance.request(REPLAY_COST)
+        with_steps = "full" in kind_of(match).viewers_for(match, caller)
+        placed = await site.archive.play_again(
+            match_id, allowance.user, placed_json, notes, with_steps
+        )
+    return Response(placed, media_type="application/json")
 
 
 @router.post("/matches/{match_id}/abort")

@@ -5,7 +5,7 @@ from functools import partial
 
 from fastapi import APIRouter, WebSocket
 
-from fogline_client.wire import MSGPACK_SUBPROTOCOL
+from fogline_client.wire import MSGPACK_SUBPROTOCOL, NOTES_HEADER
 from fogline_server.api.refusals import refusal_response
 from fogline_server.api.requests import check_origin
 from fogline_server.api.services import Services
@@ -36,5 +36,7 @@ async def serve_socket(socket: WebSocket, identify: Identify) -> None:
             await socket.send_denial_response(refusal_response(refusal))
             return
         binary = MSGPACK_SUBPROTOCOL in socket.scope["subprotocols"]
-        await socket.accept(MSGPACK_SUBPROTOCOL if binary else None)
+        await socket.accept(
+            MSGPACK_SUBPROTOCOL if binary else None, [(NOTES_HEADER.lower().encode(), b"1")]
+        )
         await SocketSession(socket, site, caller, identify, binary=binary).run()

@@ -17,6 +17,7 @@ from fogline_server.api.services import Services
 from fogline_server.api.socket.advice import advise, check_may_ask
 from fogline_server.api.socket.decoding import decode, parse_command
 from fogline_server.api.socket.fast_path import fast_path_of
+from fogline_server.api.socket.notes import NotesIntake
 from fogline_server.api.socket.outbox import Outbox
 from fogline_server.contests.ladder.queue import LadderQueue
 from fogline_server.errors import Refusal
@@ -26,6 +27,7 @@ from fogline_server.matches.commands import (
     Ask,
     Command,
     Malformed,
+    Notes,
     Seek,
     Unseek,
     Unwatch,
@@ -67,6 +69,7 @@ class SocketSession:
         self._fast_path = fast_path_of(socket)
         self._outbox = Outbox(socket, binary=binary, send_now=self._fast_path.send_now)
         self._connection = site.hosting.connection_type(site.bus, site.archive, caller, self._send)
+        self._notes = NotesIntake(site.notes, self._connection, self._allowance)
         self._ladder_queue = LadderQueue(site.database, site.bus, caller.player, self._deliver)
         #: Commands for matches that we don't follow. Answering for a finished match replays it,
         #: and live matches must not wait for that.
@@ -172,6 +175,9 @@ class SocketSession:
                 if self._connection.was_asked_for(command):
                     await self._connection.send(command)  # type: ignore[arg-type]
                     continue
+                if isinstance(command, Notes):
+                    await self._take_notes(command, message, frame)
+                    continue
                 await self._charge(frame, command)
                 await self._dispatch(command)
             except Refusal as refusal:
@@ -179,7 +185,20 @@ class SocketSession:
                 if command is None:
                     with suppress(Refusal):
                         await self._charge(frame, None)
-                        await self._forward_malformed(error)
+                        if message.get("type") != "notes":
+                            await self._forward_malformed(error)
+
+    async def _take_notes(self, notes: Notes, message: Message, frame: str | bytes) -> None:
+        """They have a limit of their own, since a quick bot has more turns than it has messages."""
+        try:
+            self._notes.take(notes, message, len(frame))
+        except Refusal:
+            with suppress(Refusal):
+                await self._charge(frame, None)
+            raise
+        if notes.id is not None:
+            self._send({"type": "ack", "id": notes.id})
+        await asyncio.sleep(0)  # or a flood that came in one read would block the loop
 
     async def _forward_malformed(self, error: Message) -> None:
         """A referee reports its seats' refused actions, and would never see this one."""

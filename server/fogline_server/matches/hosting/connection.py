@@ -6,12 +6,16 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from cachetools import LRUCache
+
 from fogline_client.wire import Message
 from fogline_engines import Viewer
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.bus import Bus, match_address
 from fogline_server.matches.commands import Act, Command, Request, Watch
 from fogline_server.matches.model import Caller
+
+_MAX_ENDED = 256
 
 
 @dataclass(slots=True)
@@ -56,6 +60,8 @@ class MatchConnection:
         self.address = f"socket.{secrets.token_hex(8)}"
         #: The `start` of each match whose `end` has not been delivered.
         self.started: dict[str, Message] = {}
+        #: Of the latest that have ended, the little that a last turn's notes need of it.
+        self.ended: LRUCache[str, Message] = LRUCache(_MAX_ENDED)
         #: The latest `turn` or `view` of each in which the caller has a seat.
         self.latest: dict[str, Message] = {}
         self._open_turns: dict[str, int] = {}
@@ -79,6 +85,9 @@ class MatchConnection:
                 return
             self.started[match] = message
         elif kind == "end":
+            if start := self.started.get(message["match"]):
+                kept = ("seat", "players", "games")
+                self.ended[message["match"]] = {key: start.get(key) for key in kept}
             for known in (self.started, self.latest, self._open_turns, self._delivered):
                 known.pop(message["match"], None)
         self._to_client(message)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from fogline_client import Match as SeatedMatch
 from fogline_client.driver import BotFactory, unpacker_for
-from fogline_client.seat import Seat
+from fogline_client.seat import KeepNotes, Seat
 from fogline_client.wire import Message, from_msgpack, to_msgpack
 from fogline_engines import Clock
 from fogline_engines.core.contract import MAX_CLOCK_MS
@@ -36,12 +36,25 @@ async def play_locally(
     participants: Sequence[Participant],
     device: str = "cpu",
     spectator: Handler | None = None,
+    keep_notes: KeepNotes | None = None,
 ) -> Transcript:
     """Play the proposed match. The participants' names must differ, except for house bots."""
     seats = [participant.name for participant in participants]
     lobby = Lobby.propose(proposal.model_copy(update={"seats": seats}), Caller(organizer=True))
     match = lobby.start_if_full()
     assert match is not None
+    return await play_on(Transcript(match, ()), participants, device, spectator, keep_notes)
+
+
+async def play_on(
+    so_far: Transcript,
+    participants: Sequence[Participant],
+    device: str = "cpu",
+    spectator: Handler | None = None,
+    keep_notes: KeepNotes | None = None,
+) -> Transcript:
+    """Play a match to its end. The bots must already have seen the views of its records so far."""
+    match, earlier = so_far
     kind_of(match).warm_up(match.engine, device)
     stored: list[bytes] = []
     ended: asyncio.Future[EndRow] = asyncio.get_running_loop().create_future()
@@ -61,29 +74,39 @@ async def play_locally(
         bots = await cleanup.enter_async_context(asyncio.TaskGroup())
         for name, factory in participants:
             if factory:
-                _LocalPlayer(name, factory, bus, bots)
-        host.adopt(match)
+                _LocalPlayer(name, factory, bus, bots, keep_notes)
+        host.adopt(match, earlier or None)
         if spectator:
             bus.subscribe("spectator", spectator)
             watch = Request(Watch(match=match.id), Caller(), "spectator")
             bus.publish(match_address(match.id), watch)
         end = await ended
     match.result, match.ended_at = Result.model_validate(end.result), end.ended_at
-    return Transcript(match, unpack(stored))
+    return Transcript(match, [*earlier, *unpack(stored)])
 
 
 class _LocalPlayer:
     """Messages go through the wire format, so a bot meets just what it would over a socket."""
 
-    def __init__(self, name: str, factory: BotFactory, bus: Bus, tasks: asyncio.TaskGroup) -> None:
+    def __init__(
+        self,
+        name: str,
+        factory: BotFactory,
+        bus: Bus,
+        tasks: asyncio.TaskGroup,
+        keep_notes: KeepNotes | None,
+    ) -> None:
         self._name, self._factory, self._bus, self._tasks = name, factory, bus, tasks
+        self._keep_notes = keep_notes
         self._seat: Seat | None = None
         bus.subscribe(player_address(name), self._receive)
 
     def _receive(self, original: Message) -> None:
         message = unpacker_for(self._factory)(to_msgpack(original))
         if message["type"] == "start":
-            self._seat = Seat(message, self._factory, self._send, _nothing_is_missed)
+            self._seat = Seat(
+                message, self._factory, self._send, _nothing_is_missed, self._keep_notes
+            )
             self._tasks.create_task(self._seat.play())
         elif self._seat:
             self._seat.receive(message)

@@ -3,12 +3,13 @@
 import asyncio
 import logging
 from abc import abstractmethod
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
 from fogline_client import Resign
 from fogline_client.driver import Driver, TurnClosed, TurnFailed
+from fogline_client.notes.collector import Collector, Noted
 from fogline_client.wire import Message
 from fogline_server.errors import NoSandbox
 from fogline_server.matches.verdicts import Verdict, in_words
@@ -40,6 +41,11 @@ class ProcessDriver(Driver):
         self._turn: int | None = None
         self._waiting: asyncio.Timeout | None = None
         self._verdict: Verdict | None = None
+        #: For a bot whose notes are gathered on this side of its pipes.
+        self._collector = Collector()
+        #: The turn that was asked last, until the next view ends its notes.
+        self._noting: int | None = None
+        self._notes: list[Noted] = []
         self._end_timeout_s = END_TIMEOUT_S if self._options.limits else OWN_BOTS_END_TIMEOUT_S
 
     @abstractmethod
@@ -65,6 +71,8 @@ class ProcessDriver(Driver):
 
     async def observe(self, message: Message) -> None:
         assert self._process
+        if message["type"] != "end":
+            self._end_notes()
         if closed := self._unsent:
             self._send(self._view_in(closed))
         self._unsent = message if message["type"] == "turn" else None
@@ -75,7 +83,7 @@ class ProcessDriver(Driver):
 
     async def act(self, turn: Message) -> Any:
         is_catching_up = self._turn is None and turn["turn"] > 0
-        self._unsent, self._turn = None, turn["turn"]
+        self._unsent, self._turn, self._noting = None, turn["turn"], turn["turn"]
         async with self._judging():
             if self._clock:
                 return await self._ask_on_the_clock(turn, self._clock, is_catching_up)
@@ -100,6 +108,23 @@ class ProcessDriver(Driver):
 
     def charge(self) -> Message:
         return {"ms": self._clock.charge_ms} if self._clock else {}
+
+    def take_notes(self, *, last: bool = False) -> Sequence[Noted]:
+        if last:
+            self._end_notes()
+        notes, self._notes = self._notes, []
+        return notes
+
+    def process_ids(self) -> list[int]:
+        assert self._process
+        self._process.tree.refresh()
+        return self._process.tree.members
+
+    def _end_notes(self) -> None:
+        """Not as soon as it has answered: its stderr is another pipe, and may be read later."""
+        if self._noting is not None:
+            self._notes += self._collector.take(self._noting)
+            self._noting = None
 
     def _view_in(self, turn: Message) -> Message:
         return {"type": "view"} | {key: turn[key] for key in ("match", "viewer", "frame", "view")}
@@ -159,7 +184,7 @@ class ProcessDriver(Driver):
             if not fault.fatal:
                 if fault.verdict != "crashed":  # a crash has printed its own traceback
                     log.warning("%s: %s %s", self._about, self._launcher.label, fault.detail)
-                raise TurnFailed from None
+                raise TurnFailed(fault.detail) from None
             raise Resign(await self._give_up(fault)) from None
 
     async def _report(self, fault: Fault) -> None:

@@ -45,7 +45,9 @@ class KitDriver(ProcessDriver):
             )
             raise Fault("bad_reply", cause)
         self._game: StarterKits = game
-        return await self._launcher.start(self._about)
+        process = await self._launcher.start(self._about)
+        process.output.copy_to = self._collector.print
+        return process
 
     def _send(self, message: Message) -> None:
         if message["type"] == "view":
@@ -82,7 +84,7 @@ class KitDriver(ProcessDriver):
         assert self._process
         failure = "answer"
         try:
-            async with asyncio.timeout(None if self._clock else seconds):
+            async with asyncio.timeout(None if self._clock or self._options.untimed else seconds):
                 if len(self._unanswered) == 1:
                     failure = "read its input"
                     await self._process.drain()

@@ -9,6 +9,8 @@ from typing import Any
 import orjson
 
 from fogline_client import Resign
+from fogline_client.notes.collector import MAX_MATCH_BYTES
+from fogline_client.notes.fields import BadNote
 from fogline_client.wire import LARGEST_MESSAGE, Message, to_json
 from fogline_server.nesting import nested_too_deeply
 from fogline_server.runners.drivers.base import ProcessDriver
@@ -30,6 +32,7 @@ class LineDriver(ProcessDriver):
         self._replies: asyncio.Queue[Message | Fault] = asyncio.Queue()
         self._has_resigned = self._has_printed = False
         self._reminder: asyncio.TimerHandle | None = None
+        self._notes_room = 4 * MAX_MATCH_BYTES  # as JSON they are larger
 
     def close(self) -> None:
         if self._reminder:
@@ -38,6 +41,7 @@ class LineDriver(ProcessDriver):
 
     async def _open(self) -> BotProcess:
         process = await self._launcher.start(self._about)
+        process.output.copy_to = self._collector.print
         self._reading = asyncio.create_task(self._read(process))
         return process
 
@@ -99,6 +103,8 @@ class LineDriver(ProcessDriver):
         except orjson.JSONDecodeError:
             return False
         kind = message.get("type") if isinstance(message, dict) else None
+        if kind == "notes":
+            return self._take_notes(message, len(line))
         if kind == "resign" and not self._has_resigned:
             self._has_resigned = True
         elif kind == "act" and self._unanswered:
@@ -109,4 +115,15 @@ class LineDriver(ProcessDriver):
         else:
             return False
         self._replies.put_nowait(message)
+        return True
+
+    def _take_notes(self, message: Message, size: int) -> bool:
+        """A flood of them is logged in the end, and so meets the limit on output."""
+        self._notes_room -= size
+        if self._notes_room < 0:
+            return False
+        try:
+            self._collector.add(message)
+        except BadNote as cause:
+            self._collector.log(f"A note was left out: {cause}")
         return True

@@ -9,6 +9,13 @@ from typing import Any, Self
 import msgpack
 
 from fogline_client import Resign
+from fogline_client.notes.collector import (
+    ITEM_BYTES,
+    MAX_MATCH_BYTES,
+    MAX_PACKED_BYTES,
+    MAX_SERIES_BYTES,
+    Noted,
+)
 from fogline_client.process.pipes import HEADER, prepare_heap_for_series
 from fogline_client.wire import LARGEST_MESSAGE, Message, from_msgpack, to_msgpack
 from fogline_server.nesting import nested_too_deeply
@@ -40,6 +47,8 @@ class SdkProcess:
         #: Whether a seat was left while the bot was still busy in it.
         self.is_stuck = False
         self._inboxes: dict[int, asyncio.Queue[Message | Fault]] = {}
+        #: By channel. Notes do not queue with the replies, which they would displace.
+        self.on_notes: dict[int, Callable[[Any], None]] = {}
         self._channels = count()
         self._reading = asyncio.create_task(self._read())
 
@@ -72,6 +81,7 @@ class SdkProcess:
 
     def close_channel(self, channel: int) -> None:
         self._inboxes.pop(channel, None)
+        self.on_notes.pop(channel, None)
 
     def send(self, channel: int, message: Message) -> None:
         packed = message.packed if isinstance(message, Unopened) else to_msgpack(message)
@@ -95,7 +105,10 @@ class SdkProcess:
                 message = from_msgpack(await stdout.readexactly(length))
                 if not isinstance(message, dict):
                     raise ValueError
-                self._deliver(channel, message)
+                if message.get("type") != "notes":
+                    self._deliver(channel, message)
+                elif on_notes := self.on_notes.get(channel):
+                    on_notes(message.get("notes"))
         except asyncio.IncompleteReadError:
             pass
         except (ValueError, TypeError):
@@ -124,6 +137,8 @@ class SdkDriver(ProcessDriver):
         self._shared = shared
         self._sdk: SdkProcess | None = None
         self._is_busy = False
+        # The process keeps to the caps itself, unless the bot has tampered with it.
+        self._notes_room = 2 * (MAX_SERIES_BYTES if start.get("games") else MAX_MATCH_BYTES)
         if start.get("games"):
             prepare_heap_for_series()
 
@@ -131,12 +146,25 @@ class SdkDriver(ProcessDriver):
         loading = self._shared() if self._shared else SdkProcess.load(self._launcher, self._about)
         self._sdk = await loading
         self._channel = self._sdk.open_channel()
+        self._sdk.on_notes[self._channel] = self._receive_notes
         self.observes = bool(self._sdk.facts.get("observes"))
         return self._sdk.process
 
     def _send(self, message: Message) -> None:
         assert self._sdk
         self._sdk.send(self._channel, message)
+
+    def _receive_notes(self, notes: Any) -> None:
+        """Raises ValueError or TypeError for what the SDK did not write."""
+        for turn, row, packed in notes:
+            is_sound = (
+                type(turn) is int and type(packed) is bytes and (row is None or type(row) is int)
+            )
+            if not is_sound or len(packed) > MAX_PACKED_BYTES:
+                raise ValueError
+            self._notes_room -= len(packed) + ITEM_BYTES
+            if self._notes_room >= 0:
+                self._notes.append(Noted(turn, row, packed))
 
     def _view_in(self, turn: Message) -> Message:
         return super()._view_in(from_msgpack(turn.packed) if isinstance(turn, Unopened) else turn)

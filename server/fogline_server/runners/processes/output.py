@@ -26,12 +26,16 @@ _CUT = b"\n[The middle of this log is left out.]\n"
 class Output:
     def __init__(self, sink: Sink) -> None:
         self.size = 0
+        #: Is given the output too.
+        self.copy_to: Sink | None = None
         self._sink, self._tail = sink, b""
 
     def write(self, data: bytes) -> None:
         self.size += len(data)
         self._tail = (self._tail + data[-_TAIL_BYTES:])[-_TAIL_BYTES:]
         self._sink(data)
+        if self.copy_to:
+            self.copy_to(data)
 
     def last_lines(self) -> list[str]:
         return [_legible(line) for line in self._tail.splitlines()[-LINES_KEPT:]]

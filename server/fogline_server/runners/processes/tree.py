@@ -33,6 +33,10 @@ class ProcessTree:
         counted = sum(map(sum, before.values()))
         self.cpu_ms += (own + max(children - counted, 0)) / 1e6
 
+    @property
+    def members(self) -> list[int]:
+        return sorted(self._members)
+
     def suspend(self) -> None:
         _for_each(self._system.suspend, self._members)
 

@@ -12,6 +12,7 @@ from fogline_server.store.contests.tables import check_refusals, setup_seals
 from fogline_server.store.database import advisory_lock
 from fogline_server.store.maintenance import cascade
 from fogline_server.store.maintenance.tables import deleted_players
+from fogline_server.store.notes.tables import notes
 from fogline_server.store.runners.tables import assignments, seat_logs, uploaded_seats
 from fogline_server.store.submissions import files
 from fogline_server.store.submissions.tables import file_parts, submissions
@@ -133,10 +134,16 @@ def remove_some_logs(connection: sa.Connection, player: str) -> bool:
 
 
 def remove_traces(connection: sa.Connection, player: str) -> None:
-    """Its own submissions go. Those that it handed in for a team keep their files, and no text."""
+    """Its own submissions go. Those that it handed in for a team keep only their files."""
     advisory_lock(connection, f"submissions/{player}")
     seats = uploaded_seats.update().where(uploaded_seats.c.number.in_(_seats_of(player)))
     connection.execute(seats.where(uploaded_seats.c.detail.is_not(None)).values(detail=""))
+    theirs_played = sa.select(uploaded_seats.c.match_id, uploaded_seats.c.seat).where(
+        uploaded_seats.c.number.in_(_seats_of(player))
+    )
+    connection.execute(
+        notes.delete().where(sa.tuple_(notes.c.match_id, notes.c.seat).in_(theirs_played))
+    )
     played = sa.select(matches.c.id).join(participants).where(participants.c.player == player)
     connection.execute(check_refusals.delete().where(check_refusals.c.match_id.in_(played)))
     cascade.delete(connection, submissions, submissions.c.bot == player)

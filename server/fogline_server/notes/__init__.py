@@ -1,0 +1,1 @@
+"""Bots' notes: taken from sockets, stored for their authors, and saved beside replay files."""

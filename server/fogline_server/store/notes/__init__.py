@@ -1,0 +1,1 @@
+"""The table and the queries of bots' notes."""
