@@ -1,5 +1,7 @@
 // The interface of a game's script, and the shapes that the API gives.
 
+/** @import { Places } from "./notes/types.js" */
+
 /**
  * The default export of `games/NAME.js`.
  * @template [View=unknown]
@@ -11,6 +13,8 @@
  * @property {(view: View) => number[] | null} [scores] One for each seat, for the graph.
  * @property {string} [scoreName] The graph's heading, such as "Cards left".
  * @property {(view: View) => number[]} [toAct] The seats that are to act, where the view tells.
+ * @property {(root: HTMLElement, view: View, seat: number, match: Match) => Places | null} [places]
+ *   Where the marks of that seat's bot go, in the scene that has just been drawn.
  * @property {(desk: SetupDesk) => () => unknown} [setup] Mounts an editor for what a seat brings.
  *   Returns the function that reads it, which may be async, and may throw an Error to show.
  * @property {string[]} [setupNeeds] The options that the editor depends on; by default all. It is

@@ -3,6 +3,7 @@ import { board } from "./doudizhu/board.js";
 import { controls } from "./doudizhu/controls.js";
 import { Hand } from "./doudizhu/hand.js";
 import { panels } from "./doudizhu/panels.js";
+import { places } from "./doudizhu/places.js";
 import { isBomb, newestMove } from "./doudizhu/view.js";
 
 /** @import { GameScript } from "../app/types.js" */
@@ -23,6 +24,7 @@ export default {
       "All four jokers are the rocket, which beats everything.",
     "The rocket and each bomb of 6 or more cards double the score.",
   ],
+  places,
   holdMs(view) {
     const move = newestMove(view);
     if (move?.type === "pass") return 450;

@@ -6,6 +6,7 @@ import { logLines } from "./hexwar/log.js";
 import { battleMap } from "./hexwar/map.js";
 import { Orders } from "./hexwar/orders.js";
 import { forces, legend, terrainTable, unitCard } from "./hexwar/panels.js";
+import { places } from "./hexwar/places.js";
 import { hasAllies, unitAt } from "./hexwar/world.js";
 
 /** @import { GameScript, Scene, Table } from "../app/types.js" */
@@ -24,6 +25,7 @@ export default {
     "Carriers move other units, which can act once released. All aboard die with their carrier.",
   ],
   holdMs,
+  places,
   caption: (view) => (view.done_reason ? "Over" : `Turn ${view.turn + 1}`),
   scores: (view) => (Array.isArray(view.accum_reward) ? view.accum_reward : null),
   scoreName: "Damage dealt",

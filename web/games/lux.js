@@ -3,6 +3,7 @@ import { Board } from "./lux/board.js";
 import { Controller } from "./lux/controller.js";
 import { Memories } from "./lux/memory.js";
 import { legend, parameters, scoreboard } from "./lux/panels.js";
+import { places } from "./lux/places.js";
 import { MATCHES, progressOf, worldOf } from "./lux/world.js";
 
 /** @import { GameScript } from "../app/types.js" */
@@ -19,6 +20,7 @@ export default {
     "A sap drains enemies on a tile and around it. Below zero, a unit dies. Where enemies meet, the side with more energy survives.",
     "The map is mirrored along its diagonal, and drifts.",
   ],
+  places,
   holdMs: () => STEP_MS,
   scoreName: "Points in the match",
   scores: ({ team_points }) => team_points,

@@ -2,6 +2,7 @@ import { card, el, fill, fold, keyList } from "../app/dom.js";
 import { deckEditor } from "./stage/decks/chooser.js";
 import { VERDICT_MS, hasShow, schedule } from "./stage/show.js";
 import { endsRound, logLines } from "./stage/log.js";
+import { places } from "./stage/places.js";
 import { COLOURS, heart, sign } from "./stage/symbols.js";
 import { Board } from "./stage/table.js";
 
@@ -26,6 +27,7 @@ export default {
   scores: ({ seats }) => seats.map(({ points }) => points),
   scoreName: "Points",
   toAct: ({ to_act }) => (to_act === null ? [] : [to_act]),
+  places,
   setup: deckEditor,
   setupNeeds: ["cards", "pool"],
   setupName: "deck",

@@ -163,6 +163,7 @@ async def _play(
     from fogline_server.duels.remote import RemoteVenue
     from fogline_server.duels.venues import LocalVenue, Venue
     from fogline_server.matches.replays.file import SUFFIX
+    from fogline_server.notes.file import save_notes
 
     async with AsyncExitStack() as stack:
         venue: Venue = LocalVenue(device)
@@ -183,6 +184,7 @@ async def _play(
         for loss in duel.worst_losses:
             saved.append(out / f"{duel.proposal.game}-{quote(loss.match_id, safe='')}{SUFFIX}")
             _save(saved[-1], await loss.replay())
+            save_notes(saved[-1], loss.match_id, loss.notes())
         return saved, finished
 
 

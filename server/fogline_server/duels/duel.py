@@ -18,6 +18,7 @@ from fogline_server.matches.hosting.local import Participant
 from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.model import Result
 from fogline_server.matches.series.members import member_id
+from fogline_server.notes.turns import MatchNotes
 
 #: The pairs in a round of single matches.
 SINGLE_PAIRS_PER_ROUND = 16
@@ -43,6 +44,7 @@ class Outcome(NamedTuple):
     lead: float
     match_id: str
     replay: Callable[[], Awaitable[bytes]]
+    notes: Callable[[], MatchNotes]
 
 
 @dataclass
@@ -122,6 +124,7 @@ class Duel:
                 *self._score(Standing.by_score(scores), half),
                 member_id(played.match_id, number),
                 partial(played.replay, number),
+                partial(played.notes, number),
             )
             for number, scores in enumerate(played.result.games or ())
         ]
@@ -140,7 +143,9 @@ class Duel:
             for who in {who for who, cause in causes if cause}:
                 self.forfeits[who] += 1
             verdict = self._score(_standing(result), half)
-            return Outcome(*verdict, played.match_id, partial(played.replay, None))
+            return Outcome(
+                *verdict, played.match_id, partial(played.replay, None), partial(played.notes, None)
+            )
 
         tasks = [asyncio.create_task(play(number)) for number in range(size)]
         try:

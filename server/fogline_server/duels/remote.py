@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
 from functools import partial
@@ -17,6 +18,7 @@ from fogline_server.matches.hosting.local import Participant
 from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.model import Result
 from fogline_server.matches.series.members import member_id
+from fogline_server.notes.notebook import Notebook
 
 #: For the end of a match in which only house bots play.
 POLL_INTERVAL_S = 0.1
@@ -30,6 +32,8 @@ class RemoteVenue(Venue):
         self._name_prefix = f"duel-{secrets.token_hex(4)}"
         self._cleanup = AsyncExitStack()
         self._players: dict[str, tuple[Client, Player]] = {}
+        #: By match. The notes stay here, since nobody can sign in as these bots afterwards.
+        self._notebooks: defaultdict[str, Notebook] = defaultdict(Notebook)
         self._registering = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
@@ -61,7 +65,8 @@ class RemoteVenue(Venue):
             wanted = match if number is None else member_id(match, number)
             return await persist(self._lobby_creator.replay, wanted)
 
-        return Played(match, Result.model_validate(result), replay)
+        notebook = self._notebooks.pop(match, Notebook())
+        return Played(match, Result.model_validate(result), replay, notebook.of_match)
 
     async def _start_match(
         self,
@@ -84,7 +89,11 @@ class RemoteVenue(Venue):
             if participant.name not in self._players:
                 client = await self._register(f"{self._name_prefix}-{len(self._players) + 1}")
                 player = await self._cleanup.enter_async_context(
-                    Player(client, participant.factory)
+                    Player(
+                        client,
+                        participant.factory,
+                        notes=lambda match, notes: self._notebooks[match.id].keep(match, notes),
+                    )
                 )
                 self._players[participant.name] = client, player
         return self._players[participant.name]

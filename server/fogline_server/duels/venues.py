@@ -11,6 +11,8 @@ from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.model import Result
 from fogline_server.matches.replays.file import write_replay
 from fogline_server.matches.series.members import member_transcript
+from fogline_server.notes.notebook import Notebook
+from fogline_server.notes.turns import MatchNotes
 
 #: Is sent the messages that a spectator of a series gets.
 Spectator: TypeAlias = Callable[[Message], None]
@@ -21,6 +23,8 @@ class Played(NamedTuple):
     result: Result
     #: Gives the file of one match of a series, or with None that of a single match.
     replay: Callable[[int | None], Awaitable[bytes]]
+    #: The same, for the bots' notes.
+    notes: Callable[[int | None], MatchNotes]
 
 
 class Venue(ABC):
@@ -38,7 +42,10 @@ class LocalVenue(Venue):
     async def play(
         self, proposal: Proposal, participants: Sequence[Participant], spectator: Spectator | None
     ) -> Played:
-        transcript = await play_locally(proposal, participants, self._device, spectator)
+        notebook = Notebook()
+        transcript = await play_locally(
+            proposal, participants, self._device, spectator, notebook.keep
+        )
 
         def replay(number: int | None) -> bytes:
             return write_replay(
@@ -47,4 +54,9 @@ class LocalVenue(Venue):
 
         match = transcript.match
         assert match.result is not None
-        return Played(match.id, match.result, lambda number: asyncio.to_thread(replay, number))
+        return Played(
+            match.id,
+            match.result,
+            lambda number: asyncio.to_thread(replay, number),
+            notebook.of_match,
+        )

@@ -60,7 +60,9 @@ function timesByFrame(frames, moves, seats) {
 /** @typedef {(points: { x: number, y: number }[], floor: number) => string} Tracer */
 
 /** @type {Tracer} */
-const lines = (points) => points.map(({ x, y }, index) => `${index ? "L" : "M"}${x} ${y}`).join("");
+export const lines = (points) =>
+  points.map(({ x, y }, index) => `${index ? "L" : "M"}${x} ${y}`).join("") +
+  (points.length === 1 ? "h0" : "");
 
 /** @type {Tracer} */
 const bars = (points, floor) => points.map(({ x, y }) => `M${x} ${floor}V${y}`).join("");
@@ -71,8 +73,9 @@ const bars = (points, floor) => points.map(({ x, y }) => `M${x} ${floor}V${y}`).
  * @param {(value: number) => string} format
  * @param {Tracer} trace
  * @param {(frame: number) => void} seek
+ * @param {boolean} [isFitted] It spans only its own values, and names only the seats that have any.
  */
-function graph(heading, names, format, trace, seek) {
+export function graph(heading, names, format, trace, seek, isFitted = false) {
   /** @type {Sample[]} */
   let samples = [];
   const range = el("small");
@@ -105,11 +108,14 @@ function graph(heading, names, format, trace, seek) {
     const known = samples.flat().filter((value) => value !== null);
     element.hidden = samples.length < 2 || known.length === 0;
     if (element.hidden) return;
-    const low = known.reduce((a, b) => Math.min(a, b), 0);
-    const high = known.reduce((a, b) => Math.max(a, b), low + 1);
+    const low = known.reduce((a, b) => Math.min(a, b), isFitted ? Infinity : 0);
+    const high = known.reduce((a, b) => Math.max(a, b), isFitted ? low : low + 1);
+    legend.forEach((item, seat) => {
+      item.hidden = isFitted && samples.every((sample) => (sample?.[seat] ?? null) === null);
+    });
     setText(range, `${format(low)} to ${format(high)}`);
     /** @param {number} value */
-    const height = (value) => 97 - (94 * (value - low)) / (high - low);
+    const height = (value) => (high > low ? 97 - 94 * ((value - low) / (high - low)) : 50);
     const stride = 1000 / (samples.length - 1);
     // The bars of seats that moved at once stand side by side.
     const barWidth = trace === bars ? stride / (names.length + 1) : 0;
@@ -124,7 +130,8 @@ function graph(heading, names, format, trace, seek) {
         : undefined;
       return svg("path", { class: seatClass(seat), d: trace(points, height(0) + 1), style });
     });
-    fill(picture, svg("path", { class: "axis", d: `M0 ${height(0)}H1000` }), paths);
+    const axis = low <= 0 && high >= 0 && svg("path", { class: "axis", d: `M0 ${height(0)}H1000` });
+    fill(picture, axis, paths);
   }
 
   /** @param {number} position */

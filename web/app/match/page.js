@@ -2,6 +2,7 @@
 
 import { getGame, getMatch, getMoves, ignoreAbort } from "../api.js";
 import { el, fill, fold, onKeys, setText } from "../dom.js";
+import { Notes } from "../notes/notes.js";
 import { absolute, matchLink, remember } from "../routes.js";
 import { loadScript } from "../scripts.js";
 import { myName } from "../session.js";
@@ -49,6 +50,7 @@ class MatchPage {
   #playbackBar;
   #chooser;
   #graphs;
+  #notes;
   #draw;
   #element = el("div", { class: "match" });
   #notice = el("p", { class: "notice floating", role: "status" });
@@ -88,14 +90,16 @@ class MatchPage {
     this.#playbackBar = playbackBar(playback, () => !this.#playing, signal);
     this.#chooser = viewpointChooser(match, (viewer) => this.#switchTo(viewer));
     this.#graphs = graphs(script, names, (frame) => playback.step(frame - playback.position));
+    this.#notes = new Notes(script, match, this.#board, (to) => playback.step(to - playback.position));
     onKeys(signal, () => !this.#playing, { v: () => this.#nextViewpoint() });
 
     const side = el("div", { class: "slot side-area" });
     const rules = script.rules.map((rule) => el("li", {}, rule));
     const heading = el("h1", {}, game.title, " ", el("small", {}, lineup(match)));
-    const wide = [this.#board, this.#playbackBar.element, this.#graphs.element];
+    const wide = [this.#board, this.#playbackBar.element, this.#notes.graphSlot, this.#graphs.element];
     const narrow = [
       this.#status.element,
+      this.#notes.panelSlot,
       this.#logs,
       side,
       this.#standings,
@@ -204,6 +208,7 @@ class MatchPage {
     this.#over = true;
     this.#hint = "";
     this.#describe();
+    this.#notes.load(this.#signal);
     showLogs(this.#logs, this.#timeline.match, this.#signal);
     if (!this.#timeline.match.viewers.includes("full")) return; // it is sealed
     getMoves(this.#timeline.match.id, this.#signal).then((moves) => {
@@ -267,6 +272,7 @@ class MatchPage {
       loading: !playback.complete && (shown?.fetching ?? true),
     });
     if (shown && !this.#playing) this.#graphs.update(shown.frames, this.#moves, playback.position);
+    if (shown) this.#notes.show(shown, playback.position);
     this.#element.dataset.phase = this.#phase;
   }
 

@@ -48,7 +48,7 @@ export function face(card) {
     : [ability("Play", card.text?.on_play), ability("Activate", card.text?.on_activate)];
   return el(
     "span",
-    { class: `face ${card.type} ${hue(card)}` },
+    { class: `face ${card.type} ${hue(card)}`, "data-card": card.id },
     el("span", { class: "title" }, corner(card), name(card)),
     el("span", { class: "art" }, art(card)),
     !live && el("span", { class: "printed" }, hearts(card.hearts ?? {}), blades(card.blades ?? 0)),
@@ -69,7 +69,7 @@ export function face(card) {
 export const strip = (card, ...more) =>
   el(
     "span",
-    { class: `strip ${card.type} ${hue(card)}` },
+    { class: `strip ${card.type} ${hue(card)}`, "data-card": card.id },
     el("span", { class: "title" }, corner(card), name(card)),
     el("span", { class: "detail" }, hearts(card.needs ?? card.hearts ?? {}, !!card.needs), more),
   );
