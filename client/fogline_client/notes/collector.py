@@ -27,6 +27,7 @@ ITEM_BYTES = 64
 
 #: Of a `notes` message, beside `type`, `match` and `turn`.
 FIELDS = ("text", "printed", "plots", "marks", "heat", "cut")
+_IN_JSON: dict[type, str] = {dict: "an object", list: "a list", str: "a string"}
 
 
 class Noted(NamedTuple):
@@ -160,6 +161,5 @@ FULL = {"text": "This match's notes have reached their cap. No later ones are ke
 def _field(message: Mapping[str, Any], name: str, kind: type) -> Any:
     value = message.get(name)
     if value is not None and not isinstance(value, kind):
-        wanted = {dict: "an object", list: "a list", str: "a string"}[kind]
-        raise BadNote(f"{name} is {wanted}")
+        raise BadNote(f"{name} is {_IN_JSON[kind]}")
     return value or kind()

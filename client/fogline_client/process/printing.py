@@ -13,7 +13,7 @@ current_collector: ContextVar[Collector | None] = ContextVar("collector", defaul
 def copy_prints_to_notes() -> None:
     """The streams stay the same objects, so a terminal, a debugger and `logging` see no change."""
     for stream in (sys.stdout, sys.stderr):
-        stream.write = _copying(stream.write)  # type: ignore[method-assign,assignment]
+        stream.write = _copying(stream.write)  # type: ignore[method-assign]
 
 
 def _copying(write: Callable[[str], int]) -> Callable[[str], int]:

@@ -35,20 +35,20 @@ export function notesPanel(seats, names, on) {
   const [earlier, later] = [jumper("Earlier notes", "back", -1), jumper("Later notes", "forward", 1)];
   const whose = el(
     "select",
-    { "aria-label": "Whose notes", onchange: () => on.choose({ seat: Number(whose.value) }) },
+    { "aria-label": "Whose notes", onchange: ({ target }) => on.choose({ seat: +target.value }) },
     seats.map(({ seat }) => el("option", { value: seat }, names[seat])),
   );
   const onBoard = el("input", {
     type: "checkbox",
     checked: true,
-    onchange: () => on.choose({ onBoard: onBoard.checked }),
+    onchange: ({ target }) => on.choose({ onBoard: target.checked }),
   });
   const heatNames = [...new Set(seats.flatMap(everyHeatName))];
   const heatMenu = el(
     "select",
     {
       "aria-label": "Heat map",
-      onchange: () => on.choose({ heat: heatNames[heatMenu.selectedIndex] ?? null }),
+      onchange: ({ target }) => on.choose({ heat: heatNames[target.selectedIndex] ?? null }),
     },
     [...heatNames, "No heat map"].map((name) => el("option", {}, name)),
   );
