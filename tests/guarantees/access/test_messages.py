@@ -20,13 +20,20 @@ unwatch                               ok      ok      ok      ok      ok      ok
 ask question="hints" seat=0           no_turn no_turn no_turn no_turn ok      no_turn no_turn
 act turn=0 action=null house_seat=0   no_turn no_turn no_turn no_turn ok      no_turn no_turn
 resign seat=0                         no_turn no_turn ok      no_turn ok      no_turn no_turn
+notes turn=0 text="hi" seat=0         no_seat no_seat ok      no_seat ok      no_seat no_seat
 seek game="doudizhu"                  hidden  ok      ok      ok      ok      ok      hidden
 unseek game="doudizhu"                hidden  ok      ok      ok      ok      ok      hidden
 sync seen=[] viewer="full"            unknown unknown unknown unknown unknown unknown unknown
 begin turn=0                          unknown unknown unknown unknown unknown unknown unknown
 fail                                  unknown unknown unknown unknown unknown unknown unknown
 """)
-WORDS = {None: "ok", "forbidden": "hidden", "not_your_turn": "no_turn", "bad_message": "unknown"}
+WORDS = {
+    None: "ok",
+    "forbidden": "hidden",
+    "not_your_turn": "no_turn",
+    "bad_message": "unknown",
+    "notes_refused": "no_seat",
+}
 
 
 async def answer_to(socket, kind, **fields):
@@ -49,6 +56,8 @@ async def test_who_may_send_a_message(server, words, expected, new_callers):
         async with server.socket(callers.token(caller)) as socket:
             if caller == "bot":
                 await socket.skip_to("turn")
+            elif caller == "player" and words[0] == "notes":
+                await socket.skip_to("start")
             answer = await answer_to(socket, words[0], match=match, **fields)
             got[caller] = WORDS[answer.get("code")]
             if words[0] == "seek":

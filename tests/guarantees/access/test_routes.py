@@ -94,6 +94,8 @@ GET    /matches/{over}/frames?viewer=full                200  200  200  200  200
 GET    /matches/{live}/absences                          200  200  200  200  200  200  200
 GET    /matches/{live}/moves                             403  403  403  403  403  403  200
 GET    /matches/{over}/moves                             200  200  200  200  200  200  200
+GET    /matches/{live}/notes                             200  200  200  200  200  200  200
+GET    /matches/{over}/notes                             200  200  200  200  200  200  200
 GET    /matches/{live}/replay                            409  409  409  409  409  409  409
 GET    /matches/{over}/replay                            200  200  200  200  200  200  200
 POST   /replays replay                                   201  201  201  201  201  201  201

@@ -22,7 +22,7 @@ from tests.harness import ADMIN_TOKEN, bearer
 pytestmark = FUZZ
 CODES = {
     *("bad_message", "bad_config", "illegal_action", "stale_turn", "not_your_turn"),
-    *("unknown_match", "forbidden", "rate_limited"),
+    *("unknown_match", "forbidden", "rate_limited", "notes_refused"),
 }
 WHO = st.integers(0, 3)
 
@@ -97,6 +97,14 @@ class ProtocolMachine(RuleBasedStateMachine):
 
     def turn(self, who):
         return len(self.moves[who % len(self.moves)])
+
+    @rule(who=WHO, data=st.data())
+    def send_damaged_notes(self, who, data):
+        marks, heat = [{"tile": [1, 2], "to": [3, 4], "colour": "red"}], [{"values": [[1, 2]]}]
+        fields = {"turn": 0, "text": "a", "plots": {"b": 1}, "marks": marks, "heat": heat}
+        damage(data, fields)
+        answer = self.request(who, "notes", **fields)
+        assert answer in ("ack", "notes_refused", "bad_message", "rate_limited")
 
     @rule(choice=st.integers(0, 1000))
     def all_who_are_due_act(self, choice):

@@ -22,6 +22,7 @@ def messages(match, seats, turn, guesses, questions):
             *({"turn": other, "action": -1} for other in (number - 1, number + 1, FAR_OFF_TURN)),
         ],
         "ask": [{"question": question} for question in (*questions, "anything")],
+        "notes": [{"turn": number, "text": "its own"}, {"turn": number, "marks": [{}]}],
         "unwatch": [{}],
         "watch": [{"viewer": viewer} for viewer in (*range(seats + 1), "full", "public", None)],
         "resign": [],  # it ends the match, and then there are no secrets

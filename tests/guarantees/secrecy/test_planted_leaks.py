@@ -9,6 +9,7 @@ from fogline_server.errors import Refusal
 from fogline_server.matches.hosting.connection import _Delivered
 from fogline_server.matches.model import MatchSummary
 from fogline_server.matches.referee.referee import Referee
+from fogline_server.notes import keeper
 from tests.guarantees.secrecy.twins import explore, leaks
 from tests.guarantees.secrecy.worlds import PAIRS
 
@@ -52,6 +53,10 @@ def in_a_sealed_seed(patch):
     patch.setattr(MatchSummary, "revealed_seed", revealed)
 
 
+def in_a_rivals_notes(patch):
+    patch.setattr(keeper, "_seats_of", lambda _, match, __: range(len(match.players)))
+
+
 @pytest.mark.slow_except("in_an_error")
 @pytest.mark.parametrize(
     ("plant", "secret", "way"),
@@ -64,6 +69,7 @@ def in_a_sealed_seed(patch):
             "spectator: view",
         ),
         (in_a_new_route, "pennies: picks already sent", "/progress"),
+        (in_a_rivals_notes, "notes: in a match that is over", "/notes"),
         (in_a_sealed_seed, "stage: a sealed deck list", "spectator: end"),
     ],
 )

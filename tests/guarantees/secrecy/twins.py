@@ -1,5 +1,6 @@
 """Play a match in two worlds, and compare all that a seat and a spectator get."""
 
+import gzip
 import json
 import re
 from collections import Counter, defaultdict
@@ -24,6 +25,8 @@ _NEVER_ALIKE = re.compile(
     r'|(?<="seed_hash":")[0-9a-f]{64}'
     r"|fog_[0-9a-f]{48}|Guest \d+"  # what the caller is given on registering
 )
+#: A match that is over shows its moves' times, which its replay's checksum covers.
+_TIMES_TAKEN = re.compile(r'"ms":\d+|"checksum":"\w+"')
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,10 @@ class World:
     redrawn: bool = False
     #: Whether it is a tournament's match, which ends by a resignation and is then sealed.
     sealed: bool = False
+    #: Whether it is an ordinary match that ends so, and then shows all of its play.
+    ends: bool = False
+    #: The fields of the `notes` that the other seats send with each move.
+    notes: dict | None = None
     #: Illegal actions, questions and setups that would be worth a cheat's while.
     guesses: tuple = ()
     questions: tuple = ()
@@ -74,6 +81,8 @@ async def explore(world, folder, app=None, *, restart=True):
 
 
 def _text_of(response):
+    if response.content.startswith(b"\x1f\x8b"):
+        return gzip.decompress(response.content).decode()
     is_zip = response.content.startswith(b"PK")
     return str(unzipped(response.content)) if is_zip else response.text
 
@@ -146,6 +155,7 @@ class _Playthrough:
         )
 
     def keep(self, way, text):
+        text = _TIMES_TAKEN.sub("…", text) if self.world.ends else text
         self.findings.got[way].append(_NEVER_ALIKE.sub("…", text))
 
     async def enter_lobby(self):
@@ -201,9 +211,18 @@ class _Playthrough:
                 )
                 assert answer["type"] == "ack", answer
                 self.findings.hidden.append(action)
+                if world.notes and seat != world.seat:
+                    notes = {"match": self.match, "turn": turns[seat], **world.notes}
+                    assert (await player.request("notes", **notes))["type"] == "ack"
+                    self.findings.hidden.append(world.notes)
                 turns[seat] += 1
         if world.sealed:
             await self.resign()
+        elif world.ends:
+            await self.players[self.rival].request("resign", match=self.match)
+        if world.notes and (world.sealed or world.ends):
+            own = await self.site.get(f"/matches/{self.match}/notes", self.tokens[self.rival])
+            assert own["seats"][0]["turns"][0]["text"] == world.notes["text"]
         await self.resume()
 
     async def resign(self):

@@ -96,6 +96,12 @@ def stage_moves():
     return [[[(0, PASS)], [(1, setting(which))]] for which in (0, -1)]
 
 
+def noting(world):
+    """The rival's notes differ in their contents and their size. The moves are the same."""
+    notes = {"text": "heads"}, {"text": "tails" * 999, "plots": {"p": 1}, "marks": [{"unit": 1}]}
+    return either(replace(world, seats=2, script=[[(0, 0), (1, 1)], [(1, 0)]]), notes=notes)
+
+
 PAIRS = {
     "doudizhu: the deal": lambda: redrawn(DOUDIZHU, "greedy", 200, seat=2),
     "doudizhu: the deal and the bottom, in an auction": lambda: redrawn(
@@ -117,6 +123,12 @@ PAIRS = {
         replace(LUX, games=3), config=LUX_PARAMETERS, script=lux_moves(games=3)
     ),
     "pennies: picks already sent": lambda: either(PENNIES, script=PENNIES_PICKS),
+    "notes: in a sealed match": lambda: [
+        replace(world, script=[[(0, PASS)], [(1, PASS)]])
+        for world in noting(replace(STAGE, sealed=True, setups=STAGE_DECKS[0]))
+    ],
+    "notes: in a live match": lambda: noting(PENNIES),
+    "notes: in a match that is over": lambda: noting(replace(PENNIES, ends=True)),
     "stage: hands and decks": lambda: redrawn(STAGE, "heuristic", 60, seat=1),
     "stage: the rival's deck list, and a card set face down": lambda: either(
         STAGE, setups=STAGE_DECKS, script=stage_moves()
