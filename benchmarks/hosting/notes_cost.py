@@ -4,6 +4,7 @@ python -m benchmarks.hosting.notes_cost
 """
 
 import time
+import timeit
 from collections.abc import Callable
 
 import numpy as np
@@ -58,7 +59,21 @@ def microseconds(note: Callable[[Turn], None]) -> tuple[float, float]:
     return 1e6 * (played - began) / TURNS, 1e6 * (time.process_time() - played) / TURNS
 
 
+def unused_microseconds() -> float:
+    """All that notes add to a turn that has none: it gets a collector, which is then asked."""
+    driver = HookDriver(START | {"seed_hash": ""}, Bot, BlockingCaller())
+    turn = Turn(driver._match, 0, {}, None, 1, 1)
+
+    def added() -> None:
+        driver._played = 0
+        turn._collected_by(driver.collector)
+        driver.take_notes()
+
+    return min(timeit.repeat(added, timer=time.process_time, number=100_000, repeat=5)) * 10
+
+
 def main() -> None:
+    print(f"added to a turn that has none: {unused_microseconds():.2f} µs")
     rounds = [[microseconds(note) for note in CASES.values()] for _ in range(ROUNDS)]
     for name, (bot, server) in zip(CASES, np.median(rounds, axis=0), strict=True):
         print(f"{name}: {bot:.1f} µs in the bot's process, {server:.1f} µs to check")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from fogline_client.bot import BatchTurn, Bot, Ending, Match, Resign, Turn
 from fogline_client.errors import ClientError, Refused, Unreachable
+from fogline_client.notes.methods import Notes
 
 if TYPE_CHECKING:
     from fogline_client.client import Client
@@ -25,6 +26,7 @@ __all__ = [
     "ClientError",
     "Ending",
     "Match",
+    "Notes",
     "Player",
     "Refused",
     "Resign",

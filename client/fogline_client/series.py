@@ -66,6 +66,7 @@ class _MatchByMatch(Bot):
         self._factory, self._caller, self._notes = factory, caller, notes
         self._seats: list[int] = start["seats"].tolist()
         self._configs = start["configs"]
+        self._row_notes = [notes.row(row) for row in range(len(self._seats))]
         #: By row. One that resigned or could not start is left out, and plays default actions.
         self._bots = {0: first}
         self._faults = 0
@@ -96,7 +97,7 @@ class _MatchByMatch(Bot):
         def act(row: int, bot: Bot) -> Any:
             match, view = self._matches[row], row_of(turn.view, row)
             own = Turn(match, turn.number, view, None, turn.move_ms, turn.bank_ms)
-            return bot.act(own._collected_by(self._notes.row(row)))
+            return bot.act(own._collected_by(self._row_notes[row]))
 
         chosen = await self._each(act)
         self._check_any_are_left()

@@ -10,7 +10,7 @@ down_revision = "0007"
 def upgrade() -> None:
     op.create_table(
         "notes",
-        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("match_id", sa.String(), nullable=False),
         sa.Column("seat", sa.Integer(), nullable=False),
         sa.Column("bot", sa.String(), nullable=False),

@@ -124,8 +124,8 @@ class Collector:
         """All that was noted since this was last called, as the notes of `turn`."""
         if not (self._fields or self._rows):
             return []
-        everyone = [(None, self), *self._rows.items()]
-        return [Noted(turn, row, packed) for row, own in everyone if (packed := own._pack())]
+        noting = [(None, self), *((row, own) for row, own in self._rows.items() if own._fields)]
+        return [Noted(turn, row, packed) for row, own in noting if (packed := own._pack())]
 
     def _admit(self, size: int, is_allowed: bool = True) -> bool:
         if is_allowed and self._used + size + ITEM_BYTES <= MAX_TURN_BYTES:

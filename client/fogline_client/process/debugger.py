@@ -9,15 +9,14 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from fogline_client.bot import Bot, Resign, hooks_of
+from fogline_client.bot import Bot, Resign
 from fogline_client.driver import DEBUGGER_QUIT
 from fogline_client.process.printing import current_collector
 
 
 def stop_in_next_act(bot: Bot) -> None:
-    name = "act_batch" if "act_batch" in hooks_of(type(bot)) else "act"
-    if getattr(type(bot).act, "__module__", "") != Bot.__module__:
-        name = "act"  # it has both, and a single match is played by this one
+    is_act_ours = getattr(type(bot).act, "__module__", "") == Bot.__module__
+    name = "act_batch" if is_act_ours else "act"
     method = getattr(bot, name)
 
     def call(turn: Any) -> Any:

@@ -34,7 +34,8 @@ def position(
     progress, moves = at_start(old), []
     for record in progress.replay(recorded.records):
         if isinstance(record, Move) and progress.steps < step:
-            moves.append(replace(record, ms=0, by="player", sent=None))
+            is_own = record.by == "player"  # a stand-in needs a forfeit, and plays as a clock does
+            moves.append(replace(record, ms=0, by="player" if is_own else "timeout", sent=None))
     # A match that was forfeited or aborted can go on from its last step too.
     last = progress.steps - (not progress.state.to_act)
     if step > last:

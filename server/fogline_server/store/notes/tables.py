@@ -8,7 +8,7 @@ from fogline_server.store.tables import UtcDateTime, metadata
 notes = sa.Table(
     "notes",
     metadata,
-    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("number", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
     sa.Column("match_id", sa.ForeignKey("matches.id"), nullable=False),
     sa.Column("seat", sa.Integer, nullable=False),
     sa.Column("bot", sa.ForeignKey("players.name"), nullable=False),
