@@ -21,7 +21,7 @@ export function places(root, view, _, { config }) {
   if (!fog || !drawing) return null;
   if (!drawing.querySelector(".bot-layer")) {
     fog.after(svg("g", { class: "bot-layer" }));
-    drawing.append(svg("g", { class: "bot-layer" }));
+    drawing.append(svg("g", { class: "bot-layer", style: { "--lettering": 0.65 } }));
   }
   const [under, over] = /** @type {NodeListOf<SVGElement>} */ (drawing.querySelectorAll(".bot-layer"));
   return {
