@@ -165,6 +165,7 @@ class _Playthrough:
             "game": world.game,
             "config": world.config,
             "games": world.games,
+            "seed": "07" * 16 if world.ends else None,  # it is revealed in the end
             "clock": DAY_LONG_CLOCK,
         }
         setup = world.setups.get(self.rival)
@@ -222,7 +223,7 @@ class _Playthrough:
             await self.players[self.rival].request("resign", match=self.match)
         if world.notes and (world.sealed or world.ends):
             own = await self.site.get(f"/matches/{self.match}/notes", self.tokens[self.rival])
-            assert own["seats"][0]["turns"][0]["text"] == world.notes["text"]
+            assert own["seats"][-1]["turns"][0]["text"] == world.notes["text"]
         await self.resume()
 
     async def resign(self):

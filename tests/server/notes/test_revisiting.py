@@ -43,7 +43,9 @@ def rerun(folder, bot, *options, seat=1):
 
 
 def moves(path):
-    return [(record["seat"], record["action"]) for record in unpacked(path)["records"]]
+    """Seat by seat, since those that act at once do so in any order."""
+    records = sorted(unpacked(path)["records"], key=lambda record: record["seat"])
+    return [(record["seat"], record["action"]) for record in records]
 
 
 @pytest.mark.slow_except("pennies")
@@ -81,7 +83,9 @@ def test_the_same_bots_play_on_as_they_did(game, tmp_path):
     )
     fogline("play", "--from", "m.fogline", "--step", 4, *bots, "-o", "on.fogline", cwd=tmp_path)
     assert moves(tmp_path / "on.fogline") == moves(tmp_path / "m.fogline")
-    assert min(notes_beside(tmp_path / "on.fogline")[0], default=1) > 0
+    old, new = (notes_beside(tmp_path / name) for name in ("m.fogline", "on.fogline"))
+    left_out = sum(len(old[seat]) - len(new.get(seat, ())) for seat in old)
+    assert left_out == 4 * (2 if game in ("lux", "pennies") else 1)
     fogline("replay", "verify", "on.fogline", cwd=tmp_path)
 
 
@@ -96,7 +100,7 @@ def test_other_bots_take_over_a_match_that_was_given_up(tmp_path):
     house, start = ["house:random"] * 2, ["play", "--from", "m.fogline", "--step"]
     fogline(*start, 3, "pennies", *house, "-o", "on.fogline", cwd=tmp_path)
     old, new = unpacked(tmp_path / "m.fogline"), unpacked(tmp_path / "on.fogline")
-    assert [r["action"] for r in new["records"][:6]] == [r["action"] for r in old["records"][:6]]
+    assert new["records"][:6] == [record | {"ms": 0} for record in old["records"][:6]]
     assert (len(new["records"]), new["match"]["result"]["reason"]) == (12, "played_out")
     assert new["match"]["id"] != old["match"]["id"]
     assert (new["match"]["players"], new["match"]["rated"]) == (house, False)
