@@ -68,7 +68,7 @@ class Collector:
     def log(self, text: str) -> None:
         line = text[:MAX_TURN_BYTES].encode(errors="replace")
         room = MAX_TURN_BYTES - self._used - 1
-        if len(line) > room:
+        if len(line) > room or room <= 0:
             self._fields["cut"] = True
         if room > 0:
             self._used += min(len(line), room) + 1
