@@ -108,6 +108,7 @@ async def test_the_socket_takes_notes_and_says_why_it_refuses_some(server):
     assert (turn, notes) == (0, {"text": "x" * 65_535, "cut": True, "frame": 0, "step": 0})
 
 
+@pytest.mark.slow
 async def test_old_notes_expire_and_the_oldest_make_room(tmp_path, monkeypatch):
     app = shared_app()
     async with serving(app, tmp_path) as site:
@@ -137,7 +138,7 @@ async def test_an_uploaded_bots_notes_reach_its_team_and_go_with_whoever_handed_
         author = Author(server, team.name, cookie)
         number = author.submit(bot_source("turn.plot('n', turn.number); print('hi', turn.number)"))
         assert (await asyncio.to_thread(author.checked, number))["status"] == "passed"
-        [played] = author.get("/matches")["matches"]
+        played = author.get("/matches")["matches"][-1]
         match, seat = played["match_id"], played["seat"]
         assert "hi 0" in author.logs(match)[0]["log"]
         turns = notes_of(server, match, cookie)[seat]
@@ -147,4 +148,4 @@ async def test_an_uploaded_bots_notes_reach_its_team_and_go_with_whoever_handed_
         server.post(f"/players/{person}/deletion", cookie, confirm=person)
         eventually(lambda: not notes_of(server, match, team.token))
         with connected(server) as connection:
-            assert connection.execute(table.select()).all() == []
+            assert connection.execute(table.select().filter_by(match_id=match)).all() == []

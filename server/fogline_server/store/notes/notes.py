@@ -55,14 +55,14 @@ def finished_seats(connection: sa.Connection, bot: str) -> list[tuple[str, int]]
     """The match and the seat, wherever the bot has notes in a match that is over."""
     query = sa.select(notes.c.match_id, notes.c.seat).join(matches).distinct()
     query = query.where(notes.c.bot == bot, matches.c.ended_at.is_not(None))
-    return sorted(connection.execute(query).tuples())
+    return sorted((match_id, seat) for match_id, seat in connection.execute(query))
 
 
 def unwanted(connection: sa.Connection, before: datetime) -> set[tuple[str, int]]:
     """The seats whose notes have expired, or are the oldest of a bot that has too many."""
     seat, size = (notes.c.match_id, notes.c.seat), sa.func.sum(notes.c.size)
     expired = sa.select(*seat).where(notes.c.created_at < before).limit(_MAX_EXPIRED_ROWS)
-    found = set(connection.execute(expired).tuples())
+    found = {(match_id, number) for match_id, number in connection.execute(expired)}
     owner = notes.c.bot, notes.c.in_tournament
     over = sa.select(*owner, size).group_by(*owner).having(size > MAX_BOT_BYTES)
     for bot, in_tournament, total in connection.execute(over).all():
