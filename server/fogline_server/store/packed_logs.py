@@ -80,8 +80,8 @@ def next_chunk(connection: sa.Connection, match_id: str) -> Chunk | None:
 
 def _packed_options(connection: sa.Connection, match_id: str) -> dict[str, Any]:
     query = sa.select(matches.c.config, matches.c.public_config).filter_by(id=match_id)
-    row = connection.execute(query).mappings().first() or {}
-    return {column: PackableObject.packed(value) for column, value in row.items()}
+    rows = connection.execute(query).mappings()  # none, if it has just been deleted
+    return {name: PackableObject.packed(value) for row in rows for name, value in row.items()}
 
 
 def replace_records(connection: sa.Connection, chunk: Chunk) -> None:
