@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
@@ -60,12 +60,17 @@ class Standing:
     ranks: tuple[int, ...]
     scores: tuple[float, ...]
     sides: tuple[int, ...]
+    #: Says that the score is what counts, as chips are in poker, and gives the lowest and the
+    #: highest that a seat can have. It is the same at every step. Otherwise the ranks count.
+    score_range: tuple[float, float] | None = field(default=None, kw_only=True)
 
     @classmethod
-    def by_score(cls, scores: Sequence[float]) -> Self:
+    def by_score(
+        cls, scores: Sequence[float], *, score_range: tuple[float, float] | None = None
+    ) -> Self:
         """Every seat for itself, the highest score first, ties sharing a rank."""
         ranks = tuple(1 + sum(other > score for other in scores) for score in scores)
-        return cls(ranks, tuple(scores), tuple(range(len(scores))))
+        return cls(ranks, tuple(scores), tuple(range(len(scores))), score_range=score_range)
 
 
 class State(ABC):

@@ -160,6 +160,13 @@ def check_games_end(case: Case) -> None:
         assert min(standing.ranks) == 1, "nobody ranks first"
         ranked_sides = set(zip(standing.sides, standing.ranks, strict=True))
         assert len(ranked_sides) == len(set(standing.sides)), "allies must share a rank"
+        assert standing.score_range == case.start().standing().score_range, "score_range changes"
+        if standing.score_range:
+            low, high = standing.score_range
+            assert low < high, "score_range must be (lowest, highest)"
+            assert low <= min(standing.scores) <= max(standing.scores) <= high, (
+                "a score lies outside score_range"
+            )
 
 
 def check_hidden_state_stays_hidden(case: Case) -> None:

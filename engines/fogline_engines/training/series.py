@@ -62,7 +62,10 @@ def unpack_actions(packed: bytes) -> NDArray[Any]:
 
 @dataclass(frozen=True, slots=True)
 class SeriesStanding(Standing):
-    """A player scores 1 for each match that it won alone, and a share for one that it tied."""
+    """A player scores 1 for each match that it won alone, and a share for one that it tied.
+
+    Where the game's score is what counts, a player has the mean of its scores.
+    """
 
     #: For each match, the players' scores in it.
     games: list[list[float]]
@@ -77,9 +80,10 @@ class SeriesState(State):
         games: int,
         house_bots: Sequence[str | None],
         device: str = "cpu",
+        first: int = 0,
     ) -> None:
         """`house_bots` has an entry for each player. A house bot's move is its default action."""
-        seeds = [match_seed(seed, number) for number in range(games)]
+        seeds = [match_seed(seed, first + number) for number in range(games)]
         options = config.model_dump()
         self._batch = batch_type_of(game)(games, seeds, device, auto_reset=False, **options)
         self._batch.reset()
@@ -91,7 +95,8 @@ class SeriesState(State):
         )
         self.configs = self._batch.public_configs()
         self._house_bots = house_bots
-        self._idle = game.start(config, seed, [None] * len(self._players)).default_action(0)
+        single = game.start(config, seed, [None] * len(self._players))
+        self._idle, self._score_range = single.default_action(0), single.standing().score_range
         self._joint = np.zeros(self._batch.action_shape, self._idle.dtype)
         self._scores: NDArray[Any] = np.zeros((games, len(self._players)), np.int64)
         self._steps, self._over = 0, False
@@ -127,6 +132,10 @@ class SeriesState(State):
         self._prepare()
 
     def standing(self) -> SeriesStanding:
+        if bounds := self._score_range:
+            mean = Standing.by_score(self._scores.mean(axis=0).tolist())
+            games = self._scores.tolist()
+            return SeriesStanding(mean.ranks, mean.scores, mean.sides, games, score_range=bounds)
         best = self._scores == self._scores.max(axis=1, keepdims=True)
         shares = (best / best.sum(axis=1, keepdims=True)).sum(axis=0).tolist()
         total = Standing.by_score([int(s) if s.is_integer() else s for s in shares])

@@ -101,6 +101,8 @@ class Result(BaseModel):
     reason: Literal["played_out", "aborted"] | ForfeitCause
     #: For each match of a series, the players' scores in it.
     games: Annotated[list[list[int | float]] | None, IN_A_SERIES] = None
+    #: Only where the game's score is what counts: the lowest and the highest that there can be.
+    score_range: list[int | float] | None = Field(default=None, exclude_if=lambda it: it is None)
 
     @property
     def status(self) -> Status:
@@ -180,6 +182,9 @@ class Match(MatchSummary):
 
     config: dict[str, Any] = Field(repr=False)
     setups: list[Any] = Field(repr=False)
+    #: A command may play a series in parts, one on each core. This part's seeds begin at that
+    #: match's. No server stores such a part.
+    first_member: int = Field(default=0, exclude=True)
 
     @cached_property
     def engine(self) -> Game[Any]:
@@ -201,6 +206,10 @@ class Match(MatchSummary):
         """A worker process looks up its own engine, and reads the options itself."""
         stored = {name: getattr(self, name) for name in type(self).model_fields}
         return super().__getstate__() | {"__dict__": stored}
+
+    def told_config(self) -> dict[str, Any]:
+        """The public config, made again: a file's own copy of it is not among what is verified."""
+        return self.engine.public_config(self.game_config, Seed.of(self.seed))
 
     def to_row(self) -> dict[str, Any]:
         return self.model_dump() | {"status": self.status, "creator": self.creator}

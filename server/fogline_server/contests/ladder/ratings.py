@@ -3,12 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from datetime import datetime
+from statistics import fmean
 
-from openskill.models import PlackettLuce
+from openskill.models import PlackettLuce, PlackettLuceRating
 from pydantic import BaseModel, computed_field
 
-from fogline_server.contests.scoring import Verdict, points, verdict
+from fogline_server.contests.scoring import Verdict, points, share, verdict
 from fogline_server.matches.lobbies.lobby import PEOPLE_CLOCK
 from fogline_server.matches.model import Match, Result, house_bot_name
 from fogline_server.store.contests.ratings import Arranger
@@ -25,6 +27,7 @@ INITIAL_CHOSEN_MATCHES = 3
 #: ...and one more for this many others.
 MATCHES_PER_CHOSEN = 20
 
+_WIN_AND_LOSS = [1.0, 2.0], [2.0, 1.0]
 _MODEL = PlackettLuce(mu=INITIAL_MU, sigma=INITIAL_SIGMA, tau=0.0)
 
 
@@ -161,13 +164,42 @@ def updated(seated: Sequence[Rating], result: Result) -> list[tuple[float, float
         ]
         for team in teams.values()
     ]
-    after = _MODEL.rate(before, [float(rank) for _, rank in teams]) if len(teams) > 1 else before
+    if len(teams) == 1:
+        after = before
+    elif result.score_range:
+        after = _rated_by_score(before, list(teams.values()), result)
+    else:
+        after = _MODEL.rate(before, [float(rank) for _, rank in teams])
     by_seat = {
         seat: (member.mu * len(team), member.sigma * len(team))
         for team, members in zip(teams.values(), after, strict=True)
         for seat, member in zip(team, members, strict=True)
     }
     return [by_seat[seat] for seat in range(len(seated))]
+
+
+def _rated_by_score(
+    before: list[list[PlackettLuceRating]], teams: list[list[int]], result: Result
+) -> list[list[PlackettLuceRating]]:
+    """Against each other team, a team has won by its share and lost by the rest."""
+    after = []
+    for own, seats in zip(before, teams, strict=True):
+        outcomes, weights = [], []
+        for rivals, others in zip(before, teams, strict=True):
+            if others is not seats:
+                won = share(result, seats, others)
+                outcomes += [_MODEL.rate(deepcopy([own, rivals]), r)[0] for r in _WIN_AND_LOSS]
+                weights += [won, 1 - won]
+        after.append(
+            [
+                _MODEL.rating(
+                    fmean([each.mu for each in member], weights),
+                    fmean([each.sigma for each in member], weights),
+                )
+                for member in zip(*outcomes, strict=True)
+            ]
+        )
+    return after
 
 
 def _tally(rating: Rating, outcome: Verdict, match: RatedMatch) -> None:

@@ -173,7 +173,10 @@ class Pairing:
         ranks = zip(self.seats, self.result.ranks or (), strict=True)
         last = len(self.seats) + 1
         counted = [last if number in self.disqualified else rank for number, rank in ranks]
-        return self.result.model_copy(update={"ranks": counted})
+        # Where the score counts, only a forfeit's is set aside.
+        seats = zip(self.seats, self.result.forfeits or (), strict=True)
+        forfeits = ["resigned" if number in self.disqualified else own for number, own in seats]
+        return self.result.model_copy(update={"ranks": counted, "forfeits": forfeits})
 
     @property
     def scores(self) -> list[float]:

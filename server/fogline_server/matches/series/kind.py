@@ -68,7 +68,8 @@ class Series(MatchKind):
 
     def start(self, match: Match, device: str = "cpu") -> State:
         seed, house_bots = Seed.of(match.seed), list(map(house_bot_name, match.players))
-        return SeriesState(match.engine, match.game_config, seed, self.size, house_bots, device)
+        game, config = match.engine, match.game_config
+        return SeriesState(game, config, seed, self.size, house_bots, device, match.first_member)
 
     def viewers_for(self, match: MatchSummary, caller: Caller) -> list[Viewer]:
         """Its views are megabytes, so others see its matches one by one, once it is over."""

@@ -32,9 +32,10 @@ def member_match(series: Match, number: int) -> Match:
     count = len(series.players)
     seated = sorted(range(count), key=lambda player: seat_in(number, player, count))
     if result.games and result.forfeits:
-        standing = Standing.by_score([result.games[number][player] for player in seated])
+        scores, bounds = [result.games[number][player] for player in seated], result.score_range
+        standing = Standing.by_score(scores, score_range=(bounds[0], bounds[1]) if bounds else None)
         result = result_of(standing, [result.forfeits[player] for player in seated], result.reason)
-    seed = match_seed(Seed.of(series.seed), number)
+    seed = match_seed(Seed.of(series.seed), series.first_member + number)
     return series.model_copy(
         update={
             "id": member_id(series.id, number),

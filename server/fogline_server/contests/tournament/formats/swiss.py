@@ -1,4 +1,4 @@
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
@@ -37,17 +37,19 @@ def plan(tournament: Tournament) -> None:
 
 class _Round:
     def __init__(self, tournament: Tournament, active: list[int]) -> None:
-        self._half_points: Counter[int] = Counter()
+        points: defaultdict[int, float] = defaultdict(float)
         self._meetings: Counter[frozenset[int]] = Counter()
         #: First seats less second seats.
         self._seat_balance: Counter[int] = Counter()
         for pairing in tournament.of_stage(1):
             self._meetings[frozenset(pairing.seats)] += pairing.leg == 0
             for entrant, earned in zip(pairing.seats, pairing.points or (), strict=False):
-                self._half_points[entrant] += round(2 * earned)
+                points[entrant] += earned
             if pairing.status == "played":
                 self._seat_balance.update({pairing.seats[0]: 1, pairing.seats[1]: -1})
-        self._ranked = sorted(active, key=lambda entrant: -self._half_points[entrant])
+        # Where the score counts, points are fractions, and those within half a point are a group.
+        self._half_points = {entrant: round(2 * points[entrant]) for entrant in active}
+        self._ranked = sorted(active, key=lambda entrant: -points[entrant])
         self._group_sizes = Counter(self._half_points[entrant] for entrant in active)
 
     def tables(self) -> Iterator[list[int]]:

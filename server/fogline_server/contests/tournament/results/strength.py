@@ -7,7 +7,6 @@ results. The fit is by expectation propagation: with the few matches of a Swiss,
 mode favours spreads that are far too small, and its intervals are too narrow.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -16,7 +15,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fogline_server.contests.scoring import share, side_ranks
+from fogline_server.contests.scoring import seats_by_side, share
 from fogline_server.matches.model import Result
 
 Vector: TypeAlias = NDArray[np.float64]
@@ -102,9 +101,7 @@ class _Comparisons:
         stand_in, smaller_side, first_seat = entrants, entrants + 1, entrants + 2
         rows = []
         for seated, result in played:
-            ranks, members = side_ranks(result), defaultdict(list)
-            for seat, side in enumerate(result.sides or ()):
-                members[side].append(seat)
+            members = seats_by_side(result)
             for one, other in combinations(members, 2):
                 smaller = np.sign(len(members[other]) - len(members[one]))
                 terms = [(smaller_side, float(smaller))]
@@ -117,7 +114,8 @@ class _Comparisons:
                         ]
                 # Comparisons from one ranking share their luck. This weight gives a sum of them the
                 # variance that a rank has.
-                rows.append((terms, share(ranks[one], ranks[other]), 3 / (len(members) + 1)))
+                won = share(result, members[one], members[other])
+                rows.append((terms, won, 3 / (len(members) + 1)))
         width = max((len(terms) for terms, _, _ in rows), default=0)
         padded = np.array([[*terms, *[(0, 0)] * (width - len(terms))] for terms, _, _ in rows])
         padded = padded.reshape(len(rows), width, 2)
@@ -136,9 +134,9 @@ class _Comparisons:
         )
 
     def allow_for_draws(self, unknowns: Vector) -> None:
-        """A result that may be a half varies less than a win or a loss, and so tells more."""
+        """A result that may be a fraction varies less than a win or a loss, and so tells more."""
         expected = 1 / (1 + np.exp(-self._log_odds(unknowns)))
-        noise = 1 - (self._won == 0.5).sum() / 4 / (1 + (expected * (1 - expected)).sum())
+        noise = 1 - (self._won * (1 - self._won)).sum() / (1 + (expected * (1 - expected)).sum())
         self._weights = self._weights / max(noise, _MIN_NOISE)
 
     def fit(self, spread: float) -> _Fit:
