@@ -1,7 +1,7 @@
 """Train a Lux policy on the batch with NumPy alone, then enter this same file as a bot.
 
     python examples/train_lux.py
-    fogline play lux examples/train_lux.py house:random
+    fogline play lux examples/train_lux.py house:greedy
 
 Each unit scores its five moves as a weighted sum of features. The weights start at zero, which is
 random play, and are learned by the cross-entropy method: try many, and move toward the best.
@@ -63,13 +63,14 @@ class Policy:
         return actions
 
 
-def play(weights, seeds, steps):
-    """Seat 0 against the random house bot. Gives each episode's points and matches won."""
+def play(weights, seeds, steps, opponent):
+    """Seat 0 against a house bot. Gives each episode's points and matches won."""
     batch, policy = make_batch("lux", len(weights), seed=seeds), Policy(weights, seat=0)
     obs, points, wins = batch.reset(), 0, 0
+    actions = np.zeros(batch.action_shape, np.int16)
     for _ in range(steps):
         before = obs["team_points"][:, 0, 0].copy()
-        actions = batch.house_actions("random")
+        actions[:, 1] = batch.house_actions(opponent, seat=1)
         actions[:, 0] = policy.act({name: array[:, 0] for name, array in obs.items()})
         step = batch.step(actions)
         obs, wins = step.obs, wins + step.rewards[:, 0]
@@ -82,7 +83,7 @@ def train(generations, candidates, maps):
     for generation in range(generations):
         tried = random.normal(mean, spread, (candidates, FEATURES))
         seeds = np.tile(random.integers(2**32, size=maps), candidates)  # the same maps for all
-        points, _ = play(tried.repeat(maps, axis=0), seeds, steps=101)
+        points, _ = play(tried.repeat(maps, axis=0), seeds, steps=101, opponent="random")
         best = tried[np.sqrt(points).reshape(candidates, maps).sum(1).argsort()[-candidates // 4 :]]
         mean, spread = best.mean(0), best.std(0) + 0.15
         print(f"generation {generation}: {points.mean():.1f} points a match", flush=True)
@@ -106,7 +107,9 @@ if __name__ == "__main__":
     asked = parser.parse_args()
     weights = train(asked.generations, asked.candidates, asked.maps)
     np.save(WEIGHTS, weights)
-    print(f"Saved {WEIGHTS}. In {asked.trials} new episodes against house:random:")
+    print(f"Saved {WEIGHTS}. In {asked.trials} new episodes against house:greedy:")
     for label, tried in {"untrained": 0 * weights, "trained": weights}.items():
-        points, wins = play(np.tile(tried, (asked.trials, 1)), seeds=1, steps=505)
+        points, wins = play(
+            np.tile(tried, (asked.trials, 1)), seeds=1, steps=505, opponent="greedy"
+        )
         print(f"{label}: {points.mean() / 5:.1f} points a match, {wins.mean():.2f} of 5 won")

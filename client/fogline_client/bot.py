@@ -100,6 +100,10 @@ class Ending:
         return ranks[self.match.seat] if ranks else None
 
 
+#: A bot that fails in this many turns in a row resigns.
+FAILURES_TO_RESIGN = 3
+
+
 class Resign(Exception):
     """Raise this in any of a bot's methods to give up the match. Its text is logged, not sent."""
 

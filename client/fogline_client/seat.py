@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from fogline_client.bot import Ending, Match, Resign
+from fogline_client.bot import FAILURES_TO_RESIGN, Ending, Match, Resign
 from fogline_client.driver import BotFactory, Driver, Program, TurnClosed, TurnFailed
 from fogline_client.hooks import HookDriver, ending_of, match_of
 from fogline_client.notes.collector import Noted
@@ -21,7 +21,6 @@ FetchViews: TypeAlias = Callable[[Match, int, int], Awaitable[list[dict[str, Any
 #: Is given a seat's notes, soon after each turn that has any.
 KeepNotes: TypeAlias = Callable[[Match, Sequence[Noted]], None]
 
-FAILURES_TO_RESIGN = 3
 #: How long a bot may be stuck in one call, `end` aside, once its match is over. In seconds.
 PATIENCE_AFTER_END = 10.0
 #: How many of the views that a bot missed are fetched at once, in a match and in a series.

@@ -70,6 +70,7 @@ class _MatchByMatch(Bot):
         #: By row. One that resigned or could not start is left out, and plays default actions.
         self._bots = {0: first}
         self._faults = 0
+        self._last_crash: BaseException | None = None
 
     async def start(self, match: Match) -> None:
         self._label = f"series {match.id}"
@@ -88,6 +89,8 @@ class _MatchByMatch(Bot):
         self._bots |= await self._caller.call(lambda: {row: self._factory() for row in others})
         started = await self._each(lambda row, bot: bot.start(self._matches[row]))
         self._bots = {row: self._bots[row] for row in started}
+        if not started and self._last_crash:
+            raise self._last_crash
         self._check_any_are_left()
 
     async def observe(self, view: dict[str, Any]) -> None:
@@ -102,7 +105,7 @@ class _MatchByMatch(Bot):
         chosen = await self._each(act)
         self._check_any_are_left()
         if not chosen:
-            raise RuntimeError("it failed in every match")
+            raise RuntimeError(f"it failed in every match, last with {self._last_crash!r}")
         actions = [chosen.get(row) for row in range(len(self._seats))]
         return await self._caller.call(_as_one_array, actions)
 
@@ -154,6 +157,8 @@ class _MatchByMatch(Bot):
         self._faults += 1
         if isinstance(fault, Resign):
             del self._bots[row]
+        else:
+            self._last_crash = fault
         if self._faults > FAULTS_LOGGED:
             return
         if isinstance(fault, Resign):

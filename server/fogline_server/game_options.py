@@ -14,16 +14,22 @@ if TYPE_CHECKING:
 
 
 def game_config(game: str, assignments: list[str] | None) -> dict[str, Any]:
-    """A value is JSON where it can be, and else the text as typed."""
-    config = {}
+    return {
+        name: _option_from(game, name, value[1:]) if value[:1] == "@" else _parse_value(value)
+        for name, value in _assigned("--set", assignments)
+    }
+
+
+def named_values(flag: str, assignments: list[str] | None) -> dict[str, Any]:
+    return {name: _parse_value(value) for name, value in _assigned(flag, assignments)}
+
+
+def _assigned(flag: str, assignments: list[str] | None) -> Iterator[tuple[str, str]]:
     for assignment in assignments or ():
         name, equals, value = (part.strip() for part in assignment.partition("="))
         if not equals:
-            raise BadInput(f"--set takes NAME=VALUE, not {assignment!r}")
-        config[name] = (
-            _option_from(game, name, value[1:]) if value[:1] == "@" else _parse_value(value)
-        )
-    return config
+            raise BadInput(f"{flag} takes NAME=VALUE, not {assignment!r}")
+        yield name, value
 
 
 def game_seed(typed: str) -> "Seed":
@@ -59,6 +65,7 @@ def _option_from(game: str, name: str, path: str) -> Any:
 
 
 def _parse_value(value: str) -> Any:
+    """JSON where it can be, and else the text as typed."""
     try:
         return orjson.loads(value)
     except orjson.JSONDecodeError:

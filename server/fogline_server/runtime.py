@@ -7,11 +7,15 @@ import sys
 
 def tune_interpreter() -> None:
     """Call this before the heavy imports, which it also speeds up."""
+    tune_collector()
+    # A move takes the GIL several times, and waits this long each time if a thread is computing.
+    sys.setswitchinterval(0.0002)
+
+
+def tune_collector() -> None:
     # Imports and moves allocate many objects and leave few cycles, so at its default threshold
     # the collector runs often and finds little.
     gc.set_threshold(50_000, 10, 10)
-    # A move takes the GIL several times, and waits this long each time if a thread is computing.
-    sys.setswitchinterval(0.0002)
 
 
 def freeze_startup_objects(*, collect: bool = True) -> None:

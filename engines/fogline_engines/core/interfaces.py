@@ -89,12 +89,36 @@ class StarterKits(ABC):
         """The action in its reply, which may be any JSON. Raises IllegalAction with the cause."""
 
 
+class KaggleAgents:
+    """The game is on Kaggle too, and `fogline pack` can make a bot into an agent for it."""
+
+    #: A module that is copied into the archive, and so imports nothing of Fogline's. It has
+    #: `read(observation, configuration)`, which gives the seat, the public config, the view as
+    #: JSON data and the bank in ms; and `reply(action)`, for which None is the default action.
+    kaggle_module: Path
+
+
+class BotTemplate:
+    """What `fogline new-bot` starts from. Without this, the bot picks any legal id."""
+
+    #: The text of a bot.py.
+    bot_template: Path
+
+
 class ForcedTies(ABC):
     """Some numbers of seats leave nothing to play for, and an organizer is warned of those."""
 
     @abstractmethod
     def always_ties(self, config: Any, seats: int) -> bool:
         """Whether every match that is played out ends level."""
+
+
+class Roles(ABC):
+    """Seats play unequal parts that have names. A duel reports each."""
+
+    @abstractmethod
+    def roles(self, sides: Sequence[int]) -> Sequence[str]:
+        """By seat, given the `sides` of a match's last standing."""
 
 
 class Showing(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import RandomBot, SeatRange, State, View
 from fogline_engines.core.guarded import GuardedGame
-from fogline_engines.core.interfaces import Advisor
+from fogline_engines.core.interfaces import Advisor, Roles
 from fogline_engines.doudizhu import advice
 from fogline_engines.doudizhu.actions import ActionModel
 from fogline_engines.doudizhu.bots.greedy import GreedyBot
@@ -21,7 +21,7 @@ from fogline_engines.training.batch import Batched
 from fogline_engines.training.tensors import Tensors
 
 
-class DouDizhu(GuardedGame[DouDizhuConfig], Advisor, Batched, Tensors, Pictures):
+class DouDizhu(GuardedGame[DouDizhuConfig], Advisor, Roles, Batched, Tensors, Pictures):
     name = "doudizhu"
     title = "Dou Dizhu"
     summary = "One landlord against three farmers, with two decks. Be first to shed your cards."
@@ -60,6 +60,11 @@ class DouDizhu(GuardedGame[DouDizhuConfig], Advisor, Batched, Tensors, Pictures)
         question: object,
     ) -> View:
         return advice.advise(view, legal, question)
+
+    def roles(self, sides: Sequence[int]) -> list[str]:
+        if len(set(sides)) == SEATS:  # it was forfeited during the auction
+            return ["bidder"] * SEATS
+        return ["landlord" if sides.count(side) == 1 else "farmer" for side in sides]
 
     def painter_class(self) -> type[Painter]:
         from fogline_engines.doudizhu.painter import DouDizhuPainter

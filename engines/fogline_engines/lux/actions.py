@@ -1,5 +1,6 @@
 """From whatever a seat sends to the action that is stored: 16 rows of int16 (kind, dx, dy)."""
 
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
@@ -13,6 +14,7 @@ from fogline_engines.lux.rules.board import ACTION_SHAPE, SAP, SLOTS, STAY
 MIN_VALUE, MAX_VALUE = -(2**15), 2**15 - 1
 _COLUMNS = ("kind", "dx", "dy")
 _SHAPE = f"an action is {SLOTS} rows of [kind, dx, dy]"
+_PUNCTUATION = b"[%b]" % b",".join([b"[,,]"] * SLOTS)
 _KINDS_OF_VALUE: dict[type, str] = {
     type(None): "null",
     bool: "a boolean",
@@ -51,6 +53,14 @@ def read_actions(actions: object, own_units: NDArray[np.bool_]) -> NDArray[np.in
         except IllegalAction as error:
             raise IllegalAction(f"match {index}: {error}") from None
     return stored
+
+
+def stored_actions(texts: Sequence[str]) -> NDArray[np.int16]:
+    """Many actions from their compact JSON texts. Raises ValueError if one has another shape."""
+    text = "".join(texts).encode()
+    if text.translate(None, b"-0123456789") != _PUNCTUATION * len(texts):
+        raise ValueError(_SHAPE)
+    return integers_in(np.frombuffer(text, np.uint8)).reshape(len(texts), *ACTION_SHAPE)
 
 
 def _from_array(action: NDArray[Any]) -> NDArray[np.int16]:

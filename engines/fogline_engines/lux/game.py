@@ -1,15 +1,19 @@
 """Lux behind the game contract."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any
+
+from numpy.typing import NDArray
 
 from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import Arena, SeatRange, State, View
 from fogline_engines.core.guarded import GuardedGame
-from fogline_engines.core.interfaces import Advisor
+from fogline_engines.core.interfaces import Advisor, BotTemplate, KaggleAgents
 from fogline_engines.kernels.selection import open_device
 from fogline_engines.lux import advice
+from fogline_engines.lux.actions import stored_actions
 from fogline_engines.lux.bots.hosted import GreedyLuxBot, RandomLuxBot
 from fogline_engines.lux.config import ActionModel, LuxConfig
 from fogline_engines.lux.episodes import Episodes
@@ -19,14 +23,27 @@ from fogline_engines.lux.rules.board import TEAMS
 from fogline_engines.lux.rules.parameters import TOLD, TOLD_CONSTANTS
 from fogline_engines.lux.state import LuxArena, LuxState
 from fogline_engines.lux.training.batch import LuxBatch
-from fogline_engines.lux.training.encoder import LuxEncoder, LuxOptions, LuxSeatBatch
+from fogline_engines.lux.training.encoder import LuxEncoder, LuxOptions, LuxSeatBatch, replay_batch
 from fogline_engines.rendering.pictures import Painter, Pictures
 from fogline_engines.training.batch import Batched
 from fogline_engines.training.seat_batch import SeatBatch, Seating
-from fogline_engines.training.tensors import Tensors
+from fogline_engines.training.tensors import Replayed, ReplayedInBatches, Tensors
+
+_FORMATS = Path(__file__).with_name("formats")
 
 
-class Lux(GuardedGame[LuxConfig], Advisor, Batched, Tensors, Pictures, LuxKits, LuxExports):
+class Lux(
+    GuardedGame[LuxConfig],
+    Advisor,
+    Batched,
+    Tensors,
+    ReplayedInBatches,
+    Pictures,
+    LuxKits,
+    LuxExports,
+    BotTemplate,
+    KaggleAgents,
+):
     name = "lux"
     title = "Lux AI Season 3"
     summary = "Two fleets hunt for hidden point tiles under fog of war, over five matches."
@@ -41,6 +58,8 @@ class Lux(GuardedGame[LuxConfig], Advisor, Batched, Tensors, Pictures, LuxKits, 
     encoder_options = LuxOptions
     sample_environments = ({}, {"masks": True, "config": {"rules": "launch"}})
     frame_rate = 10
+    bot_template = _FORMATS / "new_bot.py.txt"
+    kaggle_module = _FORMATS / "kaggle.py"
 
     def _start(self, config: LuxConfig, seed: Seed, setups: Sequence[Any]) -> State:
         episodes = Episodes(1)
@@ -59,6 +78,14 @@ class Lux(GuardedGame[LuxConfig], Advisor, Batched, Tensors, Pictures, LuxKits, 
 
     def seat_batch(self, seating: Seating) -> SeatBatch:
         return LuxSeatBatch(seating)
+
+    def read_stored_actions(self, texts: Sequence[str]) -> NDArray[Any]:
+        return stored_actions(texts)
+
+    def replay_batch(
+        self, config: LuxConfig, seeds: Sequence[Seed], actions: NDArray[Any], options: LuxOptions
+    ) -> Replayed:
+        return replay_batch(config.model_dump(), seeds, actions, options)
 
     def painter_class(self) -> type[Painter]:
         from fogline_engines.lux.painter import LuxPainter

@@ -6,7 +6,7 @@ A game that inherits `Tensors` gets the PettingZoo and Gymnasium adapters, and t
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -110,17 +110,40 @@ class Tensors:
         **options: Any,
     ) -> Encoder[Any]:
         """A bot calls this with `turn.config`, `turn.seat` and its first view."""
+        chosen, chance = self.read_encoder_options(options), chance or Chance(Seed.fresh())
+        return self.encoder_class(Briefing(config, seat, first_view, chosen, chance))
+
+    def read_encoder_options(self, options: Mapping[str, Any]) -> EncoderOptions:
         try:
-            chosen = self.encoder_options.model_validate(options)
+            return self.encoder_options.model_validate(options)
         except ValidationError as error:
             known = ", ".join(self.encoder_options.model_fields) or "none"
             raise BadConfig(f"bad option: {explain(error.errors())} (options: {known})") from None
-        chance = chance or Chance(Seed.fresh())
-        return self.encoder_class(Briefing(config, seat, first_view, chosen, chance))
 
     def seat_batch(self, seating: Seating) -> SeatBatch | None:
         """The game's batch behind a vector environment. With None, episodes step one by one."""
         return None
+
+
+class Replayed(NamedTuple):
+    #: The encoder's arrays before each step. Their axes begin (match, seat, step).
+    observations: dict[str, NDArray[Any]]
+    #: By match and seat, at the end.
+    scores: NDArray[Any]
+
+
+class ReplayedInBatches(ABC):
+    """A game in which every seat acts at every step, and whose batch makes data sets quickly."""
+
+    @abstractmethod
+    def read_stored_actions(self, texts: Sequence[str]) -> NDArray[Any]:
+        """A row for each action's compact JSON text. Raises ValueError if one is malformed."""
+
+    @abstractmethod
+    def replay_batch(
+        self, config: Any, seeds: Sequence[Seed], actions: NDArray[Any], options: Any
+    ) -> Replayed:
+        """Play whole matches again. The axes of `actions` begin (match, seat, step)."""
 
 
 def id_mask(space: Ids, legal: Sequence[int] | None) -> NDArray[np.int8]:

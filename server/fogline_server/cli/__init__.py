@@ -7,7 +7,6 @@ from typer.core import TyperGroup
 
 from fogline_server.cli import (
     bot,
-    duel,
     maintenance,
     play,
     players,
@@ -16,6 +15,8 @@ from fogline_server.cli import (
     serve,
     tournament,
 )
+from fogline_server.cli.authoring import new_bot, pack
+from fogline_server.cli.comparing import duel, league
 from fogline_server.cli.output import failing_on
 from fogline_server.cli.uploads import site, submissions, submit
 from fogline_server.errors import BadInput
@@ -38,6 +39,9 @@ app.command()(serve.serve)
 app.command()(bot.bot)
 app.command()(play.play)
 app.command()(duel.duel)
+app.command()(league.league)
+app.command("new-bot")(new_bot.new_bot)
+app.command()(pack.pack)
 app.command()(submit.submit)
 app.add_typer(submissions.app, name="submissions")
 app.command()(site.uploads)

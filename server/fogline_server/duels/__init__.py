@@ -1,1 +1,1 @@
-"""Which of two bots is stronger: paired matches, and what can be concluded from them."""
+"""Which bot is stronger: paired matches, and what can be concluded from them."""

@@ -13,7 +13,15 @@ from websockets import WebSocketException
 
 from fogline_client import Client, ClientError, Player
 from fogline_client.network.outages import persist
-from fogline_server.duels.venues import Played, Spectator, Venue
+from fogline_server.duels.venues import (
+    Advance,
+    Job,
+    Played,
+    Spectator,
+    Venue,
+    health_of,
+    spectator_for,
+)
 from fogline_server.matches.hosting.local import Participant
 from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.model import Result
@@ -27,7 +35,9 @@ POLL_INTERVAL_S = 0.1
 class RemoteVenue(Venue):
     """Use it in `async with`. `token` and `invite` are for a server that not everyone may join."""
 
-    def __init__(self, url: str, token: str | None, invite: str | None) -> None:
+    def __init__(self, url: str, token: str | None, invite: str | None, jobs: int) -> None:
+        self.jobs = jobs
+        self._single_matches, self._series = asyncio.Semaphore(jobs), asyncio.Semaphore(1)
         self._url, self._token, self._invite = url, token, invite
         self._name_prefix = f"duel-{secrets.token_hex(4)}"
         self._cleanup = AsyncExitStack()
@@ -47,7 +57,11 @@ class RemoteVenue(Venue):
     async def __aexit__(self, *_: object) -> None:
         await self._cleanup.aclose()
 
-    async def play(
+    async def play(self, job: Job, advance: Advance) -> Played:
+        async with self._series if job.proposal.games else self._single_matches:
+            return await self._play(job.proposal, job.participants, spectator_for(job, advance))
+
+    async def _play(
         self, proposal: Proposal, participants: Sequence[Participant], spectator: Spectator | None
     ) -> Played:
         own = {seat: await self._player(p) for seat, p in enumerate(participants) if p.factory}
@@ -66,7 +80,9 @@ class RemoteVenue(Venue):
             return await persist(self._lobby_creator.replay, wanted)
 
         notebook = self._notebooks.pop(match, Notebook())
-        return Played(match, Result.model_validate(result), replay, notebook.of_match)
+        return Played(
+            match, Result.model_validate(result), replay, notebook.of_match, health_of(participants)
+        )
 
     async def _start_match(
         self,

@@ -23,13 +23,27 @@ class Notebook:
     def __init__(self) -> None:
         self._file: SpooledTemporaryFile[bytes] | None = None
 
+    def __getstate__(self) -> dict[str, bytes]:
+        """For handing it from the process that played to the one that saves."""
+        if self._file:
+            self._file.seek(0)
+        return {"entries": self._file.read() if self._file else b""}
+
+    def __setstate__(self, state: dict[str, bytes]) -> None:
+        self._file = None
+        if state["entries"]:
+            self._append(state["entries"])
+
     def keep(self, match: Match, notes: Sequence[Noted]) -> None:
         """A seat's `KeepNotes`."""
+        self._append(msgpack.packb([match.seat, len(match.players), notes]))
+
+    def _append(self, entries: bytes) -> None:
         if self._file is None:
             self._file = SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115
             weakref.finalize(self, self._file.close)
         self._file.seek(0, 2)
-        self._file.write(msgpack.packb([match.seat, len(match.players), notes]))
+        self._file.write(entries)
 
     def of_match(self, row: int | None = None) -> MatchNotes:
         """Those of a single match, or of one match of a series."""

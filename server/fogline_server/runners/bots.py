@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from fogline_client.driver import BotFactory, Driver, Program
 from fogline_client.wire import Message
@@ -15,6 +16,7 @@ from fogline_server.runners.faults import Fault, Unrunnable
 from fogline_server.runners.launcher import Launcher
 from fogline_server.runners.options import RunOptions
 from fogline_server.runners.processes.process import WATCH_INTERVAL_S
+from fogline_server.runners.programs.recipe import Recipe
 from fogline_server.runners.programs.spec import HOUSE, Spec, parse_spec
 from fogline_server.runners.staging import build, is_alone, stage
 
@@ -50,10 +52,24 @@ class BotProgram(Program):
     def folder(self) -> Path | None:
         return self._launcher.folder
 
+    @property
+    def has_acted(self) -> bool:
+        return self._launcher.has_acted
+
+    @property
+    def fault(self) -> Fault | None:
+        """The latest, in any match."""
+        return self._launcher.fault
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets the same built bot, and starts processes of its own for it."""
+        own = self._launcher
+        return _program, (own.label, own.recipe, own.folder, own.options)
+
     def with_options(self, options: RunOptions) -> "BotProgram":
         """The same built bot, with processes of its own. Close it too."""
         launcher = self._launcher
-        return BotProgram(Launcher(launcher.label, launcher.recipe, launcher.folder, options))
+        return _program(launcher.label, launcher.recipe, launcher.folder, options)
 
     def unpack(self, packed: bytes) -> Message:
         return Unopened(packed) if self._protocol == "sdk" else super().unpack(packed)
@@ -97,6 +113,10 @@ class BotProgram(Program):
                     self._launcher.stop(sdk.process)
                 self._shared = sdk = await SdkProcess.load(self._launcher)
         return sdk
+
+
+def _program(label: str, recipe: Recipe, folder: Path | None, options: RunOptions) -> BotProgram:
+    return BotProgram(Launcher(label, recipe, folder, options))
 
 
 @asynccontextmanager

@@ -19,6 +19,9 @@ class Launcher:
         self, label: str, recipe: Recipe, folder: Path | None, options: RunOptions
     ) -> None:
         self.label, self.recipe, self.folder, self.options = label, recipe, folder, options
+        #: Whether any of its processes has ever given an action, and their latest fault.
+        self.has_acted = False
+        self.fault: Fault | None = None
         self._running: set[BotProcess] = set()
         self._closing: set[asyncio.Task[None]] = set()
 

@@ -1,15 +1,15 @@
 """`fogline duel`, as typed."""
 
 import json
+import os
 import shutil
-from contextlib import chdir
 
 import pytest
-from typer.testing import CliRunner
 
-from fogline_server.cli import app
 from fogline_server.matches.replays.file import read_replay
-from tests.harness import ROOT
+from tests.docs.test_manual import python_of
+from tests.harness import ROOT, fogline
+from tests.server.runners.support import write
 
 NOISY = """
 from fogline_client import Bot
@@ -21,15 +21,9 @@ class Zeros(Bot):
 """
 
 
-def fogline(*arguments, cwd):
-    """In this process, which spares loading the kernels for each run."""
-    with chdir(cwd):
-        return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-
-
 def duel(*arguments, cwd):
     run = fogline("duel", *arguments, "--json", "--seed", 1, cwd=cwd)
-    assert run.exit_code == 0, run.stderr
+    assert run.returncode == 0, run.stderr
     return json.loads(run.stdout)
 
 
@@ -74,14 +68,57 @@ def test_a_kit_duels(tmp_path):
     assert facts["elo"] is None
 
 
+@pytest.mark.slow
+def test_a_game_that_declares_its_score_is_judged_by_it(tmp_path, monkeypatch):
+    rules = python_of("docs/adding-a-game.md").replace(
+        "e(self.cards)\n", "e(self.cards, **BOUNDS)\n"
+    )
+    write(tmp_path / "highcard.py", f"BOUNDS = {{'score_range': (0, 12)}}\n{rules}")
+    write(tmp_path / "h-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: h\nVersion: 1\n")
+    write(tmp_path / "h-1.dist-info/entry_points.txt", "[fogline.games]\nhighcard = highcard:GAME")
+    write(tmp_path / "low.py", NOISY.replace("0\n", "int(turn.view['cards'][turn.seat] > 6)\n"))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    facts = duel("highcard", "low.py", "house:random", "--sprt", "--lead", 1, cwd=tmp_path)
+    assert (facts["by"], facts["verdict"], facts["sprt"]["lead"]) == ("score", "not_stronger", 1)
+    verified = fogline("replay", "verify", facts["replays"][0], cwd=tmp_path)
+    assert "Verified" in verified.stdout, verified.stderr
+
+
+@pytest.mark.slow
+def test_a_series_that_is_cut_for_many_cores_plays_the_same_matches(tmp_path):
+    terms = "lux", "house:random", "house:random", "--games", 66, "--losses", 1
+    one, four = (duel(*terms, "--jobs", jobs, cwd=tmp_path) for jobs in (1, 4))
+    assert one | {"replays": None} == four | {"replays": None}
+    assert len({replay_in(tmp_path / each["replays"][0]).seed for each in (one, four)}) == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "file", "text"),
+    [
+        ("pennies", "bot.py", NOISY.replace('print("thinking")', "import absent")),
+        ("lux", "bot.py", NOISY + "    def start(self, match):\n        import absent\n"),
+        ("lux", "main.py", "import absent\ninput()\n"),
+    ],
+    ids=["in act", "in a series' start", "a kit"],
+)
+def test_a_bot_that_cannot_start_stops_the_duel_with_the_cause(game, file, text, tmp_path):
+    write(tmp_path / "broken" / file, text)
+    run = fogline("duel", game, "house:random", "broken", cwd=tmp_path)
+    last = run.stderr.splitlines()[-1]
+    assert (run.returncode, run.stdout) == (1, "")
+    assert last.startswith("error: broken ") and "No module named 'absent'" in last
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (["--games", 7], "must be even"),
+        (["--lead", 1], "goes with --sprt and --by score"),
         (["--seats", 1], "takes 2 to 64 seats, not 1"),
         (["--server", "127.0.0.1:99999"], "a port is"),
     ],
 )
 def test_bad_terms_are_named(arguments, cause, tmp_path):
     run = fogline("duel", "pennies", "house:random", "house:random", *arguments, cwd=tmp_path)
-    assert run.exit_code == 1 and cause in run.stderr
+    assert run.returncode == 1 and cause in run.stderr

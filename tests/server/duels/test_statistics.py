@@ -7,6 +7,7 @@ import pytest
 from fogline_server.duels.statistics import (
     SequentialTest,
     elo_of,
+    mean_interval,
     rounds,
     score_interval,
     score_of,
@@ -65,3 +66,11 @@ def test_rounds_add_up():
     assert list(rounds(1100, 512, sequential=False)) == [512, 512, 76]
     looks = list(rounds(5000, 512, sequential=True))
     assert (sum(looks), looks[0], max(looks)) == (5000, 32, 512)
+
+
+def test_a_mean_of_any_scale_has_the_textbook_interval_too():
+    reach = 1.96 * 30 / math.sqrt(10_000)
+    assert mean_interval({-20: 5000, 40: 5000}, -20, 40) == pytest.approx(
+        (10 - reach, 10 + reach), abs=1e-3
+    )
+    assert mean_interval({3: 10}, 3, 3) == (3, 3)

@@ -1,10 +1,12 @@
 """Lux for a learner: the official observation, flat, and the parameters that a team is told."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import View
 from fogline_engines.kernels.cpu import Cpu
 from fogline_engines.lux.kernels.observations import blank_observations, for_kernels
@@ -28,7 +30,7 @@ from fogline_engines.lux.training.batch import LuxBatch
 from fogline_engines.lux.training.masks import mask_actions
 from fogline_engines.lux.views import load_seat_view
 from fogline_engines.training.seat_batch import Seating, SimultaneousSeatBatch
-from fogline_engines.training.tensors import Briefing, Encoder, EncoderOptions, Numbers
+from fogline_engines.training.tensors import Briefing, Encoder, EncoderOptions, Numbers, Replayed
 
 _BOUNDS = {
     "unit_position": (UNSEEN, EDGE),
@@ -90,6 +92,28 @@ class LuxEncoder(Encoder[LuxOptions]):
         return float(after["team_wins"][self.seat] - before["team_wins"][self.seat])
 
 
+def replay_batch(
+    config: Mapping[str, Any], seeds: Sequence[Seed], actions: NDArray[Any], options: LuxOptions
+) -> Replayed:
+    batch = LuxBatch(len(seeds), list(seeds), auto_reset=False, **config)
+    batch.reset()
+    shown = _arrays_of(batch, options)
+    kept = {
+        name: np.empty((batch.n, TEAMS, EPISODE_STEPS, *array.shape[2:]), array.dtype)
+        for name, array in shown.items()
+    }
+    for step in range(EPISODE_STEPS):
+        for name, array in _arrays_of(batch, options).items():
+            kept[name][:, :, step] = array
+        scores = batch.step(actions[:, :, step]).scores
+    return Replayed(kept, scores)
+
+
+def _arrays_of(batch: LuxBatch, options: LuxOptions) -> dict[str, NDArray[Any]]:
+    masks = batch.action_masks() if options.masks else {}
+    return {**batch.obs, **{f"{name}_mask": mask for name, mask in masks.items()}}
+
+
 class LuxSeatBatch(SimultaneousSeatBatch):
     batch: LuxBatch
 
@@ -98,6 +122,5 @@ class LuxSeatBatch(SimultaneousSeatBatch):
         super().__init__(batch, seating)
 
     def observations(self) -> dict[str, NDArray[Any]]:
-        masks = self.batch.action_masks() if self.seating.options.masks else {}
-        arrays = self.batch.obs | {f"{name}_mask": mask for name, mask in masks.items()}
+        arrays = _arrays_of(self.batch, self.seating.options)
         return {name: array[:, self.seat] for name, array in arrays.items()}

@@ -16,6 +16,7 @@ from fogline_client.wire import Message
 from fogline_server.cli.output import failing_on, say, show_result
 from fogline_server.cli.replay.argument import File, read
 from fogline_server.cli.replay.convert import export, video
+from fogline_server.cli.replay.dataset import dataset
 from fogline_server.cli.replay.rerun import rerun
 from fogline_server.errors import BadInput, CannotStart
 from fogline_server.text import printable
@@ -121,3 +122,4 @@ def view(
 app.command()(rerun)
 app.command()(export)
 app.command()(video)
+app.command()(dataset)

@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from fogline_server.cli.output import fail, failing_on, say
 from fogline_server.cli.replay.argument import File, read
-
-if TYPE_CHECKING:
-    from fogline_server.matches.model import Match
 
 Out = Annotated[
     Path | None, typer.Option("--out", "-o", dir_okay=False, help="Default: beside the replay.")
@@ -37,7 +34,7 @@ def export(
         known = ", ".join(formats) or "none"
         fail(f"{match.game} has no export format {format_name!r}; it has {known}")
     views = (frame.view for frame in frames(transcript, "full"))
-    exported = chosen.write(Showing(_told(match), match.players, Seed.of(match.seed), views))
+    exported = chosen.write(Showing(match.told_config(), match.players, Seed.of(match.seed), views))
     with _writing(out or file.with_suffix(chosen.suffix), file) as path:
         path.write_bytes(exported)
     say(f"Wrote {path}")
@@ -63,7 +60,7 @@ def video(
     seats = {str(seat): seat for seat in range(len(match.players))}
     seen_by: Any = seats.get(viewer, viewer.lower())
     with failing_on(EngineError, MissingExtra):
-        painter = open_painter(match.engine, _told(match), seen_by, match.players)
+        painter = open_painter(match.engine, match.told_config(), seen_by, match.players)
         assert isinstance(match.engine, Pictures)
         rate = fps or match.engine.frame_rate
         film = painter.film(frame.view for frame in frames(transcript, seen_by))
@@ -71,13 +68,6 @@ def video(
         with _writing(out or file.with_name(name), file) as path:
             count = write_video(path, film, rate)
     say(f"Wrote {path}: {count} pictures, {count / rate:.1f} s")
-
-
-def _told(match: "Match") -> dict[str, Any]:
-    """The public config, made again: a file's own copy of it is not among what is verified."""
-    from fogline_engines import Seed
-
-    return match.engine.public_config(match.game_config, Seed.of(match.seed))
 
 
 @contextmanager

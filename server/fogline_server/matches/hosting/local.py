@@ -37,12 +37,14 @@ async def play_locally(
     device: str = "cpu",
     spectator: Handler | None = None,
     keep_notes: KeepNotes | None = None,
+    first_member: int = 0,
 ) -> Transcript:
     """Play the proposed match. The participants' names must differ, except for house bots."""
     seats = [participant.name for participant in participants]
     lobby = Lobby.propose(proposal.model_copy(update={"seats": seats}), Caller(organizer=True))
     match = lobby.start_if_full()
     assert match is not None
+    match.first_member = first_member
     return await play_on(Transcript(match, ()), participants, device, spectator, keep_notes)
 
 

@@ -16,7 +16,7 @@ from fogline_engines import EngineError, View
 from fogline_engines.core.selfplay import warm_up_once
 from fogline_engines.core.views import plain
 from fogline_engines.errors import explain_invalid
-from fogline_server.matches.model import Match
+from fogline_server.matches.model import Match, Result
 from fogline_server.matches.referee.progress import BrokenLog, MatchProgress
 from fogline_server.matches.referee.records import Claim, Record, Transcript
 from fogline_server.matches.replays.frames import at_start
@@ -30,6 +30,7 @@ MEDIA_TYPE = "application/gzip"
 MAX_REPLAY_BYTES = 64 * 2**20
 #: A record has a value for each ten bytes. Denser ones would take gigabytes to parse.
 _BYTES_PER_VALUE = 8
+_NOT_GZIPPED_JSON = f"it is not a Fogline replay, which is gzipped JSON and ends in {SUFFIX}"
 
 
 class BadReplay(ValueError):
@@ -77,8 +78,7 @@ def read_replay(
         progress = _replayed(transcript, max_cpu_s)
     except (EngineError, BrokenLog) as error:
         raise BadReplay(str(error)) from None
-    if progress.result is None or progress.result != contents.match.result:
-        raise BadReplay("its moves do not lead to the result that it claims")
+    check_result(contents.match, progress.result)
     if not _matches_claim(plain(progress.state.view("full")), contents.final_view):
         raise BadReplay("its moves do not lead to the final position that it claims")
     return transcript
@@ -90,10 +90,56 @@ def reread_replay(file: io.BufferedIOBase) -> Transcript:
     return Transcript(contents.match, contents.records)
 
 
+def read_unplayed(file: io.BufferedIOBase) -> Transcript:
+    """For a caller that plays the moves itself, and then calls `check_result`."""
+    transcript = reread_replay(file)
+    _check_finished(transcript.match)
+    return transcript
+
+
+def skim_replay(file: io.BufferedIOBase) -> tuple[Match, Any]:
+    """The match, and its records as unchecked JSON data, with each action that is a list left as
+    its text. Making those lists would take longer than playing them.
+
+    This takes only a file as Fogline wrote it. If it raises BadReplay, try `read_unplayed`.
+    """
+    text = _inflate(file, MAX_REPLAY_BYTES)
+    document = _document(text.replace(b'"action":[', b'"action":"[').replace(b'],"ms"', b']","ms"'))
+    claimed = document.pop("checksum", None)
+    text = (
+        _canonical(document).replace(b'"action":"[', b'"action":[').replace(b']","by"', b'],"by"')
+    )
+    if claimed != hashlib.sha256(text).hexdigest():
+        raise BadReplay("its checksum is wrong, or its layout is unusual")
+    match = _contents(document | {"records": []}).match
+    _check_finished(match)
+    return match, document.get("records")
+
+
+def _check_finished(match: Match) -> None:
+    try:
+        _check_match(match)
+    except EngineError as error:
+        raise BadReplay(str(error)) from None
+    if (result := match.result) is None or result.status == "finished":
+        parts = (result.ranks, result.scores, result.sides, result.forfeits) if result else [None]
+        if any(len(part or ()) != len(match.players) for part in parts):
+            raise BadReplay("it does not have a result for each player")
+
+
+def check_result(match: Match, reached: Result | None) -> None:
+    if reached is None or reached != match.result:
+        raise BadReplay("its moves do not lead to the result that it claims")
+
+
 def _parse(file: io.BufferedIOBase, max_bytes: int = MAX_REPLAY_BYTES) -> _Contents:
-    document = _unpack(file, max_bytes)
+    document = _document(_inflate(file, max_bytes))
     if document.pop("checksum", None) != _checksum(document):
         raise BadReplay("its checksum is wrong: it was edited or damaged")
+    return _contents(document)
+
+
+def _contents(document: dict[str, Any]) -> _Contents:
     if nested_too_deeply(document.get("match")):
         raise BadReplay(f"its match is nested more than {MAX_DEPTH} deep")
     try:
@@ -102,20 +148,26 @@ def _parse(file: io.BufferedIOBase, max_bytes: int = MAX_REPLAY_BYTES) -> _Conte
         raise BadReplay(explain_invalid(error)) from None
 
 
-def _unpack(file: io.BufferedIOBase, max_bytes: int) -> dict[str, Any]:
+def _inflate(file: io.BufferedIOBase, max_bytes: int) -> bytes:
     try:
         text = gzip.GzipFile(fileobj=file).read(max_bytes + 1)
-        if len(text) > max_bytes:
-            raise BadReplay(f"it unpacks to more than {max_bytes // 2**20} MiB")
-        if sum(map(text.count, b",[{")) > (limit := max_bytes // _BYTES_PER_VALUE):
-            raise BadReplay(f"it holds more than {limit:,} values")
-        document = orjson.loads(text)
     except (EOFError, zlib.error):
         raise BadReplay("it is cut short or damaged") from None
-    except (gzip.BadGzipFile, orjson.JSONDecodeError):
-        raise BadReplay(
-            f"it is not a Fogline replay, which is gzipped JSON and ends in {SUFFIX}"
-        ) from None
+    except gzip.BadGzipFile:
+        raise BadReplay(_NOT_GZIPPED_JSON) from None
+    if len(text) > max_bytes:
+        raise BadReplay(f"it unpacks to more than {max_bytes // 2**20} MiB")
+    limit = max_bytes // _BYTES_PER_VALUE
+    if len(text) > limit and sum(map(text.count, b",[{")) > limit:
+        raise BadReplay(f"it holds more than {limit:,} values")
+    return text
+
+
+def _document(text: bytes) -> dict[str, Any]:
+    try:
+        document = orjson.loads(text)
+    except orjson.JSONDecodeError:
+        raise BadReplay(_NOT_GZIPPED_JSON) from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise BadReplay("it is not a Fogline replay")
     if document.get("version") != VERSION:
@@ -125,8 +177,12 @@ def _unpack(file: io.BufferedIOBase, max_bytes: int) -> dict[str, Any]:
 
 
 def _checksum(document: dict[str, Any]) -> str:
+    return hashlib.sha256(_canonical(document)).hexdigest()
+
+
+def _canonical(document: dict[str, Any]) -> bytes:
     try:
-        return hashlib.sha256(orjson.dumps(document, option=orjson.OPT_SORT_KEYS)).hexdigest()
+        return orjson.dumps(document, option=orjson.OPT_SORT_KEYS)
     except TypeError:
         raise BadReplay("it is nested too deeply") from None
 

@@ -86,8 +86,11 @@ class ProcessDriver(Driver):
         self._unsent, self._turn, self._noting = None, turn["turn"], turn["turn"]
         async with self._judging():
             if self._clock:
-                return await self._ask_on_the_clock(turn, self._clock, is_catching_up)
-            return await self._ask_until_interrupted(turn)
+                action = await self._ask_on_the_clock(turn, self._clock, is_catching_up)
+            else:
+                action = await self._ask_until_interrupted(turn)
+        self._launcher.has_acted = True
+        return action
 
     async def end(self, message: Message) -> None:
         assert self._process
@@ -180,6 +183,7 @@ class ProcessDriver(Driver):
             yield
         except Fault as found:
             fault = (self._process and self._process.check_limits()) or found
+            self._launcher.fault = fault
             await self._report(fault)
             if not fault.fatal:
                 if fault.verdict != "crashed":  # a crash has printed its own traceback

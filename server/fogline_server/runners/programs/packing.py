@@ -13,7 +13,7 @@ def pack_folder(folder: Path, archive: Path, max_bytes: int) -> int:
     """The number of files. The same files give the same bytes, and so the same hash."""
     count = 0
     with zipfile.ZipFile(archive, "w") as packed:
-        for count, path in enumerate(_files_in(folder), 1):
+        for count, path in enumerate(files_in(folder), 1):
             member = zipfile.ZipInfo(path.relative_to(folder).as_posix())
             member.compress_type, member.create_system = zipfile.ZIP_DEFLATED, 0
             member.file_size = path.stat().st_size
@@ -25,7 +25,7 @@ def pack_folder(folder: Path, archive: Path, max_bytes: int) -> int:
     return count
 
 
-def _files_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+def files_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     """Hidden files often hold secrets, and no bot needs its caches or a virtual environment."""
     if folder.resolve() in above:
         raise BadInput(f"{folder} is a link to a folder that holds it")
@@ -35,4 +35,4 @@ def _files_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Pa
         if path.is_file():
             yield path
         elif path.is_dir() and not (path / "pyvenv.cfg").exists():
-            yield from _files_in(path, above | {folder.resolve()})
+            yield from files_in(path, above | {folder.resolve()})

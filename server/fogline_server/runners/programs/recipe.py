@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
 
+from fogline_client.process.packed import FACTS as PACKED_FACTS
 from fogline_server.runners.faults import Fault
 from fogline_server.runners.programs.manifest import MANIFEST, arguments_of, read_manifest
 from fogline_server.runners.programs.spec import Spec
@@ -66,7 +67,7 @@ def _python_recipe(entry: Path, seen_as: str, spec: Spec) -> Recipe:
     as_script = Recipe("kit", [sys.executable, "-u", seen_as])
     as_function = Recipe("kit", _in_sdk_process("kaggle", seen_as))
     source = _Source(entry)
-    if spec.is_kit:
+    if spec.is_kit or entry.with_name(PACKED_FACTS).is_file():
         return as_function if source.only_defines_a_function else as_script
     is_alone = spec.path.suffix.lower() == ".py"
     if not spec.class_name and not _uses_sdk(entry, is_alone=is_alone):

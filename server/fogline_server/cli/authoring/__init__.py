@@ -1,0 +1,1 @@
+"""The commands that start a bot and pack it."""

@@ -1,0 +1,1 @@
+"""Ranking many bots, by playing the pairings that tell most about their order."""
