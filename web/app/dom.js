@@ -1,5 +1,7 @@
 // Pages are built from elements and text nodes alone, so users' text is never read as markup.
 
+import { defineSeatColours } from "./seat-colours.js";
+
 /** @typedef {Node | string | number | false | null | undefined} Child */
 
 /**
@@ -167,17 +169,23 @@ export const fold = (heading, body, open = false) =>
 export const keyList = (keys) =>
   definitions(keys.map(([use, ...names]) => [use, names.map((name) => el("kbd", {}, name))]));
 
+const SEAT_SHAPES = 8;
+
 /**
  * A seat's colour and shape. The shape tells seats apart where colour cannot.
  * @param {number} seat
  */
-export const seatMark = (seat) => el("i", { class: `seat-mark ${seatClass(seat)}` });
+export const seatMark = (seat) =>
+  el("i", { class: `seat-mark ${seatClass(seat)} shape-${seat % SEAT_SHAPES}` });
 
 /**
  * The class that sets `--seat` to a seat's colour.
  * @param {number} seat
  */
-export const seatClass = (seat) => `seat-${seat % 6}`;
+export function seatClass(seat) {
+  defineSeatColours(seat);
+  return `seat-${seat}`;
+}
 
 const ICONS = {
   play: "M8 5v14l11-7z",

@@ -10,11 +10,15 @@
  * @property {(table: Table) => (scene: Scene<View>) => void} mount Returns the function that draws.
  * @property {(view: View) => number} holdMs How long a view stays, at 1×, before the next is shown.
  * @property {(view: View) => string} [caption] Names a moment, beside the seek bar.
- * @property {(view: View) => number[] | null} [scores] One for each seat, for the graph.
+ * @property {(view: View, before: View | undefined, match: Match) => number[] | null} [scores] One
+ *   for each seat, for the graph.
  * @property {string} [scoreName] The graph's heading, such as "Cards left".
  * @property {(view: View) => number[]} [toAct] The seats that are to act, where the view tells.
  * @property {(root: HTMLElement, view: View, seat: number, match: Match) => Places | null} [places]
  *   Where the marks of that seat's bot go, in the scene that has just been drawn.
+ * @property {string} [afterTimeout] Ends the sentence "Your time ran out, so …".
+ * @property {boolean} [rapid] People click through its turns on purpose, so a new turn takes even
+ *   the second half of a double click, or a key that is held down.
  * @property {(desk: SetupDesk) => () => unknown} [setup] Mounts an editor for what a seat brings.
  *   Returns the function that reads it, which may be async, and may throw an Error to show.
  * @property {string[]} [setupNeeds] The options that the editor depends on; by default all. It is
@@ -48,6 +52,9 @@
  * @property {number} frame
  * @property {(frame: number) => View | undefined} earlier This viewer's views before `frame`.
  * @property {Turn | null} turn Set only while the person may act on this very view.
+ * @property {unknown} sent The action with which this page has answered this view, if any.
+ * @property {string | null} fullOpens When this visitor may see everything, such as "when the match
+ *   ends". Null if they may now.
  * @property {boolean} playing The viewer is the person's own seat, in a match that goes on. The
  *   keyboard is then the script's alone.
  * @property {boolean} advanced This frame has just replaced the one before it: animate its events.

@@ -75,6 +75,19 @@ export function some(names, max) {
   return `${names.slice(0, max - 1).join(", ")} and ${names.length - max + 1} others`;
 }
 
+/**
+ * Whom the match waits for. Of several who act at once, nobody is told which have answered.
+ * @param {Match} match
+ * @param {number[]} seats
+ */
+export function awaited(match, seats) {
+  // House bots answer at once.
+  const slow = seats.filter((seat) => !match.players[seat].startsWith(HOUSE));
+  const names = seatNames(match);
+  const who = (slow.length > 0 ? slow : seats).map((seat) => names[seat]);
+  return who.length > 1 ? `the last of ${some(who, 3)}` : (who[0] ?? "");
+}
+
 /** @param {Match} match */
 export function lineup(match) {
   if (match.players.length === 2) return seatNames(match).join(" vs ");

@@ -22,7 +22,8 @@ export default {
       "whoever played it leads again.",
     "Four or more of a rank are a bomb, which beats any other kind and any shorter bomb. " +
       "All four jokers are the rocket, which beats everything.",
-    "The rocket and each bomb of 6 or more cards double the score.",
+    "If the landlord wins, each farmer pays them the stake. If a farmer does, the landlord pays " +
+      "it to each of the three. Each big bomb, of 6 or more cards or the rocket, doubles it.",
   ],
   places,
   holdMs(view) {
@@ -39,6 +40,7 @@ export default {
   scores: ({ sizes }) => sizes,
   scoreName: "Cards left",
   toAct: ({ to_act }) => (to_act === null ? [] : [to_act]),
+  afterTimeout: "you passed or, on a lead, played your lowest card",
 
   mount(table) {
     const hand = new Hand();

@@ -1,7 +1,7 @@
 import { classes, el, fill, fold, keyList, onKeys, setText } from "../app/dom.js";
 import { orderBar, promptFor, readoutFor } from "./hexwar/bar.js";
 import { holdMs } from "./hexwar/events.js";
-import { same } from "./hexwar/hexes.js";
+import { same, stepOn } from "./hexwar/hexes.js";
 import { logLines } from "./hexwar/log.js";
 import { battleMap } from "./hexwar/map.js";
 import { Orders } from "./hexwar/orders.js";
@@ -30,16 +30,23 @@ export default {
   scores: (view) => (Array.isArray(view.accum_reward) ? view.accum_reward : null),
   scoreName: "Damage dealt",
   toAct: (view) => (view.to_act === null ? [] : [view.to_act]),
+  afterTimeout: "your turn was ended",
   mount,
 };
 
 /** @type {Parameters<typeof keyList>[0]} */
 const KEYS = [
   ["Next unit", "N"],
+  ["Point at a hex", "←", "↑", "→", "↓"],
+  ["Next target, or free hex", "T"],
+  ["Pick that hex", "Enter"],
+  ["Board, release, switch", "Tab"],
   ["Deselect", "Esc"],
   ["End turn", "E"],
   ["Zoom", "+", "−"],
 ];
+
+const NO_UNITS = "The public viewpoint has no units. Choose a player's, or Everything.";
 
 /** @param {Table} table */
 function mount(table) {
@@ -47,18 +54,17 @@ function mount(table) {
   const config = /** @type {Config} */ (table.match.config);
   /** @type {Scene<View> | undefined} */
   let scene;
-  /** @type {Hex | null} The hex under the mouse, or the one last tapped. */
+  /** @type {Hex | null} The hex under the mouse, or the one last tapped or reached by keys. */
   let pointed = null;
+  /** @type {Choice | undefined} What the last tap showed, and one more would do. */
+  let previewed;
 
   const orders = new Orders(table, showOrders);
   const map = battleMap(config, { point, pick }, signal);
   const counter = el("p", { class: "turn-count" });
   const readout = el("p", { class: "readout" });
-  const secret = el(
-    "p",
-    { class: "secret" },
-    "Units are hidden from spectators until the match is over.",
-  );
+  const announcer = el("p", { class: "visually-hidden", "aria-live": "polite" });
+  const secret = el("p", { class: "secret" });
   const bar = el("div", { class: "bar", role: "group", "aria-label": "Orders" });
   const teams = el("section", { class: "card forces" });
   const unit = el("section", { class: "card unit" });
@@ -68,7 +74,7 @@ function mount(table) {
   const game = classes("hexwar", hasAllies(config) && "allied");
   const strip = el("div", { class: "strip" }, counter, readout, map.buttons);
   map.element.append(secret);
-  root.append(el("div", { class: `${game} card` }, strip, map.element, bar));
+  root.append(el("div", { class: `${game} card` }, strip, map.element, bar, announcer));
   side.append(
     el(
       "div",
@@ -82,19 +88,50 @@ function mount(table) {
   );
   keys.classList.add("keys");
   onKeys(signal, () => scene?.playing ?? false, {
-    n: next,
+    n: () => pointByKey(next()?.pos),
+    t: () => pointByKey(orders.hexAfter(pointed)),
+    arrowleft: () => step(-1, 0),
+    arrowright: () => step(1, 0),
+    arrowup: () => step(0, -1),
+    arrowdown: () => step(0, 1),
+    enter: pickByKey,
+    " ": pickByKey,
     e: (event) => event.repeat || orders.endTurn(),
     escape: () => orders.cancel(),
-    "+": () => map.zoom(1),
-    "=": () => map.zoom(1),
-    "-": () => map.zoom(-1),
+    ...map.zoomKeys,
   });
 
   /** @param {Hex | null} hex */
   function point(hex) {
     if (same(hex, pointed)) return;
-    pointed = hex;
+    [pointed, previewed] = [hex, undefined];
     showAim();
+  }
+
+  /**
+   * The focus moves to the map, so that Enter picks the hex and does not press a button.
+   * @param {Hex | undefined} hex
+   */
+  function pointByKey(hex) {
+    if (!hex) return;
+    map.focus();
+    map.reveal(hex);
+    point(hex);
+    setText(announcer, readout.textContent);
+  }
+
+  /**
+   * @param {number} across
+   * @param {number} down
+   */
+  function step(across, down) {
+    const from = pointed ?? (orders.selected ?? orders.ready.at(0))?.pos ?? map.hexes[0];
+    pointByKey(stepOn(map.hexes, from, across, down));
+  }
+
+  /** @param {KeyboardEvent} event */
+  function pickByKey(event) {
+    if (pointed && !event.repeat) orders.pick(pointed);
   }
 
   /**
@@ -103,21 +140,23 @@ function mount(table) {
    * @param {boolean} byTouch
    */
   function pick(hex, byTouch) {
-    const unconfirmed = byTouch && orders.choiceAt(hex) && !same(hex, pointed);
+    const choice = orders.choiceAt(hex);
     point(hex);
-    if (unconfirmed) table.prompt("Tap again to confirm.");
-    else orders.pick(hex);
+    if (!byTouch || !choice || choice === previewed) return orders.pick(hex);
+    previewed = choice;
+    table.prompt("Tap again to confirm.");
   }
 
   function next() {
-    orders.selectNext();
-    if (orders.selected) map.reveal(orders.selected.pos);
+    select(orders.nextReady);
+    return orders.selected;
   }
 
-  /** @param {Unit} chosen */
+  /** @param {Unit | undefined} chosen */
   function select(chosen) {
+    point(null);
     orders.select(chosen);
-    map.reveal(chosen.pos);
+    if (chosen) map.reveal(chosen.pos);
   }
 
   /** @param {Choice} [offered] The choice of a button that the mouse is on. */
@@ -137,6 +176,7 @@ function mount(table) {
   function showOrders() {
     if (!scene) return;
     const { view, turn, playing } = scene;
+    previewed = undefined;
     map.showOrders(orders);
     fill(teams, forces(view, config, names, orders, select));
     if (playing) fill(bar, orderBar(orders, view, turn !== null, { next, preview: showAim }));
@@ -146,11 +186,12 @@ function mount(table) {
   }
 
   return (/** @type {Scene<View>} */ shown) => {
-    const { view, playing } = shown;
+    const { view, playing, fullOpens } = shown;
     const limit = config.max_episode_steps;
     bar.hidden = keys.hidden = !playing;
     unit.hidden = !view.units;
     secret.hidden = !unit.hidden;
+    setText(secret, fullOpens ? `Units are hidden. They are shown ${fullOpens}.` : NO_UNITS);
     // A turn that opens or closes must not cut its view's animation short.
     if (view !== scene?.view) {
       map.showView(shown);

@@ -1,20 +1,23 @@
-import { el, fill, fold, placard } from "../app/dom.js";
+import { el, fill, fold, placard, setText } from "../app/dom.js";
 import { Board } from "./lux/board.js";
 import { Controller } from "./lux/controller.js";
 import { Memories } from "./lux/memory.js";
-import { legend, parameters, scoreboard } from "./lux/panels.js";
+import { legend, parameters, scoreLine, scoreboard } from "./lux/panels.js";
 import { places } from "./lux/places.js";
-import { MATCHES, progressOf, worldOf } from "./lux/world.js";
+import { tally } from "./lux/scores.js";
+import { MATCHES, TEAMS, progressOf, worldOf } from "./lux/world.js";
 
 /** @import { GameScript } from "../app/types.js" */
 /** @import { View } from "./lux/world.js" */
 
 const STEP_MS = 140;
+const ONLY_SCORE = "The public viewpoint holds only what both teams know, which is the score.";
 
 /** @type {GameScript<View>} */
 export default {
   rules: [
     "Five matches of 100 steps are played on one map. Win most of them.",
+    "More points win a match. If they are equal, more energy does, and then a coin.",
     "Hidden point tiles lie within two tiles of a relic. Each one that you stand on scores every step.",
     "Moving and sapping cost energy, and tiles give or drain it. Asteroids block; nebula hides and may drain.",
     "A sap drains enemies on a tile and around it. Below zero, a unit dies. Where enemies meet, the side with more energy survives.",
@@ -23,7 +26,10 @@ export default {
   places,
   holdMs: () => STEP_MS,
   scoreName: "Points in the match",
-  scores: ({ team_points }) => team_points,
+  scores: (view, before, { config }) => tally(view, before, config.rules).points,
+  toAct: () => TEAMS,
+  afterTimeout: "your units stood still for a step",
+  rapid: true,
 
   caption(view) {
     const { match, step, over } = progressOf(view);
@@ -34,18 +40,13 @@ export default {
     const { root, side, match, names, signal } = table;
     const memories = new Memories();
     const board = new Board(names, signal);
-    const key = legend(board);
+    const key = legend(board, names);
     const score = el("section", { class: "card score", "aria-label": "Score" });
     const params = el("div");
-    const noBoard = placard(
-      "The board is hidden",
-      el(
-        "p",
-        {},
-        "The public view holds only what both teams know, which is the score. Anything more " +
-          "could be passed to a player. Once a match is over, every viewpoint is open.",
-      ),
-    );
+    const line = el("p", { class: "score-line" });
+    board.strip.prepend(line);
+    const whyNoBoard = el("p");
+    const noBoard = placard("No board from here", whyNoBoard);
     const panels = el("div", { class: "panels" }, score, key.element);
     const layout = el("div", { class: "lux", hidden: true }, board.element, noBoard, panels);
     root.append(el("div", { class: "lux-frame" }, layout));
@@ -57,7 +58,7 @@ export default {
     let viewKind = "";
 
     return (scene) => {
-      const { view, viewer, frame, earlier, playing } = scene;
+      const { view, viewer, frame, earlier, playing, fullOpens } = scene;
       const world = worldOf(view, earlier(frame - 1));
       const memory = typeof viewer === "number" ? memories.at(scene, viewer) : null;
       if (playing && !controller && typeof viewer === "number") {
@@ -79,7 +80,12 @@ export default {
       }
       layout.hidden = false;
       noBoard.hidden = world !== null;
-      fill(score, scoreboard(scene, world, names));
+      const remedy = fullOpens
+        ? `Anything more could be passed to a player, so the board is shown ${fullOpens}.`
+        : "Choose a player's, or Everything.";
+      setText(whyNoBoard, `${ONLY_SCORE} ${remedy}`);
+      fill(score, scoreboard(scene, world, names, match.config.rules));
+      fill(line, scoreLine(scene, match.config.rules));
       board.show(world, memory, scene.advanced ? STEP_MS / scene.speed : null);
       if (world && memory) controller?.update(scene, world, memory);
     };

@@ -1,7 +1,7 @@
 import { classes, el, fill, onKeys, seatMark, setText } from "../app/dom.js";
-import { signed } from "../app/wording.js";
+import { awaited, signed } from "../app/wording.js";
 
-/** @import { GameScript, Scene } from "../app/types.js" */
+/** @import { GameScript, Match, Scene } from "../app/types.js" */
 
 /**
  * `picks` and `rewards` have a row for each finished round.
@@ -27,21 +27,23 @@ export default {
   holdMs: () => 700,
   caption: ({ round, rounds }) => (round ? `After round ${round} of ${rounds}` : "Before round 1"),
   scores: ({ totals }) => totals,
+  toAct: ({ round, rounds, totals }) => (round < rounds ? [...totals.keys()] : []),
+  afterTimeout: "heads was picked for you",
 
-  mount({ root, names, signal, act, prompt }) {
+  mount({ root, match, names, signal, act, prompt }) {
     let playing = false;
     const buttons = SIDES.map((side, pick) =>
       el("button", { onclick: () => act(pick) }, coin(pick), side),
     );
     onKeys(signal, () => playing, { h: () => act(0), t: () => act(1) });
     const heading = el("h2");
-    const lastRound = el("p", { "aria-live": "polite" });
+    const note = el("p", { "aria-live": "polite" });
     const choice = el(
       "section",
       { class: "card choice" },
       heading,
       el("div", {}, buttons),
-      lastRound,
+      note,
     );
     const table = el("table");
     const scroller = el(
@@ -52,13 +54,18 @@ export default {
     root.append(el("div", { class: "pennies stack" }, choice, scroller));
 
     return (scene) => {
-      const { view, viewer, turn } = scene;
+      const { view, viewer, turn, sent } = scene;
       playing = scene.playing;
       choice.hidden = !playing;
-      for (const button of buttons) button.ariaDisabled = String(!turn);
+      buttons.forEach((button, pick) => {
+        button.ariaDisabled = String(!turn);
+        button.classList.toggle("chosen", pick === sent);
+      });
       if (turn) prompt("Pick a side (H or T).");
       setText(heading, `Round ${Math.min(view.round + 1, view.rounds)} of ${view.rounds}`);
-      if (typeof viewer === "number") setText(lastRound, report(view, viewer));
+      if (typeof viewer === "number") {
+        setText(note, typeof sent === "number" ? pending(match, viewer, sent) : report(view, viewer));
+      }
       fill(table, history(scene, names));
       const latest = table.querySelector("th.latest");
       if (latest instanceof HTMLElement) {
@@ -73,6 +80,16 @@ const coin = (pick) =>
   el("span", { class: `coin side-${pick}`, "aria-hidden": true }, SIDES[pick][0]);
 
 /**
+ * @param {Match} match
+ * @param {number} seat
+ * @param {number} pick
+ */
+function pending(match, seat, pick) {
+  const others = [...match.players.keys()].filter((other) => other !== seat);
+  return `You picked ${SIDES[pick].toLowerCase()}. Waiting for ${awaited(match, others)}.`;
+}
+
+/**
  * @param {View} view
  * @param {number} seat
  */
@@ -81,7 +98,8 @@ function report({ picks, rewards }, seat) {
   if (!picked) return "Side with the majority of the others.";
   const alike = picked.filter((pick) => pick === picked[seat]).length - 1;
   const side = SIDES[picked[seat]].toLowerCase();
-  return `You picked ${side}, as did ${alike} of the other ${picked.length - 1}: ${signed(reward)}`;
+  const company = `as did ${alike} of the other ${picked.length - 1}`;
+  return `In round ${picks.length} you picked ${side}, ${company}: ${signed(reward)}`;
 }
 
 /**

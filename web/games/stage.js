@@ -14,13 +14,15 @@ const ACTION_MS = 900;
 /** @type {GameScript<View>} */
 export default {
   rules: [
-    "Play members to your three slots, paying energy. Replacing one costs only the difference.",
+    "You start with 6 cards and 3 energy. After each round you draw a card, gain 1 energy (up to 12), and all that you spent comes back.",
+    "Play members to your three slots, paying energy: one play a slot each round. Replacing a member costs only the difference.",
+    "Activating a member, once a round, taps it: its hearts still count, its blades do not.",
     "Set up to three lives (songs) face down, then pass.",
     "Then both perform. Each blade on an untapped member reveals a card, which may cheer a heart.",
-    "A live passes if your hearts cover its needs, on top of the lives before it.",
-    "A live that fails stays set, and tries again next round.",
-    "The higher score takes a point, and three points win.",
-    "Activating a member taps it: its hearts still count, its blades do not.",
+    "Lives are tried in order. One passes if your hearts cover its needs, on top of those that have passed. One that fails stays set for the next round.",
+    "The higher total of passed lives takes a point. Equal totals above 0 take one each.",
+    "Bonus hearts, bonus blades and boost expire with the round. Members stay, and untap.",
+    "Three points win, and both at once is a draw.",
   ],
   holdMs: (view) => (hasShow(view) ? schedule(view).end + VERDICT_MS : ACTION_MS),
   caption: (view) => (endsRound(view) ? `End of round ${view.round - 1}` : `Round ${view.round}`),
@@ -28,6 +30,7 @@ export default {
   scoreName: "Points",
   toAct: ({ to_act }) => (to_act === null ? [] : [to_act]),
   places,
+  afterTimeout: "you passed",
   setup: deckEditor,
   setupNeeds: ["cards", "pool"],
   setupName: "deck",

@@ -7,6 +7,7 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from pydantic import Field
 
+from fogline_engines.doudizhu.near_misses import why_no_combination
 from fogline_engines.doudizhu.rules import play as rules
 from fogline_engines.doudizhu.rules.auction import MAX_BID, NO_BID, Auction
 from fogline_engines.doudizhu.rules.cards import (
@@ -95,7 +96,7 @@ def read_id(action: object) -> int:
         return BID_IDS[int(bid[1])]
     cards = _cards(text)
     if cards not in ID_OF_CARDS:
-        raise IllegalAction(f"{to_text(cards)} is not a combination")
+        raise IllegalAction(f"{to_text(cards)} is not a combination: {why_no_combination(cards)}")
     return ID_OF_CARDS[cards]
 
 

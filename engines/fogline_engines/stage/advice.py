@@ -36,14 +36,21 @@ def _prices_and_refusals(config: Mapping[str, Any], seat: int, view: View) -> di
     card_table = known_card_table(config, {*shown["hand"], *shown["lives"], *me["stage"].tolist()})
     performance.gather_hearts(me, card_table)
 
-    def missing(live: int) -> int:
-        return int(performance.hearts_missing(shared, me, card_table, live))
+    def shortfalls(live: int, position: int) -> dict[str, int]:
+        """Alone, and once the lives that are set before `position` have been tried."""
+        tried, performer = known_shared(view), me.copy()
+        performer["lives_size"] = position
+        performance.try_lives(tried, performer, card_table, None)
+        return {
+            "missing": int(performance.hearts_missing(shared, me, card_table, live)),
+            "missing_in_order": int(performance.hearts_missing(tried, me, card_table, live)),
+        }
 
     hand: list[dict[str, Any]] = []
     for position, card in enumerate(shown["hand"]):
         if card_table["type"][card] == LIVE:
             reason = refusal(me, card_table, moves.SET_LIVE + position)
-            hand.append({"missing": missing(card), "refusals": [reason]})
+            hand.append(shortfalls(card, len(shown["lives"])) | {"refusals": [reason]})
         else:
             plays = [moves.play_id(position, slot) for slot in range(SLOTS)]
             prices = [int(moves.price(me, card_table, position, slot)) for slot in range(SLOTS)]
@@ -52,7 +59,7 @@ def _prices_and_refusals(config: Mapping[str, Any], seat: int, view: View) -> di
             )
     return {
         "hand": hand,
-        "lives": [{"missing": missing(live)} for live in shown["lives"]],
+        "lives": [shortfalls(live, position) for position, live in enumerate(shown["lives"])],
         "activations": [refusal(me, card_table, moves.ACTIVATE + slot) for slot in range(SLOTS)],
         "blades": int(performance.ready_blades(me, card_table)),
     }

@@ -57,7 +57,8 @@ def test_picked_cards_are_named_and_judged():
     weak = ask(state, {"cards": "87787"})
     assert weak["move"]["name"] == "triple with a pair"
     assert "does not beat 55" in weak["refusal"]
-    nothing = {"move": None, "refusal": "38 is not a combination", "within": None}
+    why = "38 is not a combination: a pair is two cards of one rank"
+    nothing = {"move": None, "refusal": why, "within": None}
     assert ask(state, {"cards": "38"}) == nothing
     assert ask(state, "hints")["usable"] == "78"
     assert ask(state, {"cards": "bid 1"})["move"] is None

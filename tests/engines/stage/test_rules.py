@@ -6,6 +6,7 @@ from fogline_engines import BadConfig, EngineError, IllegalAction
 from tests.engines.stage.support import (
     GAME,
     PASS,
+    TESTER,
     after_ability,
     arranged,
     assert_no_card_made_or_lost,
@@ -15,6 +16,7 @@ from tests.engines.stage.support import (
     refusal,
     seat,
     start,
+    starter_with,
 )
 
 
@@ -167,15 +169,29 @@ def test_the_advisor_gives_prices_reasons_and_missing_hearts():
     assert GAME.advise(config, 0, state.view(0), state.legal(0), "outlook") == {
         "hand": [
             {"prices": [5, 3, 2], "refusals": [refusal(state, 1), None, None]},
-            {"missing": 2, "refusals": [None]},
+            {"missing": 2, "missing_in_order": 4, "refusals": [None]},
         ],
-        "lives": [{"missing": 0}],
+        "lives": [{"missing": 0, "missing_in_order": 0}],
         "activations": [refusal(state, 200), None, refusal(state, 202)],
         "blades": 1,
     }
     for question in ({"hint": 1}, ["ids"], "IDS", None):
         with pytest.raises(EngineError, match="outlook"):
             GAME.advise(config, 0, state.view(0), state.legal(0), question)
+
+
+def test_the_advisor_counts_each_heart_for_one_live_and_none_for_a_live_that_fails():
+    small = {"id": 201, "name": "Small", "type": "live", "score": 1, "needs": {"red": 1}}
+    large = small | {"id": 202, "name": "Large", "needs": {"red": 3}}
+    options = {"cards": starter_with(small, large, hearts={"red": 1})}
+    own = {"hand": [201], "stage": [TESTER, 0, 0], "lives": [202, 201, 201]}
+    state, config = arranged(own, **options), GAME.public_config(GAME.read_config(options))
+    advice = GAME.advise(config, 0, state.view(0), state.legal(0), "outlook")
+    lives = advice["lives"] + advice["hand"]
+    assert [live["missing"] for live in lives] == [2, 0, 0, 0]
+    assert [live["missing_in_order"] for live in lives] == [2, 0, 1, 1]
+    play(state, PASS, PASS)
+    assert [event["missing"] for event in events(state, "live_failed")] == [2, 1]
 
 
 def test_the_advisor_gives_the_id_of_every_action():

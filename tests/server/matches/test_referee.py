@@ -145,6 +145,30 @@ def test_only_three_timeouts_in_a_row_forfeit():
     assert table.last("b")["seed"] == table.match.seed
 
 
+def test_a_seat_alone_is_told_its_timeouts_in_a_row_also_after_a_restart():
+    table, told = Table(), []
+    for turn, in_time in enumerate([False, False, True, False]):
+        if in_time:
+            table.act("a", turn, SHOUT)
+        else:
+            table.wait(table.referee.deadline - table.now)
+        table.act("b", turn, WHISPER)
+        told.append(table.last("a").get("timeouts"))
+    assert told == [1, 2, None, 1]
+    assert table.resume("a")["timeouts"] == table.restarted().last("a")["timeouts"] == 1
+    assert not any("timeouts" in message for message in table.mail["b"])
+
+
+def test_a_seat_alone_is_told_that_it_has_forfeited_a_match_that_goes_on():
+    table = Table("abc", game="pennies")
+    for turn in range(3):
+        assert table.act("b", turn, 0) == table.act("c", turn, 0) == "ack"
+        table.wait(table.referee.deadline - table.now)
+    assert table.last("a")["forfeit"] == table.resume("a")["forfeit"] == "timeout"
+    assert "timeouts" not in table.last("a")
+    assert not any("forfeit" in message for message in table.mail["b"])
+
+
 def test_when_both_stay_away_neither_wins():
     table = Table(game="pennies")
     table.wait(10_000)

@@ -1,9 +1,9 @@
 // The score and the time used, along the frames of a match. A click on either seeks.
 
 import { el, fill, seatClass, seatMark, setText, svg } from "../dom.js";
-import { duration, number } from "../wording.js";
+import { duration, number, seatNames } from "../wording.js";
 
-/** @import { Frame, GameScript, Move } from "../types.js" */
+/** @import { Frame, GameScript, Match, Move } from "../types.js" */
 
 /** @typedef {(number | null)[] | null} Sample A value for each seat, at one frame. */
 
@@ -11,10 +11,11 @@ const MAX_IN_LEGEND = 12;
 
 /**
  * @param {GameScript} script
- * @param {string[]} names
+ * @param {Match} match
  * @param {(frame: number) => void} seek
  */
-export function graphs(script, names, seek) {
+export function graphs(script, match, seek) {
+  const names = seatNames(match);
   const score = graph(script.scoreName ?? "Score", names, number, lines, seek);
   const time = graph("Time per move", names, duration, bars, seek);
   /** @type {unknown[]} */
@@ -29,7 +30,8 @@ export function graphs(script, names, seek) {
     const inputs = [frames, frames.length, frames.at(-1)?.step, moves];
     if (inputs.some((input, index) => input !== plotted[index])) {
       plotted = inputs;
-      score.plot(frames.map(({ view }) => script.scores?.(view) ?? null));
+      const views = frames.map(({ view }) => view);
+      score.plot(views.map((view, at) => script.scores?.(view, views[at - 1], match) ?? null));
       time.plot(moves ? timesByFrame(frames, moves, names.length) : []);
     }
     score.point(position);

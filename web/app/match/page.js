@@ -9,11 +9,12 @@ import { myName } from "../session.js";
 import { lineup, seatNames, sentence } from "../wording.js";
 import { aboutMatch, matchPlace, standings, whenItOpens } from "./details.js";
 import { graphs } from "./graphs.js";
+import { blurAfterPointer, dropRepeatsAcrossTurns } from "./input.js";
 import { showLogs } from "./logs.js";
 import { Timeline } from "./timeline.js";
 import { Seat } from "./seat.js";
 import { showSeries } from "./series.js";
-import { statusCard } from "./status.js";
+import { CLOCK_RULE, statusCard } from "./status.js";
 import { playbackBar } from "./playback-bar.js";
 import { allViewpoints, viewpointChooser } from "./viewpoints.js";
 
@@ -86,15 +87,19 @@ class MatchPage {
     this.#seat = own < 0 ? null : new Seat(match.id, own, signal, () => this.#seatChanged());
 
     const { playback } = this.#timeline;
-    this.#status = statusCard(match, this.#seat, () => playback.step(Infinity), signal);
+    this.#status = statusCard(match, script, this.#seat, () => playback.step(Infinity), signal);
     this.#playbackBar = playbackBar(playback, () => !this.#playing, signal);
     this.#chooser = viewpointChooser(match, (viewer) => this.#switchTo(viewer));
-    this.#graphs = graphs(script, names, (frame) => playback.step(frame - playback.position));
+    this.#graphs = graphs(script, match, (frame) => playback.step(frame - playback.position));
     this.#notes = new Notes(script, match, this.#board, (to) => playback.step(to - playback.position));
     onKeys(signal, () => !this.#playing, { v: () => this.#nextViewpoint() });
 
     const side = el("div", { class: "slot side-area" });
-    const rules = script.rules.map((rule) => el("li", {}, rule));
+    blurAfterPointer(this.#element, signal);
+    if (this.#seat && !script.rapid) {
+      dropRepeatsAcrossTurns([this.#board, side], () => this.#turn?.number, signal);
+    }
+    const rules = [...script.rules, CLOCK_RULE].map((rule) => el("li", {}, rule));
     const heading = el("h1", {}, game.title, " ", el("small", {}, lineup(match)));
     const wide = [this.#board, this.#playbackBar.element, this.#notes.graphSlot, this.#graphs.element];
     const narrow = [
@@ -103,7 +108,7 @@ class MatchPage {
       this.#logs,
       side,
       this.#standings,
-      rules.length > 0 && fold("How to play", el("ul", { class: "rules" }, rules), !match.result),
+      fold("How to play", el("ul", { class: "rules" }, rules), !match.result),
       this.#about,
     ];
     fill(
@@ -253,7 +258,7 @@ class MatchPage {
     if (!this.#stale || this.#signal.aborted) return;
     const { match, shown, wanted, playback, reconnecting } = this.#timeline;
     if (match.result && !this.#over) {
-      if (this.#seat?.resigned) playback.step(Infinity);
+      if (this.#seat?.forfeit) playback.step(Infinity);
       if (!playback.following) this.#conclude();
     }
     this.#stale = false;
@@ -265,7 +270,10 @@ class MatchPage {
     this.#board.ariaBusy = String(shown !== wanted || reconnecting);
     this.#chooser.element.hidden = this.#playing;
     if (wanted) this.#chooser.update(this.#openViewpoints, wanted.viewer);
-    this.#status.update(match, this.#phase, view ? (this.#script.toAct?.(view) ?? []) : []);
+    const lookingBack = !playback.following;
+    const present = lookingBack ? shown?.frames.at(-1)?.view : view;
+    const toAct = present ? (this.#script.toAct?.(present) ?? []) : [];
+    this.#status.update(match, { phase: this.#phase, toAct, lookingBack });
     this.#playbackBar.update({
       caption: view ? (this.#script.caption?.(view) ?? `Frame ${playback.position}`) : "Loading…",
       live: !match.result,
@@ -283,7 +291,9 @@ class MatchPage {
     const [turn, playing] = [this.#turn, this.#playing];
     const result = playback.finished ? match.result : null;
     const before = this.#drawn;
-    const state = `${turn?.number} ${playing} ${result !== null}`;
+    const sent = playing && this.#seat?.sent?.frame === frame ? this.#seat.sent : null;
+    const fullOpens = this.#openViewpoints.includes("full") ? null : whenItOpens(match);
+    const state = `${turn?.number} ${playing} ${result !== null} ${sent !== null} ${fullOpens}`;
     if (before.feed === feed && before.frame === frame && before.state === state) return;
     this.#drawn = { feed, frame, state };
     Object.assign(this.#element.dataset, { viewer: feed.viewer, frame });
@@ -293,7 +303,9 @@ class MatchPage {
       frame,
       earlier: (index) => (index < frame ? feed.frames[index]?.view : undefined),
       turn,
+      sent: sent?.action,
       playing,
+      fullOpens,
       advanced: before.feed === feed && before.frame === frame - 1,
       speed: playback.pace,
       result,

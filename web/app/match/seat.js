@@ -11,7 +11,12 @@ export class Seat {
   turn = null;
   prompt = "";
   refusal = "";
-  resigned = false;
+  /** @type {string | null} Why the person is out of a match that may go on without them. */
+  forfeit = null;
+  /** How many of the latest turns were lost on time. */
+  timeouts = 0;
+  /** @type {{ frame: number, action: unknown } | null} The latest answer that this page sent. */
+  sent = null;
 
   #match;
   #signal;
@@ -51,6 +56,7 @@ export class Seat {
     const clock = this.#clock;
     if (!turn) return false;
     this.#answered = turn.number;
+    this.sent = { frame: turn.frame, action };
     this.refusal = "";
     this.#close();
     try {
@@ -59,11 +65,12 @@ export class Seat {
       return true;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      this.sent = null;
       const stillOpen = !["stale_turn", "not_your_turn"].includes(error.code);
       if (stillOpen && !this.turn) {
         [this.turn, this.#clock, this.#answered] = [turn, clock, turn.number - 1];
       }
-      this.refuse(error.message);
+      this.refuse(stillOpen ? error.message : "That came too late: the turn was already over.");
       return false;
     }
   }
@@ -77,7 +84,7 @@ export class Seat {
 
   async resign() {
     await request({ type: "resign", match: this.#match }, "ack", this.#signal);
-    this.resigned = true;
+    this.forfeit = "resigned";
     this.refusal = "";
     this.#close();
   }
@@ -89,12 +96,15 @@ export class Seat {
   }
 
   /** @param {Message} message */
-  #receive({ type, viewer, turn, frame, legal, move_ms, bank_ms }) {
-    if (type === "end" || (type === "view" && viewer === this.number)) this.#close();
+  #receive({ type, viewer, turn, frame, legal, move_ms, bank_ms, timeouts, forfeit }) {
+    const ownView = type === "view" && viewer === this.number;
+    if (ownView || type === "turn") this.timeouts = timeouts ?? 0;
+    this.forfeit ??= forfeit ?? null;
+    if (ownView || type === "end") this.#close();
     // A turn comes again after a reconnection, while its answer is being sent again.
     if (type !== "turn" || turn <= this.#answered) return;
     if (turn !== this.turn?.number) {
-      if (this.turn) this.refusal = "Your time ran out, so the default action was played.";
+      if (timeouts) this.refusal = "";
       this.#close();
       this.prompt = "";
       this.turn = { number: turn, legal: legal ?? null, frame };

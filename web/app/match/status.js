@@ -4,11 +4,11 @@ import { confirmed, taskButton } from "../controls.js";
 import { el, icon, setText } from "../dom.js";
 import { abortButton } from "../organizer/abort.js";
 import { myName } from "../session.js";
-import { outcome, seatNames, sentence, some } from "../wording.js";
+import { awaited, outcome, sentence, some } from "../wording.js";
 import { absenceNote } from "./notes/absences.js";
 import { rematchControls } from "./notes/rematch.js";
 
-/** @import { Match } from "../types.js" */
+/** @import { GameScript, Match } from "../types.js" */
 /** @import { Seat } from "./seat.js" */
 
 /**
@@ -16,23 +16,50 @@ import { rematchControls } from "./notes/rematch.js";
  * @typedef {"turn" | "behind" | "waiting" | "watching" | "over"} Phase
  */
 
+/**
+ * `lookingBack`: the person has gone to an earlier frame, and playback will not leave it by itself.
+ * @typedef {{ phase: Phase, toAct: number[], lookingBack: boolean }} Situation
+ */
+
 const CLOCK_TICK_MS = 200;
 // A house bot answers at once, and the card must not flicker for that.
 const FLICKER_DELAY_MS = 400;
 const LOW_TIME_MS = 15_000;
+const TIMEOUTS_TO_FORFEIT = 3;
+
+/** @type {Record<string, string>} */
+const FORFEITED = { resigned: "You resigned", timeout: "You forfeited on time" };
+
+/** The last point of every game's "How to play". */
+export const CLOCK_RULE =
+  "If your time and reserve run out, that turn is played for you. " +
+  `${TIMEOUTS_TO_FORFEIT} such turns in a row forfeit the match.`;
+
+/**
+ * @param {number} timeouts
+ * @param {GameScript} script
+ */
+function timeWarning(timeouts, script) {
+  if (timeouts === 0) return "";
+  const played = script.afterTimeout ?? "the default action was played";
+  return timeouts < TIMEOUTS_TO_FORFEIT - 1
+    ? `Your time ran out, so ${played}. ${TIMEOUTS_TO_FORFEIT} in a row forfeit the match.`
+    : `Your time ran out ${timeouts} times in a row. Once more, and you forfeit the match.`;
+}
 
 /**
  * @param {Match} opened
+ * @param {GameScript} script
  * @param {Seat | null} seat
  * @param {() => void} toPresent
  * @param {AbortSignal} signal
  */
-export function statusCard(opened, seat, toPresent, signal) {
-  const names = seatNames(opened);
+export function statusCard(opened, script, seat, toPresent, signal) {
   const own = opened.players.indexOf(myName() ?? "");
   const heading = el("strong");
   const detail = el("span");
   const refusal = el("p", { class: "problem", role: "alert" });
+  const warning = el("p", { class: "notice", "aria-live": "assertive" });
   const skip = el("button", { class: "button primary skip", onclick: toPresent }, "Skip ahead");
   const resign = taskButton({ class: "button quiet" }, resignIfSure, icon("flag"), "Resign");
   const rematch = own >= 0 ? rematchControls(opened, signal) : null;
@@ -42,6 +69,7 @@ export function statusCard(opened, seat, toPresent, signal) {
     "section",
     { class: "card status", "aria-label": "Status" },
     el("div", { class: "summary" }, el("p", { role: "status" }, heading, detail), clock),
+    warning,
     refusal,
     absenceNote(opened, signal),
     el("div", { class: "row" }, skip, rematch, resign, abort),
@@ -54,16 +82,21 @@ export function statusCard(opened, seat, toPresent, signal) {
 
   /**
    * @param {Match} match
-   * @param {Phase} phase
-   * @param {number[]} toAct
+   * @param {Situation} situation
    */
-  function texts(match, phase, toAct) {
-    const others = toAct.filter((it) => it !== seat?.number).map((it) => names[it]);
-    const who = others.length > 0 ? `${some(others, 2)} to act` : "";
+  function texts(match, { phase, toAct, lookingBack }) {
+    const others = toAct.filter((it) => it !== seat?.number);
+    const who = others.length > 0 ? `To act: ${awaited(match, others)}` : "";
     if (phase === "turn") return ["Your turn", seat?.prompt ?? ""];
-    if (phase === "behind") return ["Catching up", who];
+    if (phase === "behind" && lookingBack) {
+      return ["Your turn", "You are looking at an earlier moment, and your clock is running."];
+    }
+    if (phase === "behind") return ["Catching up", "Your turn is next, and your clock is running."];
     if (phase === "watching") return ["Live", who];
-    if (phase === "waiting") return [seat?.resigned ? "You resigned" : "Waiting", who];
+    if (phase === "waiting" && seat?.forfeit) {
+      return [FORFEITED[seat.forfeit], "The match goes on without you."];
+    }
+    if (phase === "waiting") return ["Waiting", who];
     const ending = outcome(match);
     const won = own >= 0 && match.result?.ranks?.[own] === 1 && ending?.verdict.endsWith(" won");
     return [won ? "You won" : (ending?.verdict ?? ""), sentence(ending?.detail ?? "")];
@@ -74,28 +107,29 @@ export function statusCard(opened, seat, toPresent, signal) {
 
   /**
    * @param {Match} match
-   * @param {Phase} phase
-   * @param {number[]} toAct
+   * @param {Situation} situation
    */
-  function update(match, phase, toAct) {
+  function update(match, situation) {
+    const { phase } = situation;
     const over = phase === "over";
     clearTimeout(settle);
     if (element.dataset.shown === "turn" && phase !== "turn") turnEndedAt ||= performance.now();
     else turnEndedAt = 0;
     const delayMs = over || !turnEndedAt ? 0 : turnEndedAt + FLICKER_DELAY_MS - performance.now();
-    if (delayMs > 0) settle = setTimeout(update, delayMs, match, phase, toAct);
+    if (delayMs > 0) settle = setTimeout(update, delayMs, match, situation);
     else {
-      const [title, more] = texts(match, phase, toAct);
+      const [title, more] = texts(match, situation);
       element.dataset.shown = phase;
       setText(heading, title);
       setText(detail, more);
       skip.hidden = phase !== "behind";
     }
     setText(refusal, over ? "" : (seat?.refusal ?? ""));
-    resign.hidden = !seat || seat.resigned || match.result !== null;
+    setText(warning, over ? "" : timeWarning(seat?.timeouts ?? 0, script));
+    resign.hidden = !seat || seat.forfeit !== null || match.result !== null;
     if (abort) abort.hidden = match.result !== null;
     if (rematch) rematch.hidden = !over;
-    if (clock) clock.hidden = over;
+    if (clock) clock.hidden = over || seat?.forfeit !== null;
   }
 
   return { element, update };

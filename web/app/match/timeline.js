@@ -20,6 +20,12 @@ export class Timeline {
   #ended;
   #dropped = false;
   #heardSinceDrop = false;
+  /**
+   * Where the last change of viewpoint led, and the step that it was for. That viewer may have no
+   * frame of that step, so going on from the frame's own would drift backwards.
+   * @type {{ feed: Feed, frame: number, step: number } | null}
+   */
+  #moment = null;
 
   /**
    * @param {Match} match
@@ -68,11 +74,17 @@ export class Timeline {
     const feed = this.#want(viewer);
     this.#watch();
     if (feed === this.shown) return;
-    const { position, following } = this.playback;
-    const step = following ? null : await this.shown?.stepOf(position);
+    const step = this.playback.following ? null : await this.#shownStep();
     const frame = await feed.frameAt(step ?? Infinity);
     if (this.wanted !== feed || feed.frames.length === 0) return;
-    this.#show(feed, typeof step === "number" ? frame : Infinity);
+    this.#moment = typeof step === "number" ? { feed, frame, step } : null;
+    this.#show(feed, this.#moment ? frame : Infinity);
+  }
+
+  async #shownStep() {
+    const [moment, { position }] = [this.#moment, this.playback];
+    const unmoved = moment && moment.feed === this.shown && moment.frame === position;
+    return unmoved ? moment.step : this.shown?.stepOf(position);
   }
 
   /** @param {Viewer} viewer */

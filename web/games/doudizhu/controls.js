@@ -127,8 +127,9 @@ export function controls({ act, ask, prompt, names, signal }, hand) {
     const trimmed = swept && !move && within && within.cards.length >= MIN_TRIMMED_SIZE;
     if (trimmed) return hand.pickOnly(within.cards);
     enable(play, !refusal);
-    if (!move) say("Not a combination", "bad");
-    else say(sentence(inSigns(refusal ?? move.name)), refusal ? "bad" : "good");
+    // The picked cards are in plain sight, and may be many.
+    const text = refusal?.replace(`${cards} is `, "") ?? move?.name ?? "";
+    say(sentence(inSigns(text)), refusal ? "bad" : "good");
   }
 
   /** @param {unknown} error */

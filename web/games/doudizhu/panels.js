@@ -1,6 +1,7 @@
-// Beside the table: a count of the cards that are still out, the moves so far, and the keys.
+// Beside the table: the score, the cards that are still out, the moves so far, and the keys.
 
 import { card, classes, el, fill, fold, keyList, seatMark } from "../../app/dom.js";
+import { counted, signed } from "../../app/wording.js";
 import { laidOut, rankName, RANKS, sign, written } from "./cards.js";
 import { SEATS, seatsFrom } from "./view.js";
 
@@ -9,6 +10,7 @@ import { SEATS, seatsFrom } from "./view.js";
 
 /** @param {Table} table */
 export function panels({ side, names, match }) {
+  const score = el("p", { class: "doudizhu score" });
   const counts = el("table", { class: "doudizhu counts" });
   const counter = card("In the other hands", counts);
   const moves = el("table");
@@ -29,10 +31,11 @@ export function panels({ side, names, match }) {
     ]),
   );
   keys.classList.add("doudizhu", "keys");
-  side.append(counter, log, keys);
+  side.append(card("Score", score), counter, log, keys);
 
   /** @param {Scene<View>} scene */
-  return ({ view, playing }) => {
+  return ({ view, playing, result }) => {
+    fill(score, result && !view.winner ? UNFINISHED : scoreText(view));
     counter.hidden = view.unseen === null || view.landlord === null;
     fill(counts, countRows(view.unseen ?? ""));
     log.hidden = view.landlord === null;
@@ -44,6 +47,22 @@ export function panels({ side, names, match }) {
 
 /** @type {[string, ...string[]]} */
 const BID_KEYS = ["Bid", "1", "2", "3"];
+
+const UNFINISHED = "Nobody shed every card, so nobody scores.";
+
+/** @param {View} view */
+function scoreText({ landlord, stake, unit, winner }) {
+  if (landlord === null) return "The highest bid will be the stake.";
+  const doublings = Math.log2(unit / stake);
+  const sum = doublings
+    ? `${unit}: a stake of ${stake}, doubled for ${counted(doublings, "big bomb")}`
+    : `the stake, ${stake}`;
+  if (!winner) return `Each farmer stands to win from the landlord, or lose to them, ${sum}.`;
+  const won = winner === "landlord" ? unit : -unit;
+  const paid = won > 0 ? "Each farmer pays the landlord" : "The landlord pays each farmer";
+  const shares = `${signed((SEATS - 1) * won)} for the landlord, and ${signed(-won)} for each farmer`;
+  return `${paid} ${sum}. That is ${shares}.`;
+}
 
 /** @param {string} unseen */
 function countRows(unseen) {

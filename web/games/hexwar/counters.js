@@ -59,6 +59,8 @@ const SEAT_MARKS = [
   "M-2.6-2.6h5.2v5.2h-5.2z",
   "M0 3.6 3.4-2.5h-6.8z",
   "M-1-3.4h2V-1h2.4v2H1v2.4h-2V1h-2.4v-2H-1z",
+  "M-3-3h6l-6 6h6z",
+  "M-3.6-1.6h7.2v3.2h-7.2z",
 ];
 
 /** @param {Unit} unit */

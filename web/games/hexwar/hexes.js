@@ -45,6 +45,24 @@ export function distance(from, to) {
  */
 export const same = (one, other) => !!one && !!other && distance(one, other) === 0;
 
+/**
+ * Where an arrow key leads, past any hole in the map. Up and down zigzag, to keep their column.
+ * @param {Hex[]} hexes
+ * @param {Hex} from
+ * @param {number} across
+ * @param {number} down
+ */
+export function stepOn(hexes, from, across, down) {
+  const column = (/** @type {Hex} */ [q, r]) => q + Math.floor(r / 2);
+  const rowsAway = (/** @type {Hex} */ hex) => Math.abs(hex[1] - from[1]);
+  const columnsAway = (/** @type {Hex} */ hex) => Math.abs(column(hex) - column(from));
+  const ahead = hexes.filter(
+    ([q, r]) => Math.sign(r - from[1]) === down && (!across || Math.sign(q - from[0]) === across),
+  );
+  ahead.sort((a, b) => rowsAway(a) - rowsAway(b) || columnsAway(a) - columnsAway(b));
+  return ahead[0] ?? from;
+}
+
 /** @param {number[]} point */
 const spelt = (point) => point.map((part) => part.toFixed(1)).join(" ");
 

@@ -4,32 +4,34 @@ import { el, seatMark } from "../../app/dom.js";
 import { counted, number } from "../../app/wording.js";
 import { freshEvents, sightings, unitCalled } from "./world.js";
 
+/** @import { Child } from "../../app/dom.js" */
 /** @import { Scene } from "../../app/types.js" */
 /** @import { Event, View } from "./world.js" */
 
 const MAX_LINES = 40;
 
 /**
+ * What follows the actor's name.
  * @param {Event} event
- * @param {(id: string | null) => string} name
+ * @param {(id: string) => Child} name
+ * @returns {Child[] | null}
  */
-function told(event, name) {
-  const actor = name(event.agent_id);
+function deed(event, name) {
   switch (event.type) {
     case "move":
-      if (event.ambush) return `${actor} ran into an ambush`;
-      return `${actor} moved ${counted(event.route.length - 1, "hex", "hexes")}`;
+      if (event.ambush) return [" ran into an ambush"];
+      return [` moved ${counted(event.route.length - 1, "hex", "hexes")}`];
     case "attack":
-      if (event.destroyed) return `${actor} destroyed ${name(event.target_id)}`;
-      return `${actor} hit ${name(event.target_id)} for ${number(event.damage)}`;
+      if (event.destroyed) return [" destroyed ", name(event.target_id)];
+      return [" hit ", name(event.target_id), ` for ${number(event.damage)}`];
     case "board":
-      return `${actor} boarded ${name(event.target_id)}`;
+      return [" boarded ", name(event.target_id)];
     case "release":
-      return `${actor} released ${name(event.target_id)}`;
+      return [" released ", name(event.target_id)];
     case "switch":
-      return `${actor} switched to ${event.weapon}`;
+      return [` switched to ${event.weapon}`];
     case "supply":
-      return `${actor} was supplied`;
+      return [" was supplied"];
     default:
       return null;
   }
@@ -41,17 +43,24 @@ function told(event, name) {
  * @param {string[]} names
  */
 function linesOf(view, before, names) {
-  const name = (/** @type {string | null} */ id) =>
-    unitCalled(before, id)?.name ?? "An unseen enemy";
-  const line = (/** @type {number} */ seat, /** @type {string} */ text, kind = "") =>
-    el("li", { class: kind }, seatMark(seat), text);
+  /** @type {(seat: number, text: string) => HTMLElement} Both sides may have a unit of one name. */
+  function marked(seat, text) {
+    const mark = Object.assign(seatMark(seat), { role: "img", ariaLabel: `${names[seat]}'s` });
+    return el("span", { title: names[seat] }, mark, text);
+  }
+  /** @type {(id: string | null, seat?: number) => Child} */
+  function name(id, seat) {
+    const unit = unitCalled(before, id);
+    if (unit) return marked(unit.team_id, unit.name);
+    return seat === undefined ? "an unseen enemy" : marked(seat, "An unseen enemy");
+  }
   const events = freshEvents(view, before).flatMap((event) => {
-    const text = told(event, name);
-    return text ? [line(event.team_id, text, event.type)] : [];
+    const done = deed(event, name);
+    return done ? [el("li", { class: event.type }, name(event.agent_id, event.team_id), done)] : [];
   });
   const seen = sightings(view, before).map(({ unit, from, to }) => {
     const arrival = from ? "moved" : "was spotted";
-    return line(unit.team_id, `${unit.name} ${to ? arrival : "is out of sight"}`);
+    return el("li", {}, marked(unit.team_id, unit.name), ` ${to ? arrival : "is out of sight"}`);
   });
   const { turn, to_act } = view;
   if (turn === before.turn || to_act === null) return [...events, ...seen];

@@ -113,5 +113,5 @@ export function battleMap(config, on, signal) {
     }
   }
 
-  return { ...pane, tiles, showView, showOrders, showAim };
+  return { ...pane, tiles, hexes, showView, showOrders, showAim };
 }

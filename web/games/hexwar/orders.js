@@ -46,6 +46,12 @@ export class Orders {
     return onMap(view).filter((unit) => unit.team_id === view.team_id && !unit.commenced_action);
   }
 
+  /** @returns {Unit | undefined} */
+  get nextReady() {
+    const { ready, selected } = this;
+    return ready[(ready.findIndex((unit) => unit === selected) + 1) % ready.length];
+  }
+
   /** @param {Unit} unit */
   canFire = (unit) => {
     const [, first, end] = this.#scene?.view.action_blocks?.[unit.agent_id] ?? [];
@@ -79,6 +85,16 @@ export class Orders {
     return this.onHexes.find((choice) => same(choice.des, hex));
   }
 
+  /**
+   * Goes round the selected unit's targets or, if it has none, the other hexes that are marked.
+   * @param {Hex | null} hex
+   */
+  hexAfter(hex) {
+    const targets = this.onHexes.filter((choice) => choice.action_type === "ATTACK");
+    const round = targets.length > 0 ? targets : this.onHexes;
+    return round.at((round.findIndex(({ des }) => same(des, hex)) + 1) % round.length)?.des;
+  }
+
   /** @param {Scene<View>} scene */
   follow(scene) {
     this.#scene = scene;
@@ -102,11 +118,6 @@ export class Orders {
     if (question !== this.#questions) return;
     [this.choices, this.asking] = [choices, false];
     this.#onChange();
-  }
-
-  selectNext() {
-    const { ready, selected } = this;
-    this.select(ready[(ready.findIndex((unit) => unit === selected) + 1) % ready.length]);
   }
 
   /** @param {Hex} hex */

@@ -1,5 +1,6 @@
 import { el, fill, seatMark } from "../../app/dom.js";
 import { signed } from "../../app/wording.js";
+import { zoomPane } from "../shared/zoom.js";
 import { CERTAIN, POSSIBLE } from "./memory.js";
 import { Painter } from "./paint.js";
 import { SIZE, TEAMS, cellOf, onMap } from "./world.js";
@@ -12,8 +13,14 @@ import { SIZE, TEAMS, cellOf, onMap } from "./world.js";
 const TERRAIN = ["Empty space", "Nebula", "Asteroid"];
 // Any quicker, a glide would last less than a few screen refreshes.
 const MIN_GLIDE_MS = 50;
+// In pixels a tile.
+const CLOSEST = 56;
+const EASY_TO_HIT = 32;
+const TOO_SMALL = 20;
+// A zoomed board on a dense screen would be slow to paint at every step.
+const MAX_CANVAS_PIXELS = 2048;
 
-/** Two canvases, the ground and what moves on it, and the tooltip of the tile under the pointer. */
+/** Two canvases that zoom, the ground and what moves on it, and the tooltip of a tile. */
 export class Board {
   /** @type {Layers} */
   layers = { energy: true, vision: true, memory: false };
@@ -37,8 +44,6 @@ export class Board {
   #glide = { since: 0, ms: 0 };
   #nextPaint = 0;
 
-  element = el("div", { class: "board" }, this.#ground, this.surface, this.#tooltip);
-
   /**
    * @param {string[]} names
    * @param {AbortSignal} signal
@@ -46,6 +51,14 @@ export class Board {
   constructor(names, signal) {
     this.#names = names;
     const { surface } = this;
+    const canvases = el("div", { class: "board" }, this.#ground, surface);
+    const facts = { label: "Map", width: SIZE, height: SIZE, closest: CLOSEST };
+    this.pane = zoomPane(canvases, facts, () => this.#hover(null), signal);
+    this.pane.element.append(this.#tooltip);
+    this.pane.scroller.onscroll = () => this.#hover(null);
+    this.strip = el("div", { class: "strip" }, this.pane.buttons);
+    this.element = el("div", { class: "card map" }, this.strip, this.pane.element);
+
     /** @param {PointerEvent} event */
     const point = (event) => this.#hover(this.tileAt(event));
     surface.addEventListener("pointermove", point);
@@ -64,17 +77,21 @@ export class Board {
   }
 
   /**
-   * Where a pointer is, in tiles and their fractions.
-   * @param {MouseEvent} event
+   * Zooms in on a tile, if the whole board's tiles are too small to hit.
+   * @param {Position} tile
    */
-  placeOf({ clientX, clientY }) {
-    const { left, top, width } = this.surface.getBoundingClientRect();
-    return { x: ((clientX - left) / width) * SIZE, y: ((clientY - top) / width) * SIZE };
+  closeIn(tile) {
+    if (this.pane.element.clientWidth < TOO_SMALL * SIZE) this.pane.show(middleOf(tile), EASY_TO_HIT);
+  }
+
+  /** @param {Position} tile */
+  reveal(tile) {
+    this.pane.reveal(middleOf(tile), 1.5);
   }
 
   /** @param {MouseEvent} event */
   tileAt(event) {
-    const { x, y } = this.placeOf(event);
+    const { x, y } = this.pane.placeUnder(event);
     const tile = { x: Math.floor(x), y: Math.floor(y) };
     return onMap(tile) ? tile : null;
   }
@@ -103,7 +120,8 @@ export class Board {
 
   repaint() {
     if (!this.#world) return;
-    const pixels = Math.round(this.surface.clientWidth * devicePixelRatio);
+    const sharp = Math.round(this.surface.clientWidth * devicePixelRatio);
+    const pixels = Math.min(sharp, MAX_CANVAS_PIXELS);
     for (const canvas of [this.#ground, this.surface]) {
       if (canvas.width !== pixels || canvas.height !== pixels)
         canvas.width = canvas.height = pixels;
@@ -139,19 +157,30 @@ export class Board {
     this.#tooltip.hidden = !tile;
     if (!world || !tile) return;
     fill(this.#tooltip, describeTile(world, this.#remembered, tile, this.#names));
-    placeBeside(this.#tooltip, tile);
+    const [near, far] = [-0.2, 1.2].map((by) => this.pane.onScreen({ x: tile.x + by, y: tile.y + by }));
+    placeBeside(this.#tooltip, near, far, this.pane.element.getBoundingClientRect());
   }
 }
 
+/** @param {Position} tile */
+const middleOf = ({ x, y }) => ({ x: x + 0.5, y: y + 0.5 });
+
 /**
- * On the side of the tile that faces the middle of the board, where there is room.
+ * On the side of a tile that faces the middle of the window, where there is room.
  * @param {HTMLElement} tooltip
- * @param {Position} tile
+ * @param {Position} from The tile's top left corner on the screen.
+ * @param {Position} to The opposite one.
+ * @param {DOMRect} room
  */
-function placeBeside(tooltip, { x, y }) {
-  /** @param {number} tiles */
-  const offset = (tiles) => (tiles < SIZE / 2 ? `${((tiles + 1.2) / SIZE) * 100}%` : "auto");
-  tooltip.style.inset = [y, SIZE - 1 - x, SIZE - 1 - y, x].map(offset).join(" ");
+function placeBeside(tooltip, from, to, { top, right, bottom, left }) {
+  const [below, toRight] = [from.y + to.y < top + bottom, from.x + to.x < left + right];
+  const insets = [
+    below && to.y - top,
+    !toRight && right - from.x,
+    !below && bottom - from.y,
+    toRight && to.x - left,
+  ];
+  tooltip.style.inset = insets.map((inset) => (inset === false ? "auto" : `${inset}px`)).join(" ");
 }
 
 /**

@@ -8,6 +8,7 @@ import { Fleet } from "./orders.js";
 import { MOVES } from "./paths.js";
 import { followPointer } from "./pointer.js";
 import { LegalSaps } from "./saps.js";
+import { SavedOrders } from "./saved-orders.js";
 import { SIZE, cellOf, onMap, progressOf } from "./world.js";
 
 /** @import { Scene, Table } from "../../app/types.js" */
@@ -29,7 +30,10 @@ const KEYS = [
   ["Shift the goal", "←", "↑", "→", "↓"],
   ["Explore, collect, sap, hold", "E", "C", "S", "H"],
   ["Where new units go", "R"],
+  ["Zoom", "+", "−"],
 ];
+
+const NO_ORDERS = "This browser had no orders for your units, so they all explore.";
 
 export class Controller {
   help = fold("Controls", keyList(KEYS));
@@ -40,7 +44,7 @@ export class Controller {
   #controls;
   #welcome;
   #disposed = new AbortController();
-  /** @type {StandingOrders} */
+  #saved;
   #standing;
   /** @type {Fleet | null} As of the newest step. */
   #fleet = null;
@@ -78,21 +82,18 @@ export class Controller {
     this.#table = table;
     this.#team = team;
     this.#board = board;
-    this.#standing = JSON.parse(sessionStorage.getItem(this.#storageKey) ?? "null") ?? {
-      step: 0,
-      orders: {},
-      forNewUnits: { kind: "explore" },
-      fireAtWill: false,
-    };
     const signal = AbortSignal.any([table.signal, this.#disposed.signal]);
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
+    this.#saved = new SavedOrders(table.match.id, team, () => this.#showOrders(), signal);
+    this.#standing = this.#saved.standing;
 
     this.#controls = fleetControls({
       run: () => this.#toggleRunning(),
       step: () => this.#stepOnce(),
       pace: (stepsPerSecond) => (this.#stepMs = 1000 / stepsPerSecond),
-      choose: (id, adding) => this.#choose([id], adding),
+      choose: (id, adding) => this.#chooseUnit(id, adding),
       chooseAll: () => this.#choose(this.#ids, false),
+      chooseNone: () => this.#choose([], false),
       order: (kind) => this.#order({ kind }),
       aim: (aim) => this.#takeAim(aim),
       orderNewUnits: (kind) => this.#changeOrders({ forNewUnits: { kind } }),
@@ -109,7 +110,7 @@ export class Controller {
       el("p", {}, `Your fleet sets out from the ${team ? "bottom right" : "top left"} corner.`),
       el("button", { class: "button primary large", onclick: launch }, "Launch"),
     );
-    board.element.append(this.#welcome);
+    board.pane.element.append(this.#welcome);
 
     followPointer(board, signal, {
       click: (tile, how) => this.#click(tile, how),
@@ -135,6 +136,7 @@ export class Controller {
       arrowright: () => this.#nudge(MOVES[1]),
       arrowdown: () => this.#nudge(MOVES[2]),
       arrowleft: () => this.#nudge(MOVES[3]),
+      ...board.pane.keys,
     });
   }
 
@@ -144,6 +146,12 @@ export class Controller {
    * @param {Memory} memory
    */
   update(scene, world, memory) {
+    if (!this.#scene) {
+      const corner = this.#team * (SIZE - 1);
+      const own = world.units.find(({ team }) => team === this.#team);
+      this.#board.closeIn(own ?? { x: corner, y: corner });
+      if (own && !this.#saved.found) this.#notice = NO_ORDERS;
+    }
     this.#scene = scene;
     if (scene.frame > this.#newest.frame) this.#readStep(scene, world, memory);
     if (!this.#saps && scene.turn && scene.turn.number !== this.#askedInTurn) {
@@ -160,12 +168,8 @@ export class Controller {
     this.help.remove();
     this.#welcome.remove();
     this.#board.mark(null);
-    sessionStorage.removeItem(this.#storageKey);
-  }
-
-  /** Orders outlast a reload. */
-  get #storageKey() {
-    return `fogline.lux.${this.#table.match.id}`;
+    this.#board.surface.classList.remove("boxing");
+    this.#saved.discard();
   }
 
   get #ids() {
@@ -182,7 +186,7 @@ export class Controller {
    * @param {World} world
    * @param {Memory} memory
    */
-  #readStep({ view, frame }, world, memory) {
+  #readStep({ view, frame, earlier }, world, memory) {
     const { match, over } = progressOf(view);
     const found = this.#newest.frame >= 0 && memory.relics.length > this.#newest.relics;
     this.#newest = { frame, relics: memory.relics.length };
@@ -192,7 +196,8 @@ export class Controller {
     this.#chosen = new Set(survivors.filter((id) => this.#chosen.has(id)));
     if (this.#aim === "sap" && this.#chosen.size === 0) this.#aim = null;
     if (found) this.#notice = "A relic! Tell some units to Collect.";
-    if (over) this.#notice = `Match ${match} is over. Run starts the next.`;
+    const won = view.team_wins[this.#team] > (earlier(frame - 1)?.team_wins[this.#team] ?? 0);
+    if (over) this.#notice = `Match ${match} is over: you ${won ? "won" : "lost"}. Run starts the next.`;
     if (found || over) this.#running = false;
     this.#replan();
   }
@@ -214,7 +219,7 @@ export class Controller {
 
   #replan() {
     this.#plans = this.#fleet?.plan(this.#saps) ?? [];
-    sessionStorage.setItem(this.#storageKey, JSON.stringify(this.#standing));
+    this.#saved.save();
   }
 
   #toggleRunning() {
@@ -264,11 +269,21 @@ export class Controller {
     this.#draw();
   }
 
+  /**
+   * @param {number} id
+   * @param {boolean} adding
+   */
+  #chooseUnit(id, adding) {
+    this.#choose([id], adding);
+    const unit = this.#fleet?.units.find((it) => it.id === id);
+    if (unit && this.#chosen.has(id)) this.#board.reveal(unit);
+  }
+
   /** @param {1 | -1} direction */
   #cycle(direction) {
     const ids = direction > 0 ? this.#ids : this.#ids.reverse();
     const at = ids.findLastIndex((id) => this.#chosen.has(id));
-    if (ids.length > 0) this.#choose([ids[(at + 1) % ids.length]], false);
+    if (ids.length > 0) this.#chooseUnit(ids[(at + 1) % ids.length], false);
   }
 
   /** @param {Aim} aim */
@@ -287,6 +302,7 @@ export class Controller {
     const here = (tile) => cellOf(tile) === cellOf(to);
     const own = this.#idsWhere(here);
     if (secondary) this.#order({ kind: "go", to });
+    else if (this.#aim === "box") this.#choose(own, adding);
     else if (this.#aim === "rally") this.#changeOrders({ forNewUnits: { kind: "go", to } });
     else if (this.#aim === "sap") this.#order({ kind: "sap", to });
     else if (own.length > 0) this.#choose(own, adding);
@@ -311,26 +327,34 @@ export class Controller {
 
   /** @param {Partial<StandingOrders>} change */
   #changeOrders(change) {
-    Object.assign(this.#standing, change);
+    this.#saved.change(change);
     this.#aim = null;
+    if (this.#notice === NO_ORDERS) this.#notice = "";
+    this.#showOrders();
+  }
+
+  #showOrders() {
     this.#replan();
     this.#draw();
   }
 
   #promptText() {
-    if (this.#aim === "sap") return "Click the tile to sap.";
-    if (this.#aim === "rally") return "Click where new units should go.";
+    const byTouch = matchMedia("(pointer: coarse)").matches;
+    const click = byTouch ? "Tap" : "Click";
+    if (this.#aim === "box") return "Drag a box around units.";
+    if (this.#aim === "sap") return `${click} the tile to sap.`;
+    if (this.#aim === "rally") return `${click} where new units should go.`;
     if (this.#notice) return this.#notice;
-    if (this.#chosen.size > 0) return `${counted(this.#chosen.size, "unit")}: click where to go.`;
-    return this.#running || this.#ids.length > 0
-      ? "Click a unit, or drag a box."
-      : "Press Run. New units explore by themselves.";
+    if (this.#chosen.size > 0) return `${click} where ${counted(this.#chosen.size, "unit")} should go.`;
+    if (!this.#running && this.#ids.length === 0) return "Press Run. New units explore by themselves.";
+    return byTouch ? "Tap a unit, or Box to pick several." : "Click a unit, or drag a box.";
   }
 
   #draw() {
     const [plans, chosen, standing, aim] = [this.#plans, this.#chosen, this.#standing, this.#aim];
     this.#controls.update({ plans, chosen, standing, aim, running: this.#running });
     this.#table.prompt(this.#promptText());
+    this.#board.surface.classList.toggle("boxing", aim === "box");
     this.#welcome.hidden = this.#running || this.#newest.frame > 0;
     if (this.#scene?.frame !== this.#newest.frame) return this.#board.mark(null);
 

@@ -6,7 +6,7 @@ import { MAX_ENERGY, SLOTS } from "./world.js";
 
 /** @import { Order, Plan, StandingOrders } from "./orders.js" */
 
-/** @typedef {"sap" | "rally" | null} Aim What the next click on the board is for. */
+/** @typedef {"sap" | "rally" | "box" | null} Aim What the next press on the board is for. */
 
 /**
  * @typedef {object} Commands
@@ -15,6 +15,7 @@ import { MAX_ENERGY, SLOTS } from "./world.js";
  * @property {(stepsPerSecond: number) => void} pace
  * @property {(id: number, adding: boolean) => void} choose
  * @property {() => void} chooseAll
+ * @property {() => void} chooseNone
  * @property {(kind: "explore" | "collect" | "hold") => void} order
  * @property {(aim: Aim) => void} aim
  * @property {(kind: "explore" | "collect" | "hold") => void} orderNewUnits
@@ -58,11 +59,12 @@ export function fleetControls(commands) {
     sap,
     button("Hold", "Stay put (H)", () => commands.order("hold")),
   ];
-  const all = el(
-    "button",
-    { class: "link", title: "A", onclick: commands.chooseAll },
-    "Select all",
-  );
+  const box = button("Box", "Then drag around units", () => commands.aim("box"));
+  const selection = [
+    button("Select all", "A", commands.chooseAll),
+    button("None", "Esc", commands.chooseNone),
+    box,
+  ];
 
   const newUnits = menu([
     ["explore", TASKS.explore],
@@ -82,17 +84,12 @@ export function fleetControls(commands) {
     "section",
     { class: "card fleet-controls", "aria-label": "Fleet" },
     el("div", { class: "time" }, run, step, pace),
-    el("header", {}, el("h2", {}, "Your units"), all),
+    el("header", {}, el("h2", {}, "Units"), selection),
     el("div", { class: "roster" }, chips),
     el("div", { class: "orders" }, orders),
     el("label", {}, "New units", newUnits),
     el("label", { title: "Units that stand still sap enemies in range" }, "Fire at will", fire),
   );
-  // Space must go on meaning Run after a control has been clicked.
-  element.onmousedown = (event) => {
-    if (event.target instanceof Element && event.target.closest("button")) event.preventDefault();
-  };
-  element.onchange = ({ target }) => target instanceof HTMLElement && target.blur();
 
   /** @param {{ plans: Plan[], chosen: Set<number>, standing: StandingOrders, running: boolean, aim: Aim }} state */
   function update({ plans, chosen, standing, running, aim }) {
@@ -113,6 +110,7 @@ export function fleetControls(commands) {
     });
     for (const order of orders) order.ariaDisabled = String(chosen.size === 0);
     sap.ariaPressed = String(aim === "sap");
+    box.ariaPressed = String(aim === "box");
     const kind = aim === "rally" ? "go" : standing.forNewUnits.kind;
     if (newUnits.value !== kind) newUnits.value = kind;
     fire.checked = standing.fireAtWill;

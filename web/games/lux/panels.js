@@ -2,43 +2,50 @@
 
 import { definitions, el, seatClass, seatMark } from "../../app/dom.js";
 import { counted, number, spelledOut } from "../../app/wording.js";
+import { outcomes, tally, tieBreak } from "./scores.js";
 import * as sprites from "./sprites.js";
 import { MATCHES, STEPS_PER_MATCH, TEAMS, progressOf } from "./world.js";
 
 /** @import { Scene } from "../../app/types.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Layers } from "./paint.js" */
+/** @import { Tally } from "./scores.js" */
 /** @import { Context } from "./sprites.js" */
 /** @import { View, World } from "./world.js" */
 
 /** @typedef {"seat-only" | "full-only"} Scope */
 
 const SWATCH_PIXELS = 66;
+const INEXACT = "+ lacks the last step's points, which only the viewpoint Everything shows.";
+
+/** @type {(tally: Tally, team: number) => string} */
+const written = ({ points, exact }, team) => `${points[team]}${exact ? "" : "+"}`;
 
 /**
- * The winner of each match so far.
+ * The score in a line, for where the scoreboard is out of view.
  * @param {Scene<View>} scene
+ * @param {string} rules
  */
-function winners({ view, frame, earlier }) {
-  /** @type {number[]} */
-  const found = [];
-  const wins = [0, 0];
-  for (let index = 0; index <= frame; index++) {
-    const { team_wins } = earlier(index) ?? view;
-    for (const team of TEAMS) for (; wins[team] < team_wins[team]; wins[team]++) found.push(team);
-  }
-  return found;
+export function scoreLine({ view, frame, earlier }, rules) {
+  const { match, step, over } = progressOf(view);
+  const now = tally(view, earlier(frame - 1), rules);
+  return [
+    ...TEAMS.map((team) => el("b", {}, seatMark(team), written(now, team))),
+    el("span", {}, `Match ${match} · ${over ? "over" : `step ${step}`}`),
+  ];
 }
 
 /**
  * @param {Scene<View>} scene
  * @param {World | null} world
  * @param {string[]} names
+ * @param {string} rules
  */
-export function scoreboard(scene, world, names) {
-  const { view, viewer } = scene;
+export function scoreboard(scene, world, names, rules) {
+  const { view, viewer, frame, earlier } = scene;
   const { match, step, over } = progressOf(view);
-  const won = winners(scene);
+  const now = tally(view, earlier(frame - 1), rules);
+  const finished = outcomes(scene, rules);
 
   const teams = TEAMS.map((team) => {
     const units = world?.units.filter((unit) => unit.team === team) ?? [];
@@ -49,7 +56,7 @@ export function scoreboard(scene, world, names) {
       "div",
       { class: `team ${seatClass(team)}` },
       el("b", { class: "name", title: names[team] }, seatMark(team), names[team]),
-      el("p", {}, el("strong", { class: "points" }, view.team_points[team]), " points"),
+      el("p", {}, el("strong", { class: "points" }, written(now, team)), " points"),
       el("small", { class: "wins" }, `${counted(view.team_wins[team], "match", "matches")} won`),
       world && el("small", {}, partial ? `${count} in sight` : count),
       world && !partial && el("small", {}, `${energy} energy`),
@@ -57,10 +64,13 @@ export function scoreboard(scene, world, names) {
   });
 
   const matches = Array.from({ length: MATCHES }, (_, index) => {
-    const winner = won.at(index);
-    if (winner !== undefined) {
+    const outcome = finished.at(index);
+    if (outcome) {
+      const { winner } = outcome;
       const title = `Match ${index + 1}: ${names[winner]} won`;
-      return el("li", { class: `won ${seatClass(winner)}`, title }, seatMark(winner), index + 1);
+      const points = TEAMS.map((team) => el(team === winner ? "b" : "span", {}, written(outcome, team)));
+      const heading = el("span", {}, seatMark(winner), index + 1);
+      return el("li", { class: `won ${seatClass(winner)}`, title }, heading, points);
     }
     const current = index + 1 === match && !over;
     const item = el("li", { class: current && "current" }, index + 1);
@@ -68,9 +78,15 @@ export function scoreboard(scene, world, names) {
     return item;
   });
 
+  const verdicts = finished.flatMap((outcome, index) => {
+    const how = tieBreak(outcome) ?? (over && index + 1 === match && "on points");
+    return how ? [el("p", {}, `${names[outcome.winner]} won match ${index + 1} ${how}.`)] : [];
+  });
+  const inexact = finished.some(({ exact }) => !exact);
   return [
     el("div", { class: "teams" }, teams),
     el("ol", { class: "rounds", "aria-label": "Matches" }, matches),
+    el("div", { class: "verdicts" }, verdicts, inexact && el("p", { class: "muted" }, INEXACT)),
   ];
 }
 
@@ -92,8 +108,9 @@ function legendEntry(label, draw, scope) {
 /**
  * What the pictures mean, and which layers are shown.
  * @param {Board} board
+ * @param {string[]} names
  */
-export function legend(board) {
+export function legend(board, names) {
   const { layers } = board;
   /**
    * @param {keyof Layers} layer
@@ -115,8 +132,10 @@ export function legend(board) {
     el(
       "ul",
       {},
-      legendEntry("Unit", (ctx) => sprites.fleet(ctx, 0, [260])),
-      legendEntry("Three units", (ctx) => sprites.fleet(ctx, 1, [150, 150, 150])),
+      TEAMS.map((team) =>
+        legendEntry(`${names[team]}'s unit`, (ctx) => sprites.fleet(ctx, team, [260])),
+      ),
+      legendEntry("Three on a tile", (ctx) => sprites.fleet(ctx, 0, [150, 150, 150])),
       legendEntry("Asteroid", sprites.asteroid),
       legendEntry("Nebula", sprites.nebula),
       legendEntry("Gives energy", (ctx) => sprites.energy(ctx, 10)),

@@ -1,4 +1,4 @@
-// Clicks and dragged boxes on the board.
+// Clicks and dragged boxes on the board. A finger's drag pans it, unless a box was asked for.
 
 import { manhattan } from "./world.js";
 
@@ -16,28 +16,29 @@ const MIN_DRAG_TILES = 0.5;
  * @param {(inside: (tile: Position) => boolean, adding: boolean) => void} handlers.box
  */
 export function followPointer(board, signal, { click, drag, box }) {
-  const { surface } = board;
+  const { surface, pane } = board;
   /** @type {Position | null} */
   let start = null;
   let dragging = false;
 
   /** @param {PointerEvent} event */
   function press(event) {
-    start = board.placeOf(event);
+    if (pane.wasPinch()) return cancel();
+    start = pane.placeUnder(event);
     surface.setPointerCapture(event.pointerId);
   }
 
   /** @param {PointerEvent} event */
   function move(event) {
     if (!start || event.buttons !== 1) return;
-    const here = board.placeOf(event);
+    const here = pane.placeUnder(event);
     dragging ||= manhattan(start, here) > MIN_DRAG_TILES;
     if (dragging) drag([start, here]);
   }
 
   /** @param {PointerEvent} event */
   function release(event) {
-    const [from, to, tile] = [start, board.placeOf(event), board.tileAt(event)];
+    const [from, to, tile] = [start, pane.placeUnder(event), board.tileAt(event)];
     if (from && dragging) {
       /** @param {"x" | "y"} axis @param {Position} tile */
       const spans = (axis, tile) =>

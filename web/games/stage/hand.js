@@ -79,9 +79,9 @@ export function annotate(table, { advice, position }) {
       fill(note, figure("price", `for ${price} energy`, sign("energy"), price));
       continue;
     }
-    const { missing } = (kind === "hand" ? advice.hand : advice.lives)[Number(place)];
+    const missing = (kind === "hand" ? advice.hand : advice.lives)[Number(place)].missing_in_order;
     note.className = classes("coverage", missing === 0 && "covered");
-    note.setAttribute("title", "For this live alone, before the cheer");
+    note.setAttribute("title", "Before the cheer, once the lives ahead of it have taken their hearts");
     fill(note, missing ? `${missing} short` : "Covered");
   }
 }

@@ -66,8 +66,8 @@
 /**
  * The Advisor's answer to "outlook".
  * @typedef {object} Advice
- * @property {{ refusals: (string | null)[], prices?: number[], missing?: number }[]} hand
- * @property {{ missing: number }[]} lives
+ * @property {{ refusals: (string | null)[], prices?: number[], missing_in_order?: number }[]} hand
+ * @property {{ missing_in_order: number }[]} lives
  * @property {(string | null)[]} activations
  */
 

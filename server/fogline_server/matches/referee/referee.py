@@ -276,10 +276,16 @@ class Referee:
         self._outcome.starts_clocks = self.progress.steps
 
     def _current(self, seat: int, now: float) -> Message:
-        if seat not in self.progress.waiting:
-            return self.audience.view(seat)
         own = self._seats[seat]
-        return self.audience.turn(seat, len(own.answers), own.clock.left(now))
+        if seat in self.progress.waiting:
+            message = self.audience.turn(seat, len(own.answers), own.clock.left(now))
+        else:
+            message = self.audience.view(seat)
+        if forfeit := self.progress.forfeits[seat]:
+            message["forfeit"] = forfeit
+        elif own.timeouts_in_a_row:
+            message["timeouts"] = own.timeouts_in_a_row
+        return message
 
     def _stand_in(self) -> None:
         if not any(self.progress.forfeits):
