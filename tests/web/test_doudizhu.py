@@ -57,7 +57,7 @@ def test_clicks_finish_a_match_whose_replay_shows_each_viewer_its_own_cards(page
     expect(button(page, "Pass")).to_be_disabled()
     cards(page, "3").first.click(position=CORNER)
     cards(page, "big joker").click()
-    expect_picked(page, "3D", "Not a combination")
+    expect_picked(page, "3D", "Not a combination: a pair is two cards of one rank")
     expect(button(page, "Play")).to_be_disabled()
     button(page, "Clear").click()
 

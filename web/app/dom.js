@@ -1,6 +1,6 @@
 // Pages are built from elements and text nodes alone, so users' text is never read as markup.
 
-import { defineSeatColours } from "./seat-colours.js";
+import { defineSeatColours } from "./styles/seat-colours.js";
 
 /** @typedef {Node | string | number | false | null | undefined} Child */
 
