@@ -76,7 +76,8 @@ export function some(names, max) {
 }
 
 /**
- * Whom the match waits for. Of several who act at once, nobody is told which have answered.
+ * The names of those whom the match may be waiting for. Of several who act at once, nobody is
+ * told which have answered.
  * @param {Match} match
  * @param {number[]} seats
  */
@@ -84,8 +85,7 @@ export function awaited(match, seats) {
   // House bots answer at once.
   const slow = seats.filter((seat) => !match.players[seat].startsWith(HOUSE));
   const names = seatNames(match);
-  const who = (slow.length > 0 ? slow : seats).map((seat) => names[seat]);
-  return who.length > 1 ? `the last of ${some(who, 3)}` : (who[0] ?? "");
+  return (slow.length > 0 ? slow : seats).map((seat) => names[seat]);
 }
 
 /** @param {Match} match */

@@ -1,5 +1,5 @@
 import { classes, el, fill, onKeys, seatMark, setText } from "../app/dom.js";
-import { awaited, signed } from "../app/wording.js";
+import { awaited, signed, some } from "../app/wording.js";
 
 /** @import { GameScript, Match, Scene } from "../app/types.js" */
 
@@ -86,7 +86,9 @@ const coin = (pick) =>
  */
 function pending(match, seat, pick) {
   const others = [...match.players.keys()].filter((other) => other !== seat);
-  return `You picked ${SIDES[pick].toLowerCase()}. Waiting for ${awaited(match, others)}.`;
+  const names = awaited(match, others);
+  const wait = names.length > 1 ? `until ${some(names, 3)} have picked` : `for ${names[0]}`;
+  return `You picked ${SIDES[pick].toLowerCase()}. Waiting ${wait}.`;
 }
 
 /**

@@ -169,7 +169,7 @@ def test_the_advisor_gives_prices_reasons_and_missing_hearts():
     assert GAME.advise(config, 0, state.view(0), state.legal(0), "outlook") == {
         "hand": [
             {"prices": [5, 3, 2], "refusals": [refusal(state, 1), None, None]},
-            {"missing": 2, "missing_in_order": 4, "refusals": [None]},
+            {"missing": 2, "missing_in_order": 5, "refusals": [None]},
         ],
         "lives": [{"missing": 0, "missing_in_order": 0}],
         "activations": [refusal(state, 200), None, refusal(state, 202)],

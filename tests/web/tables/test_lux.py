@@ -86,15 +86,19 @@ def test_orders_reach_other_tabs_and_another_browser_is_told_it_has_none(page, s
 
 @pytest.fixture(scope="module")
 def episode(shared_servers):
-    """Its id and its full views."""
+    """Its id, and the last two full views of each of its matches, by frame."""
     server = shared_servers("sqlite")
     match = server.start_match("lux", ["house:random"] * 2, seed=f"{EPISODE_SEED:032x}")
     server.wait_until_over(match)
-    return match, views(server, match)
+    pages = (
+        server.get(f"/matches/{match}/frames", viewer="full", limit=2, **{"from": 101 * n - 1})
+        for n in range(1, 6)
+    )
+    return match, {frame["frame"]: frame["view"] for page in pages for frame in page["frames"]}
 
 
 def closing_score(frames, number):
-    before, last = frames[101 * number - 1 : 101 * number + 1]
+    before, last = frames[101 * number - 1], frames[101 * number]
     score = list(before["team_points"])
     for team in (0, 1):
         units = zip(last["units"]["position"][team], last["units"]["energy"][team], strict=True)

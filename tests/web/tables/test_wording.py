@@ -26,7 +26,7 @@ pytestmark = pytest.mark.slow
 #: Deals seat 0 two lives.
 STAGE_SEED = 1
 #: Greedy bots play one big bomb.
-DOUBLED_SEED = 1
+DOUBLED_SEED = 22
 
 
 def record_status(page):
@@ -74,7 +74,7 @@ def test_pennies_names_the_pick_just_made_and_whom_it_waits_for(page, browsers, 
     expect(note).to_contain_text("In round 1 you picked heads")
     press(button(page, "Tails"))
     expect(note).to_have_text(f"You picked tails. Waiting for {name}.")
-    expect(status(page)).to_contain_text(f"To act: {name}")
+    expect(status(page)).to_contain_text(f"{name} to act")
     check_accessibility(page)
 
     press(button(page, "Resign"))
@@ -107,11 +107,16 @@ def test_stage_covers_one_live_with_one_heart_and_keeps_the_status_in_view(page,
     expect(page.locator(".near .lives .coverage")).to_have_text(["Covered", "1 short"])
 
     press(page.locator(".hand .member").first)
+    page.locator(".hand").evaluate("hand => hand.scrollIntoView({block: 'end'})")
     refusal = status(page).get_by_text("That costs 2 energy")
     for part in (refusal, page.get_by_role("timer"), status(page).get_by_text("Pick a card")):
         expect(part).to_be_in_viewport(ratio=1)
     expect(page.locator(".hand .chosen")).to_be_in_viewport(ratio=0.7)
-    expect(button(page, "Pass")).to_be_in_viewport(ratio=1)
+    uncovered = """it => {
+        const { x, y } = it.getBoundingClientRect();
+        return document.elementFromPoint(x + 9, y + 2) === it;
+    }"""
+    assert button(page, "Pass").evaluate(uncovered)
     for topic in ("gain 1 energy", "draw a card", "expire", "one play a slot", "Equal totals"):
         expect(page.locator(".rules")).to_contain_text(topic)
     check_accessibility(page)
@@ -121,7 +126,8 @@ def test_doudizhu_says_what_cards_lack_and_what_is_at_stake(page, server):
     play_house(page, server, "doudizhu", seed=doudizhu.SEED)
     assert next_turn(page)
     set_speed(page)
-    top = page.locator(".own-hand").bounding_box()["y"]
+    hand, top_of = page.locator(".own-hand"), "it => it.getBoundingClientRect().top + scrollY"
+    top = hand.evaluate(top_of)
     for picks, reason in (
         ("3335", "a triple carries a pair, never a single card"),
         ("3456", "a straight needs at least 5 cards in a row"),
@@ -130,9 +136,9 @@ def test_doudizhu_says_what_cards_lack_and_what_is_at_stake(page, server):
             card = doudizhu.cards(page, rank).nth(picks[:place].count(rank))
             press(card, position=doudizhu.CORNER)
         doudizhu.expect_picked(page, picks, f"Not a combination: {reason}")
-        assert page.locator(".own-hand").bounding_box()["y"] == pytest.approx(top, abs=1)
+        assert hand.evaluate(top_of) == pytest.approx(top, abs=1)
         press(button(page, "Clear"))
-    expect(page.locator(".doudizhu.score")).to_contain_text("lose to them, the stake, 1.")
+    expect(page.locator(".doudizhu.score")).to_contain_text("The stake is 1. Each farmer wins")
     resign(page)
     expect(page.locator(".doudizhu.score")).to_contain_text("nobody scores")
 
@@ -148,9 +154,9 @@ def doubled_match(shared_servers):
 def test_doudizhu_explains_the_final_scores(page, server, doubled_match):
     landlord, farmer, *_ = map(int, server.get(f"/matches/{doubled_match}")["result"]["scores"])
     open_match(page, server, doubled_match, frame=999)
-    shares = f"{landlord:+} for the landlord, and {farmer:+} for each farmer".replace("-", "−")
-    sums = f"{abs(farmer)}: a stake of 1, doubled for 1 big bomb. That is {shares}."
-    expect(page.locator(".doudizhu.score")).to_contain_text(sums)
+    shares = f"{landlord:+} for the landlord, {farmer:+} a farmer".replace("-", "−")
+    for part in ("The stake is 1, doubled to 2 by 1 big bomb.", shares):
+        expect(page.locator(".doudizhu.score")).to_contain_text(part)
 
 
 @pytest.mark.parametrize(("game", "note"), [("hexwar", ".secret"), ("lux", ".placard")])

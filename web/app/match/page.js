@@ -270,7 +270,7 @@ class MatchPage {
     this.#board.ariaBusy = String(shown !== wanted || reconnecting);
     this.#chooser.element.hidden = this.#playing;
     if (wanted) this.#chooser.update(this.#openViewpoints, wanted.viewer);
-    const lookingBack = !playback.following;
+    const lookingBack = !playback.playing;
     const present = lookingBack ? shown?.frames.at(-1)?.view : view;
     const toAct = present ? (this.#script.toAct?.(present) ?? []) : [];
     this.#status.update(match, { phase: this.#phase, toAct, lookingBack });

@@ -86,7 +86,7 @@ export function statusCard(opened, script, seat, toPresent, signal) {
    */
   function texts(match, { phase, toAct, lookingBack }) {
     const others = toAct.filter((it) => it !== seat?.number);
-    const who = others.length > 0 ? `To act: ${awaited(match, others)}` : "";
+    const who = others.length > 0 ? `${some(awaited(match, others), 2)} to act` : "";
     if (phase === "turn") return ["Your turn", seat?.prompt ?? ""];
     if (phase === "behind" && lookingBack) {
       return ["Your turn", "You are looking at an earlier moment, and your clock is running."];

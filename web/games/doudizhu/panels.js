@@ -54,14 +54,12 @@ const UNFINISHED = "Nobody shed every card, so nobody scores.";
 function scoreText({ landlord, stake, unit, winner }) {
   if (landlord === null) return "The highest bid will be the stake.";
   const doublings = Math.log2(unit / stake);
-  const sum = doublings
-    ? `${unit}: a stake of ${stake}, doubled for ${counted(doublings, "big bomb")}`
-    : `the stake, ${stake}`;
-  if (!winner) return `Each farmer stands to win from the landlord, or lose to them, ${sum}.`;
+  const doubled = doublings ? `, doubled to ${unit} by ${counted(doublings, "big bomb")}` : "";
+  const sum = `The stake is ${stake}${doubled}.`;
+  if (!winner) return `${sum} Each farmer wins that from the landlord, or pays it.`;
   const won = winner === "landlord" ? unit : -unit;
-  const paid = won > 0 ? "Each farmer pays the landlord" : "The landlord pays each farmer";
-  const shares = `${signed((SEATS - 1) * won)} for the landlord, and ${signed(-won)} for each farmer`;
-  return `${paid} ${sum}. That is ${shares}.`;
+  const paid = won > 0 ? "Each farmer pays it to the landlord" : "The landlord pays it to each farmer";
+  return `${sum} ${paid}: ${signed((SEATS - 1) * won)} for the landlord, ${signed(-won)} a farmer.`;
 }
 
 /** @param {string} unseen */

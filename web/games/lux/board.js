@@ -16,9 +16,11 @@ const MIN_GLIDE_MS = 50;
 // In pixels a tile.
 const CLOSEST = 56;
 const EASY_TO_HIT = 32;
-const TOO_SMALL = 20;
+const TOO_SMALL = 24;
 // A zoomed board on a dense screen would be slow to paint at every step.
 const MAX_CANVAS_PIXELS = 2048;
+
+export const byTouch = () => matchMedia("(pointer: coarse)").matches;
 
 /** Two canvases that zoom, the ground and what moves on it, and the tooltip of a tile. */
 export class Board {
@@ -77,11 +79,12 @@ export class Board {
   }
 
   /**
-   * Zooms in on a tile, if the whole board's tiles are too small to hit.
+   * Zooms in on a tile, if the whole board's tiles are too small for a finger.
    * @param {Position} tile
    */
   closeIn(tile) {
-    if (this.pane.element.clientWidth < TOO_SMALL * SIZE) this.pane.show(middleOf(tile), EASY_TO_HIT);
+    const cramped = this.pane.element.clientHeight < TOO_SMALL * SIZE;
+    if (cramped && byTouch()) this.pane.show(middleOf(tile), EASY_TO_HIT);
   }
 
   /** @param {Position} tile */

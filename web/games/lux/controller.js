@@ -3,6 +3,7 @@
 import { Refusal } from "../../app/api.js";
 import { el, fold, keyList, onKeys, seatClass } from "../../app/dom.js";
 import { counted } from "../../app/wording.js";
+import { byTouch } from "./board.js";
 import { DEFAULT_PACE, fleetControls } from "./controls.js";
 import { Fleet } from "./orders.js";
 import { MOVES } from "./paths.js";
@@ -339,15 +340,14 @@ export class Controller {
   }
 
   #promptText() {
-    const byTouch = matchMedia("(pointer: coarse)").matches;
-    const click = byTouch ? "Tap" : "Click";
+    const click = byTouch() ? "Tap" : "Click";
     if (this.#aim === "box") return "Drag a box around units.";
     if (this.#aim === "sap") return `${click} the tile to sap.`;
     if (this.#aim === "rally") return `${click} where new units should go.`;
     if (this.#notice) return this.#notice;
     if (this.#chosen.size > 0) return `${click} where ${counted(this.#chosen.size, "unit")} should go.`;
     if (!this.#running && this.#ids.length === 0) return "Press Run. New units explore by themselves.";
-    return byTouch ? "Tap a unit, or Box to pick several." : "Click a unit, or drag a box.";
+    return byTouch() ? "Tap a unit, or Box to pick several." : "Click a unit, or drag a box.";
   }
 
   #draw() {
