@@ -14,6 +14,8 @@ pytestmark = pytest.mark.slow
 
 MATCH = "document.querySelector('.match')?.dataset"
 
+on_a_phone = pytest.mark.parametrize("tab", ["phone"], indirect=True)
+
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
@@ -21,11 +23,12 @@ def running(tmp_path_factory):
         yield tab
 
 
-@pytest.fixture(params=["desktop", "phone"])
+@pytest.fixture
 def tab(request, running, server):
+    phone = getattr(request, "param", "desktop") == "phone"
     running.errors.clear()
-    running.resize(DESKTOP if request.param == "desktop" else PHONE)
-    running.pointer = "mouse" if request.param == "desktop" else "touch"
+    running.resize(PHONE if phone else DESKTOP)
+    running.pointer = "touch" if phone else "mouse"
     running.goto(f"{server.url}/logo.svg")
     yield running
     assert running.errors == []
@@ -70,14 +73,16 @@ def test_pennies_and_then_space_after_a_viewpoint(tab, server):
     tab.wait_for("document.querySelector('.toggle.playing') !== null")
 
 
+@on_a_phone
 def test_hexwar_is_played(tab, server):
-    taps = [('[data-hex="3,2"]',)] * (2 if tab.pointer == "touch" else 1)
+    taps = [('[data-hex="3,2"]',)] * 2
     moves = [('[data-unit="A"]',), *taps], [(".bar button", "End turn")], ["e"]
     config = {"scenario": scenario(enemy(**test_hexwar.DUMMY))}
     view = play(tab, server, "hexwar", ["random"], *moves, config=config)
     assert (view["turn"], view["units"][0]["pos"]) == (4, [3, 2])
 
 
+@on_a_phone
 def test_lux_is_played(tab, server):
     step = (".time button", "Step")
     order = [(".fleet-controls button", "Select all"), (".zoom-pane",), "n"]

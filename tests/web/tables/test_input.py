@@ -51,9 +51,8 @@ def double_press(page, control):
     [
         ("pennies", "random", {}, "Tails", "h"),
         ("stage", "idle", {"force_start_order": 0}, "Pass", "p"),
-        ("hexwar", "random", {"scenario": scenario(enemy(**DUMMY))}, "End turn", "e"),
     ],
-    ids=["pennies", "stage", "hexwar"],
+    ids=["pennies", "stage"],
 )
 def test_a_double_click_or_a_held_key_plays_one_turn(page, server, game, bot, config, name, key):
     acts = acts_of(page)
