@@ -3,7 +3,7 @@
 import io
 import os
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -34,7 +34,9 @@ def zipped(contents: Mapping[str, bytes]) -> bytes:
     return file.getvalue()
 
 
-def folder_contents(folder: Path) -> dict[str, bytes]:
+def folder_contents(
+    folder: Path, is_wanted: Callable[[Path], bool] = lambda _: True
+) -> dict[str, bytes]:
     """By paths that start with the folder's name. Caches and hidden files are left out."""
     paths = sorted(
         Path(parent, name).relative_to(folder.parent)
@@ -45,6 +47,7 @@ def folder_contents(folder: Path) -> dict[str, bytes]:
         path.as_posix(): (folder.parent / path).read_bytes()
         for path in paths
         if not any(part == "__pycache__" or part.startswith(".") for part in path.parts)
+        and is_wanted(folder.parent / path)
     }
 
 

@@ -30,7 +30,7 @@ def download_of(path: str) -> str | None:
 @cache
 def contents(name: str) -> bytes:
     if name == wheel_name():
-        return wheel()
+        return wheel([*_sources().values()])
     if name not in _sources():
         raise Refusal("not_found", f"there is no download {name[:64]!r}")
     source = _sources()[name]
@@ -39,7 +39,7 @@ def contents(name: str) -> bytes:
 
 @cache
 def _sources() -> dict[str, Path]:
-    own = [EXAMPLES, *EXAMPLES.glob("[!_.]*"), *DOCS.glob("screenshots/*")]
+    own = [EXAMPLES, *EXAMPLES.glob("[!_.]*"), *DOCS.glob("screenshots/*.webp")]
     sources = {_file_name(path.name, path): path for path in own}
     for name in game_names():
         try:

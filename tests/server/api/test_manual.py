@@ -6,11 +6,12 @@ import io
 import re
 import subprocess
 import sys
+import tomllib
 import zipfile
 
 import pytest
 
-from fogline_server.manual import downloads, pages
+from fogline_server.manual import downloads, pages, wheel
 from fogline_server.manual.wheel import wheel_name
 from tests.harness import ROOT, environment
 
@@ -36,6 +37,41 @@ def test_the_first_page_offers_what_each_game_does(server):
     assert "scenarios/duel/MapInfo.json" in zipfile.ZipFile(io.BytesIO(scenarios)).namelist()
     for path in ("/manual?page=../README", "/manual?page=start.md", "/downloads/pyproject.toml"):
         assert server.request("GET", path).status_code == 404
+
+
+def test_only_example_bots_are_installed_and_each_by_its_name():
+    build = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]
+    installed = {n for n in build["targets"]["wheel"]["force-include"] if n.startswith("examples")}
+    bots = [path for pattern in ("*.py", "*.mjs") for path in ROOT.glob(f"examples/{pattern}")]
+    assert installed >= {path.relative_to(ROOT).as_posix() for path in bots}
+    assert all((ROOT / name).is_file() for name in installed)
+    assert not any(name.startswith(("examples/contest", "examples/course")) for name in installed)
+
+
+def test_the_wheel_has_all_of_foglines_files():
+    names = set(zipfile.ZipFile(io.BytesIO(downloads.contents(wheel_name()))).namelist())
+    own = {
+        path.relative_to(ROOT / top).as_posix()
+        for top in ("engines", "client", "server")
+        for path in (ROOT / top).glob("fogline_*/**/*.*")
+        if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
+    }
+    for top in ("web", "docs"):
+        found = (path for path in (ROOT / top).rglob("[!.]*.*") if path.is_file())
+        own |= {f"fogline_assets/{path.relative_to(ROOT).as_posix()}" for path in found}
+    assert own and own - names == set()
+
+
+def test_the_wheel_has_nothing_that_was_left_in_the_checkout(tmp_path, monkeypatch):
+    left = ("docs/tokens.csv", "docs/final.fogline", "web/.env", "sets/final.json", "cup.toml")
+    for name in (*left, "docs/start.md", "sets/starter.json"):
+        (path := tmp_path / "assets" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    monkeypatch.setattr(wheel, "ASSETS", tmp_path / "assets")
+    monkeypatch.setattr(wheel, "_PACKAGES", ())
+    packed = zipfile.ZipFile(io.BytesIO(wheel.wheel([tmp_path / "assets/sets/starter.json"])))
+    own = [name for name in packed.namelist() if ".dist-info/" not in name]
+    assert own == ["assets/docs/start.md", "assets/sets/starter.json"]
 
 
 @pytest.mark.slow
