@@ -46,7 +46,8 @@ each bot that it owns or is a member of.
   rating-changes.jsonl A line for each rated match.
   submissions/N/       Each file that was handed in, and the result of its entry check.
   logs/                What the submissions printed, and in verdicts.jsonl how they failed.
-  notes/               What the bot noted in each match that is over.
+  notes/               What the bot noted in each match that is over. The organizer's download
+                       has none.
 """
 
 
@@ -58,13 +59,8 @@ async def personal_data(database: Database, whose: Subject, caller: Caller) -> A
             facts = await database.read(_facts, player, player not in whose.teams, caller)
             folder = _Folder(database, archive, player.name)
             folder.write("player.json", _json(facts))
-            for part in (
-                folder.matches,
-                folder.rating_changes,
-                folder.submissions,
-                folder.logs,
-                folder.notes,
-            ):
+            parts = [folder.matches, folder.rating_changes, folder.submissions, folder.logs]
+            for part in parts if caller.organizer else [*parts, folder.notes]:
                 async for _ in part():
                     yield outlet.take()
     yield outlet.take()

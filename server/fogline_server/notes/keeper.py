@@ -116,6 +116,9 @@ async def clean_up(database: Database, before: datetime) -> None:
 
 
 def _seats_of(connection: sa.Connection, match: MatchSummary, reader: Caller) -> list[int]:
+    if reader.organizer:
+        run_by_it = stored.local_bots(connection, match.id)
+        return [seat for seat, name in enumerate(match.players) if name in run_by_it]
     bots = {seat: players.named(connection, name) for seat, name in enumerate(match.players)}
     return [seat for seat, bot in bots.items() if bot and reader.may_act_for(bot)]
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from contextlib import AsyncExitStack
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -50,15 +51,35 @@ async def test_only_a_bots_authors_get_its_notes(server, tmp_path):
     heat = [{"name": "h", "values": [[0.1, None]], "origin": [0, 0]}]
     own = {n: {"text": f"thought {match} {n}", "heat": heat} for n in range(3)}
     placed = {1: {n: own[n] | {"frame": n, "step": n} for n in own}}
-    for reader in (token, cookie, ADMIN_TOKEN):
+    for reader in (token, cookie):
         assert notes_of(server, match, reader) == placed
-    for reader in (None, server.guest()[1], server.register()[1]):
+    for reader in (None, server.guest()[1], server.register()[1], ADMIN_TOKEN):
         assert notes_of(server, match, reader) == {}
 
     data = unzipped(server.request("GET", f"/players/{person}/data", cookie).content)
     assert by_seat(json.loads(data[f"{person}.bot/notes/{match}.json"])) == {1: own}
+    data = unzipped(server.request("GET", f"/players/{person}/data", ADMIN_TOKEN).content)
+    assert not [name for name in data if "/notes/" in name]
     fogline("replay", "fetch", match, "--server", server.url, cwd=tmp_path, token=token)
     assert notes_beside(tmp_path / f"{match}.fogline") == {1: own}
+
+
+@pytest.mark.slow
+async def test_the_organizer_gets_only_the_notes_of_bots_that_it_runs(server):
+    entrants = [{"name": "run.here", "bot": "mine.py"}, {"name": "run.elsewhere"}]
+    terms = {"game": "pennies", "seats": 2, "entrants": entrants, "entry_check": "off", **THREE}
+    cup = server.post("/tournaments", ADMIN_TOKEN, name="Cup", **terms)
+    path, tokens = f"/tournaments/{cup['id']}", [each["token"] for each in cup["admissions"]]
+    server.request("PUT", f"{path}/runner", ADMIN_TOKEN, json={"slots": 2}).raise_for_status()
+    async with AsyncExitStack() as opened:
+        for token in tokens:
+            client = await opened.enter_async_context(Client(server.url, token))
+            await opened.enter_async_context(Player(client, Noter))
+        server.post(f"{path}/start", ADMIN_TOKEN)
+        await asyncio.to_thread(eventually, lambda: server.get(path)["status"] == "finished")
+    match = server.get("/matches", player="run.here")["matches"][0]
+    local, other = (notes_of(server, match["id"], token) for token in tokens)
+    assert local and other and notes_of(server, match["id"], ADMIN_TOKEN) == local
 
 
 async def test_a_player_can_keep_its_notes_to_itself(server):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from fogline_server.store.contests.tables import pairings
+from fogline_server.store.contests.tables import entrants, pairings
 from fogline_server.store.notes.tables import notes
 from fogline_server.store.tables import matches, players
 
@@ -49,6 +49,13 @@ def add(connection: sa.Connection, new: Sequence[Chunk]) -> None:
 def chunks(connection: sa.Connection, match_id: str, seat: int) -> Iterator[bytes]:
     query = sa.select(notes.c.data).filter_by(match_id=match_id, seat=seat)
     return iter(connection.scalars(query.order_by(notes.c.number)).all())
+
+
+def local_bots(connection: sa.Connection, match_id: str) -> set[str]:
+    """The entrants that the organizer runs itself, in the tournament that has this match."""
+    in_its_tournament = entrants.c.tournament == pairings.c.tournament
+    query = sa.select(entrants.c.player).join(pairings, in_its_tournament)
+    return set(connection.scalars(query.where(pairings.c.match == match_id, entrants.c.local)))
 
 
 def finished_seats(connection: sa.Connection, bot: str) -> list[tuple[str, int]]:
