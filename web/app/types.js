@@ -73,6 +73,7 @@
  * @property {Record<string, any>} config The lobby's public options, also before it is made.
  * @property {AbortSignal} signal
  * @property {Record<string, any>} memory Outlasts the editor, for the one mounted in its place. JSON data.
+ * @property {unknown} brought What the seat has brought already, to start with. Else null.
  * @property {boolean} alone The editor is on its own page, where no seat is being taken.
  * @property {SavedSetups} saved The person's own, in this game.
  * @property {(setup: unknown, config?: object) => Promise<Review>} review Has the server read a setup.

@@ -127,6 +127,7 @@ POST   /tournaments/{cup}/entrants/{bot}/check           401  403  403  403  200
 POST   /tournaments/{cup}/entrants/{bot}/withdraw        401  403  403  403  200  200  200
 POST   /tournaments/{cup}/entrants/{player}/withdraw     401  403  200  403  403  403  200
 POST   /tournaments/{cup}/entrants/{bot}/reinstate       401  403  403  403  403  403  200
+GET    /tournaments/{cup}/entrants/{bot}/setup           401  403  403  403  200  200  200
 PUT    /tournaments/{cup}/entrants/{bot}/setup no_setup  401  403  403  403  200  200  200
 PUT    /tournaments/{cup}/runner slots                   401  403  403  403  403  403  204
 PUT    /tournaments/{cup}/entrants/{bot}/verdict verdict 401  403  403  403  403  403  204

@@ -117,5 +117,12 @@ def test_an_entrant_checks_in_at_once_and_brings_a_saved_deck(page, server):
     assert sent.value.post_data_json == {"setup": DECKS["Chorus"]} and sent.value.response().ok
     hit(check_in)
     expect(check_in).to_have_count(0)
+    page.reload()
+    hit(page.get_by_text("What you bring"))
+    expect(deck_menu(page).locator("option:checked")).to_have_text("The deck that is entered now")
+    expect(page.get_by_label("The deck's cards").get_by_role("listitem").first).to_be_visible()
+    with page.expect_request(lambda request: request.method == "PUT") as again:
+        press(page, "Bring this")
+    assert again.value.post_data_json == {"setup": DECKS["Chorus"]}
     assert server.get(f"/tournaments/{cup['id']}")["entrants"][0]["checked_in"]
     server.post(f"/tournaments/{cup['id']}/cancel", ADMIN_TOKEN)

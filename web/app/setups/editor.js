@@ -37,16 +37,19 @@ export class SetupEditor {
     return this.#mounted !== null;
   }
 
-  /** @param {Record<string, any>} config The public options. */
-  configure(config) {
+  /**
+   * @param {Record<string, any>} config The public options.
+   * @param {unknown} [brought] What the seat has brought already.
+   */
+  configure(config, brought = null) {
     const { setup, setupNeeds } = this.#script;
-    const needs = JSON.stringify(setupNeeds?.map((name) => config[name]) ?? config);
+    const needs = JSON.stringify([setupNeeds?.map((name) => config[name]) ?? config, brought]);
     if (!setup || needs === this.#mounted?.needs) return;
     this.#mounted?.removed.abort();
     const [root, removed] = [el("div"), new AbortController()];
     fill(this.element, root);
     const signal = AbortSignal.any([this.#signal, removed.signal]);
-    this.#mounted = { read: setup({ ...this.#desk, root, config, signal }), needs, removed };
+    this.#mounted = { read: setup({ ...this.#desk, root, config, brought, signal }), needs, removed };
   }
 
   read() {

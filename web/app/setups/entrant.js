@@ -23,25 +23,32 @@ export function entrantSetup(game, path, ownBots, signal) {
   /** @type {SetupEditor | undefined} */
   let editor;
 
+  const setupPath = () => `${path}/entrants/${encodeURIComponent(whose.value)}/setup`;
+
   async function save() {
-    const entrant = `${path}/entrants/${encodeURIComponent(whose.value)}`;
-    await call("PUT", `${entrant}/setup`, { setup: await editor?.read() }, signal);
+    await call("PUT", setupPath(), { setup: await editor?.read() }, signal);
     toast(`${whose.value} brings this to the tournament.`);
+    await show();
   }
 
-  const note = el("small", {}, "This replaces what you chose before, which is not shown here.");
+  async function show() {
+    const asked = whose.value;
+    const [{ terms }, { setup }, script] = await Promise.all([
+      get(`${path}?full_config=true`, signal),
+      get(setupPath(), signal),
+      loadScript(game),
+    ]);
+    if (asked !== whose.value) return;
+    editor ??= new SetupEditor(game, script, signal);
+    editor.configure(terms.config, setup);
+    fill(body, editor.element);
+  }
+
   const submit = el("button", { class: "button primary" }, "Bring this");
-  const form = taskForm(save, chooser, body, el("div", { class: "row" }, submit, note));
+  const form = taskForm(save, chooser, body, el("div", { class: "row" }, submit));
   const element = fold("What you bring", form);
   element.hidden = true;
-  element.ontoggle = async () => {
-    if (!element.open) return;
-    const { terms } = await get(`${path}?full_config=true`, signal);
-    const script = await loadScript(game);
-    editor ??= new SetupEditor(game, script, signal);
-    editor.configure(terms.config);
-    fill(body, editor.element);
-  };
+  element.ontoggle = whose.onchange = () => element.open && show();
 
   /** @param {Tournament} tournament */
   function update({ status, entrants }) {

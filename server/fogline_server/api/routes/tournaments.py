@@ -215,6 +215,15 @@ async def direct_entrant(
     return await site.tournaments.public(tournament_id, caller)
 
 
+@router.get("/{tournament}/entrants/{name}/setup")
+async def get_setup(
+    tournament_id: TournamentId, name: str, site: Site, caller: Authenticated
+) -> Setup:
+    entrant = (await site.tournaments.get(tournament_id)).entrant(name)
+    await _check_own(site, caller, entrant)
+    return Setup(setup=entrant.setup)
+
+
 @router.put("/{tournament}/entrants/{name}/setup")
 async def bring_setup(
     tournament_id: TournamentId, name: str, body: Setup, site: Site, caller: Authenticated

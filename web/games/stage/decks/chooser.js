@@ -21,7 +21,7 @@ import { cardsOf } from "./draft.js";
  * @property {SavedSetup} [original] The saved deck that the builder started from, or last saved.
  */
 
-const [OWN, BUILT_IN, SAVED] = ["own", "set:", "saved:"];
+const [OWN, BROUGHT, BUILT_IN, SAVED] = ["own", "brought", "set:", "saved:"];
 
 /** @param {SetupDesk} desk */
 export function deckEditor(desk) {
@@ -47,6 +47,7 @@ function chooser(desk) {
 
   function read() {
     if (choice.value === OWN) return memory.list ?? "";
+    if (choice.value === BROUGHT) return desk.brought;
     return savedChoice()?.setup ?? (choice.value.slice(BUILT_IN.length) || null);
   }
 
@@ -70,6 +71,7 @@ function chooser(desk) {
     const own = (memory.saved ?? []).map(({ name }) => option(SAVED + name, name));
     fill(
       choice,
+      desk.brought !== null && option(BROUGHT, "The deck that is entered now"),
       el("optgroup", { label: set.name }, named.length ? named : option(BUILT_IN, "An even spread")),
       own.length > 0 && el("optgroup", { label: "Your saved decks" }, own),
       option(OWN, "Build or paste a deck…"),
@@ -147,6 +149,7 @@ function chooser(desk) {
     if (isNews) draw();
   }
 
+  if (desk.brought !== null) memory.choice = BROUGHT;
   draw();
   loadSaved().catch(ignoreAbort);
   const hint = desk.alone ? "" : "Your opponent does not see its list while you play.";
