@@ -7,10 +7,10 @@ from fogline_engines.core.guards import quote
 from fogline_engines.errors import BadConfig
 
 
-def read_json(name: str, contents: bytes) -> Any:
+def read_json(name: str, contents: bytes, *, allow_repeats: bool = False) -> Any:
     """Raises BadConfig, with the file's `name` and the place."""
     try:
-        return json.loads(contents, object_pairs_hook=_without_repeats)
+        return json.loads(contents, object_pairs_hook=None if allow_repeats else _without_repeats)
     except UnicodeDecodeError:
         raise BadConfig(f"{name}: it is not Unicode text; save it as UTF-8") from None
     except json.JSONDecodeError as error:

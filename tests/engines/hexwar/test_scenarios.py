@@ -139,3 +139,11 @@ def test_a_terrain_file_replaces_the_table_and_codes_match_as_text(tmp_path):
     data["map"] = [each | {"terrain_type": 1} for each in data["map"]]
     env = HexwarEnv(save(tmp_path, data | {"terrain": {"1": {"7": 2}}}))
     assert env.legal_action_ids == list(range(7))
+
+
+def test_a_folder_with_a_repeated_key_opens_as_it_always_has(tmp_path):
+    save(tmp_path, scenario(tank("X", (0, 0))))
+    clean, units = load_scenario(tmp_path), tmp_path / "AgentsInfo.json"
+    text = units.read_text(encoding="utf-8")
+    units.write_text(text.replace('"defense"', '"defense": "old", "defense"'), encoding="utf-8")
+    assert '"defense"' in text and load_scenario(tmp_path).units == clean.units

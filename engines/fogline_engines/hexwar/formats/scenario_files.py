@@ -44,6 +44,7 @@ def _read_json(path: Path) -> object:
         if path.stat().st_size > MAX_FILE_BYTES:
             limit = f"{MAX_FILE_BYTES // 2**20} MiB"
             raise BadConfig(f"{path.name}: is larger than the limit of {limit}")
-        return read_json(path.name, path.read_bytes())
+        # Release 0.1.0 took a repeated key's last value, and such folders must still open.
+        return read_json(path.name, path.read_bytes(), allow_repeats=True)
     except OSError as error:
         raise BadConfig(f"{path.name}: {error}") from None
