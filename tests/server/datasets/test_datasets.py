@@ -17,6 +17,7 @@ from fogline_server.matches.hosting.local import Participant, play_locally
 from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.replays.file import _checksum, write_replay
 from tests.harness import ROOT, fogline
+from tests.server.notes.support import fogline as in_process
 
 STORED = ROOT / "tests/stored/0.1.0"
 
@@ -125,6 +126,13 @@ def test_mistakes_are_named(tmp_path):
     assert "needs --server" in refusal(stored("pennies"), "--min-rating=3")
     assert "bad option" in refusal(stored("pennies"), "--option=layout=1")
     assert "add --game" in refusal(stored("pennies"), stored("stage"))
+
+
+def test_the_organizers_token_is_sent_only_when_asked(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("FOGLINE_ADMIN_TOKEN", "that-of-another-site")
+    command = "replay", "dataset", "--server", server.url, "--game=pennies", "--player=nobody"
+    assert "found no moves" in in_process(*command, cwd=tmp_path, code=1).output
+    assert "token" in in_process(*command, "--organizer", cwd=tmp_path, code=1).output
 
 
 def test_a_servers_matches_come_whole_however_it_limits_them(server, monkeypatch):

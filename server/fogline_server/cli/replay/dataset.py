@@ -38,6 +38,10 @@ def dataset(
     server: Annotated[
         str | None, typer.Option(metavar="URL", help="Take its finished matches. Needs --game.")
     ] = None,
+    organizer: Annotated[
+        bool,
+        typer.Option("--organizer", help="Send --server the token in FOGLINE_ADMIN_TOKEN."),
+    ] = False,
     game: Annotated[str | None, typer.Option(help="Only this game's matches.")] = None,
     player: Annotated[
         list[str] | None, typer.Option(help="Only this player's moves. Repeatable.")
@@ -72,6 +76,10 @@ def dataset(
         fail("--server needs --game")
     if min_rating is not None and not server:
         fail("--min-rating needs --server, since a replay file has no ratings")
+    # Only when asked, since --server is often somebody else's.
+    token = os.environ.get("FOGLINE_ADMIN_TOKEN") if organizer else None
+    if organizer and not (server and token):
+        fail("--organizer needs --server, and its token in FOGLINE_ADMIN_TOKEN")
     if out.is_dir() and any(out.iterdir()):
         fail(f"{out} is not empty; name another folder with --out")
     outcomes: Any = [each.value for each in result] if result else None
@@ -87,9 +95,7 @@ def dataset(
         if game:
             get_game(game)
         if server and game:
-            source = stack.enter_context(
-                ServerSource(server, os.environ.get("FOGLINE_ADMIN_TOKEN"))
-            )
+            source = stack.enter_context(ServerSource(server, token))
             if min_rating is not None:
                 rated = source.players_rated(game, min_rating)
                 wanted = wanted._replace(players=rated & set(player) if player else rated)
@@ -115,7 +121,8 @@ def dataset(
         fail("found no moves to write" + (f". Among the players are {names}" if names else ""))
     rows = sum(part.rows for part in writer.parts)
     left_out = f", and left out {skipped:,}" if skipped else ""
-    say(f"Wrote {rows:,} moves from {written:,} matches to {out}{left_out}.")
+    source_count = f"{written:,} match{'es' * (written != 1)}"
+    say(f"Wrote {rows:,} moves from {source_count} to {out}{left_out}.")
     for part in writer.parts[1:]:
         say(f"{part.rows:,} of them have arrays of other shapes, and are in {part.folder}.")
     if is_interrupted:
