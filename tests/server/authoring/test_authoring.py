@@ -11,6 +11,7 @@ from fogline_client.wire import to_json
 from fogline_engines import Seed, get_game
 from fogline_server.authoring.kaggle import pack_for_kaggle
 from fogline_server.errors import BadInput
+from fogline_server.runners.programs.packing import pack_folder
 from fogline_server.runners.programs.spec import parse_spec
 from tests.harness import ROOT, fogline
 from tests.server.runners.support import write
@@ -88,6 +89,12 @@ def test_what_kaggle_could_not_play_is_refused(bot, cause, tmp_path):
         pack_for_kaggle(LUX, parse_spec(bot, ROOT), tmp_path / "a.tar.gz", [])
 
 
+def test_a_folder_is_handed_in_without_the_replays_and_notes_that_were_saved_in_it(tmp_path):
+    for name in ("bot.py", "lost.fogline", "losses/a.fogline.notes", "submission.tar.gz"):
+        write(tmp_path / "bot" / name, "")
+    assert pack_folder(tmp_path / "bot", tmp_path / "bot.zip", 2**20) == 1
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["lux", "pennies"])
 def test_a_new_bot_passes_its_own_test(game, tmp_path):
@@ -101,7 +108,10 @@ def test_a_new_bot_passes_its_own_test(game, tmp_path):
 @pytest.mark.slow
 def test_an_archive_that_fails_its_trial_match_replaces_none(tmp_path):
     fogline("new-bot", "lux", ".", cwd=tmp_path)
-    assert "Wrote submission.tar.gz" in fogline("pack", "--for", "kaggle", cwd=tmp_path).stdout
+    for name in ("dataset/trajectories.jsonl", "dataset/action.npy", "lost.fogline.notes"):
+        write(tmp_path / name, "")
+    said = fogline("pack", "--for", "kaggle", cwd=tmp_path).stdout
+    assert "with README.md, bot.py, test_bot.py." in said and "dataset is left out" in said
     good = (tmp_path / "submission.tar.gz").read_bytes()
     write(tmp_path / "bot.py", BOT)
     run = fogline("pack", ".", "--for", "kaggle", cwd=tmp_path)

@@ -30,6 +30,7 @@ def pack(
     """Make a bot into an archive that Kaggle plays without Fogline."""
     from fogline_engines import EngineError
     from fogline_server.authoring.kaggle import kaggle_game, pack_for_kaggle, try_out
+    from fogline_server.datasets.writer import INDEX
     from fogline_server.runners.programs.spec import parse_spec
 
     if not out.name.lower().endswith((".tar.gz", ".tgz")):
@@ -40,13 +41,18 @@ def pack(
     # An archive that fails takes no earlier one's place.
     with failing_on(EngineError, OSError), tempfile.TemporaryDirectory("", ".", out.parent) as tmp:
         engine, archive = kaggle_game(game), Path(tmp, out.name)
-        packed = pack_for_kaggle(engine, parse_spec(bot), archive, [out])
+        spec = parse_spec(bot)
+        # `replay dataset` writes in the current folder, and may have left gigabytes there.
+        data_sets = sorted(index.parent for index in spec.path.glob(f"*/{INDEX}"))
+        packed = pack_for_kaggle(engine, spec, archive, [out, *data_sets])
         if check:
             run_until_stopped(try_out(engine, archive))
         archive.replace(out)
     more = len(packed.files) - FILES_SHOWN
     names = ", ".join(packed.files[:FILES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
     say(printable(f"Wrote {out} ({out.stat().st_size / 1e6:.2f} MB), with {names}."))
+    for folder in data_sets:
+        say(printable(f"The data set in {folder} is left out."))
     if packed.libraries:
         say(
             printable(f"{target.title()} must have these libraries: {', '.join(packed.libraries)}.")

@@ -8,6 +8,9 @@ from pathlib import Path
 from fogline_server.errors import BadInput
 from fogline_server.runners.programs.archives import MAX_FILES
 
+#: What the commands leave in a folder that they are run in: replays, notes and packed bots.
+_OUR_OUTPUT = ("*.fogline", "*.fogline.notes", "submission.tar.gz")
+
 
 def pack_folder(folder: Path, archive: Path, max_bytes: int) -> int:
     """The number of files. The same files give the same bytes, and so the same hash."""
@@ -32,7 +35,7 @@ def files_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Pat
     for path in sorted(folder.iterdir()):
         if path.name.startswith(".") or path.name in ("__pycache__", "__MACOSX"):
             continue
-        if path.is_file():
+        if path.is_file() and not any(map(path.match, _OUR_OUTPUT)):
             yield path
         elif path.is_dir() and not (path / "pyvenv.cfg").exists():
             yield from files_in(path, above | {folder.resolve()})

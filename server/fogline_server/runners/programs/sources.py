@@ -13,8 +13,6 @@ from fogline_server.runners.programs.spec import Spec
 
 #: Before the name of a data file in the current folder, if another beside the bot has it too.
 NAMESAKE = "./"
-#: What the commands leave in a folder that they are run in: replays, notes and packed bots.
-_OUR_OUTPUT = ("*.fogline", "*.fogline.notes", "submission.tar.gz")
 
 
 def files_of(spec: Spec, without: Collection[Path] = ()) -> dict[str, Path]:
@@ -28,8 +26,7 @@ def files_of(spec: Spec, without: Collection[Path] = ()) -> dict[str, Path]:
     folder, left_out = path if path.is_dir() else path.parent, [p.resolve() for p in without]
     files = {}
     for file in files_in(folder):
-        is_ours = any(map(file.match, _OUR_OUTPUT))
-        if not is_ours and not any(map(file.resolve().is_relative_to, left_out)):
+        if not any(map(file.resolve().is_relative_to, left_out)):
             files[file.relative_to(folder).as_posix()] = file
         if len(files) > MAX_FILES:
             raise BadInput(f"{folder} has more than {MAX_FILES:,} files; give the bot its own")
