@@ -160,3 +160,24 @@ def test_it_stops_in_the_debugger_inside_act(kind, leave, tmp_path):
     assert "(Pdb) 1004\n" in done.stdout
     assert done.stdout.count("(Pdb)") == 2
     assert f"No difference in {6 if leave == 'c' else 4} turns" in done.stdout
+
+
+KIT = """
+    import json, sys
+
+    for line in sys.stdin:
+        step = json.loads(line)["step"]
+        print("at", step, file=sys.stderr, flush=True)
+        print(json.dumps({"action": [[(step + (step == CHANGED)) % 5, 0, 0]] * 16}), flush=True)
+"""
+
+
+@pytest.mark.slow
+def test_a_kits_prints_are_kept_and_a_changed_one_differs_there(tmp_path):
+    for name, step in {"kit": -1, "changed": 77}.items():
+        write(tmp_path / name / "main.py", KIT.replace("CHANGED", str(step)))
+    fogline("play", "lux", "house:random", "kit", "--seed", 1, "-o", "m.fogline", cwd=tmp_path)
+    turns = notes_beside(tmp_path / "m.fogline")[1]
+    assert turns == {step: {"printed": f"at {step}\n"} for step in range(505)}
+    found = rerun(tmp_path, "changed")
+    assert (found["compared"], [each["turn"] for each in found["differences"]]) == (505, [77])
