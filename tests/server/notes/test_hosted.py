@@ -48,6 +48,7 @@ async def owned_bot_plays(server, bot=Noter, **options):
 @pytest.mark.parametrize("server", ["sqlite", "cluster"], indirect=True)
 async def test_only_a_bots_authors_get_its_notes(server, tmp_path):
     match, person, cookie, token = await owned_bot_plays(server)
+    data = unzipped(server.request("GET", f"/players/{person}/data", cookie).content)
     heat = [{"name": "h", "values": [[0.1, None]], "origin": [0, 0]}]
     own = {n: {"text": f"thought {match} {n}", "heat": heat} for n in range(3)}
     placed = {1: {n: own[n] | {"frame": n, "step": n} for n in own}}
@@ -56,7 +57,6 @@ async def test_only_a_bots_authors_get_its_notes(server, tmp_path):
     for reader in (None, server.guest()[1], server.register()[1], ADMIN_TOKEN):
         assert notes_of(server, match, reader) == {}
 
-    data = unzipped(server.request("GET", f"/players/{person}/data", cookie).content)
     assert by_seat(json.loads(data[f"{person}.bot/notes/{match}.json"])) == {1: own}
     data = unzipped(server.request("GET", f"/players/{person}/data", ADMIN_TOKEN).content)
     assert not [name for name in data if "/notes/" in name]

@@ -37,6 +37,7 @@ async def download_personal_data(
     if caller.organizer:
         action = "downloaded a player's data"
         await site.database.write(audit.record, action, player=whose.player.name)
+    await site.notes.write_pending()  # those of a match that has just ended
     contents = personal_data(site.database, whose, caller)
     return download(contents, f"{file_name(whose.player.name)}.zip")
 
