@@ -32,10 +32,12 @@ def agent(observation, configuration):
     assert configuration["__raw_path__"].endswith("main.py") and observation.player == "player_0"
     return {"action": RIGHT}
 """
+SOME = dict.fromkeys(map(str, range(150)), "")
+SPARSE = {"GNU.sparse.major": "1", "GNU.sparse.minor": "0"}
 
 
-def make_zip(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+def make_zip(path, files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(path, "w", method) as archive:
         for name, text in files.items():
             archive.writestr(name, text)
     return path
@@ -70,6 +72,14 @@ def make_tar(path, files, mode="w:gz", **fields):
 async def test_an_archive_plays_in_its_own_folder(name, make, files, tmp_path):
     assert actions_of(await play(make(tmp_path / name, files))) == [1] * 3
     assert bot_label(str(tmp_path / name)) == "a"
+
+
+def test_a_tar_that_ends_in_a_zipped_model_is_still_a_tar(tmp_path):
+    model = make_zip(tmp_path / "model.npz", {"weights.npy": "1"})
+    with tarfile.open(tmp_path / "a.tar", "w") as archive:
+        archive.add(model, model.name)
+    unpack(tmp_path / "a.tar", tmp_path / "files", 2**20)
+    assert [path.name for path in (tmp_path / "files").iterdir()] == ["model.npz"]
 
 
 async def test_a_kaggle_submission_plays_unchanged(tmp_path):
@@ -136,6 +146,14 @@ def header_alone(path, kind, size):
         (lambda p: header_alone(p, tarfile.REGTYPE, 2**40), "more than 1 MB"),
         (lambda p: header_alone(p, tarfile.XHDTYPE, 2**32), "a header of more than"),
         (lambda p: make_zip(p, dict.fromkeys(map(str, range(MAX_FILES + 1)), "")), "20,000 files"),
+        (lambda p: make_zip(p, {"a": "0"}, zipfile.ZIP_BZIP2), "Choose Deflate"),
+        (lambda p: make_zip(p, {"a": "0"}, zipfile.ZIP_LZMA), "Choose Deflate"),
+        (lambda p: make_zip(p, {"a/" * 101 + "b": ""}), "more than 100 deep"),
+        (lambda p: make_tar(p, {"a/" * 101 + "b": ""}), "more than 100 deep"),
+        (lambda p: make_zip(p, {f"{n:060000}": "" for n in range(150)}), "a list of files"),
+        (lambda p: make_tar(p, SOME, pax_headers={"comment": "x" * 60_000}), "a list of files"),
+        (lambda p: header_alone(p, tarfile.GNUTYPE_SPARSE, 0), "a sparse file"),
+        (lambda p: make_tar(p, {"a": "9\n"}, pax_headers=SPARSE), "a sparse file"),
         (lambda p: make_zip(p, {"a": "", "a/b": ""}), "can be read"),
         (lambda p: write(p, "print('not an archive')"), "is no .zip or .tar.gz"),
     ],
@@ -161,3 +179,17 @@ def test_a_copied_folder_brings_nothing_from_elsewhere(tmp_path):
     copy_folder(folder, tmp_path / "copy", 2**20, leave_out=[folder / "tokens.csv"])
     copied = {path.name: path.is_symlink() for path in (tmp_path / "copy").iterdir()}
     assert copied == {"bot.py": False, "link": True}
+
+
+def test_a_folder_that_a_build_has_nested_too_deeply_is_not_copied(tmp_path):
+    write(tmp_path / "bot" / ("a/" * 101) / "b", "")
+    with pytest.raises(Fault, match="more than 100 deep"):
+        copy_folder(tmp_path / "bot", tmp_path / "copy", 2**20)
+    assert not (tmp_path / "copy").exists()
+
+
+def test_generated_code_that_is_too_deep_to_print_is_still_told_apart(tmp_path):
+    total = "+".join("1" * 600)
+    code = f"def f(a): ({total}).stdin\nif {total} and __name__ == '__main__': input()"
+    command = recipe_for(write(tmp_path / "main.py", code), "FILE", Spec(tmp_path)).command
+    assert command[1:] == ["-u", "FILE"]

@@ -1,5 +1,6 @@
 """Unpacking a .zip or .tar.gz, or copying a folder, that somebody else made."""
 
+import io
 import lzma
 import os
 import shutil
@@ -8,17 +9,24 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Collection
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from itertools import chain
+from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from typing import IO, Any, NoReturn
 
 from fogline_server.runners.faults import Fault
 
 MAX_FILES = 20_000
+#: Python walks and removes folders by recursion.
+MAX_DEPTH = 100
 
 _SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar")
 #: What operating systems and tools leave in a folder, and no bot needs.
 _CLUTTER = ("__MACOSX", ".DS_Store", ".git", ".venv")
 _MAX_TAR_HEADER_BYTES = 65_536
+#: A zip's table of contents, or all of a tar's long headers. Both are kept in memory.
+_MAX_LISTING_BYTES = 8 * 2**20
+#: zipfile unpacks a piece of any other kind whole, whatever size its member declares.
+_ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _DAMAGE = (
     *(tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
     *(EOFError, RuntimeError, ValueError, OSError),
@@ -33,7 +41,10 @@ def archive_stem(path: Path | str) -> str | None:
 
 def unpack(archive: Path, target: Path, max_bytes: int) -> None:
     try:
-        (_unpack_zip if zipfile.is_zipfile(archive) else _unpack_tar)(archive, target, max_bytes)
+        # A zip is known by its end, which is also how a tar with a model inside may end.
+        with archive.open("rb") as file:
+            is_zip = file.read(2) == b"PK" and zipfile.is_zipfile(file)
+        (_unpack_zip if is_zip else _unpack_tar)(archive, target, max_bytes)
     except _DAMAGE as error:
         cause = str(error).partition("\n")[0].rstrip(":")
         _refuse(f"is no .zip or .tar.gz that can be read: {cause}")
@@ -45,6 +56,7 @@ def copy_folder(
     """Links are copied as links, so that none brings in a file from elsewhere."""
     budget, files = _Budget(max_bytes), []
     for parent, folders, names in os.walk(source):
+        _check_depth(Path(parent).relative_to(source))
         for listed in (folders, names):
             listed[:] = [
                 n for n in listed if n not in _CLUTTER and Path(parent, n) not in leave_out
@@ -76,12 +88,22 @@ class _Budget:
             _refuse(f"has more than {MAX_FILES:,} files")
 
 
+class _ZipSource(io.FileIO):
+    """zipfile reads the table of contents in one piece, and all else in small ones."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        _check_listing(size or 0)
+        return super().read(size)
+
+
 def _unpack_zip(file: Path, target: Path, max_bytes: int) -> None:
-    with zipfile.ZipFile(file) as archive:
+    with _ZipSource(file) as source, zipfile.ZipFile(source) as archive:
         budget = _Budget(max_bytes)
         # No more is ever read than a member declares, so all can be checked first.
         for member in archive.infolist():
             budget.spend(member.file_size)
+            if member.compress_type not in _ZIP_METHODS:
+                _refuse("is a .zip with an unusual compression. Choose Deflate, or make a .tar.gz")
             _place_of(member.filename, is_link=stat.S_ISLNK(member.external_attr >> 16))
         for member in archive.infolist():
             is_folder = member.filename.endswith(("/", "\\"))
@@ -90,14 +112,25 @@ def _unpack_zip(file: Path, target: Path, max_bytes: int) -> None:
 
 
 def _unpack_tar(file: Path, target: Path, max_bytes: int) -> None:
-    budget = _Budget(max_bytes)
+    budget, listing_bytes = _Budget(max_bytes), 0
 
     class Member(tarfile.TarInfo):
         def _proc_member(self, archive: Any) -> Any:
             # tarfile's entry point for subclasses. It reads a long name's header into memory.
-            if not self.isreg() and self.size > _MAX_TAR_HEADER_BYTES:
-                _refuse("has a header of more than 64 KiB")
+            nonlocal listing_bytes
+            if not self.isreg():
+                if not 0 <= self.size <= _MAX_TAR_HEADER_BYTES:
+                    _refuse("has a header of more than 64 KiB")
+                listing_bytes += self.size
+            listing_bytes += sum(map(len, chain(*archive.pax_headers.items())))  # each has a copy
+            _check_listing(listing_bytes)
             return super()._proc_member(archive)  # type: ignore[misc]
+
+        def _proc_sparse(self, *_: object) -> NoReturn:
+            # tarfile would read its map of holes, however long that is.
+            _refuse("has a sparse file. Make a .zip of it instead")
+
+        _proc_gnusparse_10 = _proc_sparse
 
     with tarfile.open(file, tarinfo=Member) as archive:
         for member in archive:
@@ -116,7 +149,18 @@ def _place_of(name: str, *, is_link: bool = False) -> PurePosixPath | None:
         return None
     if is_link:
         _refuse(f"has a link or a device, where only files and folders may be: {name[:200]}")
+    _check_depth(place.parent)
     return place
+
+
+def _check_depth(folder: PurePath) -> None:
+    if len(folder.parts) > MAX_DEPTH:
+        _refuse(f"has folders that are nested more than {MAX_DEPTH} deep")
+
+
+def _check_listing(size: int) -> None:
+    if size > _MAX_LISTING_BYTES:
+        _refuse(f"has a list of files of more than {_MAX_LISTING_BYTES // 2**20} MB")
 
 
 def _write(target: Path, place: PurePosixPath, contents: IO[bytes] | None) -> None:

@@ -126,9 +126,12 @@ class _Source:
     @property
     def reads_stdin(self) -> bool:
         return any(
-            ast.unparse(node) in ("input", "stdin", "sys.stdin")
+            getattr(node, "id", None) in ("input", "stdin")
+            or (
+                isinstance(node, ast.Attribute)
+                and (getattr(node.value, "id", None), node.attr) == ("sys", "stdin")
+            )
             for node in ast.walk(self._tree)
-            if isinstance(node, ast.Name) or getattr(node, "attr", None) == "stdin"
         )
 
     @property
@@ -137,7 +140,10 @@ class _Source:
         functions = [node for node in body if isinstance(node, ast.FunctionDef)]
         takes_observation = bool(functions) and len(functions[-1].args.args) in (1, 2)
         has_main_block = any(
-            isinstance(node, ast.If) and "__main__" in ast.unparse(node.test) for node in body
+            isinstance(part, ast.Constant) and part.value == "__main__"
+            for node in body
+            if isinstance(node, ast.If)
+            for part in ast.walk(node.test)
         )
         ends_in_code = bool(body) and isinstance(body[-1], ast.Expr | ast.While | ast.For)
         return takes_observation and not (has_main_block or ends_in_code or self.reads_stdin)
