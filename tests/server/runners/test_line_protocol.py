@@ -136,6 +136,11 @@ async def test_a_manifest_is_read_as_people_write_it(written, tmp_path):
         (b"run = node bot.js", "line 1.*Write it as in"),
         (b'command = "node bot.js"', "command is none of run, build and version"),
         (b'run = ""', "run should be text"),
+        (b"run = []", "run should be text"),
+        (b'run = ["a", "\\u0000"]', "has no NUL"),
+        (b'run = "a\\u0000"', "has no NUL"),
+        (b"run = " + b"[" * 5000, "bad fogline.toml"),
+        (b"run = " + b"1" * 5000, "bad fogline.toml"),
         ('run = "x"'.encode("utf-16"), "save it as UTF-8"),
         (b"#" * 70_000, "more than 64 KiB"),
         (
@@ -143,7 +148,7 @@ async def test_a_manifest_is_read_as_people_write_it(written, tmp_path):
             "could not be built: it exited with status 2: a.c:1: error: no such type",
         ),
     ],
-    ids=range(7),
+    ids=range(12),
 )
 async def test_a_bad_manifest_or_build_is_refused_with_the_cause(written, cause, tmp_path):
     (tmp_path / "fogline.toml").write_bytes(written)

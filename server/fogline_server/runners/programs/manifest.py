@@ -12,8 +12,9 @@ from fogline_server.runners.faults import Fault
 MANIFEST = "fogline.toml"
 MAX_MANIFEST_BYTES = 65_536
 
+_Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 #: A line for the shell, or a program and its arguments.
-_Command = Annotated[str | list[str], Field(min_length=1)]
+_Command = Annotated[_Text | list[_Text], Field(min_length=1)]
 
 
 class Manifest(BaseModel):
@@ -35,14 +36,14 @@ def read_manifest(file: Path) -> Manifest:
         return Manifest.model_validate({key.lower(): value for key, value in written.items()})
     except UnicodeDecodeError:
         cause = "save it as UTF-8"
-    except tomllib.TOMLDecodeError as error:
-        cause = f'{error}. Write it as in: run = "node bot.js"'
     except ValidationError as error:
         first = max(error.errors(), key=lambda each: each["type"] == "extra_forbidden")
         cause = {
             "extra_forbidden": f"{first['loc'][0]} is none of run, build and version",
             "missing": 'it needs a command, as in: run = "node bot.js"',
-        }.get(first["type"], f"{first['loc'][0]} should be text that is not empty")
+        }.get(first["type"], f"{first['loc'][0]} should be text that is not empty, and has no NUL")
+    except (ValueError, RecursionError) as error:
+        cause = f'{error}. Write it as in: run = "node bot.js"'
     raise Fault("could_not_build", f"has a bad {MANIFEST}", cause)
 
 
