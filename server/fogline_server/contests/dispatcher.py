@@ -6,6 +6,7 @@ from fogline_server.contests.isolation import each_in_turn
 from fogline_server.contests.ladder.uploaded import UploadedLadders
 from fogline_server.contests.submission_checks import check_submissions
 from fogline_server.contests.tournament.scheduler_loop import SchedulerLoop
+from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus, player_address
 from fogline_server.matches.lobbies.lobby import Lobby
 from fogline_server.matches.lobbies.service import Lobbies
@@ -46,14 +47,22 @@ class Dispatcher:
         if not slots.has_room_for_a_friendly:
             return
         served = {each["creator"] for each in slots.held} - {None}
-        for document in await self._database.read(lobbies.awaiting_runner):
+
+        async def start(document: lobbies.Document) -> None:
             lobby = Lobby.model_validate(document)
             if lobby.creator in served or not slots.has_room_for_a_friendly:
-                continue
+                return
             if lobby.game not in self._games.warm:
-                continue
+                return
             if all([await self._bus.has_subscriber(player_address(p)) for p in lobby.players]):
-                served |= {lobby.creator} - {None}
-                await self._lobbies.start_on_runner(
-                    lobby.id, partial(slots.assign, purpose="friendly")
-                )
+                served.update({lobby.creator} - {None})
+                try:
+                    await self._lobbies.start_on_runner(
+                        lobby.id, partial(slots.assign, purpose="friendly")
+                    )
+                except Refusal as refusal:
+                    if refusal.code != "rate_limited":  # it waits for its creator's other matches
+                        raise
+
+        waiting = await self._database.read(lobbies.awaiting_runner)
+        await each_in_turn(partial(start, document) for document in waiting)

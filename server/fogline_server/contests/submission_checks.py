@@ -32,7 +32,11 @@ async def check_submissions(
     database: Database, bus: Bus, games: OfferedGames, slots: Slots
 ) -> None:
     async def start(submission: Submission) -> None:
-        match = await database.read(_check_match, submission)
+        try:
+            match = await database.read(_check_match, submission)
+        except Exception:  # or it would stay at the head of the queue, before all others
+            await database.write(_put_off, submission)
+            raise
 
         def store(connection: sa.Connection) -> bool:
             if not _is_still(connection, submission):
@@ -77,7 +81,8 @@ def _check_match(connection: sa.Connection, submission: Submission) -> Match:
     if submission.tournament:
         tournament = repository.load(connection, submission.tournament, None)
         entrant = next((e for e in tournament.entrants if e.player == submission.bot), None)
-        if entrant and tournament.header.status in ACTIVE:
+        is_same_game = tournament.settings.game == submission.game  # the organizer can change it
+        if entrant and is_same_game and tournament.header.status in ACTIVE:
             player = seated(tournament, entrant)._replace(submission=submission.number)
             table = check_table(player, tournament.settings.table_size)
             return tournament_match(tournament, table, rated=False)
@@ -105,6 +110,11 @@ def _judge(connection: sa.Connection, submission: Submission) -> None:
         if last and last[0]["number"] == submission.number:
             newest = {"active": submission.number, "last_match": None}
             uploaded_bots.amend(connection, submission.bot, submission.game, **newest)
+
+
+def _put_off(connection: sa.Connection, submission: Submission) -> None:
+    if _is_still(connection, submission):
+        _queue_again(connection, submission)
 
 
 def _queue_again(connection: sa.Connection, submission: Submission) -> None:

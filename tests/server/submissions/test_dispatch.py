@@ -1,6 +1,8 @@
 """Who gets a slot, and what a runner may do with it. The runners here are scripted."""
 
 import asyncio
+import sqlite3
+from contextlib import closing
 
 import pytest
 from websockets import InvalidStatus
@@ -58,6 +60,59 @@ async def test_a_free_slot_goes_to_checks_then_tournaments_then_lobbies_then_lad
     assert purposes == ["check", "tournament", "friendly", "ladder"]
     (pairing,) = site.get(f"/tournaments/{tournament}/pairings")["pairings"]
     assert sorted(pairing["versions"]) == ["#1", "#2"]
+
+
+@pytest.mark.slow
+async def test_a_check_or_a_lobby_that_cannot_start_keeps_no_other_waiting(new_site):
+    site = new_site()
+    set_policy(site, ladder_pace=0)
+    runner, (stuck, other) = ScriptedRunner(site), (Author(site), Author(site))
+    for author in (stuck, other):
+        await runner.let_pass(author)
+    stuck.submit()
+    holding = runner.next_match()
+    lobbies = [
+        site.post(
+            "/lobbies", each.token, game="pennies", seats=[f"uploaded:{each.name}", "house:random"]
+        )["id"]
+        for each in (stuck, other)
+    ]
+    stuck.submit()
+
+    def store(*statements):
+        with closing(sqlite3.connect(site.folder / "data/fogline.db")) as stored, stored:
+            for statement in statements:
+                stored.execute(statement, {"bot": stuck.name, "lobby": lobbies[0]})
+
+    store(
+        "UPDATE uploaded_bots SET setup = '[1]' WHERE bot = :bot",
+        "UPDATE lobbies SET document = json_set(document, '$.seats', 0) WHERE id = :lobby",
+    )
+    other.submit(), other.submit()
+    purposes = []
+    for _ in range(3):
+        await runner.play(holding)
+        holding = runner.next_match()
+        purposes.append(holding["purpose"])
+        assert site.get(f"/matches/{holding['match']}")["players"][0] == other.name
+    assert sorted(purposes) == ["check", "check", "friendly"]
+    assert "contests are held up" in site.process.output
+    store("UPDATE uploaded_bots SET setup = NULL", "DELETE FROM lobbies WHERE id = :lobby")
+    site.restart()  # for a log without those faults
+
+
+@pytest.mark.slow
+async def test_a_check_is_of_its_own_game_though_its_tournaments_has_changed(new_site):
+    site = new_site()
+    runner, authors = ScriptedRunner(site), [Author(site), Author(site)]
+    tournament = cup(site, authors, deadline=in_seconds(3600))
+    authors[0].submit()
+    holding = runner.next_match()
+    authors[1].submit(tournament=tournament)
+    put(site, f"/tournaments/{tournament}/settings", method="PATCH", game="stage", config={})
+    await runner.play(holding)
+    match = site.get(f"/matches/{runner.next_match()['match']}")
+    assert (match["game"], match["players"][0]) == ("pennies", authors[1].name)
 
 
 async def test_only_its_runner_plays_a_seat_and_it_can_do_nothing_else(site):
