@@ -61,6 +61,7 @@ def test_a_failed_check_gives_the_cause_and_the_logs_end(site, tmp_path):
     author, run = submit(site, tmp_path / "bot.py")
     assert run.returncode == 1 and "so far so good" in run.stdout
     assert "No module named 'helper'" in run.stderr and "name its folder" in run.stderr
+    assert "lists the site's libraries" in run.stderr
     assert author.get("/submissions")["games"][0]["active"] is None
 
 

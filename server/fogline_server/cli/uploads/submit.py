@@ -133,7 +133,9 @@ async def _report(client: Client, submission: Message, path: Path) -> None:
     output = submission["build_log"] + "".join(seat["log"] or "" for seat in seats)
     if lines := output.expandtabs().splitlines()[-LOG_LINES_SHOWN:]:
         say("The end of its log:" + "".join(f"\n    {printable(line[:500])}" for line in lines))
-    advice = ""
-    if "NotFoundError" in submission["message"] and path.suffix.lower() == ".py":
-        advice = " Only this file was sent; to send those beside it too, name its folder."
-    fail(f"submission {submission['number']} failed. {submission['message']}{advice}")
+    cause, advice = submission["message"], ""
+    if "NotFoundError" in cause and path.suffix.lower() == ".py":
+        advice += "\nOnly this file was sent; to send those beside it too, name its folder."
+    if "ModuleNotFoundError" in cause:
+        advice += f"\n`fogline uploads --server {client.server}` lists the site's libraries."
+    fail(f"submission {submission['number']} failed. {cause}{advice}")
