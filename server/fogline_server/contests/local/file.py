@@ -1,6 +1,7 @@
 """Reading a tournament's file, and the files that it names, into the request that creates it."""
 
 import json
+import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import chdir
@@ -90,7 +91,10 @@ class TournamentFile:
 def read_tournament_file(file: Path, *, sandbox: bool = False) -> TournamentFile:
     folder = file.absolute().parent
     try:
-        written = as_meant(tomllib.loads(read_limited(file).decode("utf-8-sig")))
+        text = read_limited(file).decode("utf-8-sig")
+        # A line that was copied from a web page may have no-break spaces before its value.
+        text = re.sub(r"""(?m)^[^"'\n]+""", lambda start: start[0].replace("\xa0", " "), text)
+        written = as_meant(tomllib.loads(text))
         contents = _FileContents.model_validate({"name": file.stem, **written})
         with chdir(folder):
             for name, value in contents.config.items():

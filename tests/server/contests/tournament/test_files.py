@@ -34,3 +34,10 @@ def test_a_bad_tournament_file_is_refused_with_the_cause(tmp_path, written, mess
     with pytest.raises(BadInput) as refusal:
         read_tournament_file(tmp_path / "cup.toml")
     assert message in str(refusal.value)
+
+
+def test_no_break_spaces_are_spaces_except_in_a_text(tmp_path):
+    written = 'game = "pennies"\n name = "A B"\nseats = 4 '.replace(" ", "\xa0")
+    (tmp_path / "cup.toml").write_text(written, encoding="utf-8")
+    settings = read_tournament_file(tmp_path / "cup.toml").settings
+    assert (settings.game, settings.name, settings.seats) == ("pennies", "A\xa0B", 4)
