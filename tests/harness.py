@@ -167,9 +167,9 @@ class Server:
         text = _HTTP.get(f"{self.url}/metrics", headers=bearer(ADMIN_TOKEN)).text
         return float(re.search(rf"^fogline_{name} (\S+)", text, re.MULTILINE)[1])
 
-    def register(self, stem="bot"):
+    def register(self, stem="bot", by=None):
         """A new bot's name and token."""
-        bot = self.post("/bots", name=f"{stem}-{next(_numbers)}")
+        bot = self.post("/bots", by, name=f"{stem}-{next(_numbers)}")
         return bot["name"], bot["token"]
 
     def guest(self, stem="guest"):

@@ -72,7 +72,9 @@ class ProtocolMachine(RuleBasedStateMachine):
     @initialize(binary=st.booleans())
     def begin(self, binary):
         seats = range(min(get_game(self.game).seats.default, 4))
-        names, self.tokens = zip(*(self.server.register() for _ in seats), strict=True)
+        # The long run needs more bots than one address may register.
+        bots = [self.server.register(by=ADMIN_TOKEN) for _ in seats]
+        names, self.tokens = zip(*bots, strict=True)
         clock = {"move_ms": MAX_CLOCK_MS, "first_move_ms": MAX_CLOCK_MS}
         self.match = self.server.start_match(self.game, names, clock=clock, seed="07" * 16)
         self.connections = [Connection(self.server, token, binary) for token in self.tokens]
