@@ -27,9 +27,11 @@ held act turn=0 action=1 ms=0         no_turn no_turn no_turn ok
 held resign                           no_turn no_turn no_turn ok
 held seek game="doudizhu"             ok      ok      hidden  hidden
 held unseek game="doudizhu"           ok      ok      hidden  hidden
+held notes turn=0 text="hi"           no_seat no_seat no_seat ok
 held fail                             unknown unknown unknown unknown
 live watch                            ok      ok      ok      hidden
 live act turn=0 action=null           ok      no_turn no_turn hidden
+live notes turn=0 text="hi"           ok      no_seat no_seat no_seat
 live resign                           ok      no_turn no_turn hidden
 """)
 

@@ -22,7 +22,7 @@ from tests.harness import ADMIN_TOKEN, bearer
 pytestmark = FUZZ
 CODES = {
     *("bad_message", "bad_config", "illegal_action", "stale_turn", "not_your_turn"),
-    *("unknown_match", "forbidden", "rate_limited", "notes_refused"),
+    *("unknown_match", "not_found", "forbidden", "rate_limited", "notes_refused"),
 }
 WHO = st.integers(0, 3)
 

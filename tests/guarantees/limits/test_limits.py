@@ -62,7 +62,7 @@ def hexwar(hexes, units):
 
 
 def terrain(kinds):
-    return {"scenario": {"terrain": {f"{n:x}": 0 for n in range(kinds)}}}
+    return {"scenario": {"map": [], "units": [], "terrain": {f"{n:x}": 0 for n in range(kinds)}}}
 
 
 def stage(cards):

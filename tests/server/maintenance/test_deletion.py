@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from fogline_server.store.contests.tables import tournaments
 from fogline_server.store.maintenance import cascade, deletion
-from fogline_server.store.tables import matches, metadata
+from fogline_server.store.tables import UtcDateTime, matches, metadata
 from tests.harness import ADMIN_TOKEN
 from tests.polling import eventually
 from tests.server.contests.tournament.support import create, finished, order
@@ -51,12 +51,11 @@ def sample_row(table, made, connection):
             target = key.column.table
             if target is not table:
                 row[column.name] = made[target][key.column.name]
-        elif isinstance(column.type, sa.TypeDecorator):
+        elif isinstance(column.type, UtcDateTime):
             row[column.name] = datetime.now(UTC)
         else:
-            row[column.name] = (
-                {} if isinstance(column.type, sa.JSON) else plain[column.type.python_type]
-            )
+            kind = getattr(column.type, "impl", column.type)
+            row[column.name] = {} if isinstance(kind, sa.JSON) else plain[kind.python_type]
     connection.execute(table.insert(), row)
     return row
 

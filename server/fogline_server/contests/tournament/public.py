@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from fogline_engines import get_game
 from fogline_server.contests.tournament import eligibility, formats, repository
 from fogline_server.contests.tournament.formats import knockout, swiss
-from fogline_server.contests.tournament.formats.ranking import CRITERIA
+from fogline_server.contests.tournament.formats.ranking import CRITERIA, POINTS_BY_SCORE
 from fogline_server.contests.tournament.model import (
     ACTIVE,
     Cause,
@@ -170,13 +170,15 @@ def public_tournament(
     stage = 2 if tournament.header.finalists else 1
     pairings = tournament.of_stage(stage)
     last = max((pairing.round for pairing in pairings), default=0)
+    by_score = any(each.result and each.result.score_range for each in tournament.pairings)
+    criteria = CRITERIA | {"points": POINTS_BY_SCORE} if by_score else CRITERIA
     return PublicTournament(
         **vars(repository.summary(tournament)),
         terms=settings.model_dump(mode="json", exclude={"config"}) | {"config": config},
         rules=formats.rules(tournament),
-        ranking={criterion: CRITERIA[criterion] for criterion in settings.ranking},
+        ranking={criterion: criteria[criterion] for criterion in settings.ranking},
         check_in_opens=eligibility.check_in_opens(settings),
-        group_ranking={criterion: CRITERIA[criterion] for criterion in settings.group_ranking},
+        group_ranking={criterion: criteria[criterion] for criterion in settings.group_ranking},
         stage=stage,
         round=min((pairing.round for pairing in pairings if pairing.is_open), default=last),
         rounds=_round_count(tournament, stage) or last or settings.rounds,

@@ -10,10 +10,11 @@ from fogline_server.contests.scoring import verdict
 from fogline_server.contests.tournament.formats.knockout import bracket
 from fogline_server.contests.tournament.model import Tournament
 
+#: For a game that declares that its score is what counts.
+POINTS_BY_SCORE = "A match is worth from 0 to 1, in proportion to your lead. A forfeit gets 0."
 CRITERIA = {
     "points": "A match is worth the share of the other sides that you beat, a tie counting half: "
-    "1 for a win, ½ for a draw, and 0 for a loss or a forfeit. In a game whose score is what "
-    "counts, it goes from 0 to 1 in proportion to your lead.",
+    "1 for a win, ½ for a draw, and 0 for a loss or a forfeit.",
     "stage": "The round reached. The champion's is one beyond the final.",
     "place": "The rank in the first stage, within one's group if there are groups.",
     "share": "Points for each match of the first stage, since groups may differ in size.",
