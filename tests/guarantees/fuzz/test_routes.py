@@ -60,9 +60,18 @@ def test_no_request_makes_the_server_fail(site):
     runner = ScriptedRunner(site, slots=100)
     real, statuses = real_values(site, bot, runner), Counter()
 
+    def new_token():
+        """The fuzz revokes the bot's token, and may rename or delete the bot."""
+        renewed = site.request("POST", f"/bots/{real['player'][0]}/token", ADMIN_TOKEN)
+        if renewed.is_success:
+            return renewed.json()["token"]
+        name, token = site.register(by=ADMIN_TOKEN)
+        real["name"][0] = real["player"][0] = name
+        return token
+
     def fuzz(operation):
         cases = st.one_of([operation.as_strategy(mode) for mode in schemathesis.GenerationMode])
-        token = site.post(f"/bots/{bot}/token", ADMIN_TOKEN)["token"]  # the fuzz revokes it
+        token = new_token()
         is_a_runners = operation.path.startswith("/api/v1/runner/")
         if is_a_runners:  # and unregisters this
             runner.register(slots=100)
