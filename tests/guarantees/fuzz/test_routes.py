@@ -55,7 +55,9 @@ def real_values(server, bot, runner):
 
 @pytest.mark.slow
 def test_no_request_makes_the_server_fail(site):
-    schema = schemathesis.openapi.from_dict(httpx.get(f"{site.url}/openapi.json").json())
+    schema = schemathesis.openapi.from_dict(
+        httpx.get(f"{site.url}/openapi.json", timeout=120).json()
+    )
     bot, _ = site.register()
     runner = ScriptedRunner(site, slots=100)
     real, statuses = real_values(site, bot, runner), Counter()
