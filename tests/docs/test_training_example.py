@@ -6,7 +6,7 @@ import pytest
 
 from tests.harness import ROOT, fogline
 
-pytestmark = [pytest.mark.every_site, pytest.mark.slow]
+pytestmark = pytest.mark.slow
 
 EXAMPLE = ROOT / "examples" / "train_lux.py"
 

@@ -1,5 +1,6 @@
 """Each release's examples, and the game of its manual, run unchanged."""
 
+import filecmp
 import re
 import shutil
 import subprocess
@@ -9,10 +10,22 @@ import tomllib
 import pytest
 
 from fogline_engines import get_game
-from tests.harness import ADMIN_TOKEN, environment, fogline, skip_unless
+from tests.harness import ADMIN_TOKEN, ROOT, environment, fogline, skip_unless
 from tests.stored.releases import RELEASES, stored
 
 slow = pytest.mark.slow
+
+
+def examples_have_changed(release):
+    folder = stored(release, "examples")
+    pairs = [(file, ROOT / "examples" / file.relative_to(folder)) for file in folder.rglob("*")]
+    return any(a.is_file() and not (b.is_file() and filecmp.cmp(a, b, False)) for a, b in pairs)
+
+
+#: For the longest runs. Today's examples have tests of their own.
+unless_same_as_today = pytest.mark.parametrize(
+    "release", [*filter(examples_have_changed, RELEASES)], ids=lambda release: release.name
+)
 
 
 @pytest.fixture(params=RELEASES, ids=lambda release: release.name)
@@ -54,6 +67,7 @@ def test_an_example_bot_plays_a_match(examples, bot):
 
 
 @slow
+@unless_same_as_today
 def test_the_training_example_trains_and_its_weights_play(examples):
     small = ["--generations=1", "--candidates=4", "--maps=1", "--trials=2"]
     assert "\ntrained: " in python("train_lux.py", *small, cwd=examples)
@@ -62,6 +76,7 @@ def test_the_training_example_trains_and_its_weights_play(examples):
 
 
 @slow
+@unless_same_as_today
 def test_the_example_tournament_is_played_out(examples, own_server):
     command = "tournament", "run", "contest/contest.toml", "--server", own_server.url
     run = fogline(*command, "--logs", "logs", cwd=examples, admin_token=ADMIN_TOKEN)

@@ -80,7 +80,7 @@ def test_orders_stand_over_steps_and_reloads_and_nothing_hidden_arrives(page, se
     assert any('"sensor_mask"' in text for text in received)
     for secret in ("point_tiles", "sensor_masks", "nebula_tile", SEED):
         assert not any(secret in text for text in received), secret
-    sent = [json.loads(text) for text in received]
+    sent = filter(None, map(json.loads, received))
     assert {message["viewer"] for message in sent if "viewer" in message} == {0}
 
 

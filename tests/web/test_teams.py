@@ -98,7 +98,7 @@ def test_a_member_sets_a_password_by_a_link_that_no_request_gives_away(browsers,
     token = re.search(r"fog_\w+", page.locator(".token pre").inner_text())[0]
     assert server.get("/me", token)["name"] == course.owls
     check_accessibility(page)
-    page.get_by_role("link", name=course.owls).click()
+    page.get_by_role("link", name=course.owls, exact=True).click()
     expect(page.locator(".profile")).to_contain_text(f"Members: {name}")
     page.goto(zoe["link"])
     expect(page.get_by_text("This link does not work")).to_be_visible()
@@ -166,6 +166,7 @@ def test_the_organizer_mends_players_and_reads_what_was_changed(browsers, own_se
             "Replaced a token",
             "Renamed a player",
             "Added entrants",
+            "Created a tournament",
         ]
     )
     check_accessibility(page)

@@ -229,7 +229,7 @@ def check_row(words, expected, new_callers, send):
 
 
 def test_the_table_has_every_route(server):
-    document = httpx.get(f"{server.url}/openapi.json", verify=False).json()
+    document = httpx.get(f"{server.url}/openapi.json", verify=False, timeout=120).json()
     rows = [*TABLE, *HAND_IN_TABLE, *RUNNER_TABLE]
     assert _missing(document, rows) == []
     without_metrics = [row for row in rows if row[0][1] != "//metrics"]

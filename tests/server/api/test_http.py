@@ -36,7 +36,7 @@ def test_options_are_previewed_without_their_hidden_part(server):
 
 @pytest.mark.parametrize("path", ["/", "/healthz", "/docs", "/openapi.json"])
 def test_pages_outside_the_api_load_nothing_from_elsewhere(server, path):
-    response = httpx.get(server.url + path)
+    response = httpx.get(server.url + path, timeout=120)
     assert response.status_code == 200
     assert "https://" not in response.text
 

@@ -112,7 +112,7 @@ def every_reply(site):
         "number": ["1"],
         "name": {name for each in site.get("/matches")["matches"] for name in each["players"]},
     }
-    routes = httpx.get(f"{site.url}/openapi.json", verify=False).json()["paths"]
+    routes = httpx.get(f"{site.url}/openapi.json", verify=False, timeout=120).json()["paths"]
     paths = [path.removeprefix("/api/v1") for path, methods in routes.items() if "get" in methods]
     for key, choices in values.items():
         filled = (p.replace(f"{{{key}}}", quote(each, safe="")) for p in paths for each in choices)

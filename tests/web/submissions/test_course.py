@@ -77,7 +77,7 @@ def create_final(lecturer, site):
     press(lecturer, "Create tournament")
     expect(problem(lecturer)).to_have_text("The deadline has already passed.")
     lecturer.get_by_label("Hand-in deadline").fill("2099-01-15T23:59")
-    lecturer.get_by_label("Begin by itself").check()
+    lecturer.get_by_label("Begin by itself, once the hand-ins").check()
     check_accessibility(lecturer)
     press(lecturer, "Create tournament")
     lecturer.get_by_label("Or rows").fill(ROSTER)
