@@ -80,6 +80,7 @@ def create_final(lecturer, site):
     lecturer.get_by_label("Begin by itself, once the hand-ins").check()
     check_accessibility(lecturer)
     press(lecturer, "Create tournament")
+    press(lecturer.get_by_role("dialog"), "Create it")  # although Pennies for two always ties
     lecturer.get_by_label("Or rows").fill(ROSTER)
     press(lecturer, "Preview")
     press(lecturer, "Enter 5 entrants")
