@@ -8,14 +8,7 @@ from fogline_client.wire import MSGPACK_MEDIA_TYPE
 from fogline_engines import Clock, Seed, Viewer
 from fogline_server.api.limits import REPLAY_COST
 from fogline_server.api.requests import Body, new_router
-from fogline_server.api.services import (
-    REPLAY_LIMITED,
-    Anyone,
-    Organizer,
-    OwnAllowance,
-    Services,
-    Site,
-)
+from fogline_server.api.services import REPLAY_LIMITED, Anyone, Organizer, OwnAllowance, Site
 from fogline_server.contests.ladder.leaderboard import objections
 from fogline_server.contests.tournament.results.match_places import MatchPlace, match_places
 from fogline_server.errors import Refusal
@@ -145,13 +138,13 @@ async def list_matches(
         match.public_config = brief_config(match.public_config)
         if match.result:
             match.result.games = None
-    return MatchPage(matches=await _with_places(site, found, caller), next=following)
+    return MatchPage(matches=await _with_contests(site, found, caller), next=following)
 
 
 @router.get("/matches/{match_id}")
 async def get_match(match_id: str, site: Site, caller: Anyone) -> PublicMatch:
     match = await site.archive.summary(match_id)
-    return (await _with_places(site, [match], await _as_viewer(site, match, caller)))[0]
+    return (await _with_contests(site, [match], await _as_viewer(site, match, caller)))[0]
 
 
 @router.get("/matches/{match_id}/frames", response_model=FramePage)
@@ -268,8 +261,8 @@ async def _as_viewer(site: Site, match: MatchSummary, caller: Caller) -> Caller:
     return caller
 
 
-async def _with_places(
-    site: Services, found: list[MatchSummary], caller: Caller
+async def _with_contests(
+    site: Site, found: list[MatchSummary], caller: Caller
 ) -> list[PublicMatch]:
     places = await site.database.read(match_places, [match.id for match in found])
     rated = [match.id for match in found if match.rated]

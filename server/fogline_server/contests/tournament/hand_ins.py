@@ -75,8 +75,8 @@ def read(connection: sa.Connection, tournament: Tournament, now: datetime) -> di
         for entrant in entrants:
             bot = entrant.player
             is_pending = bot in pending
-            row, frozen = passed.get(bot), is_past and not is_pending
-            if row:
+            frozen = is_past and not is_pending
+            if row := passed.get(bot):
                 hand_in = HandIn(row["number"], row["hash"], row["submitted_at"])
             else:
                 hand_in = HandIn(problem=_problem(is_pending, failed.get(bot), is_past))
