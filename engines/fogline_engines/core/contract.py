@@ -1,5 +1,6 @@
 """The game contract: all that the server, the tools and the conformance suite know of a game."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -115,9 +116,16 @@ class State(ABC):
     def standing(self) -> Standing:
         """The result if the match ended here. It is shown to nobody until it does."""
 
-    @abstractmethod
+    def clone(self) -> Self:
+        """A copy that goes on exactly as this state would, and shares nothing that changes."""
+        return copy.deepcopy(self)
+
     def redraw_hidden(self, seat: int, chance: Chance) -> "State":
-        """For tests: a copy in which all that `seat` cannot see is drawn anew."""
+        """For tests: a copy in which all that `seat` cannot see is drawn anew.
+
+        It is optional. Without it, the conformance suite cannot test secrecy, and says so.
+        """
+        raise NotImplementedError
 
 
 class HouseBot(ABC):
