@@ -30,6 +30,7 @@ if TYPE_CHECKING:
         View,
         Viewer,
     )
+    from fogline_engines.core.search import Determinizable, Determinizer
 
 __all__ = [
     "Action",
@@ -40,6 +41,8 @@ __all__ = [
     "Chance",
     "Clock",
     "Config",
+    "Determinizable",
+    "Determinizer",
     "DeviceUnavailable",
     "EngineError",
     "Game",
@@ -63,4 +66,6 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:
-    __getattr__ = lazy_exports(__name__, **dict.fromkeys(__all__, "core.contract"))
+    _MODULES = dict.fromkeys(__all__, "core.contract")
+    _MODULES |= dict.fromkeys(("Determinizable", "Determinizer"), "core.search")
+    __getattr__ = lazy_exports(__name__, **_MODULES)

@@ -6,6 +6,8 @@ from typing import Any
 
 from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import State, View
+from fogline_engines.core.guards import whole_number
+from fogline_engines.errors import EngineError
 
 
 class Determinizer(ABC):
@@ -21,6 +23,41 @@ class Determinizer(ABC):
 
         It gives the seat its latest view and the same legal moves.
         """
+
+
+class GuardedDeterminizer(Determinizer):
+    """An optional base that refuses misuse, so that a game is left with its inference."""
+
+    def __init__(self, seat: int, seats: int) -> None:
+        self.seat = whole_number("seat", seat, 0, seats - 1)
+        self._has_observed = False
+
+    def observe(self, view: View) -> None:
+        try:
+            is_own = self._is_own(view)
+        except (AttributeError, LookupError, TypeError):
+            raise EngineError("this is not a view of this game") from None
+        if not is_own:
+            raise EngineError(f"this is not seat {self.seat}'s view")
+        self._observe(view)
+        self._has_observed = True
+
+    def sample(self, seed: int | Seed) -> State:
+        if not self._has_observed:
+            raise EngineError("there is nothing to sample from: call observe(view) first")
+        return self._sample(Seed.of(seed))
+
+    @abstractmethod
+    def _is_own(self, view: View) -> bool:
+        """Whether it is this seat's view, rather than another's, the public or the full one."""
+
+    @abstractmethod
+    def _observe(self, view: View) -> None:
+        """`observe`, for one of the seat's own views. The same view may come twice in a row."""
+
+    @abstractmethod
+    def _sample(self, seed: Seed) -> State:
+        """`sample`, once there has been a view."""
 
 
 class Determinizable(ABC):

@@ -1,9 +1,9 @@
 """Many episodes of one game that step together: what is common to every game's batch."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -14,6 +14,9 @@ from fogline_engines.errors import BadConfig, EngineError, IllegalAction
 from fogline_engines.kernels.device import Array, Device, Records
 from fogline_engines.kernels.selection import open_device
 from fogline_engines.training.seeding import SEED_CHAIN, Seeds, first_keys, seed_of
+
+if TYPE_CHECKING:
+    from fogline_engines.core.contract import State
 
 MAX_ROWS = 2**24
 MAX_THREADS = 1024
@@ -164,6 +167,23 @@ class Batch(ABC):
         self._restored(on_device)
         return self.obs
 
+    def load(self, states: "State | Sequence[State]", rows: Any = None) -> Any:
+        """Go on from copies of `states` in as many `rows`, or of one state in each. Gives `obs`.
+
+        The rows begin a new episode, as in `reset`, but from there. A refusal changes no row.
+        """
+        chosen = self._rows(rows)
+        given = list(states) if isinstance(states, Sequence) else [states]
+        if len(given) not in (1, len(chosen)):
+            raise BadConfig(f"{len(given)} states do not fit {len(chosen)} rows")
+        for number, state in enumerate(given):
+            if misfit := self._misfit(state) or (None if state.to_act else "its match is over"):
+                raise BadConfig(f"state {number} cannot be loaded: {misfit}")
+        self.reset(chosen)
+        if len(chosen):
+            self._load(given * (len(chosen) // len(given)), chosen)
+        return self.obs
+
     @abstractmethod
     def _reset(self, rows: Array) -> None:
         """Begin a new episode in each of `rows`, an int64 array on the device."""
@@ -173,6 +193,14 @@ class Batch(ABC):
         """Play `_actions` in `_every_row`, and reset what finishes if `auto_reset` is set."""
 
     def _house_actions(self, name: str, seat: int | None) -> Array:
+        raise NotImplementedError
+
+    def _misfit(self, state: Any) -> str | None:
+        """Why `state`, which may be anything, does not fit this game and these options."""
+        return f"{type(self).__name__} loads no states"
+
+    def _load(self, states: Sequence[Any], rows: NDArray[np.int64]) -> None:
+        """Write each state over its row, which was just reset, and bring `obs` up to date."""
         raise NotImplementedError
 
     def _make_room(self, snapshot: Snapshot) -> None:  # noqa: B027 (most batches have it all)
