@@ -54,6 +54,12 @@ class WorkQueue:
             )
         else:
             if (config.num_replicas or 1) < self._replicas:
+                log.warning(
+                    "raising the queue's replicas to %d. NATS may then fail to replace a lost "
+                    "leader; to be safe, stop every node once and delete the stream %s",
+                    self._replicas,
+                    STREAM,
+                )
                 await self._stream.update_stream(config, num_replicas=self._replicas)
         try:
             await self._stream.consumer_info(STREAM, CONSUMER)

@@ -47,22 +47,34 @@ def counted(name, cause):
 async def test_new_matches_start_after_the_loss_of_the_leader_of_three_servers(tmp_path, postgres):
     with three_nats_servers(tmp_path) as servers:
         urls = ",".join(server.url for server in servers)
-        node = Server(
-            tmp_path, database_url=postgres.new_database(), nats_url=urls, games="pennies"
-        )
-        with node:  # a site that began with one replica is given three
-            await until_replicated(servers[0], 1)
-        node.settings["nats_replicas"] = 3
-        with node:
+        site = {"database_url": postgres.new_database(), "nats_url": urls, "nats_replicas": 3}
+        with Server(tmp_path, games="pennies", **site) as node:
             await until_replicated(servers[0], 3)
-        del node.settings["nats_replicas"]  # now they are as if raised by hand
-        with node:
             async with connected(servers[0]) as client:
                 stream = await client.jetstream().stream_info(STREAM)
-            assert stream.config.num_replicas == 3
             servers[int(stream.cluster.leader.removeprefix("server-"))].kill()
             match = node.start_match("pennies", ["house:random"] * 2, config={"rounds": 2})
             assert node.wait_until_over(match)["status"] == "finished"
+
+
+@pytest.mark.slow
+async def test_replicas_are_raised_with_a_warning_and_never_lowered(tmp_path, caplog):
+    async def replicas_after_asking_for(count):
+        async def prepared():
+            with suppress(nats.errors.Error, TimeoutError):
+                await WorkQueue(client, lambda: None, count).prepare()
+                return await client.jetstream(timeout=1).stream_info(STREAM)
+            return None
+
+        return (await eventually_async(prepared)).config.num_replicas
+
+    with three_nats_servers(tmp_path) as servers:
+        async with connected(servers[0]) as client:
+            assert await replicas_after_asking_for(1) == 1
+            assert "delete the stream" not in caplog.text
+            assert await replicas_after_asking_for(3) == 3
+            assert "delete the stream FOGLINE_JOBS" in caplog.text
+            assert await replicas_after_asking_for(1) == 3
 
 
 @pytest.mark.slow
