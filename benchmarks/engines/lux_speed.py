@@ -28,7 +28,7 @@ PINS = (
 EPISODE_STEPS = 505
 SECONDS = 2
 USUAL_SIZE = 1024
-#: In which one thread and two take turns.
+#: In which the two things that are compared take turns.
 ROUNDS = 5
 
 
@@ -97,15 +97,18 @@ def rate(batch, play, clock=time.process_time, *, with_play=True):
 
 def compare(sizes):
     python = peer_python()
-    print("| Episodes | Fogline, steps/s | luxai-s3, steps/s | Ratio | Fogline, kB an episode | luxai-s3, kB an episode |")  # fmt: skip  # noqa: E501
-    print("|--:|--:|--:|--:|--:|--:|")
+    print("| Episodes | Fogline, steps/s | luxai-s3, steps/s | Ratio | Its range | Fogline, kB an episode | luxai-s3, kB an episode |")  # fmt: skip  # noqa: E501
+    print("|--:|--:|--:|--:|--:|--:|--:|")
     for n in sizes:
         batch = make_batch("lux", n)
         with on_one_core():
-            ours, theirs = rate(batch, random_play(n)), measure_peer(python, n)
+            rounds = [(rate(batch, random_play(n)), measure_peer(python, n)) for _ in range(ROUNDS)]
+        ours, theirs = np.transpose([(speed, peer["rate"]) for speed, peer in rounds])
+        least, ratio, most = np.percentile(ours / theirs, [0, 50, 100])
         print(
-            f"| {n:,} | {ours:,.0f} | {theirs['rate']:,.0f} | {ours / theirs['rate']:.0f} "
-            f"| {batch.nbytes / n / 1000:.1f} | {theirs['bytes'] / 1000:.1f} |",
+            f"| {n:,} | {np.median(ours):,.0f} | {np.median(theirs):,.0f} "
+            f"| {ratio:.0f} | {least:.0f} to {most:.0f} "
+            f"| {batch.nbytes / n / 1000:.1f} | {rounds[0][1]['bytes'] / 1000:.1f} |",
             flush=True,
         )
 

@@ -9,6 +9,8 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
@@ -76,8 +78,23 @@ class _Recorder(Cpu):
         return super().bind(kernel, *arguments)
 
 
+@contextmanager
+def _as_if_on_an_h100():
+    """All of numba-cuda runs as it would there, up to loading the cubin into the driver."""
+    from numba.cuda.cudadrv import driver
+
+    h100 = SimpleNamespace(compute_capability=(9, 0))
+    with (
+        mock.patch("numba.cuda.dispatcher.get_current_device", return_value=h100),
+        mock.patch("numba.cuda.codegen.devices.get_context", lambda: SimpleNamespace(device=h100)),
+        mock.patch("numba.cuda.dispatcher._Kernel.bind"),
+        mock.patch.object(driver, "LinkerOptions", partial(driver.LinkerOptions, verbose=True)),
+    ):
+        yield
+
+
 def compile_for_sm_90(use):
-    """Compile each kernel that `use(device)` binds to an H100's cubin.
+    """Compile and link each kernel that `use(device)` binds, through the product's `cuda.jit`.
 
     Gives `{name: (ptx, cubin, registers, local_bytes)}`, with those as attributes.
     """
@@ -85,34 +102,28 @@ def compile_for_sm_90(use):
     from fogline_engines.kernels import gpu
 
     # isort: split
-    from cuda.bindings import nvjitlink
     from numba.cuda.typing.typeof import typeof
 
     recorder, built = _Recorder(), {}
     use(recorder)
-    h100 = SimpleNamespace(compute_capability=(9, 0))
     for kernel, arguments in recorder.bound.items():
         types = typeof(np.zeros(1, np.int64)), typeof(arguments)
-        with mock.patch("numba.cuda.dispatcher.get_current_device", return_value=h100):
-            options = {"cc": (9, 0), **gpu.compiler_options(kernel)}
-            ptx, _ = gpu.cuda.compile_ptx(gpu.entry_point(kernel), types, **options)
+        with _as_if_on_an_h100():
+            dispatcher = gpu.jitted(kernel)
+            library = dispatcher.compile(types).library
+            # With link-time optimisation, the linker writes the PTX that runs.
+            is_optimised = dispatcher.targetoptions["lto"]
+            ptx = library.get_lto_ptx() if is_optimised else library.get_asm_str()
+            cubin, log = bytes(library.get_cubin().code), library.get_linkerinfo((9, 0, "a"))
         # The CPU does not fuse a multiply with an add, and doubles are slow on most GPUs.
         assert not re.search(r"fma\.|\.f64", ptx), f"{kernel.body.__name__} may differ from the CPU"
-        linker = nvjitlink.create(2, ["-arch=sm_90", "-verbose"])
-        nvjitlink.add_data(linker, nvjitlink.InputType.PTX, ptx.encode(), len(ptx), "kernel")
-        nvjitlink.complete(linker)
-        cubin = bytearray(nvjitlink.get_linked_cubin_size(linker))
-        nvjitlink.get_linked_cubin(linker, cubin)
-        log = bytearray(nvjitlink.get_info_log_size(linker))
-        nvjitlink.get_info_log(linker, log)
-        nvjitlink.destroy(linker)
         assert cubin.startswith(b"\x7fELF")
         built[kernel.body.__name__] = SimpleNamespace(
             ptx=ptx,
-            cubin=bytes(cubin),
-            log=log.decode(),
-            registers=int(re.search(rb"[Uu]sed (\d+) registers", log)[1]),
-            local_bytes=int(re.search(rb"(\d+) bytes stack frame", log)[1]),
+            cubin=cubin,
+            log=log,
+            registers=int(re.search(r"[Uu]sed (\d+) registers", log)[1]),
+            local_bytes=int(re.search(r"(\d+) bytes stack frame", log)[1]),
         )
     return built
 

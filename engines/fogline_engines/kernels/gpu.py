@@ -56,7 +56,7 @@ class Gpu(Device):
         @cache
         def compiled() -> Any:
             # A specialised kernel need not infer the arguments' types at each launch.
-            return _compiled(kernel).specialize(_wrap(self.zeros((1,), np.int64)), given)
+            return jitted(kernel).specialize(_wrap(self.zeros((1,), np.int64)), given)
 
         def launch(rows: Array) -> None:
             if not len(rows):
@@ -100,7 +100,7 @@ def _stream(pointer: int) -> Any:
 
 
 @cache
-def _compiled(kernel: Kernel) -> Any:
+def jitted(kernel: Kernel) -> Any:
     # The simulator takes no launch bounds.
     options = {} if cuda.config.ENABLE_CUDASIM else compiler_options(kernel)
     return cuda.jit(entry_point(kernel), **options)
