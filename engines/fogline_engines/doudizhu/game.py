@@ -8,10 +8,12 @@ from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import RandomBot, SeatRange, State, View
 from fogline_engines.core.guarded import GuardedGame
 from fogline_engines.core.interfaces import Advisor, Roles
+from fogline_engines.core.search import Determinizable, Determinizer
 from fogline_engines.doudizhu import advice
 from fogline_engines.doudizhu.actions import ActionModel
 from fogline_engines.doudizhu.bots.greedy import GreedyBot
 from fogline_engines.doudizhu.config import DouDizhuConfig
+from fogline_engines.doudizhu.determinizer import DouDizhuDeterminizer
 from fogline_engines.doudizhu.rules.play import SEATS
 from fogline_engines.doudizhu.state import DouDizhuState
 from fogline_engines.doudizhu.training.batch import DouDizhuBatch
@@ -21,7 +23,9 @@ from fogline_engines.training.batch import Batched
 from fogline_engines.training.tensors import Tensors
 
 
-class DouDizhu(GuardedGame[DouDizhuConfig], Advisor, Roles, Batched, Tensors, Pictures):
+class DouDizhu(
+    GuardedGame[DouDizhuConfig], Advisor, Roles, Determinizable, Batched, Tensors, Pictures
+):
     name = "doudizhu"
     title = "Dou Dizhu"
     summary = "One landlord against three farmers, with two decks. Be first to shed your cards."
@@ -50,6 +54,9 @@ class DouDizhu(GuardedGame[DouDizhuConfig], Advisor, Roles, Batched, Tensors, Pi
 
     def _start(self, config: DouDizhuConfig, seed: Seed, setups: Sequence[Any]) -> State:
         return DouDizhuState(config, seed)
+
+    def determinizer(self, config: Mapping[str, Any], seat: int) -> Determinizer:
+        return DouDizhuDeterminizer(self.read_config(config), seat)
 
     def advise(
         self,

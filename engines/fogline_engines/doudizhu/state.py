@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping
+from typing import Self
 
 from fogline_engines.core.chance import Chance, Seed
 from fogline_engines.core.contract import Standing, State, View, Viewer
@@ -15,7 +16,13 @@ from fogline_engines.doudizhu.rules.auction import Auction
 from fogline_engines.doudizhu.rules.moves import MOVES, PASS
 from fogline_engines.doudizhu.rules.play import LANDLORD, NO_TURN, NOBODY, SEATS, UNLIMITED
 from fogline_engines.doudizhu.table import Table
-from fogline_engines.doudizhu.views import describe, level_in_force, private_part
+from fogline_engines.doudizhu.views import (
+    describe,
+    known_auctions,
+    known_table,
+    level_in_force,
+    private_part,
+)
 
 
 class DouDizhuState(GuardedState):
@@ -35,6 +42,16 @@ class DouDizhuState(GuardedState):
         else:
             self._table.deal(seed)
             self._table.begin(LANDLORD)
+
+    @classmethod
+    def known_from(cls, config: DouDizhuConfig, view: View) -> Self:
+        """The match behind a view. It lacks the hidden cards until `redraw_hidden` deals them."""
+        state = cls(config, Seed.of(0))
+        state._table = known_table(view)
+        state._table.record["face_up"] = config.face_up
+        state._auctions = known_auctions(view) if config.bidding else ()
+        state._history, state._latest_lead = tuple(view["history"]), view["latest_lead"]
+        return state
 
     @property
     def to_act(self) -> tuple[int, ...]:
@@ -84,10 +101,14 @@ class DouDizhuState(GuardedState):
         scores = tuple(scoring.score(table, seat, self._stake) for seat in seats)
         return Standing(Standing.by_score(scores).ranks, scores, sides)
 
-    def redraw_hidden(self, seat: int, chance: Chance) -> State:
+    def clone(self) -> Self:
         other = copy.copy(self)
-        other._seed = chance.seed()
         other._table = self._table.copy()
+        return other
+
+    def redraw_hidden(self, seat: int, chance: Chance) -> State:
+        other = self.clone()
+        other._seed = chance.seed()
         redraw(other._table.record, seat, chance)
         other._table.list_legal()
         other._common = None

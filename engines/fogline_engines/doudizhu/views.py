@@ -6,6 +6,7 @@ from typing import Any
 from fogline_engines.core.contract import View, Viewer
 from fogline_engines.doudizhu.actions import name_of
 from fogline_engines.doudizhu.rules import play as rules
+from fogline_engines.doudizhu.rules.auction import Auction
 from fogline_engines.doudizhu.rules.cards import from_text, to_text
 from fogline_engines.doudizhu.rules.moves import MOVES, id_of_text
 from fogline_engines.doudizhu.rules.play import NOBODY, SHOWS_BOTTOM, SHOWS_HAND, UNLIMITED
@@ -58,11 +59,12 @@ def describe(move_id: int) -> dict[str, Any]:
 
 
 def known_table(view: View) -> Table:
-    """The table behind a view of card play. Cards that the viewer cannot see are missing."""
+    """The table behind a view. Cards that the viewer cannot see are missing."""
     table = Table(view["face_up"])
     record = table.record
-    rules.make_landlord(record, view["landlord"])
-    table.record_moves([id_of_text(move) for move in view["history"]])
+    if view["landlord"] is not None:
+        rules.make_landlord(record, view["landlord"])
+        table.record_moves([id_of_text(move) for move in view["history"]])
     record["hands"] = [from_text(hand or "") for hand in view["hands"]]
     record["sizes"] = view["sizes"]
     record["bottom"] = from_text(view["bottom"] or "")
@@ -70,3 +72,13 @@ def known_table(view: View) -> Table:
     if view["to_act"] is not None and view["hands"][view["to_act"]] is not None:
         table.list_legal()
     return table
+
+
+def known_auctions(view: View) -> tuple[Auction, ...]:
+    """The auctions so far of a match with bidding."""
+    auctions = []
+    for deal in range(1, view["deal"] + 1):
+        bids = [bid for bid in view["bids"] if bid["deal"] == deal]
+        first_bidder = bids[0]["seat"] if bids else view["to_act"]
+        auctions.append(Auction(deal, first_bidder, tuple(bid["bid"] for bid in bids)))
+    return tuple(auctions)

@@ -1,6 +1,5 @@
 """For tests of secrecy: the same battle, with all that one faction cannot see drawn anew."""
 
-import copy
 from dataclasses import replace
 
 from fogline_engines.core.chance import Chance
@@ -28,8 +27,7 @@ def redraw(battle: Battle, faction: int, chance: Chance) -> Battle:
             for index, weapon in enumerate(unit.weapons)
         ]
         forces.put(replace(unit, weapons=tuple(stowed), commenced_action=bool(chance.below(2))))
-    other = copy.copy(battle)
-    other.turns_completed = battle.turns_completed.copy()
+    other = battle.copy()
     other.accum_reward = [
         total if battle.factions.get(team) == faction else chance.below(100)
         for team, total in enumerate(battle.accum_reward)

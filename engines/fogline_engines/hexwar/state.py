@@ -1,6 +1,8 @@
 """A hosted match of Hexwar."""
 
+import copy
 from collections.abc import Mapping, Sequence
+from typing import Self
 
 from fogline_engines.core.chance import Chance
 from fogline_engines.core.contract import Standing, State, View, Viewer
@@ -48,6 +50,12 @@ class HexwarState(GuardedState):
         behind = 1 + sum(side in living for side in sides)
         ranks = tuple(1 if side in living else behind for side in sides)
         return Standing(ranks, tuple(battle.accum_reward), sides)
+
+    def clone(self) -> Self:
+        other = copy.copy(self)
+        other._battle = self._battle.copy()
+        other._views = self._views.for_copy(other._battle)
+        return other
 
     def redraw_hidden(self, seat: int, chance: Chance) -> State:
         other = redraw(self._battle, self._battle.factions[seat], chance)

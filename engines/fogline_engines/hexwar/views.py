@@ -1,5 +1,6 @@
 """A battle as each viewer knows it."""
 
+import copy
 from typing import Any, NamedTuple
 
 from fogline_engines.core.contract import View, Viewer
@@ -51,6 +52,20 @@ class Views:
             )
             if events or situation != known.situation:
                 self._known[faction] = _Noticed(situation, known.moment + 1, events)
+
+    def for_copy(self, battle: Battle) -> "Views":
+        """The views of a copy of the battle."""
+        views = copy.copy(self)
+        views._battle, views._known = battle, self._known.copy()
+        return views
+
+    def resume(self, view: View) -> None:
+        """Count on from a seat's view, for a battle that was set up to fit it."""
+        faction = view["faction_id"]
+        self._steps = view["moment"]
+        self._known[faction] = self._known[faction]._replace(
+            moment=view["moment"], events=view["events"]
+        )
 
     def for_battle(self, battle: Battle) -> "Views":
         """The views of a different battle that has the same past."""

@@ -1,6 +1,6 @@
 """Pennies behind the game contract."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal
 
@@ -8,7 +8,9 @@ from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import RandomBot, SeatRange, State
 from fogline_engines.core.guarded import GuardedGame
 from fogline_engines.core.interfaces import ForcedTies
+from fogline_engines.core.search import Determinizable, Determinizer
 from fogline_engines.pennies.config import PenniesConfig
+from fogline_engines.pennies.determinizer import PenniesDeterminizer
 from fogline_engines.pennies.rules.play import SEATS
 from fogline_engines.pennies.state import PenniesState
 from fogline_engines.pennies.training.batch import PenniesBatch
@@ -19,7 +21,7 @@ from fogline_engines.training.seat_batch import SeatBatch, Seating
 from fogline_engines.training.tensors import Tensors
 
 
-class Pennies(GuardedGame[PenniesConfig], Batched, Tensors, Pictures, ForcedTies):
+class Pennies(GuardedGame[PenniesConfig], Determinizable, Batched, Tensors, Pictures, ForcedTies):
     name = "pennies"
     title = "Pennies"
     summary = "Everyone picks a side at once. Side with the majority of the others."
@@ -35,6 +37,9 @@ class Pennies(GuardedGame[PenniesConfig], Batched, Tensors, Pictures, ForcedTies
 
     def _start(self, config: PenniesConfig, seed: Seed, setups: Sequence[Any]) -> State:
         return PenniesState(config.rounds, len(setups))
+
+    def determinizer(self, config: Mapping[str, Any], seat: int) -> Determinizer:
+        return PenniesDeterminizer(seat, self.seats.max)
 
     def always_ties(self, config: PenniesConfig, seats: int) -> bool:
         return seats == 2  # each agrees with the other exactly when the other agrees with it

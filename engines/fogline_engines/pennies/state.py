@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
+from typing import Self
 
 from fogline_engines.core.chance import Chance
 from fogline_engines.core.contract import Standing, State, View, Viewer
@@ -59,5 +60,10 @@ class PenniesState(GuardedState):
     def standing(self) -> Standing:
         return Standing.by_score(self._totals)
 
+    def clone(self) -> Self:
+        other = copy.copy(self)
+        other._picks, other._rewards = self._picks.copy(), self._rewards.copy()
+        return other
+
     def redraw_hidden(self, seat: int, chance: Chance) -> State:
-        return copy.deepcopy(self)
+        return self.clone()

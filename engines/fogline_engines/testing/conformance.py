@@ -19,6 +19,7 @@ from fogline_engines.core.interfaces import Lockstep
 from fogline_engines.core.selfplay import joint_actions, seat_house_bot
 from fogline_engines.core.views import plain, same
 from fogline_engines.errors import IllegalAction
+from fogline_engines.testing.search import check_clones, check_determinizer
 
 LONGEST_GAME = 200_000
 #: Costly checks look at every one of the first steps, and then at one step in this many.
@@ -55,9 +56,14 @@ class Case:
     def start(self) -> State:
         return self.game.start(self.config, self.seed, [None] * self.seats)
 
-    def walk(self, bot: str = "random") -> Iterator[tuple[State, dict[int, Action]]]:
-        """Each state of a match between house bots, with the actions about to be applied to it."""
-        state = self.start()
+    def walk(
+        self, bot: str = "random", state: State | None = None
+    ) -> Iterator[tuple[State, dict[int, Action]]]:
+        """Each state of a match between house bots, with the actions about to be applied to it.
+
+        The match goes on from `state`, if one is given.
+        """
+        state = self.start() if state is None else state
         bots = [
             seat_house_bot(self.game, bot, self.config, self.seed, seat)
             for seat in range(self.seats)
@@ -227,6 +233,8 @@ CHECKS: tuple[Callable[[Case], None], ...] = (
     check_hidden_state_stays_hidden,
     check_records_can_be_stored,
     check_fast_forward,
+    check_clones,
+    check_determinizer,
 )
 
 

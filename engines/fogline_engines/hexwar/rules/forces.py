@@ -1,7 +1,9 @@
 """All the units of a battle: where they stand, and which of them a faction sees."""
 
+import copy
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Self
 
 from fogline_engines.hexwar.rules.hexes import Hex
 from fogline_engines.hexwar.rules.units import Unit
@@ -19,6 +21,15 @@ class Forces:
             if unit.on_map:
                 self._vision.add(unit, self.at.values())
                 self.at[unit.pos] = unit
+
+    def copy(self) -> Self:
+        other = copy.copy(self)
+        other.units, other.at, other._vision = (
+            self.units.copy(),
+            self.at.copy(),
+            self._vision.copy(),
+        )
+        return other
 
     def put(self, unit: Unit) -> None:
         """Replace the unit that has this id. Its passengers travel with it."""

@@ -1,7 +1,8 @@
 """The rules of Hexwar: what each action does, whose turn follows, and when it is over."""
 
+import copy
 from dataclasses import replace
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 from fogline_engines.hexwar.rules.action_ids import ActionIds
 from fogline_engines.hexwar.rules.forces import Forces
@@ -82,6 +83,14 @@ class Battle:
         reward = self._execute(order, knowledge)
         self._knowledge_by_team = {}
         return reward
+
+    def copy(self) -> Self:
+        other = copy.copy(self)
+        other.forces = self.forces.copy()
+        other.turns_completed = self.turns_completed.copy()
+        other.accum_reward = self.accum_reward.copy()
+        other._ranges, other._knowledge_by_team = self._ranges.copy(), {}
+        return other
 
     def replace_forces(self, forces: Forces) -> None:
         self.forces = forces

@@ -1,6 +1,7 @@
 """Who sees whom."""
 
 from collections.abc import Iterable
+from typing import Self
 
 from fogline_engines.hexwar.rules.hexes import distance
 from fogline_engines.hexwar.rules.units import Unit
@@ -12,6 +13,11 @@ class Vision:
     def __init__(self) -> None:
         #: By the id of a unit on the map: the ids of the enemies that spot it, with their factions.
         self._spotters: dict[str, dict[str, int]] = {}
+
+    def copy(self) -> Self:
+        other = type(self)()
+        other._spotters = {agent_id: each.copy() for agent_id, each in self._spotters.items()}
+        return other
 
     def seen_by(self, faction: int, unit: Unit) -> bool:
         return faction in self._spotters[unit.agent_id].values()
