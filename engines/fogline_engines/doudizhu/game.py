@@ -16,6 +16,7 @@ from fogline_engines.doudizhu.config import DouDizhuConfig
 from fogline_engines.doudizhu.determinizer import DouDizhuDeterminizer
 from fogline_engines.doudizhu.rules.play import SEATS
 from fogline_engines.doudizhu.state import DouDizhuState
+from fogline_engines.doudizhu.text import DouDizhuText
 from fogline_engines.doudizhu.training.batch import DouDizhuBatch
 from fogline_engines.doudizhu.training.encoder import DouDizhuEncoder, DouDizhuOptions
 from fogline_engines.rendering.pictures import Painter, Pictures
@@ -24,7 +25,14 @@ from fogline_engines.training.tensors import Tensors
 
 
 class DouDizhu(
-    GuardedGame[DouDizhuConfig], Advisor, Roles, Determinizable, Batched, Tensors, Pictures
+    GuardedGame[DouDizhuConfig],
+    Advisor,
+    Roles,
+    Determinizable,
+    Batched,
+    Tensors,
+    Pictures,
+    DouDizhuText,
 ):
     name = "doudizhu"
     title = "Dou Dizhu"

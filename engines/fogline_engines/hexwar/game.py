@@ -20,13 +20,16 @@ from fogline_engines.hexwar.rules.knowledge import Knowledge
 from fogline_engines.hexwar.rules.limits import MAX_TEAMS
 from fogline_engines.hexwar.rules.play import Battle
 from fogline_engines.hexwar.state import HexwarState
+from fogline_engines.hexwar.text import HexwarText
 from fogline_engines.hexwar.training.encoder import HexwarEncoder
 from fogline_engines.hexwar.views import Views, public_config_of
 from fogline_engines.rendering.pictures import Painter, Pictures
 from fogline_engines.training.tensors import Tensors
 
 
-class Hexwar(GuardedGame[HexwarConfig], OptionFiles, SampleFiles, Advisor, Tensors, Pictures):
+class Hexwar(
+    GuardedGame[HexwarConfig], OptionFiles, SampleFiles, Advisor, Tensors, Pictures, HexwarText
+):
     name = "hexwar"
     title = "Hexwar"
     summary = "A hex wargame with no dice. Scout through the fog, keep supplied, and strike first."

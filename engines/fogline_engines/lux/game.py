@@ -22,6 +22,7 @@ from fogline_engines.lux.formats.kits import LuxKits
 from fogline_engines.lux.rules.board import TEAMS
 from fogline_engines.lux.rules.parameters import TOLD, TOLD_CONSTANTS
 from fogline_engines.lux.state import LuxArena, LuxState
+from fogline_engines.lux.text import LuxText
 from fogline_engines.lux.training.batch import LuxBatch
 from fogline_engines.lux.training.encoder import LuxEncoder, LuxOptions, LuxSeatBatch, replay_batch
 from fogline_engines.rendering.pictures import Painter, Pictures
@@ -41,6 +42,7 @@ class Lux(
     Pictures,
     LuxKits,
     LuxExports,
+    LuxText,
     BotTemplate,
     KaggleAgents,
 ):

@@ -13,6 +13,7 @@ from fogline_engines.pennies.config import PenniesConfig
 from fogline_engines.pennies.determinizer import PenniesDeterminizer
 from fogline_engines.pennies.rules.play import SEATS
 from fogline_engines.pennies.state import PenniesState
+from fogline_engines.pennies.text import PenniesText
 from fogline_engines.pennies.training.batch import PenniesBatch
 from fogline_engines.pennies.training.encoder import PenniesEncoder, PenniesSeatBatch
 from fogline_engines.rendering.pictures import Painter, Pictures
@@ -21,7 +22,9 @@ from fogline_engines.training.seat_batch import SeatBatch, Seating
 from fogline_engines.training.tensors import Tensors
 
 
-class Pennies(GuardedGame[PenniesConfig], Determinizable, Batched, Tensors, Pictures, ForcedTies):
+class Pennies(
+    GuardedGame[PenniesConfig], Determinizable, Batched, Tensors, Pictures, ForcedTies, PenniesText
+):
     name = "pennies"
     title = "Pennies"
     summary = "Everyone picks a side at once. Side with the majority of the others."

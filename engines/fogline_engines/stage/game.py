@@ -30,6 +30,7 @@ from fogline_engines.stage.formats.deck_lists import review_deck
 from fogline_engines.stage.rules.constants import SEATS
 from fogline_engines.stage.rules.moves import ACTIONS
 from fogline_engines.stage.state import StageState
+from fogline_engines.stage.text import StageText
 from fogline_engines.stage.training.batch import StageBatch
 from fogline_engines.stage.training.encoder import StageEncoder, StageOptions
 from fogline_engines.training.batch import Batched
@@ -46,6 +47,7 @@ class Stage(
     BuiltInSetups,
     SetupReviews,
     Advisor,
+    StageText,
 ):
     name = "stage"
     title = "Stage"

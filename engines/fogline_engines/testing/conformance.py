@@ -7,8 +7,12 @@ for check in CHECKS:
 
 import copy
 import math
+import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import orjson
@@ -17,6 +21,7 @@ from fogline_engines.core.chance import Chance, Seed
 from fogline_engines.core.contract import Action, Config, Game, State, Viewer
 from fogline_engines.core.interfaces import Lockstep
 from fogline_engines.core.selfplay import joint_actions, seat_house_bot
+from fogline_engines.core.text import Text
 from fogline_engines.core.views import plain, same
 from fogline_engines.errors import IllegalAction
 from fogline_engines.testing.search import check_clones, check_determinizer
@@ -24,6 +29,8 @@ from fogline_engines.testing.search import check_clones, check_determinizer
 LONGEST_GAME = 200_000
 #: Costly checks look at every one of the first steps, and then at one step in this many.
 STRIDE = 23
+#: Of those steps, text is checked at one in this many.
+_TEXT_STRIDE = 3
 #: What no game takes for an action.
 JUNK: tuple[object, ...] = (
     True,
@@ -38,6 +45,24 @@ JUNK: tuple[object, ...] = (
     [0.5],
     {"no such field": 1},
 )
+#: What people type by mistake. Each is refused, or else read as an action that is accepted.
+JUNK_TEXTS = (
+    "",
+    "?",
+    "\0",
+    "-1",
+    "9" * 50,
+    "[[[",
+    '{"a": 1}',
+    "null",
+    "move",
+    "play it (",
+    "x" * 5000,
+)
+
+
+class SecrecyNotTested(UserWarning):
+    """The game has hidden state, and no `redraw_hidden` with which to test that it stays so."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +77,10 @@ class Case:
     @property
     def viewers(self) -> list[Viewer]:
         return [*range(self.seats), "public", "full"]
+
+    @cached_property
+    def public_config(self) -> dict[str, Any]:
+        return self.game.public_config(self.config, self.seed)
 
     def start(self) -> State:
         return self.game.start(self.config, self.seed, [None] * self.seats)
@@ -176,18 +205,30 @@ def check_games_end(case: Case) -> None:
 
 
 def check_hidden_state_stays_hidden(case: Case) -> None:
-    """Redrawing what a seat cannot see changes nothing that the seat, or the public, is told."""
+    """Redrawing what a seat cannot see changes nothing that the seat, or the public, is told.
+
+    Without `redraw_hidden` it warns with SecrecyNotTested.
+    """
     chance = Chance(case.seed.derive("redraws"))
     redrew_something = False
-    for state, actions in case.sample():
+    for number, (state, actions) in enumerate(case.sample()):
         seat = chance.below(case.seats)
         before = state.view("full")
-        other = state.redraw_hidden(seat, chance)
+        try:
+            other = state.redraw_hidden(seat, chance)
+        except NotImplementedError as cause:
+            if case.game.has_hidden_state:
+                why = str(cause) or "its state has no redraw_hidden"
+                warning = SecrecyNotTested(f"secrecy was not tested for {case.game.name}: {why}")
+                warnings.warn(warning, stacklevel=2)
+            return
         assert same(before, state.view("full")), "redrawing changed the original"
         redrew_something |= not same(before, other.view("full"))
         assert same(state.view(seat), other.view(seat)), f"seat {seat}'s view leaks"
         assert same(state.view("public"), other.view("public")), "the public view leaks"
         assert (seat in state.to_act) == (seat in other.to_act), "the turn order leaks"
+        if number % _TEXT_STRIDE == 0:
+            assert _texts(case, state, seat) == _texts(case, other, seat), "the text leaks"
         if seat not in actions:
             continue
         assert same(state.legal(seat), other.legal(seat)), "the legal moves leak"
@@ -223,6 +264,41 @@ def check_fast_forward(case: Case) -> None:
     _assert_same_views(case, state, skipping)
 
 
+def check_text(case: Case) -> None:
+    """Labels differ and read back, and arrays read as lists. Holds for a game without `Text`."""
+    game, config = case.game, case.public_config
+    if not isinstance(game, Text):
+        return
+    assert game.rules_text(config).strip(), "the rules are empty"
+    assert game.rules_text(game.public_config(case.config)).strip(), "a lobby's rules are empty"
+    chance = Chance(case.seed.derive("labels"))
+    for number, (state, actions) in enumerate(islice(case.sample(), 0, None, _TEXT_STRIDE)):
+        _assert_view_texts(case, game, state)
+        for seat in islice(actions, 4):
+            turn = config, seat, plain(state.view(seat))
+            legal = None if (ids := state.legal(seat)) is None else list(map(int, ids))
+            assert game.action_help(*turn, legal).strip(), "the help is empty"
+            probes = [plain(actions[seat]), plain(state.default_action(seat))]
+            if legal:
+                labels = game.action_labels(*turn, legal)
+                assert len(set(labels)) == len(legal), "two legal actions share a label"
+                probes.append(legal[at := chance.below(len(legal))])
+                assert labels[at] == game.action_label(*turn, legal[at]), "action_labels disagrees"
+            for action in probes:
+                label = game.action_label(*turn, action)
+                assert label.strip() and len(label.splitlines()) == 1, f"{label!r} is not one line"
+                try:
+                    read = state.check(seat, game.read_action(*turn, legal, label))
+                except IllegalAction as refusal:
+                    raise AssertionError(f"the label {label!r} is refused: {refusal}") from None
+                assert same(read, state.check(seat, action)), f"{label!r} reads as another action"
+            for junk in JUNK_TEXTS if number == 1 else ():
+                with suppress(IllegalAction):
+                    read = game.read_action(*turn, legal, junk)
+                    assert not _refusal(state, seat, read), f"{junk[:20]!r} reads as illegal"
+    _assert_view_texts(case, game, state)  # the match is over by now
+
+
 CHECKS: tuple[Callable[[Case], None], ...] = (
     check_facts,
     check_determinism,
@@ -235,6 +311,7 @@ CHECKS: tuple[Callable[[Case], None], ...] = (
     check_fast_forward,
     check_clones,
     check_determinizer,
+    check_text,
 )
 
 
@@ -242,6 +319,29 @@ def _assert_same_views(case: Case, state: State, *others: State) -> None:
     for viewer in case.viewers:
         view = state.view(viewer)
         assert all(same(view, other.view(viewer)) for other in others), f"{viewer}'s views differ"
+
+
+def _assert_view_texts(case: Case, game: Text, state: State) -> None:
+    for viewer in (*case.viewers[: min(case.seats, 4)], "public", "full"):
+        view = state.view(viewer)
+        text = game.view_text(case.public_config, viewer, view)
+        assert isinstance(text, str), f"{viewer}'s view has no text"
+        assert text == game.view_text(case.public_config, viewer, plain(view)), (
+            f"{viewer}'s view reads differently once it has been through JSON"
+        )
+
+
+def _texts(case: Case, state: State, seat: int) -> list[str]:
+    """All that a seat and the public can be told in words."""
+    game, config = case.game, case.public_config
+    if not isinstance(game, Text):
+        return []
+    texts = [game.view_text(config, "public", state.view("public"))]
+    texts.append(game.view_text(config, seat, view := state.view(seat)))
+    if seat in state.to_act:
+        texts.append(game.action_help(config, seat, view, legal := state.legal(seat)))
+        texts += [] if legal is None else game.action_labels(config, seat, view, legal)
+    return texts
 
 
 def _survives_json(value: object) -> bool:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fogline_engines import IllegalAction, Seed, all_games
+from fogline_engines import IllegalAction, Seed, State, all_games
 from fogline_engines.pennies.game import Pennies, PenniesConfig, PenniesState
 from fogline_engines.testing import conformance
 
@@ -92,3 +92,51 @@ def test_suite_catches_a_planted_fault(state_class, check, complaint, monkeypatc
     monkeypatch.setattr(conformance, "LONGEST_GAME", 100)
     with pytest.raises(AssertionError, match=complaint):
         check(conformance.Case(Faulty(), PenniesConfig(), 2, Seed.of(1)))
+
+
+class SharesALabel(Pennies):
+    def action_label(self, config, seat, view, action):
+        return "heads"
+
+
+class MisreadsALabel(Pennies):
+    def read_action(self, config, seat, view, legal, text):
+        return 0
+
+
+class PeeksForItsText(Pennies):
+    """Its views are honest, but its text goes behind them to the state that made the latest."""
+
+    has_hidden_state = True
+
+    def start(game, config, seed, setups):
+        class Watched(Secretive):
+            def view(self, viewer):
+                game.latest = self
+                return super().view(viewer)
+
+        return Watched(config.rounds, len(setups))
+
+    def view_text(self, config, viewer, view):
+        return f"The secret is {self.latest.secret}."
+
+
+@pytest.mark.parametrize(
+    ("game", "check", "complaint"),
+    [
+        (SharesALabel, conformance.check_text, "share a label"),
+        (MisreadsALabel, conformance.check_text, "'tails' reads as another action"),
+        (PeeksForItsText, conformance.check_hidden_state_stays_hidden, "the text leaks"),
+    ],
+)
+def test_suite_catches_a_fault_in_text(game, check, complaint):
+    with pytest.raises(AssertionError, match=complaint):
+        check(conformance.Case(game(), PenniesConfig(), 2, Seed.of(1)))
+
+
+def test_without_redraw_hidden_it_says_that_secrecy_was_not_tested(monkeypatch):
+    monkeypatch.setattr(PenniesState, "redraw_hidden", State.redraw_hidden)
+    monkeypatch.setattr(Pennies, "has_hidden_state", True)
+    case = conformance.Case(Pennies(), PenniesConfig(), 2, Seed.of(1))
+    with pytest.warns(conformance.SecrecyNotTested, match="secrecy was not tested for pennies"):
+        conformance.check_hidden_state_stays_hidden(case)
