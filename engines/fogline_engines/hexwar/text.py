@@ -114,7 +114,8 @@ class HexwarText(Text):
         return "\n".join(
             [
                 f"Answer with one order: {_FORMS}. If it takes more than one step, such as a move "
-                "to a far hex or an attack from out of range, the unit takes the first. Possible now:",
+                "to a far hex or an attack from out of range, the unit takes the first.",
+                "Possible now:",
                 *others,
                 *(f"{unit} move to: {_rows(ends)}" for unit, ends in hexes.items()),
             ]

@@ -168,8 +168,8 @@ def _row(config: Mapping[str, Any], order: re.Match[str], slot: int, x: int, y: 
     dx, dy = int(order["x"]) - x, int(order["y"]) - y
     if not (_in_range(config, dx, dy) or order["too_far"]):
         raise IllegalAction(
-            f"unit {slot} is at ({x}, {y}), and saps at most {config['unit_sap_range']} tiles away; "
-            "name the tile, not an offset"
+            f"unit {slot} is at ({x}, {y}), and saps at most {config['unit_sap_range']} tiles "
+            "away; name the tile, not an offset"
         )
     return [SAP, dx, dy]
 
@@ -178,10 +178,10 @@ def _in_range(config: Mapping[str, Any], dx: int, dy: int) -> bool:
     return bool(max(abs(dx), abs(dy)) <= config["unit_sap_range"])
 
 
-def _units(view: View, team: int) -> dict[int, list[int]]:
+def _units(view: View, team: int) -> dict[int, tuple[int, int]]:
     """The position of each one in view, by slot."""
     positions, mask = plain(view["units"]["position"][team]), view["units_mask"][team]
-    return {slot: positions[slot] for slot in range(SLOTS) if mask[slot]}
+    return {slot: (x, y) for slot, (x, y) in enumerate(positions) if mask[slot]}
 
 
 def _score_lines(view: View) -> Iterator[str]:

@@ -117,7 +117,7 @@ def test_a_refusal_names_its_cause(name, typed, cause):
 
 
 @pytest.mark.parametrize(
-    "typed", ["a2 move to (11, 3)", '{"command": "move", "agent_id": "a2", "des": [11, 3]}']
+    "typed", ["a2 move to (10, 6)", '{"command": "move", "agent_id": "a2", "des": [10, 6]}']
 )
 def test_hexwars_planner_takes_the_first_leg_to_a_far_hex(typed):
     from fogline_engines.hexwar import Planner
@@ -125,7 +125,7 @@ def test_hexwars_planner_takes_the_first_leg_to_a_far_hex(typed):
     game, (config, seat, view), legal = turn_of("hexwar")
     planner = Planner(config)
     planner.observe(view)
-    first, _, *_ = planner.move("a2", [11, 3]).steps
+    first, _, *_ = planner.move("a2", [10, 6]).steps
     action = game.read_action(config, seat, view, legal, typed)
     assert game.action_label(config, seat, view, action) == f"a2 move to {tuple(first['des'])}"
 
