@@ -25,15 +25,15 @@ def run(*command, **options):
     subprocess.run(list(map(str, command)), check=True, **options)
 
 
-def assert_hosts_a_match(server, fogline):
-    bot = [fogline, "bot", ROOT / "examples/lux_bot.py", "--server", server.url, "--name", "ada"]
-    run(*bot, "--game", "lux", "--against", "house:random", env=environment(), cwd=server.folder)
+def assert_hosts_a_match(server, fogline, game):
+    bot = [fogline, "bot", ROOT / f"examples/{game}_bot.py", "--server", server.url]
+    against = ["--name", "ada", "--game", game, "--against", "house:random"]
+    run(*bot, *against, env=environment(), cwd=server.folder)
     (match,) = server.get("/matches")["matches"]
     assert match["result"]["reason"] == "played_out"
     for page in ("", "games/lux.js"):
         expected = (ROOT / "web" / (page or "index.html")).read_bytes()
         assert httpx.get(f"{server.url}/{page}").content == expected
-    assert "api/v1/downloads/stage-starter.json" in server.get("/manual")["html"]
     assert server.get("/manual", page="about")["title"] == "Fogline"
     example = server.request("GET", "/downloads/lux_bot.py").content
     assert example == (ROOT / "examples/lux_bot.py").read_bytes()
@@ -59,10 +59,10 @@ def test_an_installed_copy_hosts_a_match_and_serves_the_page(tmp_path, source):
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     programs = tmp_path / "venv/bin"
     run(programs / "pip", "install", "--quiet", "--constraint", ROOT / "constraints.txt", package)
-    server = Server(tmp_path)
+    server = Server(tmp_path, games="pennies")  # the image's test compiles every game
     server.fogline = [programs / "fogline"]
     with server:
-        assert_hosts_a_match(server, programs / "fogline")
+        assert_hosts_a_match(server, programs / "fogline", "pennies")
 
 
 def test_the_images_commands_install_and_start_it(tmp_path, monkeypatch):
@@ -88,7 +88,8 @@ def test_the_images_commands_install_and_start_it(tmp_path, monkeypatch):
         with Process(on_loopback(START), tmp_path / "log", **server.settings) as server.process:
             server.await_ready()
             run(*on_loopback(HEALTH_CHECK))
-            assert_hosts_a_match(server, "fogline")
+            assert_hosts_a_match(server, "fogline", "lux")
+            assert "api/v1/downloads/stage-starter.json" in server.get("/manual")["html"]
             with Process(on_loopback(RUNNER), tmp_path / "runner.log", token=RUNNER_TOKEN):
                 assert_plays_the_demo(server, context)
             assert "pluggy" in server.get("/uploads")["environment"]["libraries"]

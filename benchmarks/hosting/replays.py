@@ -43,7 +43,7 @@ def bytes_in_use(server):
 def sizes():
     print("kB for a match, its row and indexes included: unpacked, packed, its replay file, ratio")
     for game in game_names():
-        transcript = played(game, [*get_game(game).house_bots][-1])
+        transcript = played(game, get_game(game).default_house_bot)
         with stopped_server() as server:
             store(server, [], 0)
             empty = bytes_in_use(server)

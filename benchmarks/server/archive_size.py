@@ -8,7 +8,7 @@ import time
 import zipfile
 
 from benchmarks.server.support import fresh_server
-from fogline_engines import game_names
+from fogline_engines import game_names, get_game
 from tests.harness import ADMIN_TOKEN
 from tests.server.contests.tournament.support import create, finished
 
@@ -17,7 +17,7 @@ MATCHES = 4
 
 def measure(server, game):
     facts = server.get(f"/games/{game}")
-    seats, bot = facts["seats"]["default"], f"house:{facts['house_bots'][-1]}"
+    seats, bot = facts["seats"]["default"], f"house:{get_game(game).default_house_bot}"
     entrants = [{"name": f"Bot {number}", "bot": bot} for number in range(seats)]
     length = {"games" if seats == 2 else "rounds": MATCHES}
     cup = create(server, game=game, config={}, seats=seats, entrants=entrants, **length)

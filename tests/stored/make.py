@@ -69,7 +69,7 @@ async def fill(server, folder):
     for game in all_games():
         config = game.sample_configs[-1]
         seats = game.seat_range(game.read_config(config)).default
-        house = [f"house:{[*game.house_bots][-1]}"] + ["house:random"] * (seats - 1)
+        house = [f"house:{game.default_house_bot}"] + ["house:random"] * (seats - 1)
         played = server.start_match(game.name, house, config=config, rated=True)
         resigned = await among_bots(game, 6, True, rated=True)
         for ending, match in (("played", played), ("resigned", resigned)):

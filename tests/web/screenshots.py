@@ -27,7 +27,7 @@ def guest(server, name):
 
 def play_into(server, person, facts):
     """A match against the house, whose strongest bot also makes the person's first moves."""
-    game, bot = get_game(facts["name"]), facts["house_bots"][-1]
+    game, bot = get_game(facts["name"]), get_game(facts["name"]).default_house_bot
     seats = [server.get("/me", person)["name"], *[f"house:{bot}"] * (facts["seats"]["default"] - 1)]
     match = server.post("/lobbies", person, game=game.name, seats=seats, seed=SEED)["match"]
     url = f"{server.url.replace('http', 'ws', 1)}/api/v1/ws"
@@ -60,7 +60,7 @@ def take_pictures(server, folder):
     games = [facts for facts in server.get("/games") if facts["has_script"]]
     shows = {}
     for facts in games:
-        seats = [f"house:{facts['house_bots'][-1]}"] * facts["seats"]["default"]
+        seats = [f"house:{get_game(facts['name']).default_house_bot}"] * facts["seats"]["default"]
         shows[facts["name"]] = server.start_match(facts["name"], seats, seed=SEED)
         server.wait_until_over(shows[facts["name"]])
     for name, game in [("Grace", "doudizhu"), ("Alan", "hexwar"), ("Emmy", "lux")]:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
+from fogline_engines import get_game
 from tests.harness import ROOT, skip_unless
 
 DESKTOP = {"width": 1280, "height": 800}
@@ -74,7 +75,9 @@ def play_house(page, server, game, *, seat=0, seats=None, bot=None, **lobby):
     `lobby` may hold `config`, `seed`, `setup`, `setups` and `clock`.
     """
     facts = next(each for each in server.get("/games") if each["name"] == game)
-    players = [f"house:{bot or facts['house_bots'][-1]}"] * (seats or facts["seats"]["default"])
+    players = [f"house:{bot or get_game(game).default_house_bot}"] * (
+        seats or facts["seats"]["default"]
+    )
     players[seat] = become_guest(page, server)
     match = api(page, server, "/lobbies", game=game, seats=players, **lobby)["match"]
     open_match(page, server, match)

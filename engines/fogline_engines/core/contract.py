@@ -212,6 +212,11 @@ class Game(ABC, Generic[GameConfig]):
     def action_schema(self) -> dict[str, Any]:
         return TypeAdapter(self.action_model).json_schema()
 
+    @property
+    def default_house_bot(self) -> str:
+        """Whom a site seats of its own accord, as for a no-show. It should be cheap to run."""
+        return [*self.house_bots][-1]
+
     def house_bot(self, name: str) -> type[HouseBot]:
         if name not in self.house_bots:
             known = ", ".join(self.house_bots)

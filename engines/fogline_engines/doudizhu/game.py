@@ -39,6 +39,7 @@ class DouDizhu(
     summary = "One landlord against three farmers, with two decks. Be first to shed your cards."
     seats = SeatRange(min=SEATS, max=SEATS, default=SEATS)
     rules_version = 1
+    default_house_bot = "greedy"
     config_model = DouDizhuConfig
     action_model = ActionModel
     house_bots = MappingProxyType({"random": RandomBot, "greedy": GreedyBot})

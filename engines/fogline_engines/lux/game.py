@@ -51,6 +51,7 @@ class Lux(
     summary = "Two fleets hunt for hidden point tiles under fog of war, over five matches."
     seats = SeatRange(min=TEAMS, max=TEAMS, default=TEAMS)
     rules_version = 1
+    default_house_bot = "greedy"
     config_model = LuxConfig
     action_model = ActionModel
     house_bots = MappingProxyType({"random": RandomLuxBot, "greedy": GreedyLuxBot})

@@ -54,6 +54,7 @@ class Stage(
     summary = "Cast performers from a hidden hand, and out-sing your rival three times."
     seats = SeatRange(min=SEATS, max=SEATS, default=SEATS)
     rules_version = 1
+    default_house_bot = "greedy"
     config_model = StageConfig
     action_model = Annotated[int, Field(ge=0, lt=ACTIONS)]
     house_bots = MappingProxyType(

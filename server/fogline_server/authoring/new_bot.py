@@ -13,8 +13,8 @@ _TEMPLATES = Path(__file__).with_name("templates")
 
 
 def opponents_for(game: Game[Any]) -> list[str]:
-    """The strongest house bot, in each of the other seats."""
-    return [HOUSE + [*game.house_bots][-1]] * (game.seat_range(game.config_model()).default - 1)
+    """The default house bot, in each of the other seats."""
+    return [HOUSE + game.default_house_bot] * (game.seat_range(game.config_model()).default - 1)
 
 
 def write_new_bot(game: Game[Any], folder: Path) -> list[str]:
@@ -23,7 +23,7 @@ def write_new_bot(game: Game[Any], folder: Path) -> list[str]:
         "game": game.name,
         "title": game.title,
         "summary": game.summary,
-        "rival": HOUSE + [*game.house_bots][-1],
+        "rival": HOUSE + game.default_house_bot,
         "opponents": " ".join(opponents_for(game)),
     }
     files = {

@@ -45,7 +45,7 @@ def test_a_vector_starts_the_single_episodes_and_keeps_to_its_spaces(game, setti
 @pytest.mark.parametrize("game", ["lux", "pennies"])
 def test_a_learner_that_plays_as_a_house_bot_gets_that_bots_result(game):
     engine, seed = get_game(game), Seed.of(4)
-    name, config = list(engine.house_bots)[-1], engine.config_model()
+    name, config = engine.default_house_bot, engine.config_model()
     env, bot = GymEnv(game, seat=1, opponents=name), seat_house_bot(engine, name, config, seed, 1)
     env.reset(seed=4)
     earned, over = 0, False

@@ -37,7 +37,9 @@ def started(name, n=4, **options):
 
 def play(batch, steps):
     for _ in range(steps):
-        step = batch.step(batch.house_actions(batch.house_bots[-1]))
+        step = batch.step(
+            batch.house_actions("greedy" if "greedy" in batch.house_bots else "random")
+        )
     return on_host(step)
 
 

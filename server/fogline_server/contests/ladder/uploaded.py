@@ -88,7 +88,7 @@ class UploadedLadders:
         if not all([await self._bus.has_subscriber(seek["address"]) for seek in connected]):
             return
         uploaded = [each.name for each in table if each.submission]
-        house = [SeatedPlayer(HOUSE + [*get_game(game).house_bots][-1])] * house_seats
+        house = [SeatedPlayer(HOUSE + get_game(game).default_house_bot)] * house_seats
 
         def others(connection: sa.Connection) -> list[SeatedPlayer]:
             rows = [uploaded_bots.get(connection, bot, game) for bot in uploaded]

@@ -265,7 +265,7 @@ class Scheduler:
         return is_there and not entrant.suspended
 
     def _start(self, pairing: Pairing, missing: tuple[Absence | None, ...]) -> None:
-        stand_in = SeatedPlayer(HOUSE + [*get_game(self._settings.game).house_bots][-1])
+        stand_in = SeatedPlayer(HOUSE + get_game(self._settings.game).default_house_bot)
         players = [
             stand_in if gone else seated(self._tournament, self._tournament.entrants[number])
             for number, gone in zip(pairing.seats, missing, strict=True)

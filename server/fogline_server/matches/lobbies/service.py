@@ -99,10 +99,10 @@ class Lobbies:
         return Lobby.model_validate(document).public(brief=True) if document else None
 
     async def exhibition(self, name: str) -> str:
-        """A recent match between the game's strongest house bots."""
+        """A recent match in which the game's default house bot plays itself."""
         await self._games.until_playable(name)
         game = get_game(name)
-        seats = [HOUSE + [*game.house_bots][-1]] * game.seat_range(game.config_model()).default
+        seats = [HOUSE + game.default_house_bot] * game.seat_range(game.config_model()).default
         proposal = Proposal.model_validate({"game": name, "seats": seats})
         fresh = await self._database.read(_propose, proposal, Caller())
         fresh.id = derived_id(f"exhibition/{name}/{time.time() // EXHIBITION_INTERVAL_S}")
