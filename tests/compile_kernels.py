@@ -3,6 +3,7 @@
 from concurrent.futures import ProcessPoolExecutor
 
 from fogline_engines import Batched, game_names, get_game, make_batch
+from fogline_engines.adapters import make_vector_env
 from fogline_server.offered_games import OfferedGames
 from fogline_server.warm_up import compile_kernels
 
@@ -14,6 +15,7 @@ def compile_game(name):
         batch.reset()
         for bot in batch.house_bots:
             batch.step(batch.house_actions(bot))
+        make_vector_env(name, 1).reset()
 
 
 if __name__ == "__main__":

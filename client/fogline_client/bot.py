@@ -151,6 +151,12 @@ class Bot(ABC):
     def observe_batch(self, view: dict[str, Any]) -> Any:  # noqa: B027
         """What `observe` is, for a bot that defines `act_batch`."""
 
+    def _sit_down(self, start: dict[str, Any]) -> Any:
+        """How a training environment, which cannot import the SDK, seats this bot."""
+        from fogline_client.direct import DirectDriver
+
+        return DirectDriver(self, start)
+
 
 def hooks_of(bot: type[Bot]) -> set[str]:
     """The methods that a bot defines."""

@@ -7,7 +7,7 @@ import pettingzoo
 from gymnasium import Space
 
 from fogline_engines.adapters import spaces
-from fogline_engines.adapters.episodes import Episodes
+from fogline_engines.adapters.painted import PaintedEpisodes
 from fogline_engines.core.contract import Game
 from fogline_engines.errors import IllegalAction
 from fogline_engines.rendering.pictures import Picture
@@ -16,7 +16,7 @@ from fogline_engines.rendering.pictures import Picture
 class _Agents:
     def __init__(self, game: str | Game[Any], **settings: Any) -> None:
         """Settings: `config`, `seats`, `setups`, `render_mode`, `viewer`, and the game's own."""
-        self._episodes = episodes = Episodes(game, **settings)
+        self._episodes = episodes = PaintedEpisodes(game, **settings)
         self._seats = {name: seat for seat, name in enumerate(episodes.names)}
         self.metadata = episodes.metadata
         self.render_mode = episodes.render_mode

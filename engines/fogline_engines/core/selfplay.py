@@ -9,9 +9,13 @@ from fogline_engines.core.interfaces import Lockstep
 from fogline_engines.core.views import same
 
 
-def house_chance(seed: Seed, seat: int) -> Chance:
+def house_seed(seed: Seed) -> Seed:
     """A house bot's draws have a key of their own, so they reveal no other draw."""
-    return Chance(seed.derive("house bots"), stream=seat)
+    return seed.derive("house bots")
+
+
+def house_chance(seed: Seed, seat: int) -> Chance:
+    return Chance(house_seed(seed), stream=seat)
 
 
 def seat_house_bot(game: Game[Any], name: str, config: Config, seed: Seed, seat: int) -> HouseBot:

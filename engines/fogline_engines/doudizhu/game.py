@@ -19,8 +19,10 @@ from fogline_engines.doudizhu.state import DouDizhuState
 from fogline_engines.doudizhu.text import DouDizhuText
 from fogline_engines.doudizhu.training.batch import DouDizhuBatch
 from fogline_engines.doudizhu.training.encoder import DouDizhuEncoder, DouDizhuOptions
+from fogline_engines.doudizhu.training.seat_batch import DouDizhuSeatBatch
 from fogline_engines.rendering.pictures import Painter, Pictures
 from fogline_engines.training.batch import Batched
+from fogline_engines.training.seat_batch import SeatBatch, Seating
 from fogline_engines.training.tensors import Tensors
 
 
@@ -59,6 +61,7 @@ class DouDizhu(
         {"encoding": "position_compressed", "objective": "logadp"},
         {"encoding": "unified", "objective": "adp", "config": {"face_up": 5}},
     )
+    flat_options = MappingProxyType({"expand": False})
     frame_rate = 1
 
     def _start(self, config: DouDizhuConfig, seed: Seed, setups: Sequence[Any]) -> State:
@@ -81,6 +84,9 @@ class DouDizhu(
         if len(set(sides)) == SEATS:  # it was forfeited during the auction
             return ["bidder"] * SEATS
         return ["landlord" if sides.count(side) == 1 else "farmer" for side in sides]
+
+    def seat_batch(self, seating: Seating) -> SeatBatch:
+        return DouDizhuSeatBatch(seating)
 
     def painter_class(self) -> type[Painter]:
         from fogline_engines.doudizhu.painter import DouDizhuPainter

@@ -29,6 +29,9 @@ class Cpu(Device):
         self._latest_launch = self.zeros((1,), np.int64)
         self._workers: _Workers | None = None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._threads,)  # a copy starts threads of its own
+
     def zeros(self, shape: tuple[int, ...], dtype: DTypeLike) -> Array:
         size = math.prod(shape) * np.dtype(dtype).itemsize
         block = np.zeros(size + CACHE_LINE, np.uint8)
@@ -76,6 +79,7 @@ class Cpu(Device):
                     for other in others:
                         other.result()
 
+        vars(launch)["binding"] = self, kernel, arguments  # for a copy of its holder to bind again
         return launch
 
     def _workers_of_process(self) -> "_Workers":

@@ -40,6 +40,9 @@ class Gpu(Device):
         # An arena steps however few rows are ready, which numba-cuda would warn about.
         cuda.config.CUDA_LOW_OCCUPANCY_WARNINGS = 0
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), ()
+
     def zeros(self, shape: tuple[int, ...], dtype: DTypeLike) -> Array:
         return self.xp.zeros(shape, dtype)
 

@@ -60,6 +60,7 @@ class Lux(
     encoder_class = LuxEncoder
     encoder_options = LuxOptions
     sample_environments = ({}, {"masks": True, "config": {"rules": "launch"}})
+    flat_options = MappingProxyType({"masks": True})
     frame_rate = 10
     bot_template = _FORMATS / "new_bot.py.txt"
     kaggle_module = _FORMATS / "kaggle.py"

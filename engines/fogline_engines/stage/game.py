@@ -21,6 +21,7 @@ from fogline_engines.core.interfaces import (
     SetupReviews,
 )
 from fogline_engines.errors import BadConfig
+from fogline_engines.rendering.pictures import Painter, Pictures
 from fogline_engines.stage import advice
 from fogline_engines.stage.bots import hosted
 from fogline_engines.stage.config import StageConfig
@@ -33,7 +34,9 @@ from fogline_engines.stage.state import StageState
 from fogline_engines.stage.text import StageText
 from fogline_engines.stage.training.batch import StageBatch
 from fogline_engines.stage.training.encoder import StageEncoder, StageOptions
+from fogline_engines.stage.training.seat_batch import StageSeatBatch
 from fogline_engines.training.batch import Batched
+from fogline_engines.training.seat_batch import SeatBatch, Seating
 from fogline_engines.training.tensors import Tensors
 
 
@@ -41,6 +44,7 @@ class Stage(
     GuardedGame[StageConfig],
     Batched,
     Tensors,
+    Pictures,
     OptionFiles,
     SetupFiles,
     SampleFiles,
@@ -71,6 +75,7 @@ class Stage(
     encoder_class = StageEncoder
     encoder_options = StageOptions
     sample_environments = ({}, {"layout": "attention", "config": {"pool": True, "turn_limit": 8}})
+    frame_rate = 2
 
     def _start(self, config: StageConfig, seed: Seed, setups: Sequence[Any]) -> State:
         return StageState(config.ruleset, seed, setups)
@@ -92,6 +97,14 @@ class Stage(
 
     def built_in_setups(self, config: StageConfig) -> list[str]:
         return list(config.ruleset.cards.decks)
+
+    def seat_batch(self, seating: Seating) -> SeatBatch:
+        return StageSeatBatch(seating)
+
+    def painter_class(self) -> type[Painter]:
+        from fogline_engines.stage.painter import StagePainter
+
+        return StagePainter
 
     def load_option(self, name: str, path: Path) -> Any:
         if name != "cards":

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeAlias
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -58,11 +59,18 @@ class Batch(ABC):
     """
 
     devices: ClassVar[tuple[str, ...]] = ("cpu", "cuda")
-    house_bots: ClassVar[tuple[str, ...]] = ()
+    house_bots: tuple[str, ...] = ()
     seats: int
     obs: Any
     #: Where `step` puts the actions for the kernels. Its shape is the one that callers must give.
     _actions: Array
+    #: The call that made this batch, which a copy repeats.
+    _made_by: Callable[[], "Batch"]
+
+    def __new__(cls, *arguments: Any, **options: Any) -> Self:
+        batch = super().__new__(cls)
+        batch._made_by = partial(cls, *arguments, **options)
+        return batch
 
     def __init__(
         self,
@@ -95,8 +103,10 @@ class Batch(ABC):
     def __len__(self) -> int:
         return self.n
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a batch cannot be copied or pickled; use snapshot() and restore()")
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Kernels are bound to their memory, so a copy is a new batch with these episodes."""
+        arrays = {name: self.device.get(array) for name, array in self._kept.items()}
+        return _remade, (self._made_by, Snapshot(self._kind(), self.n, arrays), self._started)
 
     @property
     def action_shape(self) -> tuple[int, ...]:
@@ -269,6 +279,13 @@ class Batch(ABC):
             raise EngineError("the episodes have not started: call reset() first")
 
 
+def _remade(make: Callable[[], Batch], snapshot: Snapshot, started: bool) -> Batch:
+    batch = make()
+    batch.restore(snapshot)
+    batch._started = started
+    return batch
+
+
 class LockstepBatch(Batch):
     """A batch that can stand for `n` hosted matches in which every seat acts at every step.
 
@@ -312,6 +329,6 @@ class LockstepBatch(Batch):
 
 
 class Batched:
-    """A game that has batches inherits this."""
+    """A game with a batch of its own inherits this. Any other gets `LoopBatch`."""
 
     batch_type: ClassVar[type[Batch]]

@@ -1,18 +1,22 @@
-"""Making a game's batch by the game's name."""
+"""Making a game's batch: its own, or else a loop over its states."""
 
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
-from fogline_engines.core.registry import all_games, get_game
-from fogline_engines.errors import UnknownGame
+from fogline_engines.core.registry import get_game
 from fogline_engines.kernels.device import Device
 from fogline_engines.training.batch import Batch, Batched
 from fogline_engines.training.seeding import Seeds
 
+if TYPE_CHECKING:
+    from fogline_engines.core.contract import Game
+
 
 def make_batch(
-    name: str,
+    name: "str | Game[Any]",
     n: int,
     seed: Seeds = 0,
     device: str | Device = "cpu",
@@ -23,15 +27,16 @@ def make_batch(
     return _batch_type(name)(n, seed, device, threads, **options)
 
 
-def _batch_type(name: str) -> type[Batch]:
+def _batch_type(name: "str | Game[Any]") -> Callable[..., Batch]:
     # A built-in game's batch is `BATCH` in its `training/batch.py`. Going there directly needs
     # neither pydantic nor entry points, so a bare checkout runs on a GPU machine.
     if name in {path.parts[-3] for path in Path(__file__).parents[1].glob("*/training/batch.py")}:
         module = import_module(f"fogline_engines.{name}.training.batch")
         if hasattr(module, "BATCH"):
             return cast(type[Batch], module.BATCH)
-    game = get_game(name)
-    if not isinstance(game, Batched):
-        batched = ", ".join(each.name for each in all_games() if isinstance(each, Batched))
-        raise UnknownGame(f"{name} has no batches; these games have: {batched}")
-    return game.batch_type
+    game = get_game(name) if isinstance(name, str) else name
+    if isinstance(game, Batched):
+        return game.batch_type
+    from fogline_engines.training.loop_batch import LoopBatch
+
+    return partial(LoopBatch, game=name)

@@ -6,6 +6,7 @@ A game that inherits `Tensors` gets the PettingZoo and Gymnasium adapters, and t
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -69,6 +70,8 @@ class Encoder(ABC, Generic[Options]):
 
     observation_space: Space
     action_space: Ids | Numbers
+    #: For an action that is an array: the observation's masks for each place of its last axis.
+    action_mask_names: tuple[str, ...] = ()
 
     def __init__(self, briefing: Briefing[Options]) -> None:
         self.config = briefing.config
@@ -100,6 +103,8 @@ class Tensors:
     encoder_options: type[EncoderOptions] = EncoderOptions
     #: The keyword arguments with which the adapters are tested: options, `config` and `seats`.
     sample_environments: Sequence[Mapping[str, Any]] = ({},)
+    #: The options that suit a library which takes masks, and reads nothing else from an info.
+    flat_options: Mapping[str, Any] = MappingProxyType({})
 
     def encoder(
         self,

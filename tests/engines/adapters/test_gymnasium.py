@@ -4,23 +4,17 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
-from gymnasium.vector.utils import concatenate, create_empty_array, iterate
+from gymnasium.vector.utils import iterate
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 from fogline_engines import BadConfig, IllegalAction, Seed, get_game
 from fogline_engines.adapters import GymEnv, make_vector_env
 from fogline_engines.core.selfplay import play_out, seat_house_bot
 from fogline_engines.rendering.pictures import Pictures
-from tests.engines.adapters.environments import every_environment, sampled
+from tests.engines.adapters.environments import alike, every_environment, sampled_for_all
 
 # Gymnasium's advice on style, such as that boxes had best run from -1 to 1.
 pytestmark = pytest.mark.filterwarnings("ignore:.*WARN:UserWarning")
-
-
-def sampled_for_all(envs, observations):
-    space = envs.single_action_space
-    actions = [sampled(space, each) for each in iterate(envs.observation_space, observations)]
-    return concatenate(space, actions, create_empty_array(space, envs.num_envs))
 
 
 @every_environment
@@ -63,14 +57,6 @@ def play_idly(monkeypatch, envs, game):
     nothing = np.zeros((len(batch), *batch.action_shape[2:]), int)
     monkeypatch.setattr(batch, "house_actions", lambda name, seat: nothing)
     monkeypatch.setattr(get_game(game).house_bot("random"), "act", lambda *_: nothing[0])
-
-
-def alike(ours, theirs):
-    if isinstance(theirs, dict):
-        return ours.keys() == theirs.keys() and all(alike(ours[k], theirs[k]) for k in theirs)
-    if isinstance(theirs, tuple) or getattr(theirs, "dtype", None) == np.dtype(object):
-        return len(ours) == len(theirs) and all(map(alike, ours, theirs))
-    return np.array_equal(ours, theirs)
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)

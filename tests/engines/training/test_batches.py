@@ -1,6 +1,5 @@
 """What every batch promises, shown on the games in which all seats act at once."""
 
-import copy
 import os
 import subprocess
 import sys
@@ -189,7 +188,6 @@ def test_misuse_is_refused_and_changes_nothing(name):
         (BadConfig, "no snapshot of", lambda: batch.restore(foreign)),
         (BadConfig, "this batch has random", lambda: batch.house_actions("wise")),
         (BadConfig, "seat must be", lambda: batch.house_actions("random", 5)),
-        (TypeError, "use snapshot", lambda: copy.deepcopy(batch)),
     ]:
         with pytest.raises(error, match=message):
             misuse()

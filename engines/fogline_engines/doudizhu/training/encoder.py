@@ -19,6 +19,8 @@ class DouDizhuOptions(tensors.EncoderOptions):
     encoding: str = "general"
     objective: str = "wp"
     hidden_fill: str = "noise"
+    #: With False, the info has no `x_batch` and `z_batch`.
+    expand: bool = True
 
 
 class DouDizhuEncoder(tensors.Encoder[DouDizhuOptions]):
@@ -52,13 +54,15 @@ class DouDizhuEncoder(tensors.Encoder[DouDizhuOptions]):
     def info(self, view: View, legal: Sequence[int] | None) -> dict[str, Any]:
         if not legal:
             return {}
+        if not self.options.expand:
+            return {"legal": list(legal)}
         return {name: self._encoded(view)[name] for name in ("legal", "x_batch", "z_batch")}
 
     def _encoded(self, view: View) -> Observation:
         """A view is encoded once, so that `z` and `z_batch` share their noise."""
         if self._latest is None or self._latest[0] is not view:
             table = known_table(view)
-            if view["to_act"] != self.seat:
+            if view["to_act"] != self.seat or not self.options.expand:
                 table.legal = []
             self._latest = view, self._encoder.observe(table, self.seat)
         return self._latest[1]

@@ -57,6 +57,8 @@ class LuxOptions(EncoderOptions):
 
 
 class LuxEncoder(Encoder[LuxOptions]):
+    action_mask_names = ("kind_mask", "dx_mask", "dy_mask")
+
     def __init__(self, briefing: Briefing[LuxOptions]) -> None:
         super().__init__(briefing)
         # A drawn range differs by seed and a space may not, so this covers every draw.
@@ -121,6 +123,6 @@ class LuxSeatBatch(SimultaneousSeatBatch):
         batch = LuxBatch(seating.n, threads=seating.threads, auto_reset=False, **seating.config)
         super().__init__(batch, seating)
 
-    def observations(self) -> dict[str, NDArray[Any]]:
+    def _arrays(self, seat: int) -> dict[str, NDArray[Any]]:
         arrays = _arrays_of(self.batch, self.seating.options)
-        return {name: array[:, self.seat] for name, array in arrays.items()}
+        return {name: array[:, seat] for name, array in arrays.items()}

@@ -28,5 +28,5 @@ class PenniesSeatBatch(SimultaneousSeatBatch):
         super().__init__(PenniesBatch(seating.n, threads=seating.threads, **options), seating)
         self._mask = np.ones((seating.n, 2), dtype=np.int8)
 
-    def observations(self) -> dict[str, NDArray[Any]]:
-        return {"observation": self.batch.obs[:, self.seat, None], "action_mask": self._mask}
+    def _arrays(self, seat: int) -> dict[str, NDArray[Any]]:
+        return {"observation": self.batch.obs[:, seat, None], "action_mask": self._mask}

@@ -32,7 +32,7 @@ _RULESET_OPTIONS = (
     "force_start_order",
 )
 _WEIGHTS = tuple(vars(Weights()))
-_MAX_STEP_LIMIT = 2**31 - 1
+MAX_STEP_LIMIT = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class StageBatch(TurnBasedBatch):
             raise BadConfig("decks must hold a deck, or None, for each of the two seats")
         deck_lists = [ruleset.deck_list(deck) for deck in decks]
         bot = _read_opponent(opponent)
-        step_limit = whole_number("step_limit", step_limit, 1, _MAX_STEP_LIMIT)
+        step_limit = whole_number("step_limit", step_limit, 1, MAX_STEP_LIMIT)
         super().__init__(*args, **options)
 
         card_tables = Records(self.device, 1, CARD_TABLE)

@@ -1,19 +1,31 @@
-"""One episode after another, as a learner sees them. Every adapter is a thin layer over this."""
+"""One episode after another, as a learner sees them. The adapters and `LoopBatch` stand on this."""
 
 import operator
 from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, Self
 
 from fogline_engines.core.chance import Chance, Seed
-from fogline_engines.core.contract import Action, Game, Viewer
+from fogline_engines.core.contract import Action, Game, State
 from fogline_engines.core.registry import get_game
 from fogline_engines.core.views import same
 from fogline_engines.errors import BadConfig, IllegalAction
-from fogline_engines.rendering.pictures import Painter, Picture, Pictures, open_painter
-from fogline_engines.training.tensors import Ids, Tensors, id_mask
+from fogline_engines.training.copying import CopiedWhole, copied
+from fogline_engines.training.tensors import Encoder, Ids, Tensors, id_mask
 
 
-class Episodes:
+def next_seeds(seed: Seed) -> Seed:
+    """What an environment that was reset with `seed` draws its later episodes' seeds from."""
+    return seed.derive("next games")
+
+
+def encoder_chance(seed: Seed, seat: int) -> Chance:
+    return Chance(seed.derive("noise"), seat)
+
+
+class Episodes(CopiedWhole):
+    """A game without tensors has no `encoders`. It gives views, and pays its scores at the end."""
+
     def __init__(
         self,
         game: str | Game[Any],
@@ -21,28 +33,21 @@ class Episodes:
         config: Mapping[str, Any] | None = None,
         seats: int | None = None,
         setups: Sequence[Any] | None = None,
-        render_mode: str | None = None,
-        viewer: Viewer = "full",
         **options: Any,
     ) -> None:
         self.game = get_game(game) if isinstance(game, str) else game
-        if not isinstance(self.game, Tensors):
-            raise BadConfig(f"{self.game.name} has no tensors, so it has no training environment")
-        self.tensors: Tensors = self.game
+        self.tensors = self.game if isinstance(self.game, Tensors) else None
+        if options and not self.tensors:
+            raise BadConfig(f"{self.game.name} has no option {next(iter(options))[:40]!r}")
         self.config = self.game.read_config(dict(config or {}))
         if seats is None:
             seats = self.game.seat_range(self.config).default if setups is None else len(setups)
         self.game.check_seat_count(self.config, seats)
         if setups is not None and len(setups) != seats:
             raise BadConfig(f"there are {seats} seats, but {len(setups)} setups")
-        self._setups = [self.game.check_setup(self.config, s) for s in setups or [None] * seats]
+        self.setups = [self.game.check_setup(self.config, s) for s in setups or [None] * seats]
         self.names = [f"player_{seat}" for seat in range(seats)]
-        self.metadata: dict[str, Any] = {"name": self.game.name, "render_modes": []}
-        if isinstance(self.game, Pictures):
-            self.metadata |= {"render_modes": ["rgb_array"], "render_fps": self.game.frame_rate}
-        if render_mode not in (None, *self.metadata["render_modes"]):
-            raise BadConfig(f"{self.game.name} has no render mode {render_mode!r}")
-        self.render_mode, self._viewer, self._options = render_mode, viewer, options
+        self._options = options
         self._next_seeds = Chance(Seed.fresh())
         self.reset(None)  # spaces come from encoders, and encoders from an episode
 
@@ -52,21 +57,46 @@ class Episodes:
             self.seed = self._next_seeds.seed()
         else:
             self.seed = Seed.of(seed)
-            self._next_seeds = Chance(self.seed.derive("next games"))
-        self.state = self.game.start(self.config, self.seed, self._setups)
-        self.views = [self.state.view(seat) for seat in range(len(self.names))]
-        public, noise = self.game.public_config(self.config, self.seed), self.seed.derive("noise")
-        self.encoders = [
-            self.tensors.encoder(public, seat, view, Chance(noise, seat), **self._options)
-            for seat, view in enumerate(self.views)
-        ]
+            self._next_seeds = Chance(next_seeds(self.seed))
+        self.public_config = self.game.public_config(self.config, self.seed)
+        self.go_on_from(self.game.start(self.config, self.seed, self.setups))
+
+    def go_on_from(self, state: State) -> None:
+        self.state = state
+        self.views = [state.view(seat) for seat in range(len(self.names))]
+        self.encoders: list[Encoder[Any]] = []
+        if self.tensors:
+            make = partial(self.tensors.encoder, self.public_config, **self._options)
+            self.encoders = [
+                make(seat, view, encoder_chance(self.seed, seat))
+                for seat, view in enumerate(self.views)
+            ]
         #: The seats that acted in the latest step, or whose view it changed.
         self.noticed = set(range(len(self.names)))
-        self._chosen: dict[int, Action] = {}
+        #: The checked actions for the next step, by seat.
+        self.chosen: dict[int, Action] = {}
         self._masked_out: set[int] = set()
-        self._painter: Painter | None = None
-        if self.render_mode:
-            self._painter = open_painter(self.game, public, self._viewer, self.names)
+        self._legal: dict[int, Sequence[int] | None] = {}
+
+    def another(self, seed: Seed, *, encoded: bool = True) -> Self:
+        """An episode of its own with the same settings, which are not read again."""
+        other = self._alike()
+        other.tensors = self.tensors if encoded else None
+        other.reset(seed)
+        return other
+
+    def clone(self) -> Self:
+        """As a deep copy, but as quick as the game's own `State.clone`."""
+        other = self._alike()
+        changing = "views", "encoders", "noticed", "chosen", "_masked_out", "_next_seeds"
+        vars(other).update(copied({name: vars(self)[name] for name in changing}))
+        other.state, other._legal = self.state.clone(), {}
+        return other
+
+    def _alike(self) -> Self:
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
 
     @property
     def over(self) -> bool:
@@ -75,10 +105,12 @@ class Episodes:
     @property
     def undecided(self) -> list[int]:
         """The seats that have yet to choose before the next step."""
-        return [seat for seat in self.state.to_act if seat not in self._chosen]
+        return [seat for seat in self.state.to_act if seat not in self.chosen]
 
     def legal(self, seat: int) -> Sequence[int] | None:
-        return self.state.legal(seat) if seat in self.state.to_act else None
+        if seat not in self._legal:
+            self._legal[seat] = self.state.legal(seat) if seat in self.state.to_act else None
+        return self._legal[seat]
 
     def observation(self, seat: int) -> Any:
         encoder = self.encoders[seat]
@@ -88,8 +120,11 @@ class Episodes:
         mask = id_mask(encoder.action_space, self.legal(seat))
         return {"observation": observation, "action_mask": mask}
 
+    def encoder_info(self, seat: int) -> dict[str, Any]:
+        return self.encoders[seat].info(self.views[seat], self.legal(seat))
+
     def info(self, seat: int) -> dict[str, Any]:
-        info = self.encoders[seat].info(self.views[seat], self.legal(seat))
+        info = self.encoder_info(seat)
         info |= {"to_act": seat in self.state.to_act, "illegal": seat in self._masked_out}
         if self.over:
             standing = self.state.standing()
@@ -116,19 +151,25 @@ class Episodes:
             if legal is not None and 0 <= action < space.count and action not in legal:
                 self._masked_out.add(seat)
                 action = self.state.default_action(seat)
-        self._chosen[seat] = self.state.check(seat, action)
+        self.submit(seat, action)
+
+    def submit(self, seat: int, action: object) -> None:
+        """Take an action as a bot would send it. An illegal one raises IllegalAction."""
+        self.chosen[seat] = self.state.check(seat, action)
 
     def step(self) -> list[float]:
         """Apply what was chosen, and return each seat's reward."""
-        actions, self._chosen = self._chosen, {}
+        actions, self.chosen = self.chosen, {}
+        self._legal = {}
         self.state.apply(actions)
         rewards, self.noticed = [0.0] * len(self.names), set()
         for seat, before in enumerate(self.views):
             after = self.views[seat] = self.state.view(seat)
             if seat in actions or not same(before, after):
                 self.noticed.add(seat)
-                rewards[seat] = float(self.encoders[seat].reward(before, after, seat in actions))
+                if self.encoders:
+                    earned = self.encoders[seat].reward(before, after, seat in actions)
+                    rewards[seat] = float(earned)
+        if not self.encoders and self.over:
+            return [float(score) for score in self.state.standing().scores]
         return rewards
-
-    def render(self) -> Picture | None:
-        return self._painter.paint(self.state.view(self._viewer)) if self._painter else None
