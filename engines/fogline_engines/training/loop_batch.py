@@ -1,6 +1,7 @@
 """The batch of any game that has none of its own: a plain loop over its states."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -130,10 +131,12 @@ class LoopBatch(TurnBasedBatch):
         if (seats := len(state.standing().ranks)) != self.seats:
             return f"it has {seats} seats, not {self.seats}"
         trial = self._model.another(self._model.seed)
-        trial.go_on_from(state)
-        if _outline(trial) != _outline(self._model):
-            return "its observations or actions have another shape, so its options differ"
-        return None
+        # A state does not tell its config, but another config's views rarely fit the encoders.
+        with suppress(LookupError, ValueError):
+            trial.go_on_from(state)
+            if _shapes(trial) == _shapes(self._model):
+                return None
+        return "its observations do not fit, so its options differ"
 
     def _load(self, states: Sequence[Any], rows: NDArray[np.int64]) -> None:
         for state, row in zip(states, rows.tolist(), strict=True):
@@ -233,7 +236,7 @@ class LoopBatch(TurnBasedBatch):
         return mapped(room_for, *map(self._model.observation, range(self.seats)))
 
 
-def _outline(episodes: Episodes) -> list[Any]:
+def _shapes(episodes: Episodes) -> list[Any]:
     return [mapped(np.shape, episodes.observation(e.seat)) for e in episodes.encoders]
 
 

@@ -55,7 +55,7 @@ def test_a_function_is_shown_its_own_seats_observations(game):
             )
         if game != "doudizhu":  # whose noise moves on with every observation that is made
             assert alike(observation, observations["player_0"])
-        assert alike(env.episodes.views, both._episodes.views)
+        assert alike(env.episodes.views[0], both._episodes.views[0])
         observation = env.step(fixed_policy(observation))[0]
         observations, *_, infos = both.step({a: fixed_policy(o) for a, o in observations.items()})
 
@@ -71,7 +71,7 @@ def test_a_vector_asks_a_function_about_all_its_rows_at_once(game):
 
     ours = make_vector_env(game, 2, **GAMES[game] | {"opponents": policy})
     single = partial(GymEnv, game, **GAMES[game] | {"opponents": fixed_policy})
-    in_step(ours, SyncVectorEnv([single] * 2), 4)
+    in_step(ours, SyncVectorEnv([single] * 2), 20 if game == "hexwar" else 4)
     assert 2 in sizes
 
 

@@ -49,9 +49,8 @@ def test_both_ppos_train_on_every_game_and_then_play_as_opponents(game, sb3):
         after = model.learn(8).policy.parameters_to_vector()
         assert np.isfinite(after).all() and (before != after).any()
     opponent = FlatEnv(game, **settings).as_opponent(model)
-    if game != "hexwar":  # whose seats have different numbers of ids
-        envs = make_vector_env(game, 2, **settings | {"opponents": opponent})
-        assert envs.step(fixed_policy(envs.reset(seed=0)[0]))[0] in envs.observation_space
+    envs = make_vector_env(game, 2, **settings | {"opponents": opponent})
+    assert envs.step(fixed_policy(envs.reset(seed=0)[0]))[0] in envs.observation_space
 
 
 @pytest.mark.slow

@@ -113,7 +113,10 @@ def test_states_load_and_are_left_alone():
     assert alike(state.view("full"), before)
     coast = HEXWAR.read_config({"scenario": "coast"})
     other = HEXWAR.start(coast, Seed.of(0), [None] * HEXWAR.seat_range(coast).default)
-    for misfit, cause in [(HeapState(HeapConfig()), "not a state of hexwar"), (other, "")]:
+    for misfit, cause in [
+        (HeapState(HeapConfig()), "not a state of hexwar"),
+        (other, "options differ"),
+    ]:
         with pytest.raises(BadConfig, match=f"cannot be loaded: .*{cause}"):
             batch.load(misfit)
 
