@@ -59,7 +59,7 @@ def random_actions(envs, observations):
 
 
 def rates(envs):
-    """Steps per CPU-second, for one round after another. The first rounds compile and spread out."""
+    """Steps per CPU-second, for one round after another. The first is for compiling."""
     observations, _ = envs.reset(seed=0)
     while True:
         steps, spent = 0, 0.0

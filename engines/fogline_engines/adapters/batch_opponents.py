@@ -11,6 +11,7 @@ from fogline_engines.adapters.opponents import Drawn, Opponent, ask_policy, is_p
 from fogline_engines.adapters.single_agent import GymEnv
 from fogline_engines.training.episodes import Episodes
 from fogline_engines.training.seat_batch import OpenSeatBatch, Opponents, Rows
+from fogline_engines.training.tensors import Encoder
 
 
 class _Shadow(NamedTuple):
@@ -32,6 +33,11 @@ class BatchOpponents(Opponents):
         self.drawn = [Drawn(single.lineup.by_seat, None)] * n
         self._shadows: dict[int, _Shadow] = {}
 
+    @property
+    def _encoders(self) -> list[Encoder[Any]]:
+        """They only convert actions, so any episode's will do."""
+        return self._single.episodes.encoders
+
     def start(self, seats: OpenSeatBatch, rows: Rows) -> None:
         for row, seed in zip(rows.tolist(), seats.seeds(rows), strict=True):
             drawn = self.drawn[row] = self._single.lineup.draw(seed)
@@ -52,7 +58,8 @@ class BatchOpponents(Opponents):
             own = rows[places]
             opponent = self.drawn[own[0]].by_seat[seat]
             if _needs_views(seats, opponent):
-                actions[places] = [self._shadows[row].episodes.chosen[seat] for row in own.tolist()]
+                chosen = (self._shadows[row].episodes.chosen[seat] for row in own.tolist())
+                actions[places] = list(map(self._encoders[seat].learner_action, chosen))
             elif is_policy(opponent):
                 actions[places] = ask_policy(opponent, seat, own, seats.observe(seat, own), space)
             else:
@@ -63,7 +70,8 @@ class BatchOpponents(Opponents):
         for place, row in enumerate(rows.tolist() if self._shadows else ()):
             if (shadow := self._shadows.get(row)) and not shadow.episodes.over:
                 for seat in shadow.episodes.undecided:
-                    shadow.episodes.submit(seat, actions[seat][place])
+                    action = self._encoders[seat].game_action(actions[seat][place])
+                    shadow.episodes.submit(seat, action)
                 shadow.episodes.step()
                 shadow.bots.prompt(shadow.episodes)
 

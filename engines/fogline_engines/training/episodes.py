@@ -144,7 +144,7 @@ class Episodes(CopiedWhole):
         if self.over:
             raise IllegalAction("the episode is over; call reset()")
         self._masked_out.discard(seat)
-        space = self.encoders[seat].action_space
+        space, action = self.encoders[seat].action_space, self.encoders[seat].game_action(action)
         if isinstance(space, Ids) and hasattr(action, "__index__"):
             action = operator.index(action)
             legal = self.legal(seat)

@@ -60,7 +60,10 @@ class _Row(CopiedWhole):
             self.choices[key] = None
             if acts:
                 action = self.bots[key].act(view, episodes.legal(seat))
-                self.choices[key] = episodes.state.check(seat, action)
+                action = episodes.state.check(seat, action)
+                if episodes.encoders:
+                    action = episodes.encoders[seat].learner_action(action)
+                self.choices[key] = action
         return self.choices[key]
 
 
@@ -152,8 +155,11 @@ class LoopBatch(TurnBasedBatch):
         episodes: Episodes = self._episodes[row].episodes
         for seat in episodes.state.to_act:
             action = self._actions[row, seat]
+            action = action.item() if isinstance(action, np.generic) else action
             try:
-                episodes.submit(seat, action.item() if isinstance(action, np.generic) else action)
+                if episodes.encoders:
+                    action = episodes.encoders[seat].game_action(action)
+                episodes.submit(seat, action)
             except IllegalAction as cause:
                 return IllegalRow(row, f"seat {seat}: {cause}")
         return None

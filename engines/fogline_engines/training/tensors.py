@@ -87,6 +87,14 @@ class Encoder(ABC, Generic[Options]):
     def reward(self, before: View, after: View, acted: bool) -> float:
         """What one step earned. It is asked if the seat acted in it, or its view changed."""
 
+    def game_action(self, action: Any) -> Any:
+        """A learner's action as the game takes it, where observations turn the board."""
+        return action
+
+    def learner_action(self, action: Any) -> Any:
+        """The other way, for data sets."""
+        return action
+
     def truncated(self, final_view: View) -> bool:
         """Whether a limit cut the episode short, rather than its rules ending it."""
         return False
