@@ -13,6 +13,7 @@ import numpy as np
 from gymnasium.vector import SyncVectorEnv
 
 from fogline_client import Bot
+from fogline_engines import get_game
 from fogline_engines.adapters import GymEnv, make_vector_env
 
 ROUNDS, SECONDS = 3, 0.5
@@ -80,8 +81,9 @@ def main():
         theirs = rates(SyncVectorEnv([partial(GymEnv, game, **settings)] * LOOP_ROWS))
         _, *rounds = [(next(ours), next(theirs)) for _ in range(1 + ROUNDS)]
         vector, loop = map(median, zip(*rounds, strict=True))
+        title = get_game(game).title.removesuffix(" AI Season 3")
         print(
-            f"| {game} | {label} | {vector:,.0f} | {loop:,.0f} | {vector / loop:.1f} |", flush=True
+            f"| {title} | {label} | {vector:,.0f} | {loop:,.0f} | {vector / loop:.1f} |", flush=True
         )
 
 

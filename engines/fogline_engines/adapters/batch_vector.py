@@ -113,7 +113,7 @@ class BatchVectorEnv(VectorEnv[Any, Any, Any]):
         info = result | _columns(everywhere, infos) | _info(everywhere, illegal=illegal)
         return observations, rewards, terminated, truncated, info
 
-    def render(self) -> tuple[None, ...]:
+    def render(self) -> tuple[Any, ...]:
         """With a `render_mode`, the vector is not this one."""
         return (None,) * self.num_envs
 
@@ -223,7 +223,7 @@ def _info(present: NDArray[np.bool_], **columns: NDArray[Any]) -> dict[str, Any]
 
 def _columns(chosen: NDArray[np.bool_], lists: Mapping[str, Sequence[Any]]) -> dict[str, Any]:
     """The same, from objects. None stands for no value, and a key that no row has is left out."""
-    info = {}
+    info: dict[str, Any] = {}
     for key, values in lists.items():
         present = chosen & [value is not None for value in values]
         if present.any():

@@ -47,7 +47,7 @@ class Flattening:
         self._shapes = {name: box.shape or (1,) for name, box in boxes.items()}
         self.observation_space = Dict(
             {
-                name: Box(*(self._flat(name, bound) for bound in (box.low, box.high)))
+                name: Box(self._flat(name, box.low), self._flat(name, box.high))
                 for name, box in boxes.items()
             }
         )

@@ -70,7 +70,9 @@ class FlatVecEnv(VecEnv):  # type: ignore[misc]
             raise BadConfig(f"{attr_name} can only be set for all the episodes at once")
         self._envs.set_attr(attr_name, [value] * self.num_envs)
 
-    def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> Any:
+    def env_method(
+        self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any
+    ) -> list[Any]:
         if method_name == "action_masks" and self._latest is not None:
             by_row = self._flattening.masks(self._latest)
         else:

@@ -9,7 +9,6 @@ import copy
 import io
 import pickle
 from contextlib import suppress
-from functools import cache
 from pkgutil import resolve_name
 from types import FunctionType
 from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
@@ -25,6 +24,8 @@ from fogline_engines.kernels.kernel import Kernel
 Value = TypeVar("Value")
 #: The plan, and the parts that it names by their places.
 Parts: TypeAlias = tuple[bytes, list[Any]]
+
+_CONSTANTS = type, FunctionType, Kernel, Game, Config
 
 
 class CopiedWhole:
@@ -75,7 +76,7 @@ class _Dismantler(pickle.Pickler):
         if type(value) is _Memory:
             return self._place_of(value.owner, value.owner)
         # Classes and functions are left to the caller, who may be able to pickle a lambda.
-        if _is_constant(type(value)) and not _binding_of(value):
+        if isinstance(value, _CONSTANTS) and not _binding_of(value):
             return self._place_of(value, _Constant(value))
         return None
 
@@ -104,11 +105,6 @@ class _Dismantler(pickle.Pickler):
 
 class _Memory(NamedTuple):
     owner: NDArray[Any]
-
-
-@cache
-def _is_constant(kind: type) -> bool:
-    return issubclass(kind, type | FunctionType | Kernel | Game | Config)
 
 
 def _binding_of(value: Any) -> Any:

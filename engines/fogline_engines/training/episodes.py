@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any, Self
 
 from fogline_engines.core.chance import Chance, Seed
@@ -66,9 +65,9 @@ class Episodes(CopiedWhole):
         self.views = [state.view(seat) for seat in range(len(self.names))]
         self.encoders: list[Encoder[Any]] = []
         if self.tensors:
-            make = partial(self.tensors.encoder, self.public_config, **self._options)
+            make, told = self.tensors.encoder, self.public_config
             self.encoders = [
-                make(seat, view, encoder_chance(self.seed, seat))
+                make(told, seat, view, encoder_chance(self.seed, seat), **self._options)
                 for seat, view in enumerate(self.views)
             ]
         #: The seats that acted in the latest step, or whose view it changed.

@@ -136,9 +136,9 @@ class DouDizhuSeatBatch(TurnTakingSeatBatch):
         return self.batch.are_legal(rows, ids)
 
     def _pick_legal(self, rows: Rows, words: Any) -> NDArray[Any]:
-        offsets = self.batch.obs["offsets"]
-        ids: NDArray[Any] = self.batch.obs["legal"]
-        return ids.take(offsets[rows] + below(words, offsets[rows + 1] - offsets[rows]))
+        offsets, legal = self.batch.obs["offsets"], self.batch.obs["legal"]
+        ids: NDArray[Any] = legal[offsets[rows] + below(words, offsets[rows + 1] - offsets[rows])]
+        return ids
 
     def _play(self, seat: int, rows: Rows, ids: NDArray[Any]) -> NDArray[np.float64]:
         actions, earned = np.full(len(self.batch), _WAIT), np.zeros(len(rows))
