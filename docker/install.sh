@@ -1,8 +1,14 @@
 #!/bin/sh
 # Usage, from the project's root: docker/install.sh FOLDER EXTRAS
-# Installs Fogline into a new environment, with its kernels compiled. The image is this folder.
+# Installs Fogline and the games in docker/games into a new environment, with their kernels compiled.
+# The image is this folder.
 set -eu
-python3 -m venv --without-pip "$1"
-python3 -m pip --python "$1/bin/python" install --quiet --no-cache-dir \
-    --constraint constraints.txt ".[$2]"
-NUMBA_CACHE_DIR="$1/kernels" "$1/bin/fogline" compile
+folder=$1
+set -- ".[$2]"
+for game in docker/games/*/pyproject.toml docker/games/*.whl; do
+    if [ -f "$game" ]; then set -- "$@" "./${game%/pyproject.toml}"; fi
+done
+python3 -m venv --without-pip "$folder"
+python3 -m pip --python "$folder/bin/python" install --quiet --no-cache-dir \
+    --constraint constraints.txt "$@"
+NUMBA_CACHE_DIR="$folder/kernels" "$folder/bin/fogline" compile

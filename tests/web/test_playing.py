@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.support import check_accessibility, next_turn, play_house, resign
+from tests.web.support import PHONE, check_accessibility, next_turn, play_house, resign
 
 pytestmark = pytest.mark.slow
 
@@ -98,25 +98,47 @@ def test_running_out_of_time_is_explained(page, server):
     expect(status).to_contain_text("On time")
 
 
-def test_a_game_without_a_script_is_played_by_buttons_and_keys(page, server):
-    games = [game | {"has_script": False} for game in server.get("/games")]
+def on_the_plain_table(page, server, **facts):
+    games = [game | {"has_script": False} | facts for game in server.get("/games")]
     page.route("**/api/v1/games", lambda route: route.fulfill(json=games))
+
+
+def send(page, label, text):
+    expect(page.get_by_role("button", name="Send")).to_be_enabled()
+    page.get_by_label(label).fill(text)
+    page.keyboard.press("Enter")
+
+
+def test_a_game_without_a_script_or_text_is_played_by_buttons_and_keys(page, server):
+    on_the_plain_table(page, server, has_text=False)
     match = play_house(page, server, "pennies", config={"rounds": 2})
     assert next_turn(page)
     expect(page.locator(".plain .row button:visible")).to_have_text(["0", "1", "Default action"])
-    check_accessibility(page)
     page.get_by_role("button", name="1", exact=True).focus()
     while next_turn(page):
         page.keyboard.press("Enter")
     assert own_picks(server, match) == [1, 1]
 
     play_house(page, server, "lux", bot="random")
-    assert next_turn(page)
-    page.get_by_label("Action, as JSON").fill("[[1, 0, 0]]")
-    page.keyboard.press("Enter")
+    send(page, "Action, as JSON", "[[1, 0, 0]]")
     expect(page.locator(".status .problem")).to_contain_text("but this one has 1")
-    assert next_turn(page)
-    page.get_by_label("Action, as JSON").fill(json.dumps([[0, 0, 0]] * 16))
-    page.keyboard.press("Enter")
+    send(page, "Action, as JSON", json.dumps([[0, 0, 0]] * 16))
     expect(page.locator(".match")).to_have_attribute("data-frame", "1")
     expect(page.locator(".status .problem")).to_be_empty()
+
+
+def test_the_plain_table_is_played_in_words_on_a_phone(browsers, server):
+    page = browsers.open(PHONE, has_touch=True)
+    on_the_plain_table(page, server)
+    play_house(page, server, "doudizhu", bot="random", seed=1)
+    expect(page.get_by_role("group", name="View", exact=True)).to_contain_text("Seat 0 leads.")
+    send(page, "Search or type an action", "3 4")
+    expect(page.locator(".status .problem")).to_contain_text("34 is not a combination")
+    page.get_by_label("Search or type an action").fill("bomb 333")
+    choices = page.locator(".choices button")
+    expect(choices).to_have_text(["3333 (4-card bomb)", "33333 (5-card bomb)", "Default action"])
+    page.get_by_text("Rules", exact=True).tap()
+    expect(page.get_by_text("The rocket beats everything")).to_be_visible()
+    check_accessibility(page)
+    choices.first.tap()
+    expect(page.locator(".plain .view")).to_contain_text("Latest turns: seat 0 3333")

@@ -195,7 +195,7 @@ export const getMatch = (id, signal) => get(matchPath(id), signal);
 
 /**
  * @param {string} id
- * @param {{ viewer: Viewer, from: number, limit: number }} query
+ * @param {{ viewer: Viewer, from: number, limit: number, text?: "true" }} query
  * @param {AbortSignal} signal
  * @returns {Promise<{ frames: Frame[], next: number | null }>}
  */
@@ -207,7 +207,7 @@ export const getFrames = (id, query, signal) =>
  * @param {AbortSignal} signal
  * @returns {Promise<Move[]>}
  */
-export const getMoves = (id, signal) => get(`${matchPath(id)}/moves`, signal);
+export const getMoves = (id, signal) => get(`${matchPath(id)}/moves?labels=true`, signal);
 
 /** @param {string} id */
 export const replayUrl = (id) => apiUrl(`${matchPath(id)}/replay`).href;

@@ -2,26 +2,45 @@ import { el } from "./dom.js";
 
 /** @import { GameFacts, GameScript } from "./types.js" */
 
+/** @param {string} path */
+const urlOf = (path) => new URL(path, import.meta.url).href;
+
 /**
- * A game that has no script of its own gets the plain one.
  * @param {GameFacts} game
  * @param {string} suffix
  */
-function fileOf({ name, has_script }, suffix) {
-  const stem = has_script ? `../games/${encodeURIComponent(name)}` : "./plain/plain";
-  return new URL(`${stem}.${suffix}`, import.meta.url).href;
-}
+const fileOf = ({ name }, suffix) => urlOf(`../games/${encodeURIComponent(name)}.${suffix}`);
 
 /** @param {GameFacts} game */
-export const pictureOf = (game) => el("img", { src: fileOf(game, "svg"), alt: "" });
+export const pictureOf = (game) =>
+  el("img", { src: game.has_picture ? fileOf(game, "svg") : urlOf("plain/plain.svg"), alt: "" });
 
 /**
+ * A game that has no script of its own, or whose script does not load, gets the plain table.
  * @param {GameFacts} game
  * @returns {Promise<GameScript>}
  */
 export async function loadScript(game) {
-  const loading = [import(fileOf(game, "js")), loadStylesheet(fileOf(game, "css"))];
-  return (await Promise.all(loading))[0].default;
+  if (!game.has_script) return loadPlain(game, "");
+  try {
+    const styles = game.has_styles && loadStylesheet(fileOf(game, "css"));
+    const [{ default: script }] = await Promise.all([import(fileOf(game, "js")), styles]);
+    if (!script?.mount) throw new TypeError(`${game.name}.js has no default export with mount()`);
+    return script;
+  } catch (error) {
+    console.error(error);
+    return loadPlain(game, `This game's own table failed to load: ${error}`);
+  }
+}
+
+/**
+ * @param {GameFacts} game
+ * @param {string} notice
+ */
+async function loadPlain(game, notice) {
+  const styles = loadStylesheet(urlOf("plain/plain.css"));
+  const [{ plainTable }] = await Promise.all([import("./plain/plain.js"), styles]);
+  return /** @type {GameScript} */ (plainTable(game, notice));
 }
 
 /** @param {string} href */

@@ -38,6 +38,8 @@
  *   default. False if it was refused, or there was no turn. The page shows the reason.
  * @property {(question: unknown) => Promise<any>} ask Asks the game's Advisor during a turn. Rejects
  *   with a Refusal if it has no answer. Never settles if the turn passes first.
+ * @property {(question: "turn" | { read: string }) => Promise<any>} askText As `ask`, of the game's
+ *   Text. "turn" gives `{view, labels, help}`, and `{read}` the `{action}` that was typed.
  * @property {(text: string) => void} prompt What to do now, shown under "Your turn" for this turn.
  * @property {(text: string) => void} refuse Shows why a choice cannot be made, as a refusal is shown.
  */
@@ -176,6 +178,9 @@
  * @property {Record<string, any>} config_schema
  * @property {boolean} warming_up
  * @property {boolean} has_script
+ * @property {boolean} has_styles
+ * @property {boolean} has_picture
+ * @property {boolean} has_text
  * @property {boolean} has_manual
  * @property {boolean} takes_setup
  * @property {string[]} downloads
@@ -189,9 +194,9 @@
 
 /**
  * `step` lines up different viewers' frames. The socket never gives it.
- * @typedef {{ frame: number, view: unknown, step?: number | null }} Frame
+ * @typedef {{ frame: number, view: unknown, step?: number | null, text?: string | null }} Frame
  */
 
-/** @typedef {{ step: number, seat: number, ms: number, by: string }} Move */
+/** @typedef {{ step: number, seat: number, ms: number, by: string, label: string | null }} Move */
 
 export {};

@@ -57,6 +57,13 @@ class SampleFiles:
     sample_files: Mapping[str, Path]
 
 
+class WebFiles:
+    """The game's own table, picture and rules page, which the site serves under /games/."""
+
+    #: It holds any of NAME.js, NAME.css, NAME.svg and NAME.md, and a folder NAME of further files.
+    web_folder: Path
+
+
 class Advisor(ABC):
     """Answers a page's questions, such as a route or a hint, so that no page repeats a rule."""
 

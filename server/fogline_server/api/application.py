@@ -1,8 +1,10 @@
 """The routes, the socket and the web client, as one application."""
 
 import asyncio
+import os
 from contextlib import suppress
 from importlib.metadata import version
+from pathlib import PurePath
 from typing import Any
 
 from fastapi import APIRouter, FastAPI, Response
@@ -35,6 +37,7 @@ from fogline_server.api.services import RATE_LIMITED, Organizer, Services, Site
 from fogline_server.api.socket import handshake
 from fogline_server.assets import WEB
 from fogline_server.errors import Refusal
+from fogline_server.manual.web_files import MEDIA_TYPES, find_web_file
 from fogline_server.offered_games import READINESS
 from fogline_server.runners.dispatch.overview import update_metrics
 
@@ -51,7 +54,16 @@ class _WebClient(StaticFiles):
     def file_response(self, *arguments: Any, **options: Any) -> Response:
         response = super().file_response(*arguments, **options)
         response.headers.update(_PAGE_HEADERS)
+        # The system's own table of types may lack these, or be wrong, and browsers must not guess.
+        if media_type := MEDIA_TYPES.get(PurePath(arguments[0]).suffix.lower()):
+            response.headers["Content-Type"] = media_type
         return response
+
+    def lookup_path(self, path: str) -> tuple[str, os.stat_result | None]:
+        found = super().lookup_path(path)
+        if found[1] is None and (file := find_web_file(PurePath(path))):
+            return str(file), file.stat()
+        return found
 
 
 def create_app(services: Services) -> FastAPI:

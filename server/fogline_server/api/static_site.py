@@ -16,7 +16,10 @@ import orjson
 from starlette.types import ASGIApp
 
 from fogline_client.wire import API_PREFIX
+from fogline_engines import get_game
 from fogline_server.assets import WEB
+from fogline_server.manual.pages import without_links
+from fogline_server.manual.web_files import web_files
 from fogline_server.matches.archive import Archive
 from fogline_server.matches.replays.file import SUFFIX
 from fogline_server.matches.replays.recording import record
@@ -57,6 +60,8 @@ async def static_site(
 class _Site:
     def __init__(self, visitor: httpx.AsyncClient, zipped: zipfile.ZipFile) -> None:
         self._visitor, self._zipped = visitor, zipped
+        #: Whether matches are shown on the plain table, in their game's words.
+        self._with_text = False
 
     async def add_tournament(self, tournament_id: str) -> list[str]:
         """Returns the ids of its matches."""
@@ -69,6 +74,8 @@ class _Site:
             await self._get(f"games/{tournament['game']}"),
             await self._get(f"{path}/pairings"),
         )
+        facts = orjson.loads(game)
+        self._with_text = facts["has_text"] and not facts["has_script"]
         files = {
             f"{path}.json": orjson.dumps(tournament),
             f"{path}/pairings.json": pairings,
@@ -102,12 +109,19 @@ class _Site:
         if viewpoints == "none":
             return
         try:
-            recording = await archive.play_again(match_id, user, record, match["viewers"])
+            recording = await archive.play_again(
+                match_id, user, record, match["viewers"], self._with_text
+            )
         except Exception as error:
             if is_outage(error):
                 raise
             log.warning("match %s is archived without its replay: %s", match_id, error)
             return
+        if self._with_text:
+            rules = await archive.rules(match_id, user)
+            self._zipped.writestr(
+                f"data/{path}/rules.json", orjson.dumps({"html": rules and without_links(rules)})
+            )
         for viewer, frames in recording.frames.items():
             # Not .gz, which some servers would have the browser unpack and others not.
             self._zipped.writestr(f"data/{path}/{viewer}.frames", frames, zipfile.ZIP_STORED)
@@ -130,9 +144,10 @@ class _Site:
             page = page.replace(old, new)
         self._zipped.writestr("index.html", page)
         self._zipped.writestr("README.txt", _HOW_TO_OPEN + "\n")
-        for file in sorted(WEB.rglob("*")):
-            if file.is_file() and file != WEB / "index.html":
-                self._zipped.writestr(file.relative_to(WEB).as_posix(), file.read_bytes())
+        files = {file.relative_to(WEB).as_posix(): file for file in WEB.rglob("*")}
+        for name, file in sorted((web_files(get_game(tournament["game"])) | files).items()):
+            if file.is_file() and name != "index.html":
+                self._zipped.writestr(name, file.read_bytes())
 
     async def _get(self, path: str) -> bytes:
         return (await self._visitor.get(path)).raise_for_status().content

@@ -15,7 +15,7 @@ from fogline_server.cli import (
     serve,
     tournament,
 )
-from fogline_server.cli.authoring import new_bot, pack
+from fogline_server.cli.authoring import new_bot, new_game, pack
 from fogline_server.cli.comparing import duel, league
 from fogline_server.cli.output import failing_on
 from fogline_server.cli.uploads import site, submissions, submit
@@ -41,6 +41,7 @@ app.command()(play.play)
 app.command()(duel.duel)
 app.command()(league.league)
 app.command("new-bot")(new_bot.new_bot)
+app.command("new-game")(new_game.new_game)
 app.command()(pack.pack)
 app.command()(submit.submit)
 app.add_typer(submissions.app, name="submissions")

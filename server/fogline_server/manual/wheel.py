@@ -14,7 +14,7 @@ from fogline_server.zipping import folder_contents, zipped
 
 _PACKAGES = ("fogline_engines", "fogline_client", "fogline_server")
 #: What Fogline is made of. An install may also hold what was left in the checkout, such as tokens.
-_SOURCES = ("*.py", "py.typed", "formats/*.txt", "templates/*.txt")
+_SOURCES = ("*.py", "py.typed", "formats/*.txt", "templates/*.txt", "templates/*/*.txt")
 _SITE = ("*.md", "*.html", "*.css", "*.js", "*.svg")
 
 

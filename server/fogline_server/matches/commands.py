@@ -68,6 +68,8 @@ class Ask(Command):
     """Answered where the socket is, from what it was already sent, and never by the match."""
 
     question: Any
+    #: Which of the game's optional interfaces answers.
+    to: Literal["advisor", "text"] = "advisor"
 
 
 class Notes(Command):

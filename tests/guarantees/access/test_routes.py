@@ -94,6 +94,9 @@ GET    /matches/{over}/frames?viewer=full                200  200  200  200  200
 GET    /matches/{live}/absences                          200  200  200  200  200  200  200
 GET    /matches/{live}/moves                             403  403  403  403  403  403  200
 GET    /matches/{over}/moves                             200  200  200  200  200  200  200
+GET    /matches/{live}/moves?labels=true                 403  403  403  403  403  403  200
+GET    /matches/{live}/frames?viewer=0&text=true         403  403  403  403  200  403  200
+GET    /matches/{live}/rules                             200  200  200  200  200  200  200
 GET    /matches/{live}/notes                             200  200  200  200  200  200  200
 GET    /matches/{over}/notes                             200  200  200  200  200  200  200
 GET    /matches/{live}/replay                            409  409  409  409  409  409  409

@@ -1,5 +1,6 @@
 """All that a seat or a spectator can try, on the socket and on every route."""
 
+import json
 import re
 from itertools import product
 
@@ -21,7 +22,11 @@ def messages(match, seats, turn, guesses, questions):
             *({"turn": number, "action": action} for action in illegal),
             *({"turn": other, "action": -1} for other in (number - 1, number + 1, FAR_OFF_TURN)),
         ],
-        "ask": [{"question": question} for question in (*questions, "anything")],
+        "ask": [
+            *({"question": question} for question in (*questions, "anything")),
+            {"to": "text", "question": "turn"},
+            *({"to": "text", "question": {"read": json.dumps(it)}} for it in ("?", *guesses[:2])),
+        ],
         "notes": [{"turn": number, "text": "its own"}, {"turn": number, "marks": [{}]}],
         "unwatch": [{}],
         "watch": [{"viewer": viewer} for viewer in (*range(seats + 1), "full", "public", None)],
@@ -47,6 +52,8 @@ def requests(openapi, values, *, writing):
             }
             assert all(choices[name] is not None for name in names), f"give values for {path}"
             queries = [{n: value} for n in choices if n not in names for value in choices[n] or ()]
+            if "text" in choices:
+                queries += [{"viewer": viewer, "text": True} for viewer in choices["viewer"]]
             for filling in product(*(choices[name] for name in names)):
                 url = path.format(**dict(zip(names, filling, strict=True)))
                 for query, body in product([{}, *queries], _bodies(openapi, operation, values)):

@@ -3,6 +3,7 @@
 import pytest
 
 from fogline_engines.stage.state import StageState
+from fogline_engines.stage.text import StageText
 from fogline_server.api.application import create_app
 from fogline_server.api.services import Site
 from fogline_server.errors import Refusal
@@ -48,6 +49,18 @@ def in_a_new_route(patch):
     return app
 
 
+def in_the_text(patch):
+    """It goes behind the view, to the state that made the latest."""
+
+    def view(state, viewer, honest=StageState.view):
+        latest[:] = honest(state, "full")["seats"][1]["deck_list"]
+        return honest(state, viewer)
+
+    latest = []
+    patch.setattr(StageState, "view", view)
+    patch.setattr(StageText, "view_text", lambda *_: str(latest))
+
+
 def in_a_sealed_seed(patch):
     revealed = property(lambda match: match.seed if match.result else None)
     patch.setattr(MatchSummary, "revealed_seed", revealed)
@@ -62,6 +75,7 @@ def in_a_rivals_notes(patch):
     ("plant", "secret", "way"),
     [
         (in_a_view, "stage: the rival's deck list, and a card set face down", "seat: turn"),
+        (in_the_text, "stage: the rival's deck list, and a card set face down", "seat: answer"),
         (in_an_error, "pennies: picks already sent", "seat: error"),
         (
             in_the_number_of_messages,

@@ -19,6 +19,7 @@ async def test_nothing_tells_the_worlds_apart(secret, tmp_path):
     assert first.hidden != second.hidden or worlds[0].config != worlds[1].config
     assert {"start", "illegal_action", "stale_turn", "forbidden"} <= first.kinds.keys()
     assert ("answer" in first.kinds) == bool(worlds[0].questions)
+    assert ("text" in first.kinds) == (not worlds[0].games)
     assert ("end" in first.kinds) == (worlds[0].sealed or worlds[0].ends)
 
 

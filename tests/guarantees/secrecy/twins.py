@@ -117,6 +117,8 @@ class _Playthrough:
             "viewer": [*range(world.seats), "full"],
             "from": [2],
             "limit": [1],
+            "text": [True],
+            "labels": [True],
             "number": [0],
             "instance": [],  # a runner's routes answer nobody else, as the access table shows
             "seat": [],
@@ -140,7 +142,11 @@ class _Playthrough:
             if message["type"] == "turn":
                 message = message | {"move_ms": "the time left"}
             if seat == self.world.seat:
-                self.findings.kinds[message.get("code", message["type"])] += 1
+                answer = message.get("answer")
+                is_text = isinstance(answer, dict) and answer.keys() & {"labels", "action"}
+                self.findings.kinds[
+                    "text" if is_text else message.get("code", message["type"])
+                ] += 1
             if seat in (self.world.seat, None):
                 who = "spectator" if seat is None else "seat"
                 text = json.dumps(message, separators=",:")

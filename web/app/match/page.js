@@ -11,6 +11,7 @@ import { aboutMatch, matchPlace, standings, whenItOpens } from "./details.js";
 import { graphs } from "./graphs.js";
 import { blurAfterPointer, dropRepeatsAcrossTurns } from "./input.js";
 import { showLogs } from "./logs.js";
+import { moveList } from "./moves.js";
 import { Timeline } from "./timeline.js";
 import { Seat } from "./seat.js";
 import { showSeries } from "./series.js";
@@ -51,6 +52,7 @@ class MatchPage {
   #playbackBar;
   #chooser;
   #graphs;
+  #moveList;
   #notes;
   #draw;
   #element = el("div", { class: "match" });
@@ -91,6 +93,7 @@ class MatchPage {
     this.#playbackBar = playbackBar(playback, () => !this.#playing, signal);
     this.#chooser = viewpointChooser(match, (viewer) => this.#switchTo(viewer));
     this.#graphs = graphs(script, match, (frame) => playback.step(frame - playback.position));
+    this.#moveList = moveList(match, (frame) => playback.step(frame - playback.position));
     this.#notes = new Notes(script, match, this.#board, (to) => playback.step(to - playback.position));
     onKeys(signal, () => !this.#playing, { v: () => this.#nextViewpoint() });
 
@@ -108,6 +111,7 @@ class MatchPage {
       this.#logs,
       side,
       this.#standings,
+      this.#moveList.element,
       fold("How to play", el("ul", { class: "rules" }, rules), !match.result),
       this.#about,
     ];
@@ -171,7 +175,7 @@ class MatchPage {
     return this.#turn ? "turn" : this.#seat.turn ? "behind" : "waiting";
   }
 
-  /** @returns {Pick<Table, "act" | "ask" | "prompt" | "refuse">} */
+  /** @returns {Pick<Table, "act" | "ask" | "askText" | "prompt" | "refuse">} */
   #seatActions() {
     const seat = this.#seat;
     return {
@@ -181,6 +185,7 @@ class MatchPage {
         return seat.act(action);
       },
       ask: async (question) => seat?.ask(question),
+      askText: async (question) => seat?.ask(question, "text"),
       prompt: (text) => {
         if (!seat || seat.prompt === text) return;
         seat.prompt = text;
@@ -280,6 +285,7 @@ class MatchPage {
       loading: !playback.complete && (shown?.fetching ?? true),
     });
     if (shown && !this.#playing) this.#graphs.update(shown.frames, this.#moves, playback.position);
+    if (shown && this.#moves) this.#moveList.update(this.#moves, shown, playback.position);
     if (shown) this.#notes.show(shown, playback.position);
     this.#element.dataset.phase = this.#phase;
   }

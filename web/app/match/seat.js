@@ -75,11 +75,15 @@ export class Seat {
     }
   }
 
-  /** @param {unknown} question */
-  async ask(question) {
+  /**
+   * @param {unknown} question
+   * @param {"text"} [to] By default, the game's Advisor.
+   */
+  async ask(question, to) {
     if (!this.turn) throw new Refusal("not_your_turn", "you are not to act now");
     const wanted = AbortSignal.any([this.#signal, this.#passed.signal]);
-    return (await request({ type: "ask", match: this.#match, question }, "answer", wanted)).answer;
+    const message = { type: "ask", match: this.#match, question, to };
+    return (await request(message, "answer", wanted)).answer;
   }
 
   async resign() {

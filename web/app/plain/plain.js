@@ -1,64 +1,49 @@
-// The table of a game that has no script: its view as data, and its legal actions as buttons.
+// The table of a game that has no script: in its own words, or else as data.
 
-import { card, definitions, el, fill } from "../dom.js";
-import { spelledOut } from "../wording.js";
+import { get, ignoreAbort, matchPath, Refusal } from "../api.js";
+import { card, el, fold, seatMark } from "../dom.js";
+import { actionsCard } from "./actions.js";
+import { viewPanel } from "./view.js";
 
-/** @import { GameScript, Table } from "../types.js" */
-
-const MAX_BUTTONS = 200;
-
-/** @type {GameScript<Record<string, unknown>>} */
-export default {
-  rules: [],
-  holdMs: () => 600,
-
-  mount(table) {
-    const data = el("div", { class: "data", tabindex: 0, role: "group", "aria-label": "View" });
-    const buttons = el("div", { class: "row" });
-    const form = actionForm(table);
-    const actions = card("Your action", buttons, form);
-    table.root.append(el("div", { class: "plain" }, actions, card("View", data)));
-
-    return ({ view, turn, playing }) => {
-      /** @type {[string, Node][]} */
-      const fields = Object.entries(view).map(([name, value]) => [
-        spelledOut(name),
-        el("code", {}, JSON.stringify(value)),
-      ]);
-      fill(data, definitions(fields));
-      actions.hidden = !playing;
-      actions.ariaDisabled = String(!turn);
-      // Between turns the buttons stay, so that the focus does.
-      if (!turn) return;
-      const legal = turn.legal ?? [];
-      form.hidden = turn.legal !== null && legal.length <= MAX_BUTTONS;
-      /** @param {number | null} id */
-      const button = (id) =>
-        el(
-          "button",
-          { class: "button", "data-key": `action ${id}`, onclick: () => table.act(id) },
-          id ?? "Default action",
-        );
-      fill(buttons, legal.slice(0, MAX_BUTTONS).map(button), button(null));
-    };
-  },
-};
+/** @import { GameFacts, GameScript, Table } from "../types.js" */
 
 /**
- * For an action that has no id, or whose id has no button.
+ * @param {GameFacts} game
+ * @param {string} notice Shown above the table.
+ * @returns {GameScript<Record<string, unknown>>}
+ */
+export const plainTable = (game, notice) => ({
+  rules: [],
+  holdMs: () => (game.has_text ? 900 : 600),
+
+  mount(table) {
+    const view = viewPanel(table, game.has_text);
+    const actions = actionsCard(table, game.has_text);
+    const seats = table.names.map((name, seat) => el("li", {}, seatMark(seat), `Seat ${seat}: ${name}`));
+    const parts = [
+      notice && el("p", { class: "notice" }, notice),
+      card("View", view.element, el("ul", { class: "seats" }, seats)),
+      actions.element,
+    ];
+    table.root.append(el("div", { class: "plain stack" }, parts));
+    if (game.has_text) showRules(table).catch((error) => error instanceof Refusal || ignoreAbort(error));
+
+    return (scene) => {
+      view.show(scene);
+      actions.show(scene);
+    };
+  },
+});
+
+/**
+ * The server makes the HTML from Markdown, with no links and with all markup escaped.
  * @param {Table} table
  */
-function actionForm(table) {
-  const text = el("input", { "aria-label": "Action, as JSON", placeholder: "Action, as JSON" });
-  /** @param {SubmitEvent} event */
-  function onsubmit(event) {
-    event.preventDefault();
-    try {
-      table.act(JSON.parse(text.value));
-    } catch (error) {
-      table.refuse(String(error));
-    }
-  }
-  const send = el("button", { class: "button primary" }, "Send");
-  return el("form", { class: "row", onsubmit, hidden: true }, text, send);
+async function showRules({ match, side, signal }) {
+  const { html } = await get(`${matchPath(match.id)}/rules`, signal);
+  if (!html) return;
+  const { body } = new DOMParser().parseFromString(html, "text/html");
+  body.querySelector("h1")?.remove();
+  const rules = el("div", { class: "plain-rules", tabindex: 0 }, [...body.childNodes]);
+  side.append(fold("Rules", rules, !match.result && matchMedia("(width >= 900px)").matches));
 }

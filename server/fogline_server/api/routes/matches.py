@@ -1,3 +1,4 @@
+import asyncio
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
@@ -12,6 +13,7 @@ from fogline_server.api.services import REPLAY_LIMITED, Anyone, Organizer, OwnAl
 from fogline_server.contests.ladder.leaderboard import objections
 from fogline_server.contests.tournament.results.match_places import MatchPlace, match_places
 from fogline_server.errors import Refusal
+from fogline_server.manual.pages import without_links
 from fogline_server.matches.aborting import abort
 from fogline_server.matches.absences import Absence, absences
 from fogline_server.matches.kinds import kind_of
@@ -87,6 +89,8 @@ class Frame(BaseModel):
     frame: int
     view: dict[str, Any]
     step: int | None = None
+    #: If it was asked for: the view in words, or None if the game has none for it.
+    text: str | None = None
 
 
 class TimedMove(BaseModel):
@@ -94,6 +98,13 @@ class TimedMove(BaseModel):
     seat: int
     ms: int
     by: Literal["player", "timeout", "stand_in"]
+    #: If it was asked for. None while the other moves of its step are awaited.
+    label: str | None = None
+
+
+class Rules(BaseModel):
+    #: None if the game has no text.
+    html: str | None
 
 
 class TurnNotes(BaseModel):
@@ -156,6 +167,7 @@ async def get_frames(
     viewer: int | Literal["public", "full"] = "public",
     first: Annotated[int, Query(alias="from", ge=0, le=MAX_QUERY_INTEGER)] = 0,
     limit: Annotated[int, Query(ge=1, le=1000)] = 200,
+    text: bool = False,
     accept: Annotated[str, Header(include_in_schema=False)] = "",
 ) -> Response:
     async with allowance.replay_slot():
@@ -167,7 +179,8 @@ async def get_frames(
         # A player that comes back catches up in all its matches at once, and on their clocks.
         if match.result or viewer != match.seat_of(caller):
             allowance.request(REPLAY_COST)
-        showing = Showing(match.id, viewer, "full" in kind.viewers_for(match, caller), as_msgpack)
+        with_steps = "full" in kind.viewers_for(match, caller)
+        showing = Showing(match.id, viewer, with_steps, as_msgpack, text and not match.games)
         page = await site.archive.frames(match, showing, first, limit, allowance.user)
     return Response(page, media_type=MSGPACK_MEDIA_TYPE if as_msgpack else "application/json")
 
@@ -175,12 +188,21 @@ async def get_frames(
 @router.get(
     "/matches/{match_id}/moves", response_model=list[TimedMove], dependencies=[REPLAY_LIMITED]
 )
-async def get_moves(match_id: str, site: Site, caller: Anyone, allowance: OwnAllowance) -> Response:
+async def get_moves(
+    match_id: str, site: Site, caller: Anyone, allowance: OwnAllowance, labels: bool = False
+) -> Response:
     kind = kind_of(match := await site.archive.summary(match_id))
     kind.check_replayable(match)
     kind.check_viewer(match, caller, "full")
-    moves = await site.archive.play_again(match_id, allowance.user, timed_moves)
+    moves = await site.archive.play_again(match_id, allowance.user, timed_moves, labels)
     return Response(moves, media_type="application/json")
+
+
+@router.get("/matches/{match_id}/rules", dependencies=[REPLAY_LIMITED])
+async def get_rules(match_id: str, site: Site, allowance: OwnAllowance) -> Rules:
+    """As the game's text gives them for this match's options."""
+    text = await site.archive.rules(match_id, allowance.user)
+    return Rules(html=text and await asyncio.to_thread(without_links, text))
 
 
 @router.get("/matches/{match_id}/absences")

@@ -13,7 +13,7 @@ import typer
 from fogline_client import Client, ClientError, Refused
 from fogline_client.client import DEFAULT_SERVER
 from fogline_client.wire import Message
-from fogline_server.cli.output import failing_on, say, show_result
+from fogline_server.cli.output import fail, failing_on, say, show_result
 from fogline_server.cli.replay.argument import File, read
 from fogline_server.cli.replay.convert import export, video
 from fogline_server.cli.replay.dataset import dataset
@@ -74,6 +74,25 @@ def verify(file: File) -> None:
     show_result(match.players, match.result.model_dump())
     say(f"Verified: {len(records)} records of {match.game} lead to this result.")
     say(f"Seed hash: {Seed.of(match.seed).sha256}")
+
+
+@app.command()
+def moves(
+    file: File,
+    seat: Annotated[int | None, typer.Option(min=0, help="Only this seat's moves.")] = None,
+) -> None:
+    """List a replay's moves in words."""
+    from fogline_server.matches.replays.frames import labelled_moves
+
+    transcript = read(file)
+    players = transcript.match.players
+    if seat is not None and seat >= len(players):
+        fail(f"the seats are 0 to {len(players) - 1}, not {seat}")
+    for move in labelled_moves(transcript):
+        if seat in (None, move["seat"]):
+            who = f"{players[move['seat']]} (seat {move['seat']})"
+            default = "" if move["by"] == "player" else " [by default]"
+            say(printable(f"Step {move['step']}, {who}: {move['label']}{default}"))
 
 
 @app.command()

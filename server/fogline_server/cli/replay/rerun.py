@@ -168,11 +168,16 @@ def _lines(again: "Rerun", file: Path, bot: str) -> Iterator[str]:
 
 
 def _difference_lines(difference: "Difference") -> Iterator[str]:
-    """Of two lists that are equally long, such as orders by unit, only the entries that differ."""
+    """Of actions with many parts, such as orders by unit, only the parts that differ."""
     was, now = difference.was, difference.now
     heading = f"Turn {difference.turn} (step {difference.step}):"
     are_tables = all(isinstance(it, list) and it and isinstance(it[0], list) for it in (was, now))
-    if are_tables and len(was) == len(now):
+    if difference.was_label and difference.now_label:
+        before, after = difference.was_label.split("; "), difference.now_label.split("; ")
+        gone = "; ".join(part for part in before if part not in after) or "nothing"
+        new = "; ".join(part for part in after if part not in before) or "nothing"
+        yield f"{heading} was {_brief(gone)}, now {_brief(new)}"
+    elif are_tables and len(was) == len(now):
         changed = [index for index in range(len(was)) if was[index] != now[index]]
         yield heading
         for index in changed[:_PARTS_SHOWN]:

@@ -28,6 +28,6 @@ def read_large_page(transcript: Transcript, showing: Showing, first: int, limit:
             with _paused_lock:
                 _paused[key, frame.frame] = chain(iter([frame]), rest)
             return showing.page(page, frame.frame)
-        page.append(encoded := showing.encode(frame))
+        page.append(encoded := showing.encode(transcript.match, frame))
         size += len(encoded)
     return showing.page(page, None)

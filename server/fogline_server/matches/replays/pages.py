@@ -15,6 +15,7 @@ from fogline_server.matches.model import Match
 from fogline_server.matches.referee.progress import Viewpoint, without_claims
 from fogline_server.matches.referee.records import Record, unpack
 from fogline_server.matches.replays.frames import Frame, at_start
+from fogline_server.matches.replays.text import view_text
 
 #: A page of frames ends with the one that takes it past this many bytes.
 MAX_PAGE_BYTES = 8 * 2**20
@@ -34,9 +35,12 @@ class Showing(NamedTuple):
     viewer: Viewer
     with_steps: bool
     as_msgpack: bool
+    with_text: bool = False
 
-    def encode(self, frame: Frame) -> bytes:
+    def encode(self, match: Match, frame: Frame) -> bytes:
         shown = {"frame": frame.frame, "view": frame.view}
+        if self.with_text:
+            shown["text"] = view_text(match, self.viewer, frame.view)
         if self.with_steps:
             shown["step"] = frame.step
         return to_msgpack(shown) if self.as_msgpack else to_json(shown)
@@ -66,7 +70,7 @@ class Needs(NamedTuple):
 
 class _Reel:
     def __init__(self, showing: Showing, match: Match) -> None:
-        self._showing, self._progress = showing, at_start(match)
+        self._showing, self._match, self._progress = showing, match, at_start(match)
         self._point = Viewpoint(self._progress, showing.viewer)
         self._unplayed: deque[Record] = deque()
         self._frames: deque[bytes] = deque()
@@ -109,7 +113,7 @@ class _Reel:
 
     def _keep_frame(self, wanted: int) -> None:
         frame = Frame(self._point.frame, self._point.view, self._progress.steps)
-        self._frames.append(encoded := self._showing.encode(frame))
+        self._frames.append(encoded := self._showing.encode(self._match, frame))
         self.size += len(encoded)
         while self.size > MAX_REEL_BYTES and self.start < wanted:
             self.size -= len(self._frames.popleft())

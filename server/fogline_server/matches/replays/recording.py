@@ -23,7 +23,7 @@ class Recording(NamedTuple):
     replay: bytes | None
 
 
-def record(transcript: Transcript, viewers: Sequence[Viewer]) -> Recording:
+def record(transcript: Transcript, viewers: Sequence[Viewer], with_text: bool = False) -> Recording:
     """This plays the match again, so it is a worker's job."""
     sees_all, progress = "full" in viewers, at_start(transcript.match)
     points = {viewer: Viewpoint(progress, viewer) for viewer in viewers}
@@ -31,9 +31,11 @@ def record(transcript: Transcript, viewers: Sequence[Viewer]) -> Recording:
     files = {v: gzip.GzipFile("", "wb", _COMPRESSION, buffers[v], mtime=0) for v in viewers}
 
     def keep(viewer: Viewer) -> None:
-        showing = Showing(transcript.match.id, viewer, with_steps=sees_all, as_msgpack=False)
+        showing = Showing(
+            transcript.match.id, viewer, sees_all, as_msgpack=False, with_text=with_text
+        )
         frame = Frame(points[viewer].frame, points[viewer].view, progress.steps)
-        files[viewer].write(showing.encode(frame) + b"\n")
+        files[viewer].write(showing.encode(transcript.match, frame) + b"\n")
 
     for viewer in viewers:
         keep(viewer)
@@ -46,4 +48,4 @@ def record(transcript: Transcript, viewers: Sequence[Viewer]) -> Recording:
     frames = {viewer: buffer.getvalue() for viewer, buffer in buffers.items()}
     if not sees_all:
         return Recording(frames, None, None)
-    return Recording(frames, timed_moves(transcript), write_replay(transcript))
+    return Recording(frames, timed_moves(transcript, with_labels=True), write_replay(transcript))

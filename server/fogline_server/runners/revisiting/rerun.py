@@ -14,6 +14,7 @@ from fogline_server.errors import Refusal
 from fogline_server.matches.kinds import kind_of
 from fogline_server.matches.referee.records import Transcript
 from fogline_server.matches.replays.history import Sent, seat_history
+from fogline_server.matches.replays.text import action_label
 from fogline_server.runners.revisiting.feeding import Answer, Feeder
 
 #: Stands where an action would, for a seat that gave the match up.
@@ -29,6 +30,9 @@ class Difference:
     now: Any
     #: Why `now` is the default action, or why it resigns.
     cause: str | None = None
+    #: The two in the game's words, if it has text.
+    was_label: str | None = None
+    now_label: str | None = None
 
 
 @dataclass
@@ -121,7 +125,12 @@ class Rerun:
         self.compared += 1
         turn = sent.message["turn"]
         if was != now:
-            self.differences.append(Difference(turn, sent.progress.steps, was, now, cause))
+            match, state = self.transcript.match, sent.progress.state
+            labels = [
+                RESIGNS if it is RESIGNS else action_label(match, state, self.seat, it)
+                for it in (was, now)
+            ]
+            self.differences.append(Difference(turn, sent.progress.steps, was, now, cause, *labels))
         elif cause:
             self.failed_alike[turn] = cause
 

@@ -4,12 +4,13 @@ from typing import Any
 from pydantic import BaseModel
 
 from fogline_engines import Clock, Game, get_game
+from fogline_engines.core.text import Text
 from fogline_engines.training.series import has_series
 from fogline_server.api.requests import Body, new_router
 from fogline_server.api.services import REPLAY_LIMITED, OwnAllowance, Site
-from fogline_server.assets import WEB
 from fogline_server.manual.downloads import downloads_for
-from fogline_server.manual.pages import page_files
+from fogline_server.manual.pages import has_rules_page
+from fogline_server.manual.web_files import web_files
 from fogline_server.offered_games import READINESS, check_installed
 
 router = new_router("games")
@@ -32,6 +33,9 @@ class GameFacts(BaseModel):
     config_schema: dict[str, Any]
     action_schema: dict[str, Any]
     has_script: bool
+    has_styles: bool
+    has_picture: bool
+    has_text: bool
     has_series: bool
     takes_setup: bool
     #: Whether the manual has the page `games/NAME`.
@@ -91,6 +95,7 @@ def _current_facts(name: str) -> GameFacts:
 @cache
 def _facts(name: str) -> GameFacts:
     game = get_game(name)
+    files = web_files(game)
     return GameFacts(
         name=game.name,
         title=game.title,
@@ -101,9 +106,12 @@ def _facts(name: str) -> GameFacts:
         clock=game.clock,
         config_schema=game.config_model.model_json_schema(),
         action_schema=game.action_schema(),
-        has_script=(WEB / "games" / f"{game.name}.js").exists(),
+        has_script=f"games/{game.name}.js" in files,
+        has_styles=f"games/{game.name}.css" in files,
+        has_picture=f"games/{game.name}.svg" in files,
+        has_text=isinstance(game, Text),
         has_series=has_series(game),
         takes_setup=type(game).check_setup is not Game.check_setup,
-        has_manual=f"games/{game.name}" in page_files(),
+        has_manual=has_rules_page(game),
         downloads=downloads_for(game),
     )
