@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from fogline_engines import Seed
 from tests.web.support import PHONE, check_accessibility, next_turn, play_house, resign
 
 pytestmark = pytest.mark.slow
@@ -130,7 +131,7 @@ def test_a_game_without_a_script_or_text_is_played_by_buttons_and_keys(page, ser
 def test_the_plain_table_is_played_in_words_on_a_phone(browsers, server):
     page = browsers.open(PHONE, has_touch=True)
     on_the_plain_table(page, server)
-    play_house(page, server, "doudizhu", bot="random", seed=1)
+    play_house(page, server, "doudizhu", bot="random", seed=Seed.of(1).hex)
     expect(page.get_by_role("group", name="View", exact=True)).to_contain_text("Seat 0 leads.")
     send(page, "Search or type an action", "3 4")
     expect(page.locator(".status .problem")).to_contain_text("34 is not a combination")

@@ -26,7 +26,7 @@ export async function loadScript(game) {
     const styles = game.has_styles && loadStylesheet(fileOf(game, "css"));
     const [{ default: script }] = await Promise.all([import(fileOf(game, "js")), styles]);
     if (!script?.mount) throw new TypeError(`${game.name}.js has no default export with mount()`);
-    return script;
+    return { rules: [], holdMs: () => 600, ...script };
   } catch (error) {
     console.error(error);
     return loadPlain(game, `This game's own table failed to load: ${error}`);

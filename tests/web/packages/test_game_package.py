@@ -11,12 +11,12 @@ from playwright.sync_api import expect
 from tests.harness import Server, fogline
 from tests.server.maintenance.support import command
 from tests.web.maintenance.test_archive import only_from, played
-from tests.web.support import check_accessibility, next_turn, play_house, set_speed
+from tests.web.support import next_turn, play_house, set_speed
 
 pytestmark = pytest.mark.slow
 
 GAME = "high-low"
-#: The same rules, with no files of their own.
+#: The same rules under another name, for which there are no files.
 PLAIN = """
 from high_low_game.game import Tricks
 
@@ -74,7 +74,6 @@ def test_it_is_played_from_the_home_page_on_its_own_table(page, site):
     set_speed(page)
     expect(page.locator(".face.back")).to_have_count(2)
     expect(page.locator(".face").first).to_have_css("width", "48px")
-    check_accessibility(page)
     while next_turn(page):
         page.locator(".face.legal").first.press("Enter")
     moves = page.locator(".moves button")

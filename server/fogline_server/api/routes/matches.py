@@ -167,8 +167,8 @@ async def get_frames(
     viewer: int | Literal["public", "full"] = "public",
     first: Annotated[int, Query(alias="from", ge=0, le=MAX_QUERY_INTEGER)] = 0,
     limit: Annotated[int, Query(ge=1, le=1000)] = 200,
-    text: bool = False,
     accept: Annotated[str, Header(include_in_schema=False)] = "",
+    text: bool = False,
 ) -> Response:
     async with allowance.replay_slot():
         match = await site.archive.summary(match_id)
