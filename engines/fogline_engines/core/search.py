@@ -1,7 +1,7 @@
 """What a game may offer to bots that search: full states that fit what one seat has seen."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from fogline_engines.core.chance import Seed
@@ -66,3 +66,21 @@ class Determinizable(ABC):
     @abstractmethod
     def determinizer(self, config: Mapping[str, Any], seat: int) -> Determinizer:
         """`config` is the public one, as a bot is sent it."""
+
+
+def best_by_halving(
+    actions: Sequence[int], play: Callable[[list[int], int, int], Sequence[float]], lead: float
+) -> int:
+    """Try the actions in rounds, and drop the worse half after each: sequential halving.
+
+    `play(actions, number, rounds)` plays round `number` of so many, and gives each action's mean
+    result. The first action is the favourite: another must be `lead` better to displace it.
+    """
+    totals, left = dict.fromkeys(actions, 0.0), list(actions)
+    rounds = (len(actions) - 1).bit_length()
+    for number in range(rounds):
+        # Each round has half the actions of the one before, and so twice the trials for each.
+        for action, mean in zip(left, play(left, number, rounds), strict=True):
+            totals[action] += 2**number * (mean + lead * (action == actions[0]))
+        left = sorted(left, key=lambda action: -totals[action])[: (len(left) + 1) // 2]
+    return left[0]

@@ -11,6 +11,7 @@ from fogline_engines.core.interfaces import Advisor, Roles
 from fogline_engines.core.search import Determinizable, Determinizer
 from fogline_engines.doudizhu import advice
 from fogline_engines.doudizhu.actions import ActionModel
+from fogline_engines.doudizhu.bots.expert import ExpertBot
 from fogline_engines.doudizhu.bots.greedy import GreedyBot
 from fogline_engines.doudizhu.config import DouDizhuConfig
 from fogline_engines.doudizhu.determinizer import DouDizhuDeterminizer
@@ -44,7 +45,7 @@ class DouDizhu(
     default_house_bot = "greedy"
     config_model = DouDizhuConfig
     action_model = ActionModel
-    house_bots = MappingProxyType({"random": RandomBot, "greedy": GreedyBot})
+    house_bots = MappingProxyType({"random": RandomBot, "greedy": GreedyBot, "expert": ExpertBot})
     sample_configs = (
         {},
         {"face_up": 1},

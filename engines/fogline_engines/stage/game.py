@@ -20,11 +20,14 @@ from fogline_engines.core.interfaces import (
     SetupReview,
     SetupReviews,
 )
+from fogline_engines.core.search import Determinizable, Determinizer
 from fogline_engines.errors import BadConfig
 from fogline_engines.rendering.pictures import Painter, Pictures
 from fogline_engines.stage import advice
 from fogline_engines.stage.bots import hosted
+from fogline_engines.stage.bots.expert import Expert
 from fogline_engines.stage.config import StageConfig
+from fogline_engines.stage.determinizer import StageDeterminizer
 from fogline_engines.stage.formats import files
 from fogline_engines.stage.formats.card_sets import BUILT_IN, built_in_file
 from fogline_engines.stage.formats.deck_lists import review_deck
@@ -52,6 +55,7 @@ class Stage(
     SetupReviews,
     Advisor,
     StageText,
+    Determinizable,
 ):
     name = "stage"
     title = "Stage"
@@ -67,6 +71,7 @@ class Stage(
             "random": hosted.Random,
             "heuristic": hosted.Heuristic,
             "greedy": hosted.Greedy,
+            "expert": Expert,
         }
     )
     sample_configs = ({}, {"pool": True, "turn_limit": 30, "force_start_order": 1})
@@ -113,6 +118,9 @@ class Stage(
 
     def load_setup(self, path: Path) -> str:
         return files.load_deck(path)
+
+    def determinizer(self, config: Mapping[str, Any], seat: int) -> Determinizer:
+        return StageDeterminizer(self.read_config(config).ruleset, seat)
 
     def advise(
         self,

@@ -13,7 +13,7 @@ from fogline_engines.core.guards import read_action_id
 from fogline_engines.errors import IllegalAction
 from fogline_engines.kernels.jit import Record, cpu_kernel
 from fogline_engines.stage.actions import refusal
-from fogline_engines.stage.redraw import redraw
+from fogline_engines.stage.inference.beliefs import Beliefs
 from fogline_engines.stage.rules import moves, play
 from fogline_engines.stage.rules.constants import NOBODY, SEATS
 from fogline_engines.stage.rules.records import EVENT_LIST, SEAT, SHARED
@@ -48,11 +48,22 @@ class StageState(GuardedState):
         self._seats["deck_list"] = [ruleset.deck_list(setup) for setup in setups]
         deal_on_cpu(self._shared, self._seats, ruleset.card_table)
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+    @classmethod
+    def sampled(cls, beliefs: Beliefs, chance: Chance) -> Self:
+        state = cls.__new__(cls)
+        state._ruleset = beliefs.ruleset
+        state._shared, state._seats = beliefs.sample(chance)
+        state._event_lists = beliefs.event_lists(state._seats)
+        return state
+
+    def clone(self) -> Self:
         other = copy.copy(self)
         other._shared, other._seats = self._shared.copy(), self._seats.copy()
         other._event_lists = self._event_lists.copy()
         return other
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self.clone()
 
     @property
     def to_act(self) -> tuple[int, ...]:
@@ -84,6 +95,6 @@ class StageState(GuardedState):
         return Standing.by_score(self._seats["points"].tolist())
 
     def redraw_hidden(self, seat: int, chance: Chance) -> State:
-        other = copy.deepcopy(self)
-        redraw(other._shared[0], other._seats, other._event_lists[0], self._ruleset, seat, chance)
-        return other
+        beliefs = Beliefs(self._ruleset, seat)
+        beliefs.observe(self.view(seat))
+        return self.sampled(beliefs, chance)

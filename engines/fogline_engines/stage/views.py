@@ -14,7 +14,7 @@ from fogline_engines.kernels.jit import Record
 from fogline_engines.stage.formats.cards import read_card
 from fogline_engines.stage.rules import events
 from fogline_engines.stage.rules.constants import COLOUR_NAMES, EMPTY, NOBODY
-from fogline_engines.stage.rules.records import EVENT_WIDTH, SEAT, SHARED
+from fogline_engines.stage.rules.records import EVENT_LIST, EVENT_WIDTH, SEAT, SHARED
 from fogline_engines.stage.ruleset import build_card_table
 
 #: The fields of a seat's record that everyone is shown as they are.
@@ -55,6 +55,7 @@ _EVENTS = {
     events.POINT: ("point",),
     events.ROUND: ("round", "round"),
 }
+_KINDS = {name: kind for kind, (name, *_) in _EVENTS.items()}
 #: Events that everyone sees, but whose card only its owner does.
 FACE_DOWN = (events.SET_LIVE, events.DRAW, events.RECALL_LIVE)
 
@@ -135,6 +136,8 @@ def known_shared(view: View, legal: Sequence[int] = ()) -> Record:
     shared = np.zeros(1, SHARED)[0]
     shared["round"], shared["legal_size"] = view["round"], len(legal)
     shared["legal"][: len(legal)] = legal
+    shared["leader"] = view["leader"]
+    shared["to_act"] = NOBODY if view["to_act"] is None else view["to_act"]
     return shared
 
 
@@ -142,14 +145,34 @@ def known_seat(view: View, number: int) -> Record:
     seat, shown = np.zeros(1, SEAT)[0], view["seats"][number]
     for name in COUNTS:
         seat[name] = shown[name]
-    seat["trash_size"] = len(shown["trash"])
-    for name in ("hand", "lives", "history"):
+    seat["number"], seat["trash_size"] = number, len(shown["trash"])
+    for name in ("hand", "lives", "trash", "history"):
         cards = shown.get(name, ())
         seat[name][: len(cards)] = cards
-    seat["bonus_hearts"] = [shown["bonus_hearts"].get(colour, 0) for colour in COLOUR_NAMES]
+    seat["bonus_hearts"] = in_colour_order(shown["bonus_hearts"])
     for slot, member in enumerate(shown["stage"]):
         if member is not None:
             seat["stage"][slot] = member["card"]
             for name in ("bonus_blades", *MARKS):
                 seat[name][slot] = member[name]
     return seat
+
+
+def stored_events(shown: Sequence[Mapping[str, Any]], seats: Record) -> Record:
+    """The event list behind events as `full` is shown them. Their pools go into `seats`."""
+    event_lists = np.zeros(1, EVENT_LIST)
+    event_lists["size"] = len(shown)
+    rows = event_lists["events"].reshape(-1, EVENT_WIDTH)
+    for row, event in zip(rows, shown, strict=False):
+        kind = _KINDS[event["type"]]
+        values = [event[field] for field in _EVENTS[kind][1:]]
+        if kind == events.HEARTS:
+            values[1] = COLOUR_NAMES.index(event["colour"])
+        elif kind == events.POOL:
+            seats[event["seat"]]["pool"] = in_colour_order(event["hearts"])
+        row[: 2 + len(values)] = kind, event["seat"], *values
+    return event_lists
+
+
+def in_colour_order(hearts: Mapping[str, int]) -> list[int]:
+    return [hearts.get(colour, 0) for colour in COLOUR_NAMES]

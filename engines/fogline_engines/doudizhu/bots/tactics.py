@@ -1,8 +1,8 @@
 """How the `greedy` bot judges a move. Of all that is hidden, it reads only the mover's hand."""
 
-from fogline_engines.doudizhu.bots.splitting import MOVE_COST, TURN, hand_cost
+from fogline_engines.doudizhu.bots.splitting import MOVE_COST, NO_MOVE, TURN, hand_cost, move_of
 from fogline_engines.doudizhu.rules import play as rules
-from fogline_engines.doudizhu.rules.cards import Cards, size
+from fogline_engines.doudizhu.rules.cards import Cards
 from fogline_engines.doudizhu.rules.moves import CARDS, KEY, PASS, SIZE, is_bomb
 from fogline_engines.doudizhu.rules.play import NO_TURN, SEATS
 from fogline_engines.kernels.jit import Record, rule, subroutine, wide
@@ -28,11 +28,8 @@ def _an_opponent_holds(table: Record, seat: int, cards: int) -> bool:
 
 @rule
 def _is_one_move(hand: Cards) -> bool:
-    found = False
-    if size(hand) <= _MAX_LAST_MOVE_SIZE:
-        for cards in CARDS:
-            found |= cards == hand
-    return found
+    move = move_of(hand)
+    return bool(move != NO_MOVE and SIZE[move] <= _MAX_LAST_MOVE_SIZE)
 
 
 @rule
@@ -87,11 +84,17 @@ def move_penalty(table: Record, move: int, cost: int) -> int:
     """Lower is better, and a pass scores 0. `cost` is that of the mover's hand."""
     if move == PASS:
         return 0
-    seat, turn = rules.mover(table), rules.turn_to_beat(table)
+    rest = table["hands"][rules.mover(table)] - CARDS[move]
+    return penalty_of_playing(table, rules.turn_to_beat(table), move, cost, hand_cost(rest))
+
+
+@rule
+def penalty_of_playing(table: Record, turn: int, move: int, cost: int, left: int) -> int:
+    """For a move over that of `turn`, which leaves a hand whose cost is `left`."""
+    seat = rules.mover(table)
     rest = table["hands"][seat] - CARDS[move]
     if rest == 0:
         return -_DECISIVE
-    left = hand_cost(rest)
     price = left - cost
     if turn == NO_TURN:
         return _penalty_of_leading(table, seat, move, rest, price)
