@@ -4,6 +4,9 @@ import copy
 from collections.abc import Mapping
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fogline_engines.core.chance import Chance, Seed
 from fogline_engines.core.contract import Standing, State, View, Viewer
 from fogline_engines.core.guarded import GuardedState
@@ -100,6 +103,15 @@ class DouDizhuState(GuardedState):
             return Standing((1,) * SEATS, (0,) * SEATS, sides)
         scores = tuple(scoring.score(table, seat, self._stake) for seat in seats)
         return Standing(Standing.by_score(scores).ranks, scores, sides)
+
+    def table_by_role(self) -> NDArray[np.void]:
+        """For a batch: a copy of the table's record, turned to put the landlord in seat 0."""
+        tables = self._table.array.copy()
+        if (landlord := self._table.record["landlord"]) > LANDLORD:
+            for name in ("hands", "played", "sizes", "seat_bombs", "bombs_left"):
+                tables[name] = np.roll(tables[name], -landlord, axis=1)
+            tables["landlord"] = LANDLORD
+        return tables
 
     def clone(self) -> Self:
         other = copy.copy(self)

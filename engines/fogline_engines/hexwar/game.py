@@ -9,12 +9,14 @@ from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import RandomBot, SeatRange, State, View
 from fogline_engines.core.guarded import GuardedGame
 from fogline_engines.core.interfaces import Advisor, OptionFiles, SampleFiles
+from fogline_engines.core.search import Determinizable, Determinizer
 from fogline_engines.errors import BadConfig
 from fogline_engines.hexwar.actions import ActionModel
 from fogline_engines.hexwar.advice import choices
 from fogline_engines.hexwar.bots.commander import Commander
 from fogline_engines.hexwar.bots.v0 import V0Bot
 from fogline_engines.hexwar.config import HexwarConfig
+from fogline_engines.hexwar.determinizer import HexwarDeterminizer
 from fogline_engines.hexwar.formats.scenario_files import BUILT_IN_FOLDER, load_scenario
 from fogline_engines.hexwar.rules.knowledge import Knowledge
 from fogline_engines.hexwar.rules.limits import MAX_TEAMS
@@ -28,7 +30,14 @@ from fogline_engines.training.tensors import Tensors
 
 
 class Hexwar(
-    GuardedGame[HexwarConfig], OptionFiles, SampleFiles, Advisor, Tensors, Pictures, HexwarText
+    GuardedGame[HexwarConfig],
+    OptionFiles,
+    SampleFiles,
+    Advisor,
+    Determinizable,
+    Tensors,
+    Pictures,
+    HexwarText,
 ):
     name = "hexwar"
     title = "Hexwar"
@@ -71,6 +80,9 @@ class Hexwar(
         if name != "scenario":
             raise BadConfig(f"of hexwar's options, only scenario is read from files, not {name}")
         return load_scenario(path).data
+
+    def determinizer(self, config: Mapping[str, Any], seat: int) -> Determinizer:
+        return HexwarDeterminizer(config, seat)
 
     def advise(
         self,

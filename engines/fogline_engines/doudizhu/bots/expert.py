@@ -67,7 +67,7 @@ def _judge_roughly(tables: Tables, ids: Ids, penalties: Ids) -> None:
 
 
 def _candidates(tables: Tables, legal: Sequence[int]) -> list[int]:
-    """The favourite first, one move of a family at most, and a pass and a bomb if they are legal."""
+    """The favourite first, one move of a family at most, and a pass and a bomb if legal."""
     ids = np.array(legal, np.int32)
     penalties = np.empty_like(ids)
     _judge_roughly(tables, ids, penalties)

@@ -1,5 +1,6 @@
 """Many tables, each of which takes one turn at every step."""
 
+from collections.abc import Sequence
 from math import prod
 from typing import Any
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from fogline_engines.core.guards import true_or_false, whole_number
 from fogline_engines.doudizhu.actions import explain_fault
 from fogline_engines.doudizhu.rules.moves import MOVES
-from fogline_engines.doudizhu.rules.play import DOWN, MAX_FACE_UP_LEVEL, SEATS, TABLE
+from fogline_engines.doudizhu.rules.play import DOWN, MAX_FACE_UP_LEVEL, NOBODY, SEATS, TABLE
 from fogline_engines.doudizhu.training import kernels
 from fogline_engines.doudizhu.training.features import NOISE
 from fogline_engines.doudizhu.training.kernels import LegalIds, Observations, Rows
@@ -77,6 +78,7 @@ class DouDizhuBatch(TurnBasedBatch):
 
         bind, observing = self.device.bind, (self._records_by_row, self._plans, self._observed)
         self._start = bind(kernels.start_episode, *observing)
+        self._observe = bind(kernels.observe_table, *observing)
         self._check = bind(kernels.mark_illegal, self._tables, self._actions, self._refused)
         self._flag = bind(kernels.mark_illegal, self._tables, self._actions, illegal)
         self._play = bind(kernels.take_turn, *observing, self._actions, results, objective_id)
@@ -169,6 +171,24 @@ class DouDizhuBatch(TurnBasedBatch):
         self._house_choices[:] = 0
         self._choosers[name](rows)
         return self._house_choices.copy()
+
+    def _misfit(self, state: Any) -> str | None:
+        from fogline_engines.doudizhu.state import DouDizhuState  # a batch loads without pydantic
+
+        if not isinstance(state, DouDizhuState):
+            return "it is not a state of Dou Dizhu"
+        [table] = state.table_by_role()
+        if table["landlord"] == NOBODY:
+            return "its bidding is not over, and a batch has card play only"
+        if table["face_up"] != self._tables.field("face_up")[0]:
+            return f"it needs a batch with face_up={table['face_up']}"
+        return None
+
+    def _load(self, states: Sequence[Any], rows: NDArray[np.int64]) -> None:
+        for row, state in zip(rows, states, strict=True):
+            self._tables.write(state.table_by_role(), row)
+        self._observe(rows)
+        self._list_moves()
 
     def _kind(self) -> tuple[Any, ...]:
         return *super()._kind(), *self._options

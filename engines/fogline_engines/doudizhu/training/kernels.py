@@ -69,6 +69,11 @@ def start_episode(row: int, rows: Rows, plans: Record, observed: Observations) -
 
 
 @Kernel
+def observe_table(row: int, rows: Rows, plans: Record, observed: Observations) -> None:
+    _observe(row, rows, plans, observed)
+
+
+@Kernel
 def mark_illegal(row: int, tables: Record, actions: Array, refused: Array) -> None:
     table, move = tables[row], wide(actions[row])
     is_legal = 0 <= move < len(CARDS) and not rules.fault(table, move)

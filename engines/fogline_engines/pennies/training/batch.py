@@ -1,5 +1,6 @@
 """Pennies for training. It is the smallest batch, and the one to read before writing another."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -27,8 +28,9 @@ class PenniesBatch(TurnBasedBatch):
         self.obs[:] = self.device.put([observation(seat, seats) for seat in range(seats)])
         self._actions = self._array("actions", np.int8, seats)
         self._house_picks = self.device.zeros((self.n, seats), np.int8)
-        played = self._array("played", np.int32)
-        state = self._chains, played, self._array("totals", np.int32, seats)
+        self._played = played = self._array("played", np.int32)
+        self._totals = self._array("totals", np.int32, seats)
+        state = self._chains, played, self._totals
         results = rewards, done, scores, illegal = (
             self._array("rewards", np.float32, seats),
             self._array("done", np.bool_),
@@ -59,6 +61,20 @@ class PenniesBatch(TurnBasedBatch):
     def _house_actions(self, name: str, seat: int | None) -> Array:
         self._pick(self._every_row)
         return (self._house_picks if seat is None else self._house_picks[:, seat]).copy()
+
+    def _misfit(self, state: Any) -> str | None:
+        from fogline_engines.pennies.state import PenniesState  # a batch loads without pydantic
+
+        if not isinstance(state, PenniesState):
+            return "it is not a state of Pennies"
+        if (its := (state.seat_count, state.view("public")["rounds"])) != (self.seats, self.rounds):
+            return f"it needs a batch with seats={its[0]} and rounds={its[1]}"
+        return None
+
+    def _load(self, states: Sequence[Any], rows: NDArray[np.int64]) -> None:
+        views, put = [state.view("public") for state in states], self.device.put
+        self._played[put(rows)] = put([view["round"] for view in views])
+        self._totals[put(rows)] = put([view["totals"] for view in views])
 
     def _kind(self) -> tuple[Any, ...]:
         return *super()._kind(), self.rounds

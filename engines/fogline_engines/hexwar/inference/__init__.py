@@ -1,0 +1,1 @@
+"""What a team can tell of the enemies that it does not see."""
