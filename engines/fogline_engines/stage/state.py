@@ -66,6 +66,15 @@ class StageState(GuardedState):
         return self.clone()
 
     @property
+    def ruleset(self) -> Ruleset:
+        return self._ruleset
+
+    @property
+    def records(self) -> tuple[Record, Record]:
+        """For a batch to copy: an array of the one shared record, and one of the seats'."""
+        return self._shared, self._seats
+
+    @property
     def to_act(self) -> tuple[int, ...]:
         seat = self._shared["to_act"].item()
         return () if seat == NOBODY else (seat,)

@@ -76,7 +76,7 @@ class _Placement:
         like = [track.unit for track in beliefs.tracks.values() if track.unit.team_id == team]
         model = like[0] if like else None if beliefs.roster else beliefs.first_unit
         if model is None:
-            return None  # all of its units were seen to be destroyed
+            return  # all of its units were seen to be destroyed
         unit = replace(
             unplaced(model),
             agent_id=model.agent_id if like else f"guess of team {team} ",
@@ -91,11 +91,13 @@ class _Placement:
         ):
             if free := sorted(places - beliefs.watch.over(stealth_level) - self._taken):
                 hidden = replace(unit, stealth_level=stealth_level)
-                return self.put(Track(hidden, set()), self._chance.choice(free))
+                self.put(Track(hidden, set()), self._chance.choice(free))
+                return
         for ally in self.units.values():
             if ally.faction_id == unit.faction_id and ally.on_map and not ally.hangar:
                 hangar = Hangar(1, (unit.agent_type,), Amounts(None, None, None))
-                return self._put_aboard(unit, replace(ally, hangar=hangar))
+                self._put_aboard(unit, replace(ally, hangar=hangar))
+                return
 
     def _put_aboard(self, unit: Unit, carrier: Unit) -> None:
         self.units[carrier.agent_id] = replace(

@@ -99,6 +99,8 @@ class StageBatch(TurnBasedBatch):
             )
             for start in (True, False)
         )
+        self._show = self.device.bind(kernels.show_turn, self._records_by_row, results)
+        self._ruleset, self._opponent = ruleset, bot
         self._card_table = ruleset.card_table[0]
         if self.on_illegal != "flag":
             self._refused = self.device.zeros((self.n,), np.bool_)
@@ -183,6 +185,30 @@ class StageBatch(TurnBasedBatch):
             self._choosers[name, seat] = launch
         self._choosers[name, seat](self._every_row)
         return self._house_choices.copy()
+
+    def _misfit(self, state: Any) -> str | None:
+        from fogline_engines.stage.state import StageState  # a batch loads without pydantic
+
+        if not isinstance(state, StageState):
+            return "it is not a state of Stage"
+        if state.ruleset.cards.cards != self._ruleset.cards.cards:
+            return "it has other cards than this batch"
+        if state.ruleset.turn_limit != self._ruleset.turn_limit:
+            return f"it needs a batch with turn_limit={state.ruleset.turn_limit}"
+        if self._opponent != NOBODY and state.to_act == (1,):
+            return "seat 1 is to act, which needs a batch with opponent=None"
+        return None
+
+    def _load(self, states: Sequence[Any], rows: NDArray[np.int64]) -> None:
+        by_row, on_device = self._records_by_row, self.device.put(rows)
+        shared, seats = np.zeros(len(rows), SHARED), np.zeros((SEATS, len(rows)), SEAT)
+        for place, state in enumerate(states):
+            shared[place : place + 1], seats[:, place] = state.records
+        by_row.shared.write(shared, on_device)
+        for records, loaded in zip((by_row.firsts, by_row.seconds), seats, strict=True):
+            loaded["deck_list"] = records.read(on_device)["deck_list"]  # for the episodes to come
+            records.write(loaded, on_device)
+        self._show(on_device)
 
     def _kind(self) -> tuple[Any, ...]:
         return *super()._kind(), *self._options

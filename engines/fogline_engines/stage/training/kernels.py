@@ -88,9 +88,18 @@ def advance(
         if not (progress["over"] and settings.auto_reset):
             break
         starting = True
+    _show_turn(row, rows, results)
+
+
+@Kernel
+def show_turn(row: int, rows: Rows, results: Results) -> None:
+    progress, shared = rows.progress[row], rows.shared[row]
     results.to_act[row] = NOBODY if progress["over"] else shared["to_act"]
     observe_seat(row, rows, wide(shared["to_act"] == 1), results.obs[row])
     write_mask(results.masks[row], shared, not progress["over"])
+
+
+_show_turn = show_turn.body
 
 
 @Kernel
@@ -152,7 +161,7 @@ def bot_action(row: int, rows: Rows, bot: int) -> int:
     seat = wide(shared["to_act"])
     if bot == bots.RANDOM:
         count = wide(rows.progress[row]["actions"])
-        word = threefry(house_bot_key(shared["key"], seat), count, 0, 0, 0)[0]
+        word = threefry(house_bot_key(rows.chains[row]["key"], seat), count, 0, 0, 0)[0]
     me = rows.seconds[row] if seat else rows.firsts[row]
     return bots.choose(bot, shared, me, rows.card_tables[0], word)
 
