@@ -22,8 +22,9 @@ class Track:
     places: set[Hex]
     carriers: set[str] = field(default_factory=set)
     is_visible: bool = False
-    #: The latest turn in which it cannot get further than `places`.
+    #: The latest turn in which it can have moved unseen, and how far that could take it.
     moved_in: int = NEVER
+    reach: frozenset[Hex] = frozenset()
     #: The latest turn in which it was seen to act.
     spent_in: int = NEVER
 
@@ -55,11 +56,12 @@ class Watch:
 
 def let_move(board: Board, tracks: Mapping[str, Track], team: int, turn: int) -> None:
     """Widen the tracks of a team's hidden units by all that they can do in one turn."""
-    moving = [
+    ready = [
         track
         for track in tracks.values()
-        if track.unit.team_id == team and not track.is_visible and track.moved_in != turn
+        if track.unit.team_id == team and not track.is_visible and track.spent_in != turn
     ]
+    moving = [track for track in ready if track.moved_in != turn]
     # A carrier releases before it moves, and its passenger may then move too.
     landings = [
         {
@@ -73,7 +75,9 @@ def let_move(board: Board, tracks: Mapping[str, Track], team: int, turn: int) ->
     starts = [track.places | landed for track, landed in zip(moving, landings, strict=True)]
     carriers = {name: set(track.places) for name, track in tracks.items() if track.unit.hangar}
     for track, start in zip(moving, starts, strict=True):
-        track.places, track.moved_in = _within_a_move(board, track.unit, start), turn
+        track.reach, track.moved_in = frozenset(_within_a_move(board, track.unit, start)), turn
+    for track in ready:
+        track.places |= track.reach  # a hex that was watched earlier in the turn may be so no more
     for track, start in zip(moving, starts, strict=True):
         for name, earlier in carriers.items():
             if tracks[name].unit.accepts(track.unit) and name not in track.carriers:
