@@ -22,6 +22,7 @@ from tests.gpu.support import (
 from tests.vectors import each_vector, vector_files
 
 RULE_SETS = ("final", "launch")
+FEATURES = {"features": True, "rewards": {"match_result": 1, "point_lead": 0.01}}
 
 
 def mixed_actions(batch, step):
@@ -29,9 +30,9 @@ def mixed_actions(batch, step):
     return batch.house_actions("random" if step % 10 == 3 else "greedy")
 
 
-def play_beside_the_cpu(device, n, rules, steps, skipped=0):
+def play_beside_the_cpu(device, n, rules, steps, skipped=0, **options):
     """Compare every step, after `skipped` that only the CPU takes."""
-    cpu, other = (make_batch("lux", n, 5, each, rules=rules) for each in ("cpu", device))
+    cpu, other = (make_batch("lux", n, 5, each, rules=rules, **options) for each in ("cpu", device))
     assert_same_bytes(cpu.reset(), other.reset(), "the first observations")
     if skipped:
         for step in range(skipped):
@@ -88,6 +89,7 @@ def host_beside_the_cpu(steps):
 def test_whole_episodes_on_the_gpu_equal_the_cpus(rules):
     needs_gpu()
     play_beside_the_cpu("cuda", 300, rules, 2 * 505 + 5)
+    play_beside_the_cpu("cuda", 300, rules, 2 * 505 + 5, **FEATURES)
 
 
 @pytest.mark.gpu
@@ -143,13 +145,13 @@ def test_other_libraries_share_the_arrays(library):
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_whole_episodes_in_shuffled_lanes_equal_one_lanes(rules):
-    play_beside_the_cpu(ShuffledLanes(), 6, rules, 505 + 105)
+    play_beside_the_cpu(ShuffledLanes(), 6, rules, 505 + 105, **FEATURES)
 
 
 @pytest.mark.slow
 def test_the_kernels_compile_for_an_h100():
     def use(device):
-        batch = make_batch("lux", 1, device=device)
+        batch = make_batch("lux", 1, device=device, **FEATURES)
         batch.reset()
         batch.action_masks(), batch.house_actions("random"), batch.house_actions("greedy")
 
@@ -158,6 +160,9 @@ def test_the_kernels_compile_for_an_h100():
         "run_schedule",
         "mask_actions",
         "init_memory",
+        "infer",
+        "draw_features",
+        "turn_actions",
         "play_randomly",
         "play_greedily",
     }
@@ -169,7 +174,7 @@ def test_the_kernels_compile_for_an_h100():
 def in_the_simulator():
     import cupy
 
-    play_beside_the_cpu("cuda", 2, "final", steps=3, skipped=503)
+    play_beside_the_cpu("cuda", 2, "final", steps=3, skipped=503, **FEATURES)
     host_beside_the_cpu(3)
     follow_trace(vector_files("lux")[0], steps=3)
 

@@ -136,17 +136,11 @@ def test_running_with_collect_wins_a_match_and_marks_true_point_tiles(page, serv
     seen, truth = views(server, match, 1), views(server, match)[-1]
     assert (truth["steps"], truth["team_wins"]) == (101, [0, 1])
     assert seen[-2]["team_points"][1] > 30
-    marked = page.evaluate(
-        """async (text) => {
-          const { CERTAIN, Memories } = await import("./games/lux/memory.js");
-          const views = JSON.parse(text);
-          const scene = { view: views[100], frame: 100, earlier: (frame) => views[frame] };
-          const { points } = new Memories().at(scene, 1);
-          return [...points.keys()].filter((cell) => points[cell] === CERTAIN);
-        }""",
-        json.dumps(seen),
-    )
-    assert marked
+    frames = page.request.get(f"{server.url}/api/v1/matches/{match}/frames?viewer=1&deduced=true")
+    marked = frames.json()["frames"][101]["deduced"]["point_tiles"]
+    page.mouse.move(*place(page, 0, 23))
+    page.mouse.move(*place(page, *divmod(marked[0], 24)))
+    expect(page.locator(".lux .tooltip")).to_contain_text("Has scored")
     assert all(truth["point_tiles"][cell // 24][cell % 24] for cell in marked)
 
     resign(page)

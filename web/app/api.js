@@ -195,7 +195,7 @@ export const getMatch = (id, signal) => get(matchPath(id), signal);
 
 /**
  * @param {string} id
- * @param {{ viewer: Viewer, from: number, limit: number, text?: "true" }} query
+ * @param {{ viewer: Viewer, from: number, limit: number, text?: "true", deduced?: "true" }} query
  * @param {AbortSignal} signal
  * @returns {Promise<{ frames: Frame[], next: number | null }>}
  */

@@ -17,6 +17,7 @@
  * @property {(root: HTMLElement, view: View, seat: number, match: Match) => Places | null} [places]
  *   Where the marks of that seat's bot go, in the scene that has just been drawn.
  * @property {string} [afterTimeout] Ends the sentence "Your time ran out, so …".
+ * @property {boolean} [deduces] It draws what the game's `Deductions` work out for a seat.
  * @property {boolean} [rapid] People click through its turns on purpose, so a new turn takes even
  *   the second half of a double click, or a key that is held down.
  * @property {(desk: SetupDesk) => () => unknown} [setup] Mounts an editor for what a seat brings.
@@ -53,6 +54,8 @@
  * @property {View} view
  * @property {number} frame
  * @property {(frame: number) => View | undefined} earlier This viewer's views before `frame`.
+ * @property {any} deduced For a script that `deduces`: what this seat has worked out by this frame.
+ *   Undefined until it has come, when the frame is drawn again. Null if there is none.
  * @property {Turn | null} turn Set only while the person may act on this very view.
  * @property {unknown} sent The action with which this page has answered this view, if any.
  * @property {string | null} fullOpens When this visitor may see everything, such as "when the match
@@ -194,7 +197,8 @@
 
 /**
  * `step` lines up different viewers' frames. The socket never gives it.
- * @typedef {{ frame: number, view: unknown, step?: number | null, text?: string | null }} Frame
+ * @typedef {{ frame: number, view: unknown, step?: number | null, text?: string | null,
+ *   deduced?: unknown }} Frame
  */
 
 /** @typedef {{ step: number, seat: number, ms: number, by: string, label: string | null }} Move */

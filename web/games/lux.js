@@ -30,6 +30,7 @@ export default {
   toAct: () => TEAMS,
   afterTimeout: "your units stood still for a step",
   rapid: true,
+  deduces: true,
 
   caption(view) {
     const { match, step, over } = progressOf(view);

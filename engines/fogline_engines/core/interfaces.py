@@ -82,6 +82,14 @@ class Advisor(ABC):
         """
 
 
+class Deductions(ABC):
+    """What a seat can work out from all its views so far, for a page to mark on the board."""
+
+    @abstractmethod
+    def deducer(self, config: Mapping[str, Any], seat: int) -> Callable[[View], Any]:
+        """It is called with each of the seat's views in turn, and gives JSON data but not null."""
+
+
 class StarterKits(ABC):
     """The game has official starter kits, whose bots read a line of JSON and answer with one."""
 

@@ -1,9 +1,13 @@
-"""For the page: which saps are legal."""
+"""For the page: which saps are legal, and what a seat has worked out about point tiles."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
+import numpy as np
+
 from fogline_engines.errors import EngineError
+from fogline_engines.lux.inference.records import CERTAIN, UNLIKELY
+from fogline_engines.lux.inference.seat import SeatKnowledge
 from fogline_engines.lux.rules.board import MAX_ENERGY, SIZE
 from fogline_engines.lux.rules.combat import can_afford_sap, sap_offsets
 
@@ -22,3 +26,18 @@ def advise(config: Mapping[str, Any], question: object) -> dict[str, Any]:
         "min_energy": min(each for each in range(MAX_ENERGY + 1) if can_afford_sap(each, cost)),
         "areas": [[[left, top, right, bottom] for top, bottom in spans] for left, right in spans],
     }
+
+
+def deducer(config: Mapping[str, Any], seat: int) -> Callable[[Any], dict[str, list[int]]]:
+    """Gives the cells that are proven to score, and those that there is reason to try."""
+    knowledge = SeatKnowledge(config, seat)
+
+    def deduce(view: Any) -> dict[str, list[int]]:
+        knowledge.observe(view)
+        chance = knowledge.record["point_chance"]
+        return {
+            "point_tiles": np.flatnonzero(chance == CERTAIN).tolist(),
+            "may_score": np.flatnonzero((chance > UNLIKELY) & (chance < CERTAIN)).tolist(),
+        }
+
+    return deduce

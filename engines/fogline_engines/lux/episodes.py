@@ -1,6 +1,8 @@
 """Hosted episodes' memory: one row for each. Views are made from its copy on the host."""
 
-from typing import Any
+import weakref
+from collections import deque
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,10 +51,33 @@ class _Block:
         self._launches[schedule](rows)
 
 
+#: Rows of copies that are gone. To make and bind one takes twenty times as long as to fill it.
+_SPARE_ROWS: deque[_Block] = deque(maxlen=256)
+
+
 class Episodes:
     def __init__(self, size: int, device: Device = _HOST) -> None:
         self._device = device
         self._allocate(size)
+
+    @classmethod
+    def single(cls) -> Self:
+        """One row on the CPU, to be reset or copied into. Its arrays are good while it lives."""
+        try:
+            block = _SPARE_ROWS.pop()
+        except IndexError:
+            block = _Block(_HOST, 1)
+        made = cls.__new__(cls)
+        made._device = _HOST
+        made._use(block)
+        weakref.finalize(made, _SPARE_ROWS.append, block)
+        return made
+
+    def copy_of(self, row: int) -> Self:
+        copy = self.single()
+        for new, old in zip(copy.__getstate__(), self.__getstate__(), strict=True):
+            new[0] = old[row]
+        return copy
 
     def __len__(self) -> int:
         return len(self.records)
@@ -66,7 +91,10 @@ class Episodes:
         self._refill(len(arrays[0]), arrays)
 
     def _allocate(self, size: int) -> None:
-        self._host = host = _Block(_HOST, size)
+        self._use(_Block(_HOST, size))
+
+    def _use(self, host: _Block) -> None:
+        self._host, size = host, len(host.actions)
         self._on_gpu = None if self._device.name == "cpu" else _Block(self._device, size)
         self.records, self.actions = host.records.read(), host.actions
         self.observations = host.observations

@@ -1,6 +1,6 @@
 """Lux behind the game contract."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -10,17 +10,19 @@ from numpy.typing import NDArray
 from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import Arena, SeatRange, State, View
 from fogline_engines.core.guarded import GuardedGame
-from fogline_engines.core.interfaces import Advisor, BotTemplate, KaggleAgents
+from fogline_engines.core.interfaces import Advisor, BotTemplate, Deductions, KaggleAgents
+from fogline_engines.core.search import Determinizable, Determinizer
 from fogline_engines.kernels.selection import open_device
 from fogline_engines.lux import advice
 from fogline_engines.lux.actions import stored_actions
-from fogline_engines.lux.bots.hosted import GreedyLuxBot, RandomLuxBot
+from fogline_engines.lux.bots.hosted import ExpertLuxBot, GreedyLuxBot, RandomLuxBot
 from fogline_engines.lux.config import ActionModel, LuxConfig
 from fogline_engines.lux.episodes import Episodes
 from fogline_engines.lux.formats.export import LuxExports
 from fogline_engines.lux.formats.kits import LuxKits
 from fogline_engines.lux.rules.board import TEAMS
 from fogline_engines.lux.rules.parameters import TOLD, TOLD_CONSTANTS
+from fogline_engines.lux.search.determinizer import LuxDeterminizer
 from fogline_engines.lux.state import LuxArena, LuxState
 from fogline_engines.lux.text import LuxText
 from fogline_engines.lux.training.batch import LuxBatch
@@ -36,6 +38,8 @@ _FORMATS = Path(__file__).with_name("formats")
 class Lux(
     GuardedGame[LuxConfig],
     Advisor,
+    Deductions,
+    Determinizable,
     Batched,
     Tensors,
     ReplayedInBatches,
@@ -54,12 +58,22 @@ class Lux(
     default_house_bot = "greedy"
     config_model = LuxConfig
     action_model = ActionModel
-    house_bots = MappingProxyType({"random": RandomLuxBot, "greedy": GreedyLuxBot})
+    house_bots = MappingProxyType(
+        {"random": RandomLuxBot, "greedy": GreedyLuxBot, "expert": ExpertLuxBot}
+    )
     sample_configs = ({}, {"rules": "launch", "unit_sap_cost": 10, "unit_sap_dropoff_factor": 0.75})
     batch_type = LuxBatch
     encoder_class = LuxEncoder
     encoder_options = LuxOptions
-    sample_environments = ({}, {"masks": True, "config": {"rules": "launch"}})
+    sample_environments = (
+        {},
+        {
+            "masks": True,
+            "features": True,
+            "rewards": {"point_lead": 0.01},
+            "config": {"rules": "launch"},
+        },
+    )
     flat_options = MappingProxyType({"masks": True})
     frame_rate = 10
     bot_template = _FORMATS / "new_bot.py.txt"
@@ -79,6 +93,12 @@ class Lux(
         question: object,
     ) -> Any:
         return advice.advise(config, question)
+
+    def deducer(self, config: Mapping[str, Any], seat: int) -> Callable[[View], Any]:
+        return advice.deducer(config, seat)
+
+    def determinizer(self, config: Mapping[str, Any], seat: int) -> Determinizer:
+        return LuxDeterminizer(config, seat)
 
     def seat_batch(self, seating: Seating) -> SeatBatch:
         return LuxSeatBatch(seating)

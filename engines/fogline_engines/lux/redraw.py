@@ -49,13 +49,25 @@ def redraw(episodes: Episodes, row: int, seat: int, chance: Chance) -> Episodes:
     other.actions[0, seat] = episodes.actions[row, seat]
     other.actions[0, 1 - seat, :, 0] = [chance.below(SAP) for _ in range(SLOTS)]
 
-    # The seat sees its own sensor mask, so that is kept. The rest of both views is made anew.
-    other.run(phases.SHOW, _ONLY_ROW)
-    other.observations["sensor_mask"][0, seat] = sensed.reshape(SIZE, SIZE)
-    power = other.vision_power[0, seat].reshape(CELLS)
-    power[:] = np.where(sensed, np.maximum(power, 1), np.minimum(power, 0))
-    other.run((phases.OBSERVE,), _ONLY_ROW)
+    show_as_sensed(other, seat, sensed)
     return other
+
+
+def show_as_sensed(single: Episodes, seat: int, sensed: Record) -> None:
+    """Make both views anew, but for the seat's sensor mask, which is from before the drift."""
+    single.run(phases.SHOW, _ONLY_ROW)
+    single.observations["sensor_mask"][0, seat] = sensed.reshape(SIZE, SIZE)
+    power = single.vision_power[0, seat].reshape(CELLS)
+    power[:] = np.where(sensed, np.maximum(power, 1), np.minimum(power, 0))
+    single.run((phases.OBSERVE,), _ONLY_ROW)
+
+
+def stand_nodes(episode: Record, field: int) -> None:
+    """Put a field in force, and the emitting nodes where they give it."""
+    episode["energy_field"] = field
+    (ux, vx), (uy, vy) = (AXIS_PLACES[place] for place in divmod(field, AXIS_PLACE_COUNT))
+    episode["node_x"][[0, PAIRS]] = ux, EDGE - vy
+    episode["node_y"][[0, PAIRS]] = uy, EDGE - vx
 
 
 def _redraw_energy(episode: Record, real: Record, sensed: Record, chance: Chance) -> None:
@@ -64,10 +76,7 @@ def _redraw_energy(episode: Record, real: Record, sensed: Record, chance: Chance
     fitting = np.flatnonzero((seen == seen[real["energy_field"]]).all(axis=1))
     if episode["final_rules"]:
         fitting = fitting[np.maximum(*np.divmod(fitting, AXIS_PLACE_COUNT)) < SIZE]
-    episode["energy_field"] = field = chance.choice(fitting.tolist())
-    (ux, vx), (uy, vy) = (AXIS_PLACES[place] for place in divmod(field, AXIS_PLACE_COUNT))
-    episode["node_x"][[0, PAIRS]] = ux, EDGE - vy
-    episode["node_y"][[0, PAIRS]] = uy, EDGE - vx
+    stand_nodes(episode, chance.choice(fitting.tolist()))
 
 
 def _redraw_units(

@@ -1,7 +1,7 @@
 """A hosted episode is a row of a batch: its own, or one that an arena shares among many."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,6 +65,15 @@ class LuxState(GuardedState, Lockstep):
 
     def standing(self) -> Standing:
         return Standing.by_score(self._episodes.records[self._row]["team_wins"].tolist())
+
+    def clone(self) -> Self:
+        """The clone lies on the CPU and in no arena."""
+        return type(self)(self._episodes.copy_of(self._row), 0)
+
+    def arrays(self) -> tuple[np.void, dict[str, NDArray[Any]]]:
+        """For a batch to copy: the episode's record, and both teams' observations."""
+        episodes, row = self._episodes, self._row
+        return episodes.records[row], {k: field[row] for k, field in episodes.observations.items()}
 
     def redraw_hidden(self, seat: int, chance: Chance) -> State:
         return LuxState(redraw(self._episodes, self._row, seat, chance), 0)

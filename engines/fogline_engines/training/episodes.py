@@ -156,6 +156,10 @@ class Episodes(CopiedWhole):
         """Take an action as a bot would send it. An illegal one raises IllegalAction."""
         self.chosen[seat] = self.state.check(seat, action)
 
+    def choose_as_learner(self, seat: int, action: Any) -> None:
+        """`choose`, for an action that fits the encoder's observations."""
+        self.choose(seat, self.encoders[seat].game_action(action))
+
     def step(self) -> list[float]:
         """Apply what was chosen, and return each seat's reward."""
         actions, self.chosen = self.chosen, {}

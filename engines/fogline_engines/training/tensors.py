@@ -143,6 +143,8 @@ class Replayed(NamedTuple):
     observations: dict[str, NDArray[Any]]
     #: By match and seat, at the end.
     scores: NDArray[Any]
+    #: As a learner would give them. None if that is as they were played.
+    actions: NDArray[Any] | None = None
 
 
 class ReplayedInBatches(ABC):

@@ -113,7 +113,7 @@ class Encoding:
             own = columns[result.seat]
             for name, array in _named(encoders[result.seat].observation(view)).items():
                 own[name].append(array)
-            own["action"].append(action)
+            own["action"].append(encoders[result.seat].learner_action(action))
             if legal is not None:
                 own["legal"] += legal
                 own["legal_count"].append(len(legal))
@@ -133,7 +133,7 @@ class Encoding:
         assert isinstance(first.engine, ReplayedInBatches)
         seeds = [Seed.of(each.match.seed) for each in waiting]
         actions = np.stack([each.actions for each in waiting])
-        observations, scores = first.engine.replay_batch(
+        observations, scores, as_given = first.engine.replay_batch(
             first.game_config, seeds, actions, self._checked_options
         )
         score_range = at_start(first).state.standing().score_range
@@ -145,7 +145,7 @@ class Encoding:
                 self._skip(name, str(error))
                 continue
             results = seat_results(match, match.public_config)
-            named = _named(observations) | {"action": actions}
+            named = _named(observations) | {"action": actions if as_given is None else as_given}
             for seat in (seat for seat in seats if is_own[seat].any()):
                 steps = slice(None) if is_own[seat].all() else is_own[seat]
                 yield Trajectory(results[seat], {k: a[row, seat][steps] for k, a in named.items()})

@@ -4,7 +4,7 @@ import pytest
 from fogline_engines import Seed, make_batch
 from fogline_engines.core.selfplay import joint_actions
 from fogline_engines.core.views import plain, same
-from fogline_engines.lux.bots.beliefs import CERTAIN
+from fogline_engines.lux.inference.records import CERTAIN
 from fogline_engines.training.seeding import house_bot_key
 from tests.engines.lux.support import RULE_SETS, play_batch, seat_bot, start
 
@@ -16,9 +16,9 @@ def test_greedy_beats_random_and_finds_the_point_tiles(rules, seat):
     bots = ["random", "greedy"] if seat else ["greedy", "random"]
     batch, step = play_batch(200, bots, rules=rules)
     assert (step.scores[:, seat] >= 3).sum() >= 190
-    believed = batch._bots["greedy", seat][0].field("odds") == CERTAIN
+    believed = batch._bots["greedy", seat].knowledge.field("point_chance") == CERTAIN
     real = batch._episodes.field("relic_weights") > 0
-    assert real[believed].mean() > 0.99
+    assert real[believed].all()
     assert believed[real].mean() > 0.9
 
 

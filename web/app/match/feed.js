@@ -1,10 +1,12 @@
-import { Refusal, getFrames, ignoreAbort } from "../api.js";
+import { Refusal, getFrames, ignoreAbort, sleep } from "../api.js";
 
 /** @import { Frame, Viewer } from "../types.js" */
 
 // A short first page brings the first picture sooner.
 const FIRST_PAGE = 40;
 const PAGE = 500;
+// An onlooker's requests count for more against their rate limit than a player's own.
+const ONLOOKER_PAUSE_MS = 1000;
 
 /** One viewer's frames of one match, in order and without gaps, however they arrive. */
 export class Feed {
@@ -17,6 +19,8 @@ export class Feed {
   #id;
   #signal;
   #onChange;
+  #deduces;
+  #deducing = false;
   /** @type {Map<number, Frame>} Frames from the socket that wait for a gap before them to fill. */
   #early = new Map();
   /** @type {(() => void)[]} */
@@ -27,8 +31,10 @@ export class Feed {
    * @param {Viewer} viewer
    * @param {AbortSignal} signal
    * @param {() => void} onChange
+   * @param {boolean} deduces Whether frames are to have what the engine works out for the seat.
    */
-  constructor(id, viewer, signal, onChange) {
+  constructor(id, viewer, signal, onChange, deduces = false) {
+    this.#deduces = deduces;
     this.#id = id;
     this.#signal = signal;
     this.#onChange = onChange;
@@ -96,8 +102,28 @@ export class Feed {
    * @param {number} from
    * @param {number} limit
    */
-  #page(from, limit) {
-    return getFrames(this.#id, { viewer: this.viewer, from, limit }, this.#signal);
+  async #page(from, limit) {
+    const deduced = this.#deduces ? "true" : undefined;
+    const page = await getFrames(this.#id, { viewer: this.viewer, from, limit, deduced }, this.#signal);
+    for (const frame of page.frames) frame.deduced ??= null;
+    return page;
+  }
+
+  /** The socket brings views alone, so what is worked out from them is fetched afterwards. */
+  async #fetchDeductions() {
+    this.#deducing = true;
+    for (let from; (from = this.frames.findIndex(({ deduced }) => deduced === undefined)) >= 0;) {
+      const lacking = this.frames.slice(from, from + PAGE);
+      const { frames } = await this.#page(from, lacking.length).catch((error) => {
+        if (!(error instanceof Refusal)) throw error;
+        return { frames: /** @type {Frame[]} */ ([]) };
+      });
+      lacking.forEach((frame, index) => (frame.deduced = frames[index]?.deduced ?? null));
+      this.#changed();
+      // Only those who may see everything are told the steps of a live match.
+      if (typeof frames[0]?.step === "number") await sleep(ONLOOKER_PAUSE_MS, this.#signal);
+    }
+    this.#deducing = false;
   }
 
   /** @param {Frame} frame */
@@ -114,5 +140,6 @@ export class Feed {
     if (this.#signal.aborted) return;
     for (const wake of this.#waiting.splice(0)) wake();
     this.#onChange();
+    if (this.#deduces && !this.#deducing) this.#fetchDeductions().catch(ignoreAbort);
   }
 }

@@ -299,13 +299,15 @@ class MatchPage {
     const before = this.#drawn;
     const sent = playing && this.#seat?.sent?.frame === frame ? this.#seat.sent : null;
     const fullOpens = this.#openViewpoints.includes("full") ? null : whenItOpens(match);
-    const state = `${turn?.number} ${playing} ${result !== null} ${sent !== null} ${fullOpens}`;
+    const { view, deduced } = feed.frames[frame];
+    const state = `${turn?.number} ${playing} ${result !== null} ${sent !== null} ${fullOpens} ${deduced === undefined}`;
     if (before.feed === feed && before.frame === frame && before.state === state) return;
     this.#drawn = { feed, frame, state };
     Object.assign(this.#element.dataset, { viewer: feed.viewer, frame });
     this.#draw({
       viewer: feed.viewer,
-      view: feed.frames[frame].view,
+      view,
+      deduced,
       frame,
       earlier: (index) => (index < frame ? feed.frames[index]?.view : undefined),
       turn,

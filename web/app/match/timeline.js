@@ -18,6 +18,7 @@ export class Timeline {
   /** @type {Map<Viewer, Feed>} */
   #feeds = new Map();
   #ended;
+  #deduces;
   #dropped = false;
   #heardSinceDrop = false;
   /**
@@ -37,6 +38,7 @@ export class Timeline {
     this.match = match;
     this.#signal = signal;
     this.#onChange = onChange;
+    this.#deduces = script.deduces ?? false;
     this.#ended = match.status !== "live";
     this.playback = new Playback((at) => script.holdMs(this.shown?.frames[at].view), onChange);
   }
@@ -89,9 +91,10 @@ export class Timeline {
 
   /** @param {Viewer} viewer */
   #want(viewer) {
+    const deduces = this.#deduces && typeof viewer === "number";
     const feed =
       this.#feeds.get(viewer) ??
-      new Feed(this.match.id, viewer, this.#signal, () => this.#feedChanged());
+      new Feed(this.match.id, viewer, this.#signal, () => this.#feedChanged(), deduces);
     // A live match's feed falls behind while another is watched, so only a replay's are kept.
     if (this.#ended) this.#feeds.set(viewer, feed);
     this.wanted = feed;

@@ -39,6 +39,8 @@ export class Board {
   #world = null;
   /** @type {Memory | null} */
   #memory = null;
+  /** @type {Uint8Array | undefined} The marks on screen. A live step's come after its view. */
+  #points;
   /** @type {Marks | null} */
   #marks = null;
   /** @type {Position | null} */
@@ -106,7 +108,9 @@ export class Board {
    */
   show(world, memory, glideMs) {
     // The same step is shown again when its turn opens, and then glides on.
-    if (memory !== null && memory === this.#memory) return;
+    const [sameStep, newMarks] = [memory === this.#memory, memory?.points !== this.#points];
+    this.#points = memory?.points;
+    if (memory !== null && sameStep) return newMarks ? this.repaint() : undefined;
     const still = matchMedia("(prefers-reduced-motion)").matches;
     const ms = still || glideMs === null || glideMs < MIN_GLIDE_MS ? 0 : glideMs;
     this.#glide = { since: performance.now(), ms };

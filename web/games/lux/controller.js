@@ -153,8 +153,10 @@ export class Controller {
       this.#board.closeIn(own ?? { x: corner, y: corner });
       if (own && !this.#saved.found) this.#notice = NO_ORDERS;
     }
+    const marksCame = scene.deduced && this.#scene?.deduced === undefined;
     this.#scene = scene;
     if (scene.frame > this.#newest.frame) this.#readStep(scene, world, memory);
+    else if (marksCame && scene.frame === this.#newest.frame) this.#replan();
     if (!this.#saps && scene.turn && scene.turn.number !== this.#askedInTurn) {
       this.#askedInTurn = scene.turn.number;
       this.#askForSaps();
@@ -241,7 +243,8 @@ export class Controller {
 
   #schedule() {
     clearTimeout(this.#timer);
-    if (!this.#running || !this.#scene?.turn) return;
+    // Units that collect go by the marks, which come a moment after the view.
+    if (!this.#running || !this.#scene?.turn || this.#scene.deduced === undefined) return;
     this.#timer = setTimeout(() => this.#send(), this.#sentAt + this.#stepMs - performance.now());
   }
 

@@ -1,15 +1,11 @@
-// What a seat can remember and work out from its own views: terrain, relics and point tiles.
+// What a seat has seen of terrain and relics, and the engine's marks on point tiles.
 
-import { RELIC_REACH, TILES, cellOf, chebyshev, mirror, relicsOf, unitsOf } from "./world.js";
+import { TILES, chebyshev, mirror, relicsOf } from "./world.js";
 
 /** @import { Scene } from "../../app/types.js" */
 /** @import { SeatView, Position, View } from "./world.js" */
 
 export const [NO_POINTS, POSSIBLE, CERTAIN] = [0, 1, 2];
-
-const MAX_CLUES = 60;
-
-/** @typedef {{ cells: number[], points: number }} Clue That many of these tiles score. */
 
 /**
  * The arrays are indexed by `cellOf`.
@@ -20,7 +16,7 @@ const MAX_CLUES = 60;
  * @property {Int8Array} energy
  * @property {Position[]} relics
  * @property {Uint8Array} points
- * @property {Clue[]} clues Those that settle nothing yet.
+ * @property {boolean} marked Whether `points` are this step's. If not, they are the last that came.
  */
 
 /** Each seat's memory at each frame, kept so that seeking costs nothing. */
@@ -32,33 +28,42 @@ export class Memories {
    * @param {Scene<View>} scene
    * @param {number} team
    */
-  at({ view, frame, earlier }, team) {
+  at({ view, frame, earlier, deduced }, team) {
     const memories = this.#byTeam[team];
     for (let next = memories.length; next <= frame; next++) {
-      const seen = /** @type {SeatView} */ (earlier(next) ?? view);
-      const gained = seen.team_points[team] - (earlier(next - 1)?.team_points[team] ?? 0);
-      memories.push(remember(memories.at(-1), seen, team, gained));
+      memories.push(remember(memories.at(-1), /** @type {SeatView} */ (earlier(next) ?? view)));
     }
-    return memories[frame];
+    const memory = memories[frame];
+    if (deduced && !memory.marked) {
+      [memory.points, memory.marked] = [marks(deduced), true];
+      for (const later of memories.slice(frame + 1)) if (!later.marked) later.points = memory.points;
+    }
+    return memory;
   }
+}
+
+/** @param {{ point_tiles: number[], may_score: number[] }} deduced */
+function marks({ point_tiles, may_score }) {
+  const points = new Uint8Array(TILES.length).fill(NO_POINTS);
+  for (const cell of may_score) points[cell] = POSSIBLE;
+  for (const cell of point_tiles) points[cell] = CERTAIN;
+  return points;
 }
 
 /**
  * @param {Memory | undefined} before
  * @param {SeatView} view
- * @param {number} team
- * @param {number} gained
  */
-function remember(before, view, team, gained) {
+function remember(before, view) {
   /** @type {Memory} */
   const memory = {
     step: view.steps,
     seenAt: before?.seenAt.slice() ?? new Int16Array(TILES.length).fill(-1),
     terrain: before?.terrain.slice() ?? new Int8Array(TILES.length),
     energy: before?.energy.slice() ?? new Int8Array(TILES.length),
-    points: before?.points.slice() ?? new Uint8Array(TILES.length),
+    points: before?.points ?? new Uint8Array(TILES.length),
+    marked: false,
     relics: before?.relics ?? [],
-    clues: before?.clues ?? [],
   };
   TILES.forEach(({ x, y }, cell) => {
     if (!view.sensor_mask[x][y]) return;
@@ -66,61 +71,9 @@ function remember(before, view, team, gained) {
     memory.terrain[cell] = view.map_features.tile_type[x][y];
     memory.energy[cell] = view.map_features.energy[x][y];
   });
-  for (const relic of relicsOf(view)) {
-    if (!memory.relics.some((known) => chebyshev(known, relic) === 0)) noteRelic(memory, relic);
-  }
-  // A match's closing points are never shown, and a dying unit scores under one rule set only.
-  const own = unitsOf(view).filter((unit) => unit.team === team);
-  if (view.match_steps > 0 && own.every((unit) => unit.energy >= 0)) {
-    deduce(memory, { cells: [...new Set(own.map(cellOf))], points: gained });
+  for (const relic of relicsOf(view).flatMap((seen) => [seen, mirror(seen)])) {
+    const isKnown = memory.relics.some((known) => chebyshev(known, relic) === 0);
+    if (!isKnown) memory.relics = [...memory.relics, relic];
   }
   return memory;
-}
-
-/**
- * @param {Memory} memory
- * @param {number} cell
- * @param {number} belief
- */
-function setBelief({ points }, cell, belief) {
-  points[cell] = points[cellOf(mirror(TILES[cell]))] = belief;
-}
-
-/**
- * A relic may have only just appeared, so tiles around it that gave nothing may do so now.
- * @param {Memory} memory
- * @param {Position} relic
- */
-function noteRelic(memory, relic) {
-  const twins = chebyshev(relic, mirror(relic)) === 0 ? [relic] : [relic, mirror(relic)];
-  memory.relics = [...memory.relics, ...twins];
-  memory.clues = [];
-  TILES.forEach((tile, cell) => {
-    const near = chebyshev(tile, relic) <= RELIC_REACH;
-    if (near && memory.points[cell] === NO_POINTS) setBelief(memory, cell, POSSIBLE);
-  });
-}
-
-/**
- * @param {Memory} memory
- * @param {Clue} latest
- */
-function deduce(memory, latest) {
-  const { points } = memory;
-  // Points from a relic that is still unseen can mislead, which shows when they fail to come.
-  const trusted = latest.cells.filter((cell) => points[cell] === CERTAIN);
-  if (trusted.length > latest.points) for (const cell of trusted) setBelief(memory, cell, POSSIBLE);
-
-  let clues = [...memory.clues, latest];
-  for (let before = Infinity; clues.length < before;) {
-    before = clues.length;
-    clues = clues.filter((clue) => {
-      const open = clue.cells.filter((cell) => points[cell] === POSSIBLE);
-      const left = clue.points - clue.cells.filter((cell) => points[cell] === CERTAIN).length;
-      if (left === 0) for (const cell of open) setBelief(memory, cell, NO_POINTS);
-      else if (left === open.length) for (const cell of open) setBelief(memory, cell, CERTAIN);
-      return left > 0 && left < open.length;
-    });
-  }
-  memory.clues = clues.slice(-MAX_CLUES);
 }

@@ -2,18 +2,22 @@
 
 from typing import Any
 
+import numpy as np
+
 from fogline_engines.kernels.jit import Record, rule, wide
 from fogline_engines.kernels.kernel import DONE, LaneKernel
 from fogline_engines.kernels.threefry import threefry
-from fogline_engines.lux.bots import beliefs
-from fogline_engines.lux.bots.beliefs import CERTAIN, NO_POINTS, expected_gain, is_trusted
+from fogline_engines.lux.bots.memory import COMMON_MEMORY
+from fogline_engines.lux.inference.records import CERTAIN, NO_POINTS, UNLIKELY
 from fogline_engines.lux.kernels.observations import Observation, observation_of, unit_position
 from fogline_engines.lux.rules.board import (
     APPEARANCE_WINDOW,
     ASTEROID,
+    CELLS,
     EDGE,
     LEFT,
     MATCH_STEPS,
+    NEBULA,
     PAIRS,
     SAP,
     SIZE,
@@ -27,9 +31,23 @@ from fogline_engines.lux.rules.board import (
 from fogline_engines.lux.rules.combat import can_afford_sap, can_sap
 from fogline_engines.lux.rules.parameters import MOVE_COST, SAP_COST, SAP_RANGE, parameter
 
-#: The first two phases update the memory from an observation. The others choose an action.
-REMEMBER, INFER, SURVEY, PLAN, ROUTE = range(5)
-PHASE_COUNT = ROUTE + 1
+SURVEY, PLAN, ROUTE = range(3)
+
+#: Beyond what every bot has, this is scratch for a single step.
+GREEDY_MEMORY = np.dtype(
+    [
+        *COMMON_MEMORY,
+        ("open_rows", "i4", SIZE),  # bit y of row x: no asteroid is known there
+        ("goal_count", "i4"),
+        ("goal_x", "i1", CELLS),
+        ("goal_y", "i1", CELLS),
+        ("goal_worth", "i2", CELLS),
+        ("goal_of", "i2", SLOTS),
+        ("enemy_left", "i2", SLOTS),
+        ("reached_rows", "i4", SLOTS * SIZE),
+    ],
+    align=True,
+)
 
 #: What goals are worth. Each step of distance takes `_STEP` off.
 _POINT_TILE, _POSSIBLE_TILE, _UNSEARCHED_LOOKOUT, _STEP = 120, 75, 50, 3
@@ -40,27 +58,49 @@ _SEARCH_AGAIN_AFTER = 25
 #: A unit that can pay for fewer moves than this rests wherever it gains energy.
 _RESERVE_MOVES = 8
 _MAX_ROUTE_STEPS = 2 * SIZE
+#: This bot is a yardstick, and stays short-sighted: it goes only by tiles that it has seen lately,
+#: and takes nebula's drain to be about the mean.
+_TRUSTED_STEPS, _NEBULA_DRAIN = 12, 6
 
 
 @rule
-def _survey(memory: Record, obs: Observation, lane: int, lanes: int) -> None:
+def _is_trusted(knowledge: Record, cell: int) -> bool:
+    return wide(knowledge["seen_at"][cell]) >= max(wide(knowledge["steps"]) - _TRUSTED_STEPS, 0)
+
+
+@rule
+def _expected_gain(knowledge: Record, cell: int) -> int:
+    """The energy that a step on this tile should bring."""
+    drain = wide(knowledge["tile_type"][cell] == NEBULA) * _NEBULA_DRAIN
+    return (wide(knowledge["energy"][cell]) - drain) * wide(_is_trusted(knowledge, cell))
+
+
+@rule
+def _odds(knowledge: Record, cell: int) -> int:
+    """The chance in percent that a tile gives points, leaving aside relics that are not found."""
+    chance = wide(knowledge["point_chance"][cell])
+    return chance if chance > UNLIKELY else NO_POINTS
+
+
+@rule
+def _survey(memory: Record, knowledge: Record, lane: int, lanes: int) -> None:
     for x in range(lane, SIZE, lanes):
         row = 0
         for y in range(SIZE):
             cell = cell_at(x, y)
-            blocked = (memory["tile_type"][cell] == ASTEROID) & is_trusted(memory, obs, cell)
+            blocked = (knowledge["tile_type"][cell] == ASTEROID) & _is_trusted(knowledge, cell)
             row |= wide(not blocked) << y
         memory["open_rows"][x] = row
 
 
 @rule
-def _search_horizon(memory: Record, step: int) -> int:
+def _search_horizon(knowledge: Record, step: int) -> int:
     """A tile last seen at or before this step may hide a relic. -1 if none is left to find."""
     horizon = -1
     for pair in range(PAIRS):
-        if memory["pair_found"][pair]:
+        if (knowledge["pairs_found"] >> pair) & 1:
             continue
-        if not memory["final_rules"]:
+        if not knowledge["final_rules"]:
             horizon = 0
         elif step >= MATCH_STEPS * pair:
             latest = MATCH_STEPS * pair + APPEARANCE_WINDOW
@@ -69,18 +109,18 @@ def _search_horizon(memory: Record, step: int) -> int:
 
 
 @rule
-def _list_goals(memory: Record, obs: Observation) -> None:
+def _list_goals(memory: Record, knowledge: Record) -> None:
     """Tiles that give or may give points, and lookouts: to search from, or else to recharge on."""
-    horizon, count = _search_horizon(memory, wide(obs.steps[0])), 0
+    horizon, count = _search_horizon(knowledge, wide(knowledge["steps"])), 0
     for x in range(SIZE):
         for y in range(SIZE):
             cell = cell_at(x, y)
-            odds = wide(memory["odds"][cell])
+            odds = _odds(knowledge, cell)
             if odds != NO_POINTS:
                 worth = _POINT_TILE if odds == CERTAIN else _POSSIBLE_TILE + odds // 4
             elif x % _LOOKOUT_SPACING == 1 and y % _LOOKOUT_SPACING == 1:
-                worth = expected_gain(memory, obs, cell) - abs(x + y - EDGE)
-                worth += _UNSEARCHED_LOOKOUT * wide(memory["seen_at"][cell] <= horizon)
+                worth = _expected_gain(knowledge, cell) - abs(x + y - EDGE)
+                worth += _UNSEARCHED_LOOKOUT * wide(knowledge["seen_at"][cell] + 1 <= horizon)
             else:
                 continue
             if (memory["open_rows"][x] >> y) & 1:
@@ -106,7 +146,7 @@ def _take_goal(memory: Record, x: int, y: int, must_move: bool) -> int:
 
 
 @rule
-def _assign_goals(memory: Record, obs: Observation) -> None:
+def _assign_goals(memory: Record, knowledge: Record, obs: Observation) -> None:
     """Units on point tiles choose first, so that nobody takes a tile from under them."""
     words = threefry(memory["key"], 0, wide(obs.steps[0]), 0, 0)
     for turn in range(2 * SLOTS):
@@ -115,7 +155,7 @@ def _assign_goals(memory: Record, obs: Observation) -> None:
         if not obs.units_mask[unit]:
             continue
         x, y = unit_position(obs, unit)
-        odds = wide(memory["odds"][cell_at(x, y)])
+        odds = _odds(knowledge, cell_at(x, y))
         if (odds == CERTAIN) == (turn < SLOTS):
             # Units that all sat still on unsure tiles would never learn which of them score.
             percent = ((words[slot // 4] >> (slot % 4 * 8)) & 255) * CERTAIN >> 8
@@ -124,7 +164,7 @@ def _assign_goals(memory: Record, obs: Observation) -> None:
 
 
 @rule
-def _plan_saps(memory: Record, obs: Observation, action: Record) -> None:
+def _plan_saps(memory: Record, knowledge: Record, obs: Observation, action: Record) -> None:
     """Sap from a goal, or with energy to spare. Skip enemies that other saps will remove."""
     own, enemies = wide(memory["team"]) * SLOTS, (1 - wide(memory["team"])) * SLOTS
     cost, sap_range = parameter(memory, SAP_COST), parameter(memory, SAP_RANGE)
@@ -142,7 +182,7 @@ def _plan_saps(memory: Record, obs: Observation, action: Record) -> None:
         for enemy in range(SLOTS):
             ex, ey = unit_position(obs, enemies + enemy)
             if left[enemy] >= 0 and can_sap(energy, x, y, ex - x, ey - y, cost, sap_range):
-                odds = wide(memory["odds"][cell_at(ex, ey)])  # an enemy that scores stays put
+                odds = _odds(knowledge, cell_at(ex, ey))  # an enemy that scores stays put
                 if odds > best_odds:
                     target, best_odds = enemy, odds
         if target >= 0 and (best_odds != NO_POINTS or spare >= cost):
@@ -152,7 +192,7 @@ def _plan_saps(memory: Record, obs: Observation, action: Record) -> None:
 
 
 @rule
-def _first_move(memory: Record, obs: Observation, slot: int, x: int, y: int) -> int:
+def _first_move(memory: Record, knowledge: Record, slot: int, x: int, y: int) -> int:
     """Flood outwards from a unit's goal until it is next to the unit, then go by most energy."""
     reached, goal = memory["reached_rows"][slot * SIZE :], wide(memory["goal_of"][slot])
     for row in range(SIZE):
@@ -162,7 +202,7 @@ def _first_move(memory: Record, obs: Observation, slot: int, x: int, y: int) -> 
         for kind in range(UP, LEFT + 1):
             dx, dy = heading(kind)
             if on_map(x + dx, y + dy) and (reached[x + dx] >> (y + dy)) & 1:
-                gain = expected_gain(memory, obs, cell_at(x + dx, y + dy))
+                gain = _expected_gain(knowledge, cell_at(x + dx, y + dy))
                 if gain > best_gain:
                     best, best_gain = kind, gain
         if best != STAY:
@@ -177,46 +217,32 @@ def _first_move(memory: Record, obs: Observation, slot: int, x: int, y: int) -> 
 
 
 @rule
-def _route(memory: Record, obs: Observation, action: Record, lane: int, lanes: int) -> None:
+def _route(
+    memory: Record, knowledge: Record, obs: Observation, action: Record, lane: int, lanes: int
+) -> None:
     for slot in range(lane, SLOTS, lanes):
         unit = wide(memory["team"]) * SLOTS + slot
         if not obs.units_mask[unit] or action[3 * slot] == SAP:
             continue
         x, y = unit_position(obs, unit)
         tired = obs.unit_energy[unit] < _RESERVE_MOVES * parameter(memory, MOVE_COST)
-        rests = tired and expected_gain(memory, obs, cell_at(x, y)) > 0
+        rests = tired and _expected_gain(knowledge, cell_at(x, y)) > 0
         if not rests and memory["goal_of"][slot] != cell_at(x, y):
-            action[3 * slot] = _first_move(memory, obs, slot, x, y)
-
-
-@rule
-def greedy_phase(
-    phase: int, memory: Record, obs: Observation, action: Record, lane: int, lanes: int
-) -> None:
-    if phase == REMEMBER:
-        beliefs.remember_map(memory, obs, lane, lanes)
-    elif phase == INFER:
-        if lane == 0:
-            beliefs.note_relics(memory, obs)
-            beliefs.infer_point_tiles(memory, obs)
-    elif phase == SURVEY:
-        _survey(memory, obs, lane, lanes)
-    elif phase == PLAN:
-        if lane == 0:
-            _list_goals(memory, obs)
-            _assign_goals(memory, obs)
-            _plan_saps(memory, obs, action)
-    else:
-        _route(memory, obs, action, lane, lanes)
+            action[3 * slot] = _first_move(memory, knowledge, slot, x, y)
 
 
 @LaneKernel
-def play_greedily(index: int, row: int, lane: int, lanes: int, scratch: Any, arguments: Any) -> int:
-    """Run the phases from `first` up to `end`."""
-    memories, observations, actions, first, end = arguments
-    memory, team = memories[row], wide(memories[row]["team"])
-    phase = first + index
-    greedy_phase(
-        phase, memory, observation_of(observations, row, team), actions[row, team], lane, lanes
-    )
-    return index + 1 if phase + 1 < end else DONE
+def play_greedily(phase: int, row: int, lane: int, lanes: int, scratch: Any, arguments: Any) -> int:
+    memories, known, observations, actions = arguments
+    memory, knowledge, team = memories[row], known[row], wide(memories[row]["team"])
+    obs, action = observation_of(observations, row, team), actions[row, team]
+    if phase == SURVEY:
+        _survey(memory, knowledge, lane, lanes)
+    elif phase == PLAN:
+        if lane == 0:
+            _list_goals(memory, knowledge)
+            _assign_goals(memory, knowledge, obs)
+            _plan_saps(memory, knowledge, obs, action)
+    else:
+        _route(memory, knowledge, obs, action, lane, lanes)
+    return DONE if phase == ROUTE else phase + 1

@@ -1,19 +1,25 @@
 """Lux for training and for series: many episodes that step in one call."""
 
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from fogline_engines.core.guards import true_or_false
 from fogline_engines.errors import BadConfig
-from fogline_engines.kernels.device import Array, Launch, Records
+from fogline_engines.kernels.device import Array, Device, Launch, Records
+from fogline_engines.kernels.kernel import Kernel
 from fogline_engines.lux.actions import read_actions
-from fogline_engines.lux.bots.beliefs import GREEDY_MEMORY
-from fogline_engines.lux.bots.greedy import PHASE_COUNT, play_greedily
+from fogline_engines.lux.bots.expert.launch import bind_expert
+from fogline_engines.lux.bots.expert.records import EXPERT_MEMORY
+from fogline_engines.lux.bots.greedy import GREEDY_MEMORY, play_greedily
 from fogline_engines.lux.bots.memory import init_memory
 from fogline_engines.lux.bots.random import RANDOM_MEMORY, play_randomly
+from fogline_engines.lux.inference.kernel import bind_inference
+from fogline_engines.lux.inference.records import KNOWLEDGE
 from fogline_engines.lux.kernels import phases
 from fogline_engines.lux.kernels.episode_results import new_results
 from fogline_engines.lux.kernels.layout import STEP_DETAILS
@@ -24,7 +30,7 @@ from fogline_engines.lux.kernels.observations import (
     official,
 )
 from fogline_engines.lux.kernels.tables import tables_on
-from fogline_engines.lux.rules.board import ACTION_SHAPE, EPISODE_STEPS, SAP, SLOTS, TEAMS, UNITS
+from fogline_engines.lux.rules.board import ACTION_SHAPE, EPISODE_STEPS, TEAMS
 from fogline_engines.lux.rules.parameters import (
     PARAMETERS,
     SAP_RANGE,
@@ -33,24 +39,58 @@ from fogline_engines.lux.rules.parameters import (
     EpisodeConfig,
 )
 from fogline_engines.lux.rules.records import EPISODE
-from fogline_engines.lux.training.masks import mask_actions
+from fogline_engines.lux.training.features.batched import BatchFeatures
+from fogline_engines.lux.training.features.rewards import read_weights
+from fogline_engines.lux.training.features.turning import turn_actions
+from fogline_engines.lux.training.masks import bind_masks, blank_masks
 from fogline_engines.training.batch import LockstepBatch, Seats, Snapshot, Step
 
-#: Each house bot's kernel, its memory, and the rest of its arguments.
-_HOUSE_BOTS = {
-    "random": (play_randomly, RANDOM_MEMORY, ()),
-    "greedy": (play_greedily, GREEDY_MEMORY, (0, PHASE_COUNT)),
+
+def _binder(kernel: Kernel) -> Callable[..., Launch]:
+    def bind(device: Device, *arguments: Any) -> Launch:
+        return device.bind(kernel, *arguments)
+
+    return bind
+
+
+#: What binds each house bot's kernel, its memory, and whether it takes the seat's knowledge.
+_HOUSE_BOTS: dict[str, tuple[Callable[..., Launch], np.dtype[np.void], bool]] = {
+    "random": (_binder(play_randomly), RANDOM_MEMORY, False),
+    "greedy": (_binder(play_greedily), GREEDY_MEMORY, True),
+    "expert": (bind_expert, EXPERT_MEMORY, True),
 }
+_NOTHING = np.dtype([("unused", "u1")])
+
+
+class _Bot(NamedTuple):
+    memories: Records
+    knowledge: Records
+    #: In turn, they make a move.
+    launches: list[Launch]
 
 
 class LuxBatch(LockstepBatch):
-    """Options are `rules`, and any parameter to fix. Every array's axes begin (row, seat)."""
+    """Options are `rules`, any parameter to fix, `features`, and with those `rewards`.
+
+    Every array's axes begin (row, seat). With features, seat 1's actions and masks are turned.
+    """
 
     seats = TEAMS
     most_steps = EPISODE_STEPS
     house_bots = tuple(_HOUSE_BOTS)
 
-    def __init__(self, *args: Any, rules: str = "final", **options: Any) -> None:
+    def __init__(
+        self,
+        *args: Any,
+        rules: str = "final",
+        features: bool = False,
+        rewards: Mapping[str, float] | None = None,
+        **options: Any,
+    ) -> None:
+        self.features, weights = (
+            true_or_false("features", features),
+            read_weights(rewards, features),
+        )
         fixed = {each.name: options.pop(each.name, None) for each in PARAMETERS}
         try:
             self._config = EpisodeConfig.checked(rules, fixed)
@@ -80,7 +120,14 @@ class LuxBatch(LockstepBatch):
         step = phases.BATCH_STEP + (phases.BATCH_RESET if self.auto_reset else ())
         self._play = phases.bind(device, step, self._memory)
         self._start = phases.bind(device, phases.BATCH_RESET, self._memory)
-        self._bots: dict[tuple[str, int], tuple[Records, Launch, Launch]] = {}
+        self._features = None
+        if self.features:
+            kept = self._kept_zeros, self._records
+            self._features = BatchFeatures(device, self._memory, rules == "final", weights, *kept)
+            self.obs |= self._features.arrays
+            final_obs |= self._features.final_arrays
+            self._turn_back = self._bind_turning(self._actions)
+        self._bots: dict[tuple[str, int], _Bot] = {}
 
     def action_masks(self) -> dict[str, Array]:
         """For each unit, the `kind`s, and the `dx` and `dy` of saps, that it can carry out.
@@ -91,6 +138,12 @@ class LuxBatch(LockstepBatch):
         masks, fill = self._masks
         fill(self._every_row)
         return masks
+
+    def load(self, states: Any, rows: Any = None) -> Any:
+        super().load(states, rows)
+        if self._features:
+            self._features.restart(self.device.put(self._rows(rows)))
+        return self.obs
 
     def parameters(self) -> dict[str, NDArray[Any]]:
         """Every episode's parameters, hidden ones included, in host memory."""
@@ -120,15 +173,45 @@ class LuxBatch(LockstepBatch):
 
     def _reset(self, rows: Array) -> None:
         self._start(rows)
-        for memories, _, _ in self._bots.values():
-            memories.bytes[rows] = 0  # the same seed may come again
+        for bot in self._bots.values():
+            bot.memories.bytes[rows] = 0  # the same seed may come again
+        if self._features:
+            self._features.restart(rows)
 
     def _step(self) -> Step:
+        if self._features:
+            self._turn_back(self._every_row)
         self._play(self._every_row)
+        if self._features:
+            self._features.follow_step(self._every_row)
         return self._result
 
+    def _misfit(self, state: Any) -> str | None:
+        from fogline_engines.lux.state import LuxState
+
+        if not isinstance(state, LuxState):
+            return "it is not a state of Lux"
+        rules = "final" if state.arrays()[0]["final_rules"] else "launch"
+        if rules != self._config.rules:
+            return f"it has the {rules} rules, and the batch the {self._config.rules} rules"
+        return None
+
+    def _load(self, states: Sequence[Any], rows: NDArray[np.int64]) -> None:
+        distinct = {id(state): state for state in states}
+        places = {key: place for place, key in enumerate(distinct)}
+        which = [places[id(state)] for state in states]
+        records, views = zip(*(state.arrays() for state in distinct.values()), strict=True)
+        episodes, put = np.array(records, EPISODE)[which], self.device.put
+        episodes["fixed_params"] = self._config.fixed  # the row's later episodes are the batch's
+        self._episodes.write(episodes, put(rows))
+        for name in OBSERVATION_FIELDS:
+            self.obs[name][put(rows)] = put(np.array([view[name] for view in views])[which])
+        self.obs["params"][put(rows)] = put(episodes["params"][:, None, : len(TOLD)])
+        if self._features:
+            self._features.restart(put(rows))
+
     def _kind(self) -> tuple[Any, ...]:
-        return *super()._kind(), self._config
+        return *super()._kind(), self._config, self.features
 
     def _make_room(self, snapshot: Snapshot) -> None:
         for name, team in product(_HOUSE_BOTS, range(TEAMS)):
@@ -141,26 +224,31 @@ class LuxBatch(LockstepBatch):
     def _house_actions(self, name: str, seat: int | None) -> Array:
         for team in range(TEAMS) if seat is None else (seat,):
             self._run_bot(name, team, self._every_row)
+        if self.features and seat != 0:
+            self._turn_choices(self._every_row)
         return (self._house_choices if seat is None else self._house_choices[:, seat]).copy()
 
     def _run_bot(self, name: str, team: int, rows: Array) -> None:
-        _, initialise, choose = self._bot(name, team)
-        initialise(rows)
-        choose(rows)
+        for launch in self._bot(name, team).launches:
+            launch(rows)
 
-    def _bot(self, name: str, team: int) -> tuple[Records, Launch, Launch]:
-        """A bot's memories, made on first use, and the launches that initialise them and choose."""
+    def _bot(self, name: str, team: int) -> _Bot:
+        """Its memory is made on first use."""
         if (name, team) not in self._bots:
-            kernel, memory_type, rest = _HOUSE_BOTS[name]
+            bind_bot, memory_type, infers = _HOUSE_BOTS[name]
             memories, bind = self._records(f"{name} {team}", memory_type), self.device.bind
+            knowledge = self._records(f"{name} {team} knows", KNOWLEDGE if infers else _NOTHING)
+            observations, told = self._memory.observations, self.obs["params"]
             actions = self._house_choices.reshape(self.n, TEAMS, -1)
-            self._bots[name, team] = (
-                memories,
-                bind(
-                    init_memory, self._episodes, self.obs["params"], memories, memories.bytes, team
-                ),
-                bind(kernel, memories, self._memory.observations, actions, *rest),
-            )
+            kept = memories, memories.bytes, knowledge.bytes
+            final, tables = self._config.rules == "final", self._memory.tables
+            launches = [bind(init_memory, self._chains, told, *kept, team, final)]
+            if infers:
+                sources = knowledge, observations, told, team, final
+                launches.append(bind_inference(self.device, *sources, tables=tables))
+            known = (knowledge,) if infers else ()
+            launches.append(bind_bot(self.device, memories, *known, observations, actions))
+            self._bots[name, team] = _Bot(memories, knowledge, launches)
         return self._bots[name, team]
 
     @cached_property
@@ -169,12 +257,16 @@ class LuxBatch(LockstepBatch):
 
     @cached_property
     def _masks(self) -> tuple[dict[str, Array], Launch]:
-        offsets = 2 * max(*PARAMETERS[SAP_RANGE].final, self._config.fixed[SAP_RANGE]) + 1
-        widths = {"kind": SAP + 1, "dx": offsets, "dy": offsets}
-        masks = {k: self.device.zeros((self.n, TEAMS, SLOTS, w), bool) for k, w in widths.items()}
-        by_unit = (mask.reshape(self.n, UNITS, -1) for mask in masks.values())
+        masks = blank_masks(self.n, self._config.fixed[SAP_RANGE], self.device.zeros)
         observations, told = self._memory.observations, self.obs["params"]
-        return masks, self.device.bind(mask_actions, observations, told, *by_unit)
+        return masks, bind_masks(self.device, observations, told, masks, turned=self.features)
+
+    def _bind_turning(self, actions: Array) -> Launch:
+        return self.device.bind(turn_actions, actions.reshape(self.n, TEAMS, -1))
+
+    @cached_property
+    def _turn_choices(self) -> Launch:
+        return self._bind_turning(self._house_choices)
 
 
 BATCH = LuxBatch

@@ -1,13 +1,15 @@
 """Lux for a learner: the official observation, flat, and the parameters that a team is told."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import model_validator
 
 from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import View
+from fogline_engines.errors import BadConfig
 from fogline_engines.kernels.cpu import Cpu
 from fogline_engines.lux.kernels.observations import blank_observations, for_kernels
 from fogline_engines.lux.rules.board import (
@@ -22,12 +24,15 @@ from fogline_engines.lux.rules.board import (
     SAP,
     SLOTS,
     TEAMS,
-    UNITS,
     UNSEEN,
 )
-from fogline_engines.lux.rules.parameters import PARAMETERS, SAP_RANGE, TOLD
+from fogline_engines.lux.rules.parameters import TOLD
 from fogline_engines.lux.training.batch import LuxBatch
-from fogline_engines.lux.training.masks import mask_actions
+from fogline_engines.lux.training.features.layout import FEATURE_FIELDS
+from fogline_engines.lux.training.features.rewards import read_weights
+from fogline_engines.lux.training.features.seat import Features
+from fogline_engines.lux.training.features.turning import turn_actions
+from fogline_engines.lux.training.masks import bind_masks, blank_masks, sap_reach
 from fogline_engines.lux.views import load_seat_view
 from fogline_engines.training.seat_batch import Seating, SimultaneousSeatBatch
 from fogline_engines.training.tensors import Briefing, Encoder, EncoderOptions, Numbers, Replayed
@@ -48,12 +53,27 @@ _BOUNDS = {
     "params": (0, MAX_ENERGY),
     **dict.fromkeys(("kind_mask", "dx_mask", "dy_mask"), (0, 1)),
 }
-_MAX_DRAWN_SAP_RANGE = max(PARAMETERS[SAP_RANGE].final)
 
 
 class LuxOptions(EncoderOptions):
     #: Adds the batch's action masks.
     masks: bool = False
+    #: Adds the batch's features. Seat 1's actions and masks are then turned.
+    features: bool = False
+    #: With features: a weight for each term of a shaped reward.
+    rewards: dict[str, float] | None = None
+
+    @model_validator(mode="after")
+    def _rewards_fit(self) -> Self:
+        try:
+            read_weights(self.rewards, self.features)
+        except BadConfig as error:
+            raise ValueError(str(error)) from None
+        return self
+
+    @property
+    def for_batch(self) -> dict[str, Any]:
+        return {"features": self.features, "rewards": self.rewards}
 
 
 class LuxEncoder(Encoder[LuxOptions]):
@@ -61,24 +81,28 @@ class LuxEncoder(Encoder[LuxOptions]):
 
     def __init__(self, briefing: Briefing[LuxOptions]) -> None:
         super().__init__(briefing)
-        # A drawn range differs by seed and a space may not, so this covers every draw.
-        reach = max(_MAX_DRAWN_SAP_RANGE, self.config["unit_sap_range"])
+        options, sap_range = self.options, self.config["unit_sap_range"]
         # These are laid out as a batch of one, which is what the masks' kernel takes.
         observations = blank_observations(1, TEAMS)
         told = np.array([[[self.config[name] for name in TOLD]] * TEAMS], dtype=np.int16)
         arrays = observations | {"params": told}
-        if self.options.masks:
-            widths = {"kind_mask": SAP + 1, "dx_mask": 2 * reach + 1, "dy_mask": 2 * reach + 1}
-            masks = {k: np.zeros((1, TEAMS, SLOTS, w), bool) for k, w in widths.items()}
-            by_unit = (mask.reshape(1, UNITS, -1) for mask in masks.values())
-            self._fill_masks = Cpu().bind(mask_actions, for_kernels(observations), told, *by_unit)
-            arrays |= masks
+        if options.masks:
+            masks, given = blank_masks(1, sap_range, np.zeros), for_kernels(observations)
+            self._fill_masks = bind_masks(Cpu(), given, told, masks, turned=options.features)
+            arrays |= {f"{name}_mask": mask for name, mask in masks.items()}
         self._own = {name: array[0, self.seat, ...] for name, array in arrays.items()}
         self._from_view = {name: self._own[name] for name in observations}
-        self.observation_space = {
+        spaces = {
             name: Numbers(array.shape, array.dtype, *_BOUNDS[name])
             for name, array in self._own.items()
         }
+        self._features = None
+        if options.features:
+            self._features = Features(self.config, self.seat, options.rewards)
+            self._features.observe(briefing.first_view)
+            for name, (kind, shape, bounds) in FEATURE_FIELDS.items():
+                spaces[name] = Numbers(shape, np.dtype(kind), *bounds)
+        reach, self.observation_space = sap_reach(sap_range), spaces
         self.action_space = Numbers(
             ACTION_SHAPE, np.int16, (0, -reach, -reach), (SAP, reach, reach)
         )
@@ -87,18 +111,32 @@ class LuxEncoder(Encoder[LuxOptions]):
         load_seat_view(self._from_view, view)
         if self.options.masks:
             self._fill_masks(np.zeros(1, dtype=np.int64))
-        return {name: array.copy() for name, array in self._own.items()}
+        features = self._features.observe(view) if self._features else {}
+        return {name: array.copy() for name, array in self._own.items()} | features
+
+    def game_action(self, action: Any) -> Any:
+        return self._features.turn_back(action) if self._features else action
+
+    learner_action = game_action
 
     def reward(self, before: View, after: View, acted: bool) -> float:
-        """1 for winning a match, so that an episode's rewards add up to the official one."""
+        """By default 1 for winning a match, so that an episode's add up to the official reward."""
+        if self._features:
+            self._features.observe(after)
+            return float(self._features.reward)
         return float(after["team_wins"][self.seat] - before["team_wins"][self.seat])
 
 
 def replay_batch(
     config: Mapping[str, Any], seeds: Sequence[Seed], actions: NDArray[Any], options: LuxOptions
 ) -> Replayed:
-    batch = LuxBatch(len(seeds), list(seeds), auto_reset=False, **config)
+    batch = LuxBatch(len(seeds), list(seeds), auto_reset=False, **options.for_batch, **config)
     batch.reset()
+    if options.features:
+        by_step = np.array(actions.swapaxes(1, 2), np.int16, order="C")
+        joint = by_step.reshape(batch.n * EPISODE_STEPS, TEAMS, -1)
+        Cpu().bind(turn_actions, joint)(np.arange(len(joint), dtype=np.int64))
+        actions = by_step.swapaxes(1, 2)
     shown = _arrays_of(batch, options)
     kept = {
         name: np.empty((batch.n, TEAMS, EPISODE_STEPS, *array.shape[2:]), array.dtype)
@@ -108,7 +146,7 @@ def replay_batch(
         for name, array in _arrays_of(batch, options).items():
             kept[name][:, :, step] = array
         scores = batch.step(actions[:, :, step]).scores
-    return Replayed(kept, scores)
+    return Replayed(kept, scores, actions)
 
 
 def _arrays_of(batch: LuxBatch, options: LuxOptions) -> dict[str, NDArray[Any]]:
@@ -120,7 +158,8 @@ class LuxSeatBatch(SimultaneousSeatBatch):
     batch: LuxBatch
 
     def __init__(self, seating: Seating) -> None:
-        batch = LuxBatch(seating.n, threads=seating.threads, auto_reset=False, **seating.config)
+        options = {**seating.options.for_batch, **seating.config}
+        batch = LuxBatch(seating.n, threads=seating.threads, auto_reset=False, **options)
         super().__init__(batch, seating)
 
     def _arrays(self, seat: int) -> dict[str, NDArray[Any]]:

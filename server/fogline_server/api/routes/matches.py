@@ -91,6 +91,8 @@ class Frame(BaseModel):
     step: int | None = None
     #: If it was asked for: the view in words, or None if the game has none for it.
     text: str | None = None
+    #: If asked for, and the game works things out for a seat.
+    deduced: Any = None
 
 
 class TimedMove(BaseModel):
@@ -167,6 +169,7 @@ async def get_frames(
     viewer: int | Literal["public", "full"] = "public",
     first: Annotated[int, Query(alias="from", ge=0, le=MAX_QUERY_INTEGER)] = 0,
     limit: Annotated[int, Query(ge=1, le=1000)] = 200,
+    deduced: bool = False,
     accept: Annotated[str, Header(include_in_schema=False)] = "",
     text: bool = False,
 ) -> Response:
@@ -180,7 +183,8 @@ async def get_frames(
         if match.result or viewer != match.seat_of(caller):
             allowance.request(REPLAY_COST)
         with_steps = "full" in kind.viewers_for(match, caller)
-        showing = Showing(match.id, viewer, with_steps, as_msgpack, text and not match.games)
+        with_text = text and not match.games
+        showing = Showing(match.id, viewer, with_steps, as_msgpack, with_text, deduced)
         page = await site.archive.frames(match, showing, first, limit, allowance.user)
     return Response(page, media_type=MSGPACK_MEDIA_TYPE if as_msgpack else "application/json")
 

@@ -1,10 +1,11 @@
 """A viewer's frames, made again from a match's records."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from fogline_client.wire import to_json
 from fogline_engines import View, Viewer
+from fogline_engines.core.interfaces import Deductions
 from fogline_engines.core.views import plain
 from fogline_server.matches.kinds import kind_of
 from fogline_server.matches.model import Match
@@ -22,6 +23,13 @@ class Frame(NamedTuple):
 
 def at_start(match: Match) -> MatchProgress:
     return MatchProgress(kind_of(match).start(match), len(match.players))
+
+
+def deducer(match: Match, viewer: Viewer) -> Callable[[View], Any] | None:
+    """Only a seat has one, and only in some games."""
+    if isinstance(viewer, int) and isinstance(match.engine, Deductions):
+        return match.engine.deducer(match.told_config(), viewer)
+    return None
 
 
 def frames(transcript: Transcript, viewer: Viewer) -> Iterator[Frame]:

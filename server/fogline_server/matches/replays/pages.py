@@ -5,16 +5,17 @@ Each page goes on from where the last one stopped, and all readers of a match sh
 
 import time
 from collections import OrderedDict, deque
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import msgpack
 
 from fogline_client.wire import to_json, to_msgpack
-from fogline_engines import Viewer
+from fogline_engines import View, Viewer
 from fogline_server.matches.model import Match
 from fogline_server.matches.referee.progress import Viewpoint, without_claims
 from fogline_server.matches.referee.records import Record, unpack
-from fogline_server.matches.replays.frames import Frame, at_start
+from fogline_server.matches.replays.frames import Frame, at_start, deducer
 from fogline_server.matches.replays.text import view_text
 
 #: A page of frames ends with the one that takes it past this many bytes.
@@ -36,13 +37,18 @@ class Showing(NamedTuple):
     with_steps: bool
     as_msgpack: bool
     with_text: bool = False
+    with_deductions: bool = False
 
-    def encode(self, match: Match, frame: Frame) -> bytes:
+    def encode(
+        self, match: Match, frame: Frame, deduce: Callable[[View], Any] | None = None
+    ) -> bytes:
         shown = {"frame": frame.frame, "view": frame.view}
         if self.with_text:
             shown["text"] = view_text(match, self.viewer, frame.view)
         if self.with_steps:
             shown["step"] = frame.step
+        if deduce:
+            shown["deduced"] = deduce(frame.view)
         return to_msgpack(shown) if self.as_msgpack else to_json(shown)
 
     def page(self, frames: list[bytes], following: int | None) -> bytes:
@@ -72,6 +78,7 @@ class _Reel:
     def __init__(self, showing: Showing, match: Match) -> None:
         self._showing, self._match, self._progress = showing, match, at_start(match)
         self._point = Viewpoint(self._progress, showing.viewer)
+        self._deduce = deducer(match, showing.viewer) if showing.with_deductions else None
         self._unplayed: deque[Record] = deque()
         self._frames: deque[bytes] = deque()
         #: The number of the earliest frame that is kept, and of the records that were supplied.
@@ -113,7 +120,7 @@ class _Reel:
 
     def _keep_frame(self, wanted: int) -> None:
         frame = Frame(self._point.frame, self._point.view, self._progress.steps)
-        self._frames.append(encoded := self._showing.encode(self._match, frame))
+        self._frames.append(encoded := self._showing.encode(self._match, frame, self._deduce))
         self.size += len(encoded)
         while self.size > MAX_REEL_BYTES and self.start < wanted:
             self.size -= len(self._frames.popleft())

@@ -1,5 +1,7 @@
 """Pages of frames cost what is new in them, and hold what a replay from the start would."""
 
+import itertools
+
 import orjson
 import pytest
 
@@ -22,10 +24,10 @@ def steps(monkeypatch):
     return taken
 
 
-def page(records, first, limit, viewer=1, as_msgpack=False):
+def page(records, first, limit, viewer=1, as_msgpack=False, deduced=False):
     """The worker is sent one record at a time."""
     rows, supply = [row.data for row in to_rows("m", 0, records)], None
-    showing = Showing("m", viewer, True, as_msgpack)
+    showing = Showing("m", viewer, True, as_msgpack, with_deductions=deduced)
     while type(outcome := read_page(showing, first, limit, len(rows), supply)) is not bytes:
         supply = outcome and Supply(MATCH, outcome.first, rows[outcome.first :][:1])
     return from_msgpack(outcome) if as_msgpack else orjson.loads(outcome)
@@ -55,6 +57,21 @@ def test_a_live_match_goes_on_from_where_it_was(steps):
     assert page(MOVES[:5], 99, 1) == {"frames": [], "next": None}
     read = whole([*MOVES[:5], Claim("x"), *MOVES[5:]], 3)
     assert (len(steps), read) == (len(MOVES), expected(MOVES))
+
+
+def test_a_seats_frames_have_what_its_game_deduces_from_each_view_once(monkeypatch):
+    def deducer(game, config, seat):
+        numbers = itertools.count()
+        return lambda view: [seat, next(numbers)]
+
+    assert whole(MOVES, 2, deduced=True) == expected(MOVES)
+    pages._reels.clear()
+    monkeypatch.setattr(type(MATCH.engine), "deducer", deducer, raising=False)
+    monkeypatch.setattr("fogline_server.matches.replays.frames.Deductions", type(MATCH.engine))
+    counted = [frame | {"deduced": [1, frame["frame"]]} for frame in expected(MOVES)]
+    assert whole(MOVES, 2, deduced=True) == counted
+    assert whole(MOVES, 2) == expected(MOVES)
+    assert whole(MOVES, 2, viewer="public", deduced=True) == expected(MOVES, "public")
 
 
 def test_the_step_that_failed_is_not_played():

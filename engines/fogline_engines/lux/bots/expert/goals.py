@@ -1,0 +1,111 @@
+"""What a step on each tile is worth to a unit, apart from the energy that it gives."""
+
+import numpy as np
+
+from fogline_engines.kernels.jit import Record, rule, subroutine, wide
+from fogline_engines.lux.bots.expert.claims import may_claim
+from fogline_engines.lux.bots.expert.grids import XS, YS, around, corner_of, steps_between
+from fogline_engines.lux.bots.expert.records import NOWHERE
+from fogline_engines.lux.bots.expert.style import POINT
+from fogline_engines.lux.rules.board import CELLS, EDGE, MAX_ENERGY, SLOTS, cell_at
+from fogline_engines.lux.rules.parameters import SAP_COST, parameter
+
+#: A holder is relieved only by a unit with this much more energy.
+_RELIEF_MARGIN = 60
+#: No step is worth more than this, or costs more, so that a route's sum fits 16 bits.
+_MAX_REWARD = 400.0
+_BEST_GAIN = 10
+#: Beside point tiles, the middle of the map has this weight in where the front is.
+_MIDDLE_WEIGHT = 0.1
+
+
+@subroutine
+def value_sites(style: Record, memory: Record, knowledge: Record, board: Record) -> None:
+    """Price the point tiles, and slope the ground towards the front, where the enemy's are."""
+    front_x = front_y = _MIDDLE_WEIGHT * EDGE / 2
+    weights = _MIDDLE_WEIGHT
+    for site in range(board["site_count"]):
+        cell = board["site_cell"][site]
+        chance = board["point_chance"][cell]
+        depth = steps_between(corner_of(memory["team"]), cell) - EDGE
+        contested = min(max(1 + depth / style["front_depth"], 0.0), 1.0)
+        board["site_worth"][site] = chance * (POINT + style["contested"] * contested)
+        board["site_worth"][site] += style["curiosity"] * (chance < 1)
+        # A holder needs energy only to fight, so it is not made to pay for all that it forgoes.
+        need = style["quiet_need"] + style["front_need"] * max(
+            contested, min(board["threat"][cell], 1)
+        )
+        board["site_rebate"][site] = (_BEST_GAIN - knowledge["energy"][cell]) * max(1 - need, 0.0)
+        weight = chance * (contested + memory["holder_chance"][cell])
+        front_x += weight * XS[cell]
+        front_y += weight * YS[cell]
+        weights += weight
+    x, y, pull = np.float32(front_x / weights), np.float32(front_y / weights), style["pull"]
+    for cell in range(CELLS):
+        away = abs(np.float32(XS[cell]) - x) + abs(np.float32(YS[cell]) - y)
+        board["ground"][cell] = -pull * away
+
+
+@subroutine
+def value_tiles(
+    style: Record, memory: Record, board: Record, slot: int, price: float, ambition: float
+) -> None:
+    """Fill `board["reward"]` for one unit. With no `ambition`, it cares only for its safety."""
+    here, energy, reward = board["cell"][slot], board["energy"][slot], board["reward"]
+    cost = parameter(memory, SAP_COST)
+    armed = np.float32(style["in_range"] * max(energy - cost, 0) / MAX_ENERGY)
+    frail = np.float32(style["exposed"] * min((cost + 1) / (energy + 1), 1.0))
+    x, y, falloff = XS[here], YS[here], np.float32(style["search_falloff"])
+    for cell in range(CELLS):
+        near = np.float32(1) - falloff * np.float32(abs(XS[cell] - x) + abs(YS[cell] - y))
+        worth = np.float32(ambition) * (board["ground"][cell] + board["lookout"][cell] * near)
+        worth += armed * board["targets"][cell] - frail * board["threat"][cell]
+        reward[cell] = np.int32(worth)
+    for site in range(board["site_count"] if ambition else 0):
+        cell, worth = board["site_cell"][site], _site_worth(style, memory, board, slot, site, price)
+        if worth > 0:  # a point is a point, however far from the front
+            worth += armed * board["targets"][cell] - frail * board["threat"][cell] / 2
+            worth = max(worth - reward[cell], 0.0)
+        _add(reward, cell, worth)
+    if memory["goal"][slot] != NOWHERE and board["point_chance"][memory["goal"][slot]] == 0:
+        _add(reward, memory["goal"][slot], style["resolve"])
+    for enemy in range(SLOTS):
+        if memory["enemy_chance"][enemy] > 0:
+            _mind_enemy(style, memory, board, energy, enemy)
+
+
+@rule
+def _add(reward: Record, cell: int, worth: float) -> None:
+    reward[cell] = int(min(max(reward[cell] + worth, -_MAX_REWARD), _MAX_REWARD))
+
+
+@rule
+def _site_worth(
+    style: Record, memory: Record, board: Record, slot: int, site: int, price: float
+) -> float:
+    cell, energy = board["site_cell"][site], board["energy"][slot]
+    worth = board["site_worth"][site] + price * board["site_rebate"][site]
+    if not may_claim(board, slot, cell):
+        spare = energy - board["energy"][board["claimant"][cell]] - _RELIEF_MARGIN
+        relief = style["relief"] * spare * min(board["threat"][cell], 1.0)
+        return float(min(relief, worth) * board["point_chance"][cell]) if spare > 0 else 0.0
+    # Units that all sat still on unsure tiles would never learn which of them score.
+    is_restless = board["whims"][slot] < style["restless"] * 2**32
+    if is_restless and cell == board["cell"][slot] and board["point_chance"][cell] < 1:
+        return 0.0
+    held = memory["holder_chance"][cell]
+    if energy > memory["holder_energy"][cell] + style["margin"]:
+        return float(worth * (1 + held * (style["capture"] - 1)))
+    return float(worth * (1 - held) - style["shun"] * held)
+
+
+@rule
+def _mind_enemy(style: Record, memory: Record, board: Record, energy: int, enemy: int) -> None:
+    """Close in on a weaker enemy, which the void drains, and keep clear of a stronger one."""
+    cell, theirs = memory["enemy_cell"][enemy], wide(memory["enemy_energy"][enemy])
+    edge = (energy - theirs) / (energy + theirs + 1) * memory["enemy_chance"][enemy]
+    worth = edge * (style["hunt"] if edge > 0 else style["shun"])
+    for x in around(XS[cell], 1):
+        for y in around(YS[cell], 1):
+            is_beside = steps_between(cell, cell_at(x, y)) <= 1
+            _add(board["reward"], cell_at(x, y), worth if is_beside else worth / 2)

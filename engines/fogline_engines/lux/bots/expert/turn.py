@@ -1,0 +1,95 @@
+"""The expert's turn: read the map, find the enemy, give each unit a route, then choose saps."""
+
+from functools import partial
+from typing import Any
+
+from fogline_engines.kernels.jit import Record, rule, subroutine, wide
+from fogline_engines.kernels.kernel import DONE, LaneKernel
+from fogline_engines.lux.bots.expert.contacts import list_contacts, map_fields_of_fire
+from fogline_engines.lux.bots.expert.enemies import follow_enemies
+from fogline_engines.lux.bots.expert.goals import value_sites
+from fogline_engines.lux.bots.expert.grids import steps_between
+from fogline_engines.lux.bots.expert.holders import locate_holders
+from fogline_engines.lux.bots.expert.records import BOARD, NOWHERE
+from fogline_engines.lux.bots.expert.routes import choose_moves
+from fogline_engines.lux.bots.expert.saps import choose_saps
+from fogline_engines.lux.bots.expert.scouting import value_lookouts
+from fogline_engines.lux.bots.expert.survey import survey
+from fogline_engines.lux.rules.board import CELLS, MAX_ENERGY, SAP, SLOTS, STAY
+from fogline_engines.lux.rules.parameters import MOVE_COST, SAP_COST, parameter
+
+#: A unit that has this much less energy than it should was hit, and did not just meet a new field.
+_HIT = 18
+
+
+@partial(LaneKernel, scratch=BOARD)
+def play_expertly(
+    phase: int, row: int, lane: int, lanes: int, board: Record, arguments: Any
+) -> int:
+    """For the CPU's one lane alone."""
+    memories, known, sensor_masks, actions, styles = arguments
+    memory, knowledge, style = memories[row], known[row], styles[row % len(styles)]
+    team = wide(memory["team"])
+    sensed = sensor_masks[row, team]
+    if memory["next_step"] != knowledge["steps"] + 1:  # a batch may ask twice
+        survey(style, memory, knowledge, board)
+        _look_back(memory, board)
+        follow_enemies(memory, knowledge, board, sensed)
+        locate_holders(memory, board, sensed)
+        _begin_move(memory, board)
+        if board["match_step"] > 0:  # a match's first step removes every unit
+            list_contacts(style, memory, board, sensed)
+            map_fields_of_fire(memory, board)
+            value_lookouts(style, memory, knowledge, board)
+            value_sites(style, memory, knowledge, board)
+            choose_moves(style, memory, board)
+            choose_saps(style, memory, board)
+    for index in range(3 * SLOTS):
+        actions[row, team, index] = memory["action"][index]
+    return DONE
+
+
+@subroutine
+def _look_back(memory: Record, board: Record) -> None:
+    if board["step"] != memory["next_step"] or board["match_step"] <= 1:
+        _forget_units(memory)
+    _note_hits(memory, board)
+
+
+@subroutine
+def _begin_move(memory: Record, board: Record) -> None:
+    for slot in range(SLOTS):
+        memory["own_cell"][slot] = board["cell"][slot]
+        memory["own_energy"][slot] = board["energy"][slot]
+    for index in range(3 * SLOTS):
+        memory["action"][index] = STAY
+    memory["next_step"] = board["step"] + 1
+
+
+@rule
+def _forget_units(memory: Record) -> None:
+    for slot in range(SLOTS):
+        memory["enemy_chance"][slot], memory["own_cell"][slot] = 0, NOWHERE
+        memory["goal"][slot] = NOWHERE
+        memory["action"][3 * slot] = STAY
+    for cell in range(CELLS):
+        memory["holder_chance"][cell] = 0
+
+
+@rule
+def _note_hits(memory: Record, board: Record) -> None:
+    """See from our units' energy which were hit, and which saps were not played as chosen."""
+    for slot in range(SLOTS):
+        cell, before = board["cell"][slot], memory["own_cell"][slot]
+        if cell == NOWHERE or before == NOWHERE or steps_between(cell, before) > 1:
+            memory["goal"][slot] = NOWHERE  # the slot is empty, or holds a new unit
+            continue
+        due = memory["own_energy"][slot] - (cell != before) * parameter(memory, MOVE_COST)
+        lost = min(due + board["gain"][cell], MAX_ENERGY) - board["energy"][slot]
+        if memory["action"][3 * slot] == SAP:
+            if cell == before and 2 * lost >= parameter(memory, SAP_COST):
+                lost -= parameter(memory, SAP_COST)
+            else:
+                memory["action"][3 * slot] = STAY
+        if lost >= _HIT:
+            memory["hit_at"][cell] = board["step"]
