@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from fogline_engines import game_names
+from fogline_engines import UnknownGame, game_names, get_game
+from fogline_engines.core.registry import in_a_family, is_installed
 from fogline_server.errors import CannotStart, Refusal
 
 log = logging.getLogger("fogline")
@@ -45,8 +46,36 @@ READINESS = Readiness()
 
 
 def check_installed(name: str) -> None:
-    if name not in game_names():
+    if reason := _why_unavailable(name):
+        raise Refusal("not_found", reason)
+    if not is_installed(name):
         raise Refusal("not_found", f"there is no game {name[:64]!r}")
+
+
+def why_unranked(name: str) -> str | None:
+    """Why no ladder, tournament or league can rank a game's players, if that is so."""
+    try:
+        game = get_game(name)
+    except UnknownGame:
+        return None
+    if not game.cooperative:
+        return None
+    return f"{game.title} is cooperative: all seats get one score, so nobody can be ranked by it"
+
+
+def check_ranked(name: str) -> None:
+    if reason := why_unranked(name):
+        raise Refusal("bad_config", reason)
+
+
+def _why_unavailable(name: str) -> str | None:
+    """For a game of a family, which may refuse it, or lack a package that it needs."""
+    try:
+        if in_a_family(name):
+            get_game(name)
+    except UnknownGame as refusal:
+        return str(refusal)
+    return None
 
 
 @dataclass(frozen=True)
@@ -63,9 +92,16 @@ class OfferedGames:
 
     @classmethod
     def parse(cls, setting: str) -> Self:
-        """From FOGLINE_GAMES: names with commas, where none means all that are installed."""
+        """From FOGLINE_GAMES: names with commas, where none means all that are installed.
+
+        A game of a family is offered only if it is named.
+        """
         installed = {name.casefold(): name for name in game_names()}
         wanted = {name.strip().casefold() for name in setting.split(",")} - {""}
+        for name in sorted(filter(in_a_family, wanted)):
+            if reason := _why_unavailable(name):
+                raise CannotStart(f"FOGLINE_GAMES: {reason}")
+            installed[name] = name
         if unknown := sorted(wanted - installed.keys()):
             raise CannotStart(
                 f"FOGLINE_GAMES: no game is called {unknown[0][:40]!r}; "
@@ -81,7 +117,7 @@ class OfferedGames:
             raise Refusal(
                 "bad_config", f"{name} failed to load here; the server's log has the cause"
             )
-        if name in game_names():
+        if is_installed(name):
             raise Refusal("bad_config", f"this server does not offer {name}; it offers {offered}")
         raise Refusal("bad_config", f"no game is called {name[:40]!r}; there are {offered}")
 

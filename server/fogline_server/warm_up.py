@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 import sqlalchemy as sa
 
-from fogline_engines import EngineError, game_names, get_game
+from fogline_engines import EngineError, get_game
+from fogline_engines.core.registry import is_installed
 from fogline_engines.core.selfplay import WARMED_UP, warm_up_once
 from fogline_engines.kernels.cached_only import NeedsCompiling, cached_only
 from fogline_engines.training.series import warm_up_series
@@ -37,7 +38,7 @@ def import_games(names: Iterable[str]) -> list[str]:
 
 def games_to_warm_up(connection: sa.Connection, offered: OfferedGames, device: str) -> list[str]:
     """What is under way comes first. It plays on, even if its game is no longer offered."""
-    unfinished = sorted(unfinished_games(connection).intersection(game_names()))
+    unfinished = sorted(filter(is_installed, unfinished_games(connection)))
     names = import_games(dict.fromkeys([*unfinished, *offered.names]))
     return [name for name in names if (get_game(name), device) not in WARMED_UP]
 

@@ -176,6 +176,8 @@ class Game(ABC, Generic[GameConfig]):
     clock: Clock = Clock()
     #: Whether a state holds anything that some seat cannot see.
     has_hidden_state: bool = True
+    #: Whether all seats win or lose together. No ladder, tournament or league ranks such a game.
+    cooperative: bool = False
     #: The configs that the conformance suite plays.
     sample_configs: Sequence[Mapping[str, Any]] = ({},)
 

@@ -1,6 +1,12 @@
-"""Finds games through the `fogline.games` entry points, loading each on first use."""
+"""Finds games through entry points, loading each on first use.
+
+`fogline.games` has single games. `fogline.game_families` has whole collections, whose games are
+called FAMILY.NAME, and are never listed or loaded unless one is asked for by name.
+"""
 
 import logging
+from abc import ABC, abstractmethod
+from collections.abc import Collection
 from functools import cache
 from importlib.metadata import EntryPoints, entry_points
 from typing import TYPE_CHECKING, Any
@@ -11,13 +17,45 @@ if TYPE_CHECKING:
     from fogline_engines.core.contract import Game
 
 
+class GameFamily(ABC):
+    """Register an instance under `fogline.game_families`. Names here lack the family's prefix."""
+
+    names: Collection[str]
+
+    @abstractmethod
+    def game(self, name: str) -> "Game[Any]":
+        """The same object each time. Raises UnknownGame with the reason, for any other name."""
+
+
 @cache
 def _entries() -> EntryPoints:
     return entry_points(group="fogline.games")
 
 
+@cache
+def _families() -> EntryPoints:
+    return entry_points(group="fogline.game_families")
+
+
 def game_names() -> list[str]:
+    """Without the games of families."""
     return sorted(_entries().names)
+
+
+def in_a_family(name: str) -> bool:
+    """Whether the name begins with a family's, whatever follows."""
+    return name not in _entries().names and name.partition(".")[0] in _families().names
+
+
+def is_installed(name: str) -> bool:
+    """Says nothing of whether the game loads."""
+    if not in_a_family(name):
+        return name in _entries().names
+    family, _, member = name.partition(".")
+    try:
+        return member in _families()[family].load().names
+    except (Exception, SystemExit):
+        return False
 
 
 def all_games() -> "list[Game[Any]]":
@@ -33,11 +71,14 @@ def all_games() -> "list[Game[Any]]":
 
 def get_game(name: str, rules_version: int | None = None) -> "Game[Any]":
     """The game of that name, under its current rules unless a version is given."""
-    if name not in _entries().names:
-        raise UnknownGame(f"no game is called {name[:40]!r}; there are {', '.join(game_names())}")
+    if name not in _entries().names and not in_a_family(name):
+        known = [*game_names(), *(f"{family}.NAME" for family in sorted(_families().names))]
+        raise UnknownGame(f"no game is called {name[:40]!r}; there are {', '.join(known)}")
     try:
-        current: Game[Any] = _entries()[name].load()
+        current = _load(name)
         versions = [(game.rules_version, game) for game in (current, *current.earlier_versions)]
+    except UnknownGame:
+        raise
     except (Exception, SystemExit) as fault:
         raise UnknownGame(f"{name} is installed, but fails to load: {fault!r}") from fault
     for version, game in versions:
@@ -47,3 +88,15 @@ def get_game(name: str, rules_version: int | None = None) -> "Game[Any]":
         f"{name} rules version {rules_version} is unknown to this Fogline, "
         f"whose newest is {current.rules_version}"
     )
+
+
+def _load(name: str) -> "Game[Any]":
+    game: Game[Any]
+    if not in_a_family(name):
+        game = _entries()[name].load()
+        return game
+    family, _, member = name.partition(".")
+    if not member:
+        raise UnknownGame(f"{family} is a family of games; name one of them, as {family}.NAME")
+    game = _families()[family].load().game(member)
+    return game

@@ -40,7 +40,8 @@ def play(
     sandbox: Sandbox = False,
 ) -> None:
     """Play one match here, with no server, and save its replay."""
-    from fogline_engines import EngineError, game_names
+    from fogline_engines import EngineError
+    from fogline_engines.core.registry import is_installed
     from fogline_server.matches.hosting.local import NO_CLOCK, Participant, play_locally, play_on
     from fogline_server.matches.lobbies.lobby import Proposal
     from fogline_server.matches.referee.records import Transcript
@@ -62,7 +63,7 @@ def play(
     if recorded and out and out.exists() and recorded.exists() and out.samefile(recorded):
         fail(f"{out} is the replay that is played on from; name another file with --out")
     original = read(recorded) if recorded else None
-    if original and game not in game_names():
+    if original and not is_installed(game):
         bots = [game, *bots]
     elif original and game != original.match.game:
         fail(f"{recorded} is a match of {original.match.game}, not {game}")

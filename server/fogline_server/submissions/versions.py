@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from fogline_engines import get_game
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import Caller
+from fogline_server.offered_games import check_ranked
 from fogline_server.settings import Settings
 from fogline_server.store import players
 from fogline_server.store.contests import ratings, tournaments, versions
@@ -84,6 +85,8 @@ def playable(connection: sa.Connection, game: str, caller: Caller) -> list[str]:
 def checked_change(game: str, change: UploadedBotChange) -> dict[str, Any]:
     """The slow part of `configure`."""
     changes, engine = change.model_dump(exclude_unset=True), get_game(game)
+    if change.ladder:
+        check_ranked(game)
     if change.setup is not None:
         changes["setup"] = engine.check_setup(engine.config_model(), change.setup)
     return changes

@@ -123,6 +123,8 @@ def duel(
             venue = LocalVenue(rules.game, device, min(jobs or default_jobs, games))
         duel, saved, finished = run_until_stopped(run())
     facts = report(duel, game) | {"finished": finished, "replays": list(map(str, saved))}
+    if rules.game.cooperative:
+        facts["sentence"] = "The game is cooperative: the mean is what the two score together."
     if as_json:
         say(orjson.dumps(facts).decode())
     else:

@@ -61,6 +61,7 @@ def league(
     from fogline_server.duels.league.entrants import names_for, open_entrants
     from fogline_server.duels.league.league import League
     from fogline_server.duels.league.results import Results, kept_results
+    from fogline_server.offered_games import check_ranked
 
     if not 2 <= len(bots) <= MAX_BOTS:
         fail(f"a league takes 2 to {MAX_BOTS} bots, not {len(bots)}")
@@ -80,6 +81,7 @@ def league(
                 return league, await _play(league, rules.player(venue))
 
     with shared.comparing():
+        check_ranked(game)
         brought = _setups(game, setups or [], bots, names)
         rules = shared.read_ruleset(
             game, options, seats, seed, batch, by, clock=clock, setup=brought[0]

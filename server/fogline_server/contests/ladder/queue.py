@@ -13,6 +13,7 @@ from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus, Handler
 from fogline_server.matches.commands import Seek, Unseek
 from fogline_server.matches.model import Caller
+from fogline_server.offered_games import check_ranked
 from fogline_server.store.contests import seeks, versions
 from fogline_server.store.database import Database
 
@@ -51,6 +52,7 @@ class LadderQueue:
         try:
             game = get_game(command.game)
             if isinstance(command, Seek):
+                check_ranked(game.name)
                 setup = await asyncio.to_thread(game.check_setup, game.config_model(), setup)
         except EngineError as error:
             raise Refusal("bad_config", str(error)) from None

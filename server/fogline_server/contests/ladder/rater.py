@@ -3,6 +3,7 @@
 import sqlalchemy as sa
 
 from fogline_engines import game_names
+from fogline_engines.core.registry import is_installed
 from fogline_server.contests.ladder.ratings import (
     MAX_RECENT_RATINGS,
     Change,
@@ -33,7 +34,8 @@ def _games_behind(connection: sa.Connection) -> list[str]:
         is_stale = ratings.stale_from(connection, game) is not None
         return applied < ended or is_stale or bool(ratings.newly_ended(connection, game, 1))
 
-    return list(filter(is_behind, game_names()))
+    games = {*game_names(), *filter(is_installed, ratings.games(connection))}
+    return list(filter(is_behind, sorted(games)))
 
 
 def _rate_some(connection: sa.Connection, game: str) -> bool:

@@ -17,7 +17,7 @@ from fogline_server.contests.seating import SeatedPlayer
 from fogline_server.errors import Refusal
 from fogline_server.matches.bus import Bus
 from fogline_server.matches.model import HOUSE, Match
-from fogline_server.offered_games import OfferedGames
+from fogline_server.offered_games import OfferedGames, why_unranked
 from fogline_server.rates import RateLimiter
 from fogline_server.runners.dispatch.slots import Slots
 from fogline_server.settings import Settings
@@ -129,7 +129,7 @@ def _table(game: str, first: Contender, ladder: _Field) -> tuple[list[Contender]
 
 
 def _fields(connection: sa.Connection, games: OfferedGames) -> dict[str, _Field]:
-    warm = games.warm
+    warm = [name for name in games.warm if not why_unranked(name)]
     rows = [row for row in uploaded_bots.on_ladders(connection) if row["game"] in warm]
     if not rows:
         return {}

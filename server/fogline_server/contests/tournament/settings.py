@@ -6,7 +6,9 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter, field_validator
 
 from fogline_engines import Clock, game_names, get_game
+from fogline_engines.core.registry import is_installed
 from fogline_server.errors import Refusal
+from fogline_server.offered_games import check_ranked
 
 Format: TypeAlias = Literal["round_robin", "swiss", "knockout", "tables"]
 TieBreak: TypeAlias = Literal["head_to_head", "buchholz", "sonneborn_berger", "wins", "score"]
@@ -78,6 +80,8 @@ class TournamentSettings(BaseModel):
     def _game_in_any_case(cls, game: object) -> object:
         if game in (installed := game_names()):
             return game
+        if isinstance(keyword := as_keyword(game), str) and is_installed(keyword):
+            return keyword
         return next((name for name in installed if as_keyword(name) == as_keyword(game)), game)
 
     @field_validator("format", "seeding", "entry_check", "tie_breaks", mode="before")
@@ -106,6 +110,7 @@ class TournamentSettings(BaseModel):
     def resolved(self) -> Self:
         """Checked against the game, which can be slow, and with the defaults filled in."""
         game = get_game(self.game)
+        check_ranked(game.name)
         config = game.read_config(self.config)
         seats = self.seats or game.seat_range(config).default
         game.check_seat_count(config, seats)

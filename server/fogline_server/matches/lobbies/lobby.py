@@ -22,6 +22,7 @@ from fogline_server.matches.model import (
     new_id,
     stored_config,
 )
+from fogline_server.offered_games import check_ranked
 from fogline_server.store.players import Player
 
 LobbyStatus = Literal["open", "started", "closed"]
@@ -114,6 +115,8 @@ class Lobby(BaseModel):
         """Check a proposal, which can be slow. `registered` has the registered players it names."""
         game = get_game(proposal.game)
         config = game.read_config(proposal.config or {})
+        if proposal.rated:
+            check_ranked(game.name)
         if proposal.rated and (proposal.seed is not None or proposal.open_view):
             raise Refusal("bad_config", "a rated lobby can have neither a seed nor open_view")
         if proposal.rated and config.fixes_hidden_part and not caller.organizer:

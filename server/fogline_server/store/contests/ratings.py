@@ -43,6 +43,14 @@ def enter(
     connection.execute(rated_matches.insert(), {**row, "versions": played})
 
 
+def games(connection: sa.Connection) -> list[str]:
+    """Those with a rated match. It skips along the index, where DISTINCT would read all of it."""
+    found, column = [""], rated_matches.c.game
+    while game := connection.scalar(sa.select(sa.func.min(column)).where(column > found[-1])):
+        found.append(game)
+    return found[1:]
+
+
 def entry(connection: sa.Connection, match_id: str) -> sa.RowMapping | None:
     query = rated_matches.select().filter_by(match_id=match_id)
     return connection.execute(query).mappings().first()

@@ -1,0 +1,114 @@
+"""Checks every accepted game of OpenSpiel, and writes docs/games/openspiel-games.md."""
+
+import argparse
+from collections import defaultdict
+
+from fogline_engines import get_game
+from fogline_engines.openspiel import FAMILY
+from fogline_engines.openspiel.config import options_of
+from fogline_engines.openspiel.family import VERSION, refusals
+from fogline_engines.openspiel.options import Between, NumberList, OneOf
+from fogline_engines.openspiel.redraw import method_of
+from fogline_engines.training.tensors import Tensors
+from tests.engines.openspiel import checks
+from tests.harness import ROOT
+
+PAGE = """# OpenSpiel's games
+
+Fogline accepts {accepted} games of [OpenSpiel](openspiel.md) {version}, and refuses {refused}.
+Of the accepted, {hidden} have hidden information. `python -m benchmarks.engines.openspiel_games`
+writes this page, and only if each of them passes three checks:
+
+- It passes [conformance](../adding-a-game.md) with its least, usual and most seats.
+- In {matches} random matches, its scores are the returns that OpenSpiel alone gives for the same
+  history.
+- It plays with each option at each of its bounds, and with mixtures of options, in a child process
+  that may grow by 512 MiB. Those are {corners:,} configs in all, of up to {steps:,} steps each.
+
+## Accepted
+
+[Secrecy](openspiel.md#secrets) was checked with states that OpenSpiel *resampled*, or whose history
+was *varied*. An *open* game hides nothing with its usual options. Spectators get *all* of such a
+game, the *public* observation of one that declares it, and *nothing* of any other.
+
+| `openspiel.NAME` | Seats | Secrecy | Spectators | Tensors | Judged by | Options |
+|---|---|---|---|---|---|---|
+{rows}
+
+## Refused
+
+| Reason | Games |
+|---|---|
+{reasons}
+"""
+
+
+def bounds(option):
+    match option:
+        case Between():
+            return f" {option.low:g}–{option.high:g}"
+        case NumberList():
+            return f" (up to {option.longest} of {option.low}–{option.high})"
+        case OneOf():
+            return f" ({', '.join(map(str, option.choices))})"
+    return ""
+
+
+def row(game):
+    low, high, usual = game.seats
+    variant = game.variant(game.config_model(), usual)
+    secrecy, spectators = "open", "all"
+    if variant.hidden:
+        secrecy = method_of(variant) or "**not checked**"
+        spectators = "public" if variant.public_string else "nothing"
+    options = options_of(game.entry).items()
+    cells = (
+        f"`{game.short_name}`",
+        low if low == high else f"{low}–{high}",
+        secrecy,
+        spectators,
+        "yes" if isinstance(game, Tensors) else "no",
+        "cooperative" if game.cooperative else "score" if variant.score_range else "rank",
+        ", ".join(f"`{name}`{bounds(option)}" for name, option in options),
+    )
+    return f"| {' | '.join(map(str, cells))} |"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--matches", type=int, default=10)
+    matches = parser.parse_args().matches
+    games, corners = [get_game(f"openspiel.{name}") for name in FAMILY.names], 0
+    failed = []
+    for game in games:
+        try:
+            checks.conform(game)
+            checks.check_returns(game, matches)
+            played, slowest = checks.play_corners(game)
+        except Exception as fault:
+            failed.append(game.name)
+            print(f"{game.name} FAILS: {fault!r}", flush=True)
+        else:
+            corners += played
+            print(f"{game.name} passes; its slowest step took {slowest * 1000:.0f} ms", flush=True)
+    if failed:
+        raise SystemExit(f"the page is not written, because of {', '.join(failed)}")
+    by_reason = defaultdict(list)
+    for name, reason in sorted(refusals().items()):
+        by_reason[reason[0].upper() + reason[1:]].append(f"`{name}`")
+    page = PAGE.format(
+        version=VERSION,
+        accepted=len(games),
+        hidden=sum(game.has_hidden_state for game in games),
+        refused=len(refusals()),
+        matches=matches,
+        corners=corners,
+        steps=checks.MAX_CORNER_STEPS,
+        rows="\n".join(map(row, games)),
+        reasons="\n".join(f"| {why}. | {', '.join(names)} |" for why, names in by_reason.items()),
+    )
+    (ROOT / "docs/games/openspiel-games.md").write_text(page, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

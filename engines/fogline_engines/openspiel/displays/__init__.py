@@ -1,0 +1,1 @@
+"""How a game is put into words. `base.py` serves any game, and the others one each."""

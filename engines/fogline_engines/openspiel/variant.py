@@ -1,0 +1,80 @@
+"""One of OpenSpiel's games, loaded with its parameters, and what it declares of itself."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyspiel
+
+from fogline_engines.core.contract import View
+from fogline_engines.openspiel.entry import Entry, Parameters
+
+Kind = pyspiel.GameType
+TENSORS = ("information_state_tensor", "observation_tensor")
+#: The names in a view, and those of OpenSpiel's methods.
+_STRINGS = {"information_state": "information_state_string", "observation": "observation_string"}
+
+
+def hides_something(kind: Any) -> bool:
+    """Moves that are made at the same time do not count: the referee keeps those."""
+    return bool(kind.information == Kind.Information.IMPERFECT_INFORMATION)
+
+
+def tensors_of(kind: Any, entry: Entry) -> list[str]:
+    provided = (name for name in TENSORS if getattr(kind, f"provides_{name}"))
+    return [name for name in provided if name not in entry.withheld]
+
+
+class Variant:
+    def __init__(self, name: str, entry: Entry, parameters: Parameters) -> None:
+        self.entry, self.game = entry, pyspiel.load_game(entry.based_on or name, parameters)
+        kind = self.game.get_type()
+        self.seats: int = self.game.num_players()
+        self.hidden = hides_something(kind)
+        self.simultaneous: bool = kind.dynamics == Kind.Dynamics.SIMULTANEOUS
+        self.cooperative: bool = entry.cooperative or kind.utility == Kind.Utility.IDENTICAL
+        self.rewards_on_the_way: bool = kind.reward_model == Kind.RewardModel.REWARDS
+        self.score_range: tuple[float, float] | None = None
+        if entry.by_score or self.cooperative:
+            self.score_range = self.game.min_utility(), self.game.max_utility()
+        #: What every view starts with.
+        self.facts: View = {
+            "game": str(self.game),
+            "seats": self.seats,
+            "action_count": self.game.num_distinct_actions(),
+        }
+        self._tensors = tensors_of(kind, entry)
+        self._strings = {
+            field: method
+            for field, method in _STRINGS.items()
+            if self.hidden and getattr(kind, f"provides_{method}") and field not in entry.withheld
+        }
+        #: Reads the public observation, in a game that hides something and declares one.
+        self.public_string = _public_reader(self.game) if self.hidden else None
+
+    def strings(self, state: Any, seat: int) -> dict[str, str]:
+        return {field: getattr(state, method)(seat) for field, method in self._strings.items()}
+
+    def tensors(self, state: Any, seat: int) -> View:
+        return {name: _sparse(getattr(state, name)(seat)) for name in self._tensors}
+
+
+def _public_reader(game: Any) -> Callable[[Any], str] | None:
+    # Asking any other game for this observer gives nothing, or an error on stderr.
+    if game.get_type().short_name not in _DECLARE_PUBLIC:
+        return None
+    public = pyspiel.IIGObservationType(
+        public_info=True, perfect_recall=False, private_info=pyspiel.PrivateInfoType.NONE
+    )
+    observation = pyspiel._Observation(game, game.make_observer(public, {}))
+    return lambda state: observation.string_from(state, 0)
+
+
+_DECLARE_PUBLIC = ("coordinated_mp", "gin_rummy", "goofspiel", "kuhn_poker", "leduc_poker")
+
+
+def _sparse(numbers: list[float]) -> dict[str, Any]:
+    """Most of a tensor's thousands of numbers are 0."""
+    array = np.array(numbers)
+    at = np.flatnonzero(array)
+    return {"size": len(numbers), "at": at.tolist(), "values": array[at].tolist()}
