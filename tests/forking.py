@@ -66,7 +66,7 @@ class ForkedPopen:
 
 
 def _fixed_part(env):
-    return {k: v for k, v in env.items() if not k.startswith(("FOGLINE_", "PYTEST_"))}
+    return {k: v for k, v in env.items() if not k.startswith(("FOGLINE_", "OPENAI_", "PYTEST_"))}
 
 
 def _run_module(arguments, env, cwd, stdout, stderr):

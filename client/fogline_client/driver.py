@@ -65,6 +65,8 @@ class Program(ABC):
 
     version = ""
     most_games: int | None = None
+    #: A language model has a clock of its own, and may raise `Outage`.
+    is_model = False
 
     @abstractmethod
     def driver(self, start: Message) -> Driver: ...
@@ -76,6 +78,10 @@ class Program(ABC):
 
 
 BotFactory: TypeAlias = Callable[[], Bot] | Program
+
+
+def is_model_program(factory: BotFactory | None) -> bool:
+    return isinstance(factory, Program) and factory.is_model
 
 
 def unpacker_for(factory: BotFactory) -> Callable[[bytes], Message]:

@@ -1,10 +1,12 @@
 """Turns a seat's messages into calls of a `Bot`'s methods."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from fogline_client.bot import Bot, Ending, Match, Resign, Turn, hooks_of
 from fogline_client.driver import Driver
+from fogline_client.metering import MeteredBot
 from fogline_client.notes.collector import Collector, Noted
 from fogline_client.wire import Message
 
@@ -43,6 +45,7 @@ class HookDriver(Driver):
         self.collector = Collector(self._match.games)
         #: The turn that was played last, until its notes are taken.
         self._played: int | None = None
+        self._usage_taken: Counter[str] = Counter()
 
     @property
     def bot(self) -> Bot:
@@ -74,7 +77,19 @@ class HookDriver(Driver):
         times = turn["move_ms"], turn["bank_ms"]
         asked = Turn(self._match, turn["turn"], turn["view"], turn.get("legal"), *times)
         self._played = asked.number
-        return await self._call("act", asked._collected_by(self.collector))
+        asked = asked._collected_by(self.collector)
+        if "recorded" not in turn or not isinstance(self._bot, MeteredBot):
+            return await self._call("act", asked)
+        action = await self._call("act", asked) if turn["ask"] else None
+        self._bot.recall(asked, turn["recorded"])
+        return action
+
+    def take_usage(self) -> dict[str, int]:
+        """What a language model has used since this was last called."""
+        if not isinstance(bot := getattr(self, "_bot", None), MeteredBot):
+            return {}
+        earlier, self._usage_taken = self._usage_taken, bot.usage.copy()
+        return self._usage_taken - earlier
 
     def take_notes(self, *, last: bool = False) -> Sequence[Noted]:
         turn, self._played = self._played, None

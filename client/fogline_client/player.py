@@ -20,7 +20,7 @@ from fogline_client.errors import Refused, Unreachable
 from fogline_client.network.outages import RETRY_INTERVAL_S, TEMPORARY_ERRORS, persist
 from fogline_client.network.seeks import Seeks
 from fogline_client.notes.collector import FIELDS, Noted
-from fogline_client.seat import KeepNotes, Seat
+from fogline_client.seat import KeepNotes, OnOutage, Seat
 from fogline_client.wire import (
     FINAL_ERRORS,
     MSGPACK_SUBPROTOCOL,
@@ -46,7 +46,8 @@ class Player:
 
     `factory` is called once for each match. A `Bot` subclass will do. Ratings and tournament
     results attach to `version`, which defaults to that class's. The bot's notes go to the server,
-    unless `notes` is False, or is a function to give them to.
+    unless `notes` is False, or is a function to give them to. `on_outage` is awaited with the match
+    and the cause when a language model cannot be asked.
     """
 
     def __init__(
@@ -56,8 +57,9 @@ class Player:
         version: str | None = None,
         *,
         notes: bool | KeepNotes = True,
+        on_outage: OnOutage | None = None,
     ) -> None:
-        self.name = ""
+        self.name, self._on_outage = "", on_outage
         self.version = str(getattr(factory, "version", "") if version is None else version)
         #: The matches that were already under way when the bot first connected.
         self.resumed: list[str] = []
@@ -266,9 +268,8 @@ class Player:
         self._unstarted.pop(start["match"], None)
         if start["match"] in self._seats or start["match"] in self._endings:
             return
-        seat = Seat(
-            start, self._factory, self._outbox.put_nowait, self._missed_views, self._keep_notes
-        )
+        send, fetch = self._outbox.put_nowait, self._missed_views
+        seat = Seat(start, self._factory, send, fetch, self._keep_notes, self._on_outage)
         self._seats[seat.match.id] = seat
         if self._seeks.on_start(start):
             self._wake_waiters()

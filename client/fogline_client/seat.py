@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from fogline_client.bot import FAILURES_TO_RESIGN, Ending, Match, Resign
 from fogline_client.driver import BotFactory, Driver, Program, TurnClosed, TurnFailed
 from fogline_client.hooks import HookDriver, ending_of, match_of
+from fogline_client.metering import Outage
 from fogline_client.notes.collector import Noted
 from fogline_client.wire import LARGEST_MESSAGE, Message, to_msgpack
 from fogline_client.worker import Worker
@@ -20,6 +21,8 @@ Send: TypeAlias = Callable[[bytes], None]
 FetchViews: TypeAlias = Callable[[Match, int, int], Awaitable[list[dict[str, Any]]]]
 #: Is given a seat's notes, soon after each turn that has any.
 KeepNotes: TypeAlias = Callable[[Match, Sequence[Noted]], None]
+#: Is told why a language model cannot be asked. It may have the match aborted, or raise `Resign`.
+OnOutage: TypeAlias = Callable[[Match, str], Awaitable[None]]
 
 #: How long a bot may be stuck in one call, `end` aside, once its match is over. In seconds.
 PATIENCE_AFTER_END = 10.0
@@ -45,8 +48,9 @@ class Seat:
         send: Send,
         fetch: FetchViews,
         keep_notes: KeepNotes | None = None,
+        on_outage: OnOutage | None = None,
     ) -> None:
-        self.match = match_of(start)
+        self.match, self._on_outage = match_of(start), on_outage
         self._send, self._fetch, self._keep_notes = send, fetch, keep_notes
         self._driver = driver_for(start, factory)
         self._inbox: asyncio.Queue[Message] = asyncio.Queue()
@@ -134,7 +138,21 @@ class Seat:
             if message["turn"] == self._answered_turn:
                 self._send(self._answer)  # it was lost with a connection
             else:
-                self._reply(message["turn"], await self._call(self._driver.act(message)))
+                await self._play_turn(message)
+
+    async def _play_turn(self, turn: Message) -> None:
+        try:
+            action = await self._call(self._driver.act(turn))
+        except Outage as cause:
+            if self._on_outage:
+                await self._on_outage(self.match, str(cause))
+            if "measure" in self.match.clock:  # such a clock waits until the match is aborted
+                return
+            # Better than a time-out, since three of those lose the match.
+            when = f"{self._label}: playing the default action on turn {turn['turn']}"
+            log.warning("%s, since the model cannot be asked: %s", when, cause)
+            action = None
+        self._reply(turn["turn"], action)
 
     async def _observe_up_to(self, message: Message) -> None:
         first, last = self._next_frame, message["frame"]

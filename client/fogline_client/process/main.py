@@ -1,26 +1,31 @@
 """A Python bot's process: `main()` loads the bot, and plays the seats that it is sent.
 
 It is sent the socket's `start`, `view`, `turn` and `end`, and `leave` for a seat that is given up.
-It says `ready` once, and for a seat `notes`, `act`, `resign`, `fault` and, last, `done`.
-A `turn` with `break` stops in the debugger.
+It says `ready` once, and for a seat `notes`, `act`, `resign`, `fault`, `outage` and, last, `done`.
+A `turn` with `break` stops in the debugger. A language model's may have `recorded` and `ask`.
 """
 
 import os
 import sys
 import threading
 import traceback
+from collections.abc import Callable, Sequence
 from io import FileIO
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
 from fogline_client.bot import Bot, Resign, hooks_of
 from fogline_client.hooks import HookDriver
+from fogline_client.metering import MeteredBot, Outage
 from fogline_client.notes.collector import MAX_PACKED_BYTES
 from fogline_client.process.callers import BlockingCaller, run_blocking
 from fogline_client.process.loading import NoBot, find_bot, run_as_main
 from fogline_client.process.pipes import HEADER, prepare_heap_for_series, read_into, take_over_pipes
 from fogline_client.process.printing import copy_prints_to_notes, current_collector
 from fogline_client.wire import LARGEST_MESSAGE, Message, from_msgpack, to_msgpack
+
+#: As the last argument, it has a language model asked once before `ready`.
+CHECK_FLAG = "--check"
 
 _MAX_CAUSE_LENGTH = 1000
 #: In bytes, for a turn's number, its row and the length of its notes.
@@ -65,6 +70,8 @@ class _Seat:
         except Resign as cause:
             self._send("resign", cause=str(cause)[:_MAX_CAUSE_LENGTH])
             return False
+        except Outage as cause:
+            self._send("outage", turn=message.get("turn"), cause=str(cause)[:_MAX_CAUSE_LENGTH])
         except BaseException as error:
             fatal = message["type"] == "start"
             when = " while starting, and resigns" if fatal else ""
@@ -103,6 +110,8 @@ class _Seat:
             size += len(noted.packed) + _NOTED_OVERHEAD
         if some:
             self._sender.send(self._channel, "notes", notes=some)
+        if usage := self._driver.take_usage():
+            fields["usage"] = usage
         self._sender.send(self._channel, kind, **fields)
 
 
@@ -169,17 +178,27 @@ def _show(error: BaseException) -> str:
 
 
 def main() -> None:
-    file, class_name, shown_path = sys.argv[1:]
+    file, class_name, shown_path, *flags = sys.argv[1:]
+    serve(lambda: find_bot(run_as_main(file), class_name, shown_path), flags)
+
+
+def serve(load: Callable[[], type[Bot]], flags: Sequence[str]) -> None:
     incoming, outgoing = take_over_pipes()
     sender = _Sender(outgoing)
     copy_prints_to_notes()
     try:
-        bot = find_bot(run_as_main(file), class_name, shown_path)
+        bot = load()
+        facts = {"version": str(bot.version), "most_games": bot.most_games}
+        if issubclass(bot, MeteredBot):
+            if CHECK_FLAG in flags:
+                run_blocking(BlockingCaller().call(bot.check))
+            facts["most_waived_ms"] = bot.most_waived_ms()
+    except Outage as cause:
+        sender.send(0, "outage", cause=str(cause))
     except NoBot as cause:
         sender.send(0, "fault", cause=str(cause))
     except BaseException as error:
         sender.send(0, "fault", cause=f"could not be loaded: it {_show(error)}")
     else:
-        facts = {"version": str(bot.version), "most_games": bot.most_games}
         sender.send(0, "ready", observes="observe" in hooks_of(bot), **facts)
         _Seats(bot, sender).serve(incoming)

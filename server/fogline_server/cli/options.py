@@ -6,7 +6,8 @@ import typer
 
 BOT_HELP = (
     "house:NAME; a Python file with a Bot subclass (FILE.py:CLASS picks one of several); a folder, "
-    ".zip or .tar.gz with a bot.py, main.py or fogline.toml; or kit:PATH for a starter kit."
+    ".zip or .tar.gz with a bot.py, main.py or fogline.toml; kit:PATH for a starter kit; "
+    "or llm:MODEL for a language model."
 )
 
 Sandbox = Annotated[

@@ -40,10 +40,11 @@ def play(
     sandbox: Sandbox = False,
 ) -> None:
     """Play one match here, with no server, and save its replay."""
+    from fogline_client.driver import is_model_program
     from fogline_engines import EngineError
     from fogline_engines.core.registry import is_installed
     from fogline_server.matches.hosting.local import NO_CLOCK, Participant, play_locally, play_on
-    from fogline_server.matches.lobbies.lobby import Proposal
+    from fogline_server.matches.lobbies.lobby import Proposal, model_clock
     from fogline_server.matches.referee.records import Transcript
     from fogline_server.matches.replays.file import SUFFIX, write_replay
     from fogline_server.notes.file import save_notes
@@ -74,7 +75,8 @@ def play(
     ]
 
     async def run(start: Proposal | Transcript) -> Transcript:
-        run_options, participants = await options_for_command(bots, sandbox=sandbox), []
+        played = original.match.game if original else game
+        run_options, participants = await options_for_command(bots, played, sandbox=sandbox), []
         async with AsyncExitStack() as opened:
             for seat, (spec, name) in enumerate(zip(bots, names, strict=True)):
                 if spec.startswith(HOUSE):
@@ -82,6 +84,8 @@ def play(
                     continue
                 factory = await opened.enter_async_context(open_bot(spec, run_options))
                 if isinstance(start, Transcript):
+                    if is_model_program(factory):
+                        start.match.clocks[seat] = model_clock(None if clock else NO_CLOCK)
                     factory = await caught_up(factory, start, seat, opened)
                 participants.append(Participant(name, factory))
             if isinstance(start, Transcript):
@@ -111,6 +115,8 @@ def play(
         if saved := save_notes(path, match.id, notebook.of_match()):
             say(f"The bots' notes are in {saved}. The replay can be shared without them.")
     say(f"Seed {match.seed}. To watch it: fogline replay view {shlex.quote(str(path))}")
+    if match.abort_reason:
+        fail(match.abort_reason)
 
 
 def _setups(game: str, assignments: list[str], seats: int) -> list[Any]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from fogline_server.matches.bus import NEW_MATCHES, Bus
-from fogline_server.matches.lobbies.lobby import Lobby, Proposal
+from fogline_server.matches.lobbies.lobby import Lobby, Proposal, model_clock
 from fogline_server.matches.model import Caller, Match
 from fogline_server.store.database import Database
 
@@ -20,6 +20,7 @@ class SeatedPlayer(NamedTuple):
     measure: str | None = None
     #: The number of the submission that plays for it.
     submission: int | None = None
+    is_model: bool = False
 
 
 def new_match(game: str, players: Sequence[SeatedPlayer], **options: Any) -> Match:
@@ -33,7 +34,9 @@ def new_match(game: str, players: Sequence[SeatedPlayer], **options: Any) -> Mat
     match = lobby.start_if_full()
     assert match is not None
     match.clocks = [
-        clock.model_copy(update={"measure": player.measure or clock.measure})
+        model_clock(proposal.clock)
+        if player.is_model
+        else clock.model_copy(update={"measure": player.measure or clock.measure})
         for clock, player in zip(match.clocks, players, strict=True)
     ]
     return match

@@ -34,6 +34,8 @@ class Duel:
 
     #: How often each pair of outcomes came up.
     results: Counter[Pair] = field(default_factory=Counter)
+    #: For each of the two bots, the sums of `Played.counts`.
+    counts: tuple[Counter[str], ...] = field(default_factory=lambda: (Counter(), Counter()))
     _losses: list[tuple[tuple[float, ...], PlayedMatch]] = field(default_factory=list)
 
     @property
@@ -100,6 +102,8 @@ class Duel:
             await stop(playing)
 
     def count(self, played: Round) -> None:
+        for total, own in zip(self.counts, played.counts, strict=True):
+            total.update(own)
         for pair in played.pairs:
             self.results[pair[0].outcome, pair[1].outcome] += 1
             merits = [self._merit(match.outcome) for match in pair]

@@ -1,6 +1,7 @@
 """Playing seeds from both sides between two bots. Duels and leagues are made of this."""
 
 import asyncio
+import logging
 import math
 from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
@@ -19,10 +20,14 @@ from fogline_server.matches.lobbies.lobby import Proposal
 from fogline_server.matches.series.members import member_id
 from fogline_server.notes.turns import MatchNotes
 
+log = logging.getLogger("fogline")
+
 Value = TypeVar("Value")
 
 #: A bot that fails in this many matches, and has never given an action, cannot start.
 FAILED_STARTS = 2
+#: A match in which a language model cannot be asked is played again this often.
+OUTAGE_REPLAYS = 2
 #: Between a name and its number, where a league has one bot twice.
 COPY = "#"
 #: A series has a cost for each step whatever its size, so smaller parts would gain nothing.
@@ -31,6 +36,10 @@ _SMALLEST_PART = 16
 
 class DuelError(Exception):
     """A match went wrong in a way that no score would reflect."""
+
+
+class LastingOutage(DuelError):
+    """A language model's endpoint stays down. The matches that were counted before stand."""
 
 
 class Duellist(NamedTuple):
@@ -151,14 +160,20 @@ class PairPlayer:
         participants = [self._participant(each, seat) for seat, each in enumerate(seated)]
         setups = [each.setup for each in seated]
         proposal = self.proposal.model_copy(update=options | {"setups": setups})
-        played = await self.venue.play(Job(proposal, participants, members.start), advance)
+        for replays in range(OUTAGE_REPLAYS + 1):
+            played = await self.venue.play(Job(proposal, participants, members.start), advance)
+            for who, own in zip(lineup, played.counts, strict=False):
+                counts[who].update(own)
+            if not played.outage:
+                break
+            if replays == OUTAGE_REPLAYS:
+                raise LastingOutage(played.outage)
+            log.warning("match %s is played again, since %s", played.match_id, played.outage)
         advance(1)
         if played.result.reason == "aborted":
             raise DuelError(
                 f"match {played.match_id} was aborted by a fault of the engine or server"
             )
-        for who, own in zip(lineup, played.counts, strict=False):
-            counts[who].update(own)
         for who, health in dict(zip(lineup, played.health, strict=False)).items():
             name = rivals[who].name
             if health.has_acted:

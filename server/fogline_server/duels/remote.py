@@ -11,7 +11,8 @@ from typing import Any, Self
 import orjson
 from websockets import WebSocketException
 
-from fogline_client import Client, ClientError, Player
+from fogline_client import Client, ClientError, Match, Player, Resign
+from fogline_client.driver import is_model_program
 from fogline_client.network.outages import persist
 from fogline_server.duels.venues import (
     Advance,
@@ -21,9 +22,10 @@ from fogline_server.duels.venues import (
     Venue,
     health_of,
     spectator_for,
+    usage_of,
 )
 from fogline_server.matches.hosting.local import Participant
-from fogline_server.matches.lobbies.lobby import Proposal
+from fogline_server.matches.lobbies.lobby import Proposal, model_clock
 from fogline_server.matches.model import Result
 from fogline_server.matches.series.members import member_id
 from fogline_server.notes.notebook import Notebook
@@ -44,6 +46,8 @@ class RemoteVenue(Venue):
         self._players: dict[str, tuple[Client, Player]] = {}
         #: By match. The notes stay here, since nobody can sign in as these bots afterwards.
         self._notebooks: defaultdict[str, Notebook] = defaultdict(Notebook)
+        #: By match, why a language model could not be asked in it.
+        self._outages: dict[str, str] = {}
         self._registering = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
@@ -65,6 +69,8 @@ class RemoteVenue(Venue):
         self, proposal: Proposal, participants: Sequence[Participant], spectator: Spectator | None
     ) -> Played:
         own = {seat: await self._player(p) for seat, p in enumerate(participants) if p.factory}
+        if any(is_model_program(bot) for _, bot in participants):  # a lobby has one clock for all
+            proposal = proposal.model_copy(update={"clock": model_clock(proposal.clock)})
         match = await self._start_match(proposal, participants, own)
         following = asyncio.create_task(self._follow(match, spectator)) if spectator else None
         try:
@@ -81,8 +87,19 @@ class RemoteVenue(Venue):
 
         notebook = self._notebooks.pop(match, Notebook())
         return Played(
-            match, Result.model_validate(result), replay, notebook.of_match, health_of(participants)
+            match,
+            Result.model_validate(result),
+            replay,
+            notebook.of_match,
+            health_of(participants),
+            usage_of(participants, match),
+            self._outages.pop(match, None),
         )
+
+    async def _give_up(self, name: str, match: Match, cause: str) -> None:
+        """Only its organizer can abort a match on a server. The duel does not count this one."""
+        self._outages[match.id] = f"{name} cannot be asked: {cause}"
+        raise Resign("its model cannot be asked")
 
     async def _start_match(
         self,
@@ -109,6 +126,7 @@ class RemoteVenue(Venue):
                         client,
                         participant.factory,
                         notes=lambda match, notes: self._notebooks[match.id].keep(match, notes),
+                        on_outage=partial(self._give_up, participant.name),
                     )
                 )
                 self._players[participant.name] = client, player

@@ -1,6 +1,7 @@
 """A duel's result, as data and as text."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ from fogline_server.duels.statistics import (
     mean_score,
     score_interval,
 )
+from fogline_server.runners.drivers.model import USAGE, usage_words
 
 
 def report(duel: Duel, game: str) -> dict[str, Any]:
@@ -43,6 +45,7 @@ def report(duel: Duel, game: str) -> dict[str, Any]:
         "lead_interval": mean_interval(leads, -bounds.widest_lead, bounds.widest_lead),
         "roles": roles,
         "unequal_roles": duel.roles.are_unequal(roles),
+        "usage": [_usage(counts) for counts in duel.counts],
         "sprt": None,
     }
     if duel.test:
@@ -55,6 +58,10 @@ def report(duel: Duel, game: str) -> dict[str, Any]:
         }
     verdict = _verdict(duel, facts)
     return facts | {"verdict": verdict, "sentence": _sentence(verdict, facts)}
+
+
+def _usage(counts: Counter[str]) -> dict[str, int] | None:
+    return {name: counts[name] for name in USAGE} if counts["answers"] else None
 
 
 def _verdict(duel: Duel, facts: dict[str, Any]) -> str:
@@ -100,6 +107,9 @@ def format_report(facts: dict[str, Any]) -> list[str]:
     for name, count in zip(facts["bots"], facts["forfeits"], strict=True):
         if count:
             lines.append(f"{name} resigned or ran out of time in {count:,} of the matches.")
+    for name, usage in zip(facts["bots"], facts["usage"], strict=True):
+        if usage:
+            lines.append(f"{name}: {usage_words(usage)}.")
     lines.append(facts["sentence"])
     if facts["by"] == "wins" and _side(facts["elo_interval"]) * _side(facts["lead_interval"]) < 0:
         lines.append("The game's own score says the opposite. To judge by that, add --by score.")

@@ -51,6 +51,8 @@ class Played(NamedTuple):
     health: Sequence[Health] = ()
     #: Whatever else is added up for a bot, by name. A league has a column for each.
     counts: Sequence[Counter[str]] = ()
+    #: Why a language model could not be asked. The result then says nothing of the bots.
+    outage: str | None = None
 
 
 class Venue(ABC):
@@ -70,6 +72,7 @@ class Record(NamedTuple):
     transcript: Transcript
     notebook: Notebook
     health: Sequence[Health]
+    usage: Sequence[Counter[str]]
 
     def as_played(self) -> Played:
         transcript = self.transcript
@@ -87,7 +90,8 @@ class Record(NamedTuple):
             lambda number: asyncio.to_thread(replay, number),
             self.notebook.of_match,
             self.health,
-            _counts(transcript),
+            _counts(transcript, self.usage),
+            match.abort_reason,
         )
 
 
@@ -97,7 +101,8 @@ async def play_here(job: Job, advance: Advance, device: str) -> Record:
     transcript = await play_locally(
         proposal, participants, device, spectator, notebook.keep, first_member
     )
-    return Record(transcript, notebook, health_of(participants))
+    usage = usage_of(participants, transcript.match.id)
+    return Record(transcript, notebook, health_of(participants), usage)
 
 
 def spectator_for(job: Job, advance: Advance) -> Spectator | None:
@@ -117,8 +122,15 @@ def health_of(participants: Sequence[Participant]) -> list[Health]:
     ]
 
 
-def _counts(transcript: Transcript) -> list[Counter[str]]:
-    counts: list[Counter[str]] = [Counter() for _ in transcript.match.players]
+def usage_of(participants: Sequence[Participant], match: str) -> list[Counter[str]]:
+    return [
+        bot.usage_in(match, seat) if isinstance(bot, BotProgram) else Counter()
+        for seat, (_, bot) in enumerate(participants)
+    ]
+
+
+def _counts(transcript: Transcript, usage: Sequence[Counter[str]]) -> list[Counter[str]]:
+    counts = [own.copy() for own in usage]
     matches = transcript.match.games or 1
     for move in transcript.records:
         if isinstance(move, Move) and move.by != "stand_in":

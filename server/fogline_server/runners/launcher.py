@@ -1,8 +1,11 @@
 """Starts one bot's processes, and sees each of them to its end."""
 
 import asyncio
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+
+from cachetools import LRUCache
 
 from fogline_server.runners.faults import Fault
 from fogline_server.runners.options import RunOptions
@@ -12,6 +15,7 @@ from fogline_server.runners.programs.recipe import Recipe
 
 #: In bytes, as with Lux's official runner. Only a kit's output is read a line at a time.
 MAX_KIT_REPLY = 128 * 1024
+_MAX_USAGES_KEPT = 4096
 
 
 class Launcher:
@@ -22,6 +26,8 @@ class Launcher:
         #: Whether any of its processes has ever given an action, and their latest fault.
         self.has_acted = False
         self.fault: Fault | None = None
+        #: What a language model has used, by match and seat.
+        self.usage: LRUCache[tuple[str, int], Counter[str]] = LRUCache(_MAX_USAGES_KEPT)
         self._running: set[BotProcess] = set()
         self._closing: set[asyncio.Task[None]] = set()
 
@@ -31,6 +37,8 @@ class Launcher:
         launch = Launch(
             command or self.recipe.command, self.folder, options.limits, options.sandbox
         )
+        if not self.recipe.model:
+            launch = replace(launch, withheld=options.key_variables)
         if self.recipe.protocol == "sdk" and not options.limits:
             launch = replace(launch, terminal=(0, options.stdout))
         sink = options.sink or Echo(f"{self.label} ({about})" if about else self.label)

@@ -10,8 +10,9 @@ from typing import Self, TypeAlias
 from urllib.parse import quote
 
 from fogline_client import Client, Player
-from fogline_client.driver import BotFactory
+from fogline_client.driver import BotFactory, is_model_program
 from fogline_client.network.outages import RETRY_INTERVAL_S, ignoring_outages
+from fogline_client.seat import OnOutage
 from fogline_client.wire import RUNNER_HEADER
 from fogline_server.runners.bot_logs import current_log, logging_by_bot
 from fogline_server.runners.bots import open_bot
@@ -28,8 +29,14 @@ class Runner:
     """Use it in `async with`. Each bot's output goes to NAME.log in `logs`."""
 
     def __init__(
-        self, options: RunOptions, logs: Path, slots: int, report: Report | None = None
+        self,
+        options: RunOptions,
+        logs: Path,
+        slots: int,
+        report: Report | None = None,
+        on_outage: OnOutage | None = None,
     ) -> None:
+        self._on_outage = on_outage
         self._options, self._logs, self._slots, self._report = options, logs, slots, report
         self._bots: dict[str, tuple[BotFactory, Sink]] = {}
         self._connections: dict[str, asyncio.Task[None]] = {}
@@ -73,6 +80,11 @@ class Runner:
             await asyncio.gather(*loading, return_exceptions=True)
         return {name: faults[name] for name in specs if name in faults}
 
+    @property
+    def models(self) -> list[str]:
+        """The names of the loaded bots that are language models."""
+        return [name for name, (bot, _) in self._bots.items() if is_model_program(bot)]
+
     def connect(self, name: str, token: str, organizer: Client) -> None:
         """The organizer's token vouches for the times that are reported. No bot sees a token."""
         client = _RunnersClient(organizer.server, token, organizer.token or "")
@@ -89,7 +101,7 @@ class Runner:
         async with client:
             while True:
                 with ignoring_outages():
-                    async with Player(client, bot) as player:
+                    async with Player(client, bot, on_outage=self._on_outage) as player:
                         async for _ in player.endings():
                             pass
                 await asyncio.sleep(RETRY_INTERVAL_S)

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from fogline_server.errors import BadInput
@@ -12,6 +13,7 @@ from fogline_server.runners.options import RunOptions
 from fogline_server.runners.processes.limits import MB, read_limits
 from fogline_server.runners.processes.sandbox import HOME
 from fogline_server.runners.programs.archives import archive_stem, copy_folder, unpack
+from fogline_server.runners.programs.models import names_model_bot
 from fogline_server.runners.programs.recipe import find_entry, recipe_for
 from fogline_server.runners.programs.spec import Spec
 
@@ -44,6 +46,8 @@ def stage(spec: Spec, options: RunOptions, workspace: Path) -> Launcher:
     recipe = recipe_for(entry, f"{HOME}/{entry.name}" if options.sandbox else str(entry), spec)
     if recipe.protocol == "kit" and os.name != "posix":
         raise BadInput("a kit needs Linux or macOS; on Windows, use WSL")
+    if recipe.protocol == "sdk" and not options.sandbox and names_model_bot(entry):
+        recipe = replace(recipe, model="subclass")
     # The user's own file is run as `python FILE` would run it.
     stays_here = entry == path and recipe.protocol == "sdk" and not options.limits
     return Launcher(spec.label, recipe, None if stays_here else entry.parent, options)

@@ -29,7 +29,7 @@ from fogline_server.contests.tournament.public import (
 from fogline_server.contests.tournament.repository import Summary
 from fogline_server.contests.tournament.results import export
 from fogline_server.contests.tournament.results.standings import Standings
-from fogline_server.contests.tournament.settings import TournamentSettings
+from fogline_server.contests.tournament.settings import MAX_ENTRANTS, TournamentSettings
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import Caller
 from fogline_server.matches.verdicts import MAX_DETAIL_LENGTH, Verdict
@@ -70,6 +70,8 @@ class Setup(Body):
 
 class RunnerSlots(Body):
     slots: int = Field(ge=1, le=4096)
+    #: The local bots that are language models, and get their clock.
+    models: list[str] = Field(default=[], max_length=MAX_ENTRANTS)
 
 
 class NewVerdict(Body):
@@ -240,7 +242,9 @@ async def bring_setup(
 async def attach_runner(
     tournament_id: TournamentId, body: RunnerSlots, site: Site, _: Organizer
 ) -> None:
-    await site.tournaments.change(tournament_id, lambda t: commands.set_slots(t, body.slots))
+    await site.tournaments.change(
+        tournament_id, lambda t: commands.attach_runner(t, body.slots, body.models)
+    )
 
 
 @router.put("/{tournament}/entrants/{name}/verdict", status_code=204)

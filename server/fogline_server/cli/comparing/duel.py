@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from fogline_server.duels.duel import Duel
     from fogline_server.duels.pairs import PairPlayer, Rivals
 
-MATCHES, MATCHES_WITH_SPRT = 1000, 20_000
+MATCHES, MATCHES_WITH_SPRT, MATCHES_WITH_A_MODEL = 1000, 20_000, 40
 JOBS_ON_A_SERVER = 4
 
 
@@ -35,7 +35,8 @@ def duel(
         int | None,
         typer.Option(
             min=2,
-            help=f"Matches. Default: {MATCHES:,}; with --sprt, at most {MATCHES_WITH_SPRT:,}.",
+            help=f"Matches. Default: {MATCHES:,}; with --sprt, at most {MATCHES_WITH_SPRT:,}; "
+            f"with a language model, {MATCHES_WITH_A_MODEL}.",
         ),
     ] = None,
     by: shared.ByOption = None,
@@ -82,15 +83,17 @@ def duel(
     from fogline_server.duels.roles import RoleResults
     from fogline_server.duels.statistics import SequentialTest
 
+    if not games and shared.has_model((a, b)):
+        games = MATCHES_WITH_A_MODEL
     games = games or (MATCHES_WITH_SPRT if sprt else MATCHES)
     shared.check_even(games)
     nearest = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
     if losses and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         fail(f"the losses cannot be saved in {out.absolute()}")
 
-    async def run() -> tuple[Duel, list[Path], bool]:
+    async def run() -> tuple[Duel, list[Path], shared.Interruption]:
         # The workers' copies of the bots must end before the bots' files go.
-        async with _duellists((a, b), brought, sandbox=sandbox) as duellists, venue:
+        async with _duellists(game, (a, b), brought, sandbox=sandbox) as duellists, venue:
             duel = Duel(
                 duellists,
                 rules.seed,
@@ -101,8 +104,8 @@ def duel(
                 losses,
                 RoleResults(rules.game.roles if isinstance(rules.game, Roles) else None),
             )
-            finished = await _play(duel, rules.player(venue))
-            return duel, await _save_losses(duel, game, out), finished
+            interruption = await _play(duel, rules.player(venue))
+            return duel, await _save_losses(duel, game, out), interruption
 
     with shared.comparing():
         brought = _setups(game, setups or [])
@@ -121,8 +124,8 @@ def duel(
             open_device(device)
             default_jobs = usable_cores() if device == "cpu" else 1
             venue = LocalVenue(rules.game, device, min(jobs or default_jobs, games))
-        duel, saved, finished = run_until_stopped(run())
-    facts = report(duel, game) | {"finished": finished, "replays": list(map(str, saved))}
+        duel, saved, interruption = run_until_stopped(run())
+    facts = report(duel, game) | {"finished": not interruption, "replays": list(map(str, saved))}
     if rules.game.cooperative:
         facts["sentence"] = "The game is cooperative: the mean is what the two score together."
     if as_json:
@@ -131,8 +134,7 @@ def duel(
         say(printable("\n".join(format_report(facts))))
         if saved:
             say(f"The worst losses are in {out}: fogline replay view {shlex.quote(str(saved[0]))}")
-    if not finished:
-        raise typer.Exit(130)
+    shared.exit_if(interruption)
 
 
 def _setups(game: str, assignments: list[str]) -> list[Any]:
@@ -147,7 +149,7 @@ def _setups(game: str, assignments: list[str]) -> list[Any]:
 
 @asynccontextmanager
 async def _duellists(
-    specs: tuple[str, str], setups: list[Any], *, sandbox: bool
+    game: str, specs: tuple[str, str], setups: list[Any], *, sandbox: bool
 ) -> AsyncIterator["Rivals"]:
     from fogline_server.duels.pairs import Duellist
     from fogline_server.runners.bots import open_bot
@@ -155,7 +157,7 @@ async def _duellists(
     from fogline_server.runners.programs.spec import HOUSE, bot_label
 
     # What the bots print must not mix with the result.
-    options = await options_for_command(specs, sandbox=sandbox, stdout=2)
+    options = await options_for_command(specs, game, sandbox=sandbox, stdout=2)
     namesakes = bot_label(specs[0]) == bot_label(specs[1])
     async with AsyncExitStack() as opened:
 
@@ -168,8 +170,8 @@ async def _duellists(
         yield await duellist("A", specs[0], setups[0]), await duellist("B", specs[1], setups[1])
 
 
-async def _play(duel: "Duel", player: "PairPlayer") -> bool:
-    """Whether it ran to its end."""
+async def _play(duel: "Duel", player: "PairPlayer") -> shared.Interruption:
+    from fogline_server.duels.pairs import LastingOutage
     from fogline_server.duels.statistics import mean_score
 
     def describe() -> None:
@@ -183,11 +185,11 @@ async def _play(duel: "Duel", player: "PairPlayer") -> bool:
         player.advance, duel.on_round = bar.advance, describe
         try:
             await duel.play(player)
-        except asyncio.CancelledError:  # Ctrl-C
+        except (asyncio.CancelledError, LastingOutage) as interruption:
             if not duel.results:
                 raise
-            return False
-    return True
+            return interruption
+    return None
 
 
 async def _save_losses(duel: "Duel", game: str, folder: Path) -> list[Path]:

@@ -13,13 +13,14 @@ from fogline_server.cli.output import fail, say, show_table
 from fogline_server.cli.signals import run_until_stopped
 from fogline_server.game_options import game_setup
 from fogline_server.runtime import tune_collector
+from fogline_server.text import printable
 
 if TYPE_CHECKING:
     from fogline_server.duels.league.league import League
     from fogline_server.duels.pairs import PairPlayer
 
 #: A match has two bots, so each plays twice this many on average.
-MATCHES_PER_BOT = 200
+MATCHES_PER_BOT, MATCHES_PER_BOT_WITH_A_MODEL = 200, 20
 MAX_BOTS = 64
 
 
@@ -28,7 +29,11 @@ def league(
     bots: Annotated[list[str], typer.Argument(metavar="BOT...", help=BOT_HELP)],
     games: Annotated[
         int | None,
-        typer.Option(min=2, help=f"Matches in all. Default: {MATCHES_PER_BOT} times the bots."),
+        typer.Option(
+            min=2,
+            help=f"Matches in all. Default: {MATCHES_PER_BOT} times the bots; "
+            f"with a language model, {MATCHES_PER_BOT_WITH_A_MODEL} times.",
+        ),
     ] = None,
     by: shared.ByOption = None,
     as_json: shared.AsJson = False,
@@ -65,15 +70,18 @@ def league(
 
     if not 2 <= len(bots) <= MAX_BOTS:
         fail(f"a league takes 2 to {MAX_BOTS} bots, not {len(bots)}")
+    least = 2 * math.comb(len(bots), 2)
+    if not games and shared.has_model(bots):
+        games = max(MATCHES_PER_BOT_WITH_A_MODEL * len(bots), least)
     games = games or MATCHES_PER_BOT * len(bots)
     shared.check_even(games)
-    if games < (least := 2 * math.comb(len(bots), 2)):
+    if games < least:
         fail(
             f"each two of the {len(bots)} bots must meet twice, so --games must be {least} or more"
         )
     names = names_for(bots)
 
-    async def run() -> tuple[League, bool]:
+    async def run() -> tuple[League, shared.Interruption]:
         async with AsyncExitStack() as opened:
             entrants = await open_entrants(opened, rules.game, bots, brought, keep, sandbox=sandbox)
             league = League(entrants, rules.seed, games // 2, rules.by, rules.score_range, results)
@@ -98,8 +106,8 @@ def league(
             "sandbox": sandbox,
         }
         with kept_results(keep, terms) if keep else nullcontext(Results()) as results:
-            played, finished = run_until_stopped(run())
-    facts = report.report(played, game) | {"finished": finished}
+            played, interruption = run_until_stopped(run())
+    facts = report.report(played, game) | {"finished": not interruption}
     if as_json:
         say(orjson.dumps(facts).decode())
     else:
@@ -107,23 +115,28 @@ def league(
         for table in (report.standings_table(facts), report.crosstable(facts)):
             say("")
             show_table(*table)
-    if not finished:
-        raise typer.Exit(130)
+        for note in report.footnotes(facts):
+            say(printable(f"\n{note}"))
+    shared.exit_if(interruption)
 
 
 def _setups(game: str, assignments: list[str], bots: list[str], names: list[str]) -> list[Any]:
     """A bot is named as it was typed, or as the standings name it."""
+    from fogline_server.runners.programs.spec import LLM
+
     setups: list[Any] = [None] * len(bots)
     for assignment in assignments:
-        bot, _, value = (part.strip() for part in assignment.partition("="))
+        # A language model's settings have = in them too.
+        split = assignment.rpartition if assignment.startswith(LLM) else assignment.partition
+        bot, _, value = (part.strip() for part in split("="))
         if not value or bot not in (*names, *bots):
             fail(f"--setup takes BOT=FILE, with one of {', '.join(names)}; not {assignment!r}")
         setups[(names if bot in names else bots).index(bot)] = game_setup(game, value)
     return setups
 
 
-async def _play(league: "League", player: "PairPlayer") -> bool:
-    """Whether it ran to its end."""
+async def _play(league: "League", player: "PairPlayer") -> shared.Interruption:
+    from fogline_server.duels.pairs import LastingOutage
 
     def describe() -> None:
         leader = league.hashes[league.strengths().values.argmax()]
@@ -133,8 +146,8 @@ async def _play(league: "League", player: "PairPlayer") -> bool:
         player.advance, league.on_round = bar.advance, describe
         try:
             await league.play(player)
-        except asyncio.CancelledError:  # Ctrl-C
+        except (asyncio.CancelledError, LastingOutage) as interruption:
             if not league.has_standings:
                 raise
-            return False
-    return True
+            return interruption
+    return None

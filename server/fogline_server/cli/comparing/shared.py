@@ -2,11 +2,11 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import typer
 from rich.console import Console
@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 #: Where there is no terminal for a bar, a line is printed this often.
 PROGRESS_LINE_INTERVAL_S = 30
 BATCH = 512
+
+#: What ended the matches before their time: Ctrl-C, or an endpoint that stays down.
+Interruption: TypeAlias = BaseException | None
 
 
 class By(StrEnum):
@@ -107,6 +110,20 @@ def read_ruleset(
         "score" if by_score else "wins",
         score_range,
     )
+
+
+def has_model(specs: Sequence[str]) -> bool:
+    """Its matches cost money, so fewer are played unless more are asked for."""
+    from fogline_server.runners.programs.models import is_model
+
+    return any(map(is_model, specs))
+
+
+def exit_if(interruption: Interruption) -> None:
+    if isinstance(interruption, Exception):
+        fail(interruption)
+    if interruption:
+        raise typer.Exit(130)
 
 
 def check_even(games: int) -> None:

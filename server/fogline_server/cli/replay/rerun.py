@@ -55,14 +55,14 @@ def rerun(
     from fogline_server.runners.bots import open_bot
     from fogline_server.runners.house import house_bot
     from fogline_server.runners.options import options_for_command
-    from fogline_server.runners.programs.spec import HOUSE
+    from fogline_server.runners.programs.spec import HOUSE, has_files
     from fogline_server.runners.revisiting.rerun import Rerun, turn_count
 
     transcript, notebook = read(file), Notebook()
     match = transcript.match
     chosen = _seat(match, bot, seat)
     if break_at is not None:
-        if sandbox or bot.startswith(HOUSE):
+        if sandbox or not has_files(bot):
             fail("--break-at is for your own bot, and without --sandbox")
         if break_at >= (turns := turn_count(transcript, chosen)):
             had = f"turns 0 to {turns - 1}" if turns else "no turn"
@@ -80,7 +80,9 @@ def rerun(
             await again.run()
             return again
         # What the bot prints must not mix with the JSON.
-        options = await options_for_command([bot], sandbox=sandbox, stdout=2 if as_json else 1)
+        options = await options_for_command(
+            [bot], match.game, sandbox=sandbox, stdout=2 if as_json else 1
+        )
         async with open_bot(bot, replace(options, untimed=True)) as factory:
             again = Rerun(transcript, chosen, factory, keep, break_at, _before_the_break)
             await again.run()
@@ -143,6 +145,8 @@ def _facts(again: "Rerun") -> dict[str, Any]:
 
 
 def _lines(again: "Rerun", file: Path, bot: str) -> Iterator[str]:
+    from fogline_server.runners.programs.spec import has_files
+
     differences = again.differences
     for difference in differences[:_TURNS_SHOWN]:
         yield from _difference_lines(difference)
@@ -162,7 +166,7 @@ def _lines(again: "Rerun", file: Path, bot: str) -> Iterator[str]:
         return
     first = differences[0]
     yield f"It differs in {len(differences)} of {turns}, first at turn {first.turn}."
-    if again.break_at is None and not bot.startswith("house:"):
+    if again.break_at is None and has_files(bot):
         command = shlex.join(["fogline", "replay", "rerun", str(file), bot])
         yield f"To stop there: {command} --seat {again.seat} --break-at {first.turn}"
 

@@ -29,7 +29,8 @@ from fogline_server.errors import BadInput, Refusal
 from fogline_server.game_options import game_config, game_setup
 from fogline_server.runners.options import RunOptions
 from fogline_server.runners.processes.limits import Limits, read_limits
-from fogline_server.runners.programs.spec import parse_spec
+from fogline_server.runners.programs.models import key_variables, model_settings
+from fogline_server.runners.programs.spec import LLM, has_files, parse_spec
 
 
 class _Entrant(BaseModel):
@@ -66,9 +67,15 @@ class TournamentFile:
 
     def run_options(self, *private: Path) -> RunOptions:
         """`private` are more paths that no bot may see."""
-        bots = [parse_spec(spec, self.folder).path for spec in self.local_bots.values()]
-        sandbox = self.sandbox and bool(bots)
-        return RunOptions(self.limits, sandbox, private=[Path(), self.path, *bots, *private])
+        specs = self.local_bots.values()
+        bots = [parse_spec(spec, self.folder).path for spec in specs if has_files(spec)]
+        return RunOptions(
+            self.limits,
+            self.sandbox and bool(bots),
+            private=[Path(), self.path, *bots, *private],
+            key_variables=key_variables(specs, self.folder),
+            game=self.settings.game,
+        )
 
     @property
     def local_bots(self) -> dict[str, str]:
@@ -183,7 +190,12 @@ def _roster(folder: Path, contents: _FileContents, sandbox: bool) -> Roster:
 
 def _bot_problems(entries: list[RosterEntry], folder: Path, sandbox: bool) -> Iterator[str]:
     for entry in entries:
-        if not entry.bot or entry.is_house:
+        if entry.bot.startswith(LLM):
+            try:
+                model_settings(entry.bot)
+            except BadInput as error:
+                yield f"{entry.place}: {error}"
+        if not entry.bot or not has_files(entry.bot):
             continue
         path = parse_spec(entry.bot, folder).path
         if not path.exists():

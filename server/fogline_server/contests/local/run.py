@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Protocol
 from urllib.parse import quote, urlencode
 
-from fogline_client import Client, ClientError, Refused
+from fogline_client import Client, ClientError, Match, Refused
 from fogline_client.network.outages import ignoring_outages, persist
 from fogline_client.wire import FINAL_ERRORS, Message
 from fogline_server.contests.local.file import TournamentFile
@@ -22,10 +22,13 @@ from fogline_server.contests.tournament.roster import Roster
 from fogline_server.errors import BadInput
 from fogline_server.matches.verdicts import in_words
 from fogline_server.runners.faults import Fault
+from fogline_server.runners.programs.spec import has_files
 from fogline_server.runners.runner import Runner
 from fogline_server.store.players import folded
 
 POLL_INTERVAL_S = 0.5
+#: At a language model's second outage the run stops, before a pairing has used up its replays.
+OUTAGES_TO_STOP = 2
 NOT_SANDBOXED = (
     "The local bots are not sandboxed, and can do whatever you can. For other people's code, "
     "put `sandbox = true` in the tournament's file."
@@ -77,6 +80,8 @@ class Run:
         self._has_local_bots = self._to_resume = False
         #: By entrant, and then by match.
         self._faults: dict[str, dict[str, Fault]] = {}
+        self._outages: Counter[str] = Counter()
+        self._lasting_outage = ""
 
     async def to_the_end(
         self,
@@ -96,7 +101,8 @@ class Run:
         elif self._file.local_bots:
             logs = Path(tempfile.mkdtemp(prefix="fogline-logs-"))
         options = self._file.run_options(*filter(None, (tokens_file, logs)))
-        async with Runner(options, logs or Path(), self._slots, self._report) as self._runner:
+        self._runner = Runner(options, logs or Path(), self._slots, self._report, self._abort)
+        async with self._runner:
             unrunnable = await self._load_bots(logs)
             if unfinished:
                 tokens = await self._carry_on(unfinished, tokens_file, keep=keep)
@@ -113,6 +119,9 @@ class Run:
             except asyncio.CancelledError:
                 await self._pause()
                 raise
+            if self._lasting_outage and not tournament["ended_at"]:
+                await self._pause()
+                raise BadInput(self._lasting_outage)
         self._sum_up_faults()
         return tournament
 
@@ -139,9 +148,12 @@ class Run:
     async def _load_bots(self, logs: Path | None) -> dict[str, Fault]:
         if specs := self._file.local_bots:
             self._display.say(f"Loading {len(specs)} local bots. Their output is in {logs}")
-            if not self._file.sandbox:
+            if not self._file.sandbox and any(map(has_files, specs.values())):
                 self._display.say(NOT_SANDBOXED)
-        return await self._runner.load(specs, self._file.folder)
+        unrunnable = await self._runner.load(specs, self._file.folder)
+        if models := self._runner.models:
+            self._display.say(f"These ask a language model, with your key: {', '.join(models)}.")
+        return unrunnable
 
     async def _carry_on(
         self, tournament: Message, tokens_file: Path | None, *, keep: bool
@@ -231,9 +243,10 @@ class Run:
         if not tokens:
             return
         self._has_local_bots = True
-        await self._put("runner", {"slots": self._slots})
         listed = {folded(name): name for name in self._file.local_bots}
         entered = {listed[folded(name)]: token for name, token in tokens.items()}
+        models = [name for name in self._runner.models if name in entered]
+        await self._put("runner", {"slots": self._slots} | ({"models": models} if models else {}))
         # Before any bot connects, or the tournament might start with these.
         for name in filter(entered.__contains__, unrunnable):
             await self._store_verdict(name, None, fault := unrunnable[name])
@@ -252,6 +265,20 @@ class Run:
         earlier[match] = fault
         with suppress(Refused):  # the match is none of this tournament's
             await self._store_verdict(name, match, fault)
+
+    async def _abort(self, match: Match, cause: str) -> None:
+        """The tournament then plays the pairing again."""
+        name = match.players[match.seat]
+        self._display.say(f"Match {match.id} is aborted, since {name} cannot be asked: {cause}")
+        self._outages[name] += 1
+        if self._outages[name] >= OUTAGES_TO_STOP:
+            with suppress(Refused):  # it has not started
+                await persist(self._client.direct_tournament, self._id, "pause")
+            self._lasting_outage = f"{name} cannot be asked: {cause}"
+        # Everyone is shown the reason, so it has nothing of the endpoint's.
+        reason = {"reason": "A language model's endpoint failed."}
+        with suppress(Refused):  # it is over
+            await persist(self._client.request, "POST", f"/matches/{match.id}/abort", reason)
 
     async def _store_verdict(self, name: str, match: str | None, fault: Fault) -> None:
         verdict = {"match": match, "verdict": fault.verdict, "detail": fault.detail}
@@ -272,7 +299,7 @@ class Run:
             with ignoring_outages():
                 tournament = await self._poll()
             self._display.progress(tournament)
-            if tournament and tournament["ended_at"]:
+            if tournament and (tournament["ended_at"] or self._lasting_outage):
                 return tournament
             await asyncio.sleep(POLL_INTERVAL_S)
 

@@ -1,5 +1,6 @@
 """What the organizer and the entrants may do to a tournament. Each changes it or refuses."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from fogline_server.contests.tournament import eligibility, formats
@@ -97,9 +98,13 @@ def admit(tournament: Tournament, entrant: Entrant) -> None:
     tournament.update_entrant(entrant, joining=True, withdrawn=False, failure=None)
 
 
-def set_slots(tournament: Tournament, slots: int) -> None:
+def attach_runner(tournament: Tournament, slots: int, models: Sequence[str] = ()) -> None:
     require_status(tournament, *ACTIVE)
     tournament.header.slots = slots
+    named = {entrant.number for entrant in tournament.entrants_called(models)}
+    for entrant in tournament.entrants:
+        if entrant.is_model != (is_model := entrant.kind == "local" and entrant.number in named):
+            tournament.update_entrant(entrant, is_model=is_model)
 
 
 def record_failure(

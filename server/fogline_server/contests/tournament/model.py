@@ -99,6 +99,8 @@ class Entrant:
     disqualification: Correction | None = None
     #: Whether its player is, as the scheduler last saw. It then counts as absent.
     suspended: bool = False
+    #: A local bot that its runner says is a language model.
+    is_model: bool = False
 
     @property
     def is_program(self) -> bool:

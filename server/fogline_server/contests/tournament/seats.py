@@ -13,7 +13,12 @@ def seated(tournament: Tournament, entrant: Entrant) -> SeatedPlayer:
         measure = str(tournament.settings.clock.get("measure", "cpu"))
     submission = entrant.hand_in.number if entrant.hand_in else None
     return SeatedPlayer(
-        entrant.player, entrant.kind == "person", entrant.setup, measure, submission
+        entrant.player,
+        entrant.kind == "person",
+        entrant.setup,
+        measure,
+        submission,
+        entrant.is_model,
     )
 
 

@@ -14,8 +14,9 @@ from fogline_engines import Game
 from fogline_server.duels.pairs import COPY, Duellist
 from fogline_server.runners.bots import open_bot
 from fogline_server.runners.options import options_for_command
+from fogline_server.runners.programs.models import model_settings
 from fogline_server.runners.programs.sources import bot_hash
-from fogline_server.runners.programs.spec import HOUSE, bot_label, parse_spec
+from fogline_server.runners.programs.spec import HOUSE, LLM, bot_label, parse_spec
 
 
 def names_for(specs: Sequence[str]) -> list[str]:
@@ -36,7 +37,7 @@ async def open_entrants(
 ) -> dict[str, Duellist]:
     """By hash. Two copies of one bot are two entrants."""
     # What the bots print must not mix with the result.
-    options = await options_for_command(specs, sandbox=sandbox, stdout=2)
+    options = await options_for_command(specs, game.name, sandbox=sandbox, stdout=2)
     duellists, hashes = [], []
     for spec, name, setup in zip(specs, names_for(specs), setups, strict=True):
         if spec.startswith(HOUSE):
@@ -47,10 +48,18 @@ async def open_entrants(
             factory = await opened.enter_async_context(open_bot(spec, options))
             duellists.append(Duellist(name, factory, setup))
             # After its build, or the next run would find other files.
-            own = bot_hash(parse_spec(spec), [keep] if keep else [])
+            own = _hash_of(spec, keep)
         both = orjson.dumps([own, setup], option=orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY)
         hashes.append(hashlib.sha256(both).hexdigest()[:16])
     return dict(zip(_numbered(hashes), duellists, strict=True))
+
+
+def _hash_of(spec: str, keep: Path | None) -> str:
+    if not spec.startswith(LLM):
+        return bot_hash(parse_spec(spec), [keep] if keep else [])
+    # How long its endpoint is waited for changes no move. The prompts come with the version.
+    settings = model_settings(spec).model_dump_json(exclude={"timeout_s", "patience_s"})
+    return f"{settings} of {version('fogline')}"
 
 
 def _numbered(texts: Iterable[str]) -> list[str]:

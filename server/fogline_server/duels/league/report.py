@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from statistics import NormalDist, fmean
 from typing import Any, NamedTuple, TypeAlias
 
@@ -23,6 +23,22 @@ class Column(NamedTuple):
     heading: str
     value: Callable[[Mapping[str, int]], float]
     form: str
+    #: Other bots have None there. It is in the table, 0 or not, if any bot is a language model.
+    is_for_models: bool = False
+
+    def of(self, counts: Mapping[str, int]) -> float | None:
+        return None if self.is_for_models and not counts["answers"] else self.value(counts)
+
+    def is_shown(self, rows: Sequence[Mapping[str, Any]]) -> bool:
+        blank = (None,) if self.is_for_models else (0,)
+        return any(row[self.key] not in blank for row in rows)
+
+    def cell(self, row: Mapping[str, Any]) -> str:
+        return "-" if row[self.key] is None else f"{row[self.key]:{self.form}}"
+
+
+def _tokens(counts: Mapping[str, int]) -> int:
+    return counts["prompt_tokens"] + counts["completion_tokens"]
 
 
 #: To add one, count what it needs in `Played.counts`. Counts that are missing are 0.
@@ -30,6 +46,13 @@ COLUMNS = (
     Column("ms_per_move", "ms a move", lambda n: n["ms"] / max(n["moves"], 1), ".1f"),
     Column("timeouts", "Time-outs", lambda n: n["timeouts"], ","),
     Column("forfeits", "Forfeits", lambda n: n["forfeits"], ","),
+    Column("illegal_rate", "Illegal", lambda n: n["illegal"] / n["answers"], ".1%", True),
+    Column("default_rate", "Defaults", lambda n: n["defaults"] / max(n["turns"], 1), ".1%", True),
+    Column("tokens", "Tokens", _tokens, ",", True),
+    Column(
+        "tokens_per_move", "Tokens a move", lambda n: _tokens(n) / max(n["turns"], 1), ",.0f", True
+    ),
+    Column("outages", "Outages", lambda n: n["outages"], ","),
 )
 
 
@@ -64,7 +87,7 @@ def report(league: League, game: str) -> dict[str, Any]:
                 "interval": [value - reach, value + reach],
                 "above_next": sure,
                 **_summary(matches, bounds),
-                **{column.key: column.value(counts[bot]) for column in COLUMNS},
+                **{column.key: column.of(counts[bot]) for column in COLUMNS},
                 "counts": dict(counts[bot]),
             }
         )
@@ -103,7 +126,7 @@ def heading(facts: dict[str, Any]) -> str:
 
 def standings_table(facts: dict[str, Any]) -> Table:
     rows, form = facts["standings"], _form(facts)
-    shown = [column for column in COLUMNS if any(row[column.key] for row in rows)]
+    shown = [column for column in COLUMNS if column.is_shown(rows)]
     unit = "Elo" if facts["by"] == "wins" else "Strength"
     headings = ["Rank", "Bot", unit, f"{CONFIDENCE:.0%} interval", "Above next", "Matches", "Won"]
     return [*headings, "Mean score", *(column.heading for column in shown)], [
@@ -116,9 +139,17 @@ def standings_table(facts: dict[str, Any]) -> Table:
             f"{row['games']:,}",
             f"{row['score']:.1%}",
             f"{row['mean_score']:z.2f}",
-            *(f"{row[column.key]:{column.form}}" for column in shown),
+            *(column.cell(row) for column in shown),
         ]
         for row in rows
+    ]
+
+
+def footnotes(facts: dict[str, Any]) -> list[str]:
+    return [
+        f"The tokens of {row['name']} are estimated, since its endpoint does not count them all."
+        for row in facts["standings"]
+        if row["counts"].get("estimated")
     ]
 
 

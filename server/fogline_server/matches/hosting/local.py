@@ -6,23 +6,25 @@ from contextlib import AsyncExitStack
 from typing import Any, NamedTuple
 
 from fogline_client import Match as SeatedMatch
-from fogline_client.driver import BotFactory, unpacker_for
+from fogline_client.driver import BotFactory, is_model_program, unpacker_for
 from fogline_client.seat import KeepNotes, Seat
 from fogline_client.wire import Message, from_msgpack, to_msgpack
 from fogline_engines import Clock
 from fogline_engines.core.contract import MAX_CLOCK_MS
 from fogline_server.matches.bus import Bus, Handler, match_address, player_address
-from fogline_server.matches.commands import FROM_CLIENTS, Request, Watch
+from fogline_server.matches.commands import FROM_CLIENTS, Fail, Request, TimedAct, Watch
 from fogline_server.matches.hosting.host import Host
 from fogline_server.matches.hosting.log import Log
 from fogline_server.matches.kinds import kind_of
-from fogline_server.matches.lobbies.lobby import Lobby, Proposal
-from fogline_server.matches.model import Caller, Result
+from fogline_server.matches.lobbies.lobby import Lobby, Proposal, model_clock
+from fogline_server.matches.model import Caller, Match, Result
 from fogline_server.matches.referee.records import Transcript, unpack
 from fogline_server.store.matches import EndRow, RecordRow
 from fogline_server.workers.pools import Workers
 
 NO_CLOCK = Clock(move_ms=MAX_CLOCK_MS, first_move_ms=MAX_CLOCK_MS)
+#: A language model's time is reported, as by a runner.
+_COMMANDS = FROM_CLIENTS | {"act": TimedAct}
 
 
 class Participant(NamedTuple):
@@ -45,6 +47,9 @@ async def play_locally(
     match = lobby.start_if_full()
     assert match is not None
     match.first_member = first_member
+    for seat, participant in enumerate(participants):
+        if is_model_program(participant.factory):
+            match.clocks[seat] = model_clock(proposal.clock)
     return await play_on(Transcript(match, ()), participants, device, spectator, keep_notes)
 
 
@@ -55,7 +60,10 @@ async def play_on(
     spectator: Handler | None = None,
     keep_notes: KeepNotes | None = None,
 ) -> Transcript:
-    """Play a match to its end. The bots must already have seen the views of its records so far."""
+    """Play a match to its end. The bots must already have seen the views of its records so far.
+
+    If a language model cannot be asked, the match is aborted, and its `abort_reason` says why.
+    """
     match, earlier = so_far
     kind_of(match).warm_up(match.engine, device)
     stored: list[bytes] = []
@@ -76,7 +84,7 @@ async def play_on(
         bots = await cleanup.enter_async_context(asyncio.TaskGroup())
         for name, factory in participants:
             if factory:
-                _LocalPlayer(name, factory, bus, bots, keep_notes)
+                _LocalPlayer(match, name, factory, bus, bots, keep_notes)
         host.adopt(match, earlier or None)
         if spectator:
             bus.subscribe("spectator", spectator)
@@ -92,6 +100,7 @@ class _LocalPlayer:
 
     def __init__(
         self,
+        match: Match,
         name: str,
         factory: BotFactory,
         bus: Bus,
@@ -99,7 +108,7 @@ class _LocalPlayer:
         keep_notes: KeepNotes | None,
     ) -> None:
         self._name, self._factory, self._bus, self._tasks = name, factory, bus, tasks
-        self._keep_notes = keep_notes
+        self._match, self._keep_notes = match, keep_notes
         self._seat: Seat | None = None
         bus.subscribe(player_address(name), self._receive)
 
@@ -107,7 +116,12 @@ class _LocalPlayer:
         message = unpacker_for(self._factory)(to_msgpack(original))
         if message["type"] == "start":
             self._seat = Seat(
-                message, self._factory, self._send, _nothing_is_missed, self._keep_notes
+                message,
+                self._factory,
+                self._send,
+                _nothing_is_missed,
+                self._keep_notes,
+                self._abort,
             )
             self._tasks.create_task(self._seat.play())
         elif self._seat:
@@ -115,9 +129,14 @@ class _LocalPlayer:
 
     def _send(self, packed: bytes) -> None:
         message = from_msgpack(packed)
-        command = FROM_CLIENTS[message["type"]].model_validate(message)
+        command = _COMMANDS[message["type"]].model_validate(message)
         request = Request(command, Caller(self._name), player_address(self._name))
         self._bus.publish(match_address(command.match), request)
+
+    async def _abort(self, match: SeatedMatch, cause: str) -> None:
+        self._match.abort_reason = f"{self._name} cannot be asked: {cause}"
+        request = Request(Fail(match=match.id), Caller(organizer=True), reply_to="")
+        self._bus.publish(match_address(match.id), request)
 
 
 async def _nothing_is_missed(match: SeatedMatch, first: int, stop: int) -> list[dict[str, Any]]:

@@ -28,6 +28,8 @@ from fogline_server.store.players import Player
 LobbyStatus = Literal["open", "started", "closed"]
 
 PEOPLE_CLOCK = Clock(move_ms=60_000, bank_ms=600_000, first_move_ms=120_000)
+#: A language model takes seconds or minutes for a move, and none of it is CPU time of its own.
+MODEL_CLOCK = Clock(move_ms=300_000, bank_ms=1_800_000, first_move_ms=300_000, measure="wall")
 _NOBODY: Mapping[str, Player] = MappingProxyType({})
 
 
@@ -49,6 +51,12 @@ class Proposal(BaseModel):
     setup: Any = None
     #: By seat, for the others that the creator fills.
     setups: list[Any] = Field(default=[], max_length=1000)
+
+
+def model_clock(chosen: Clock | None) -> Clock:
+    """For a language model that Fogline runs. Times that were asked for hold for it too."""
+    times = chosen.model_dump(exclude_unset=True, exclude={"measure"}) if chosen else {}
+    return MODEL_CLOCK.model_copy(update=times)
 
 
 class Seat(BaseModel):

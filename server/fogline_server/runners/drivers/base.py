@@ -65,8 +65,7 @@ class ProcessDriver(Driver):
     async def start(self) -> None:
         async with self._judging():
             self._process = await self._open_when_the_host_can()
-        if self._options.report and (measure := self._start["clock"].get("measure")):
-            self._clock = _CLOCKS[measure](self._process)
+        self._start_clock()
         self._send(self._start)
 
     async def observe(self, message: Message) -> None:
@@ -122,6 +121,11 @@ class ProcessDriver(Driver):
         assert self._process
         self._process.tree.refresh()
         return self._process.tree.members
+
+    def _start_clock(self) -> None:
+        assert self._process
+        if self._options.report and (measure := self._start["clock"].get("measure")):
+            self._clock = _CLOCKS[measure](self._process)
 
     def _end_notes(self) -> None:
         """Not as soon as it has answered: its stderr is another pipe, and may be read later."""

@@ -9,6 +9,7 @@ from typing import Any, Self
 import msgpack
 
 from fogline_client import Resign
+from fogline_client.metering import Outage
 from fogline_client.notes.collector import (
     ITEM_BYTES,
     MAX_MATCH_BYTES,
@@ -16,6 +17,7 @@ from fogline_client.notes.collector import (
     MAX_SERIES_BYTES,
     Noted,
 )
+from fogline_client.process.main import CHECK_FLAG
 from fogline_client.process.pipes import HEADER, prepare_heap_for_series
 from fogline_client.wire import LARGEST_MESSAGE, Message, from_msgpack, to_msgpack
 from fogline_server.nesting import nested_too_deeply
@@ -53,12 +55,15 @@ class SdkProcess:
         self._reading = asyncio.create_task(self._read())
 
     @classmethod
-    async def load(cls, launcher: Launcher, about: str = "") -> Self:
-        self = cls(await launcher.start(about))
+    async def load(cls, launcher: Launcher, about: str = "", *, check: bool = False) -> Self:
+        """With `check`, it raises Outage if it is a language model that cannot be asked."""
+        self = cls(await launcher.start(about, launcher.recipe.command + [CHECK_FLAG] * check))
         launcher.bound_preparation(self.process, "load")
         try:
             self.facts = await self.receive(channel := self.open_channel())
             self.close_channel(channel)
+            if self.facts.get("type") == "outage" and launcher.recipe.model:
+                raise Outage(printable(str(self.facts.get("cause"))))
             if self.facts.get("type") != "ready":
                 raise self.process.check_limits() or Fault("crashed", str(self.facts.get("cause")))
         except BaseException:
@@ -179,13 +184,16 @@ class SdkDriver(ProcessDriver):
             if not (fatal or kind == "resign" or reply.get("turn") == turn["turn"]):
                 continue  # it is for a turn that has closed
             self._is_busy = False
-            if kind == "resign":
-                raise Resign(printable(str(reply.get("cause"))))
-            if kind == "fault":
-                raise Fault("crashed", str(reply.get("cause")), fatal=fatal)
-            if nested_too_deeply(reply):
-                raise Fault("bad_reply", "sent an action that is nested too deeply", fatal=False)
-            return reply.get("action")
+            return self._action_in(reply)
+
+    def _action_in(self, reply: Message) -> Any:
+        if (kind := reply.get("type")) == "resign":
+            raise Resign(printable(str(reply.get("cause"))))
+        if kind in ("fault", "outage"):  # or any bot could have a lost match aborted
+            raise Fault("crashed", str(reply.get("cause")), fatal=bool(reply.get("fatal")))
+        if nested_too_deeply(reply):
+            raise Fault("bad_reply", "sent an action that is nested too deeply", fatal=False)
+        return reply.get("action")
 
     async def _finish(self, end: Message) -> None:
         assert self._sdk

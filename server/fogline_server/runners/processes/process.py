@@ -42,6 +42,8 @@ class Launch:
     sandbox: bool = False
     #: The descriptors that it may have as stdin and stdout. It then has this process's stderr too.
     terminal: tuple[int, int] | None = None
+    #: Variables that it does not inherit.
+    withheld: frozenset[str] = frozenset()
 
 
 class BotProcess:
@@ -244,11 +246,12 @@ async def _spawn(launch: Launch, max_line: int) -> asyncio.subprocess.Process:
 
 
 def _environment(launch: Launch) -> dict[str, str]:
+    own = {name: value for name, value in os.environ.items() if name not in launch.withheld}
     if launch.terminal:  # the user's own bot, which may use the user's token
-        return dict(os.environ)
+        return own
     if launch.sandbox:  # bubblewrap's own can be read from inside
         return {"PATH": os.environ.get("PATH", os.defpath) + ":/usr/bin:/bin"}
-    inherited = {k: v for k, v in os.environ.items() if not k.upper().startswith("FOGLINE_")}
+    inherited = {k: v for k, v in own.items() if not k.upper().startswith("FOGLINE_")}
     # In a `run` command, `python` is the one that has the SDK.
     path = os.pathsep.join([str(Path(sys.executable).parent), inherited.get("PATH", os.defpath)])
     return (ONE_THREAD if launch.limits else {}) | inherited | {"PATH": path}

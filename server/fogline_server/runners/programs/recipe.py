@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 from fogline_client.process.packed import FACTS as PACKED_FACTS
 from fogline_server.runners.faults import Fault
 from fogline_server.runners.programs.manifest import MANIFEST, arguments_of, read_manifest
-from fogline_server.runners.programs.spec import Spec
+from fogline_server.runners.programs.spec import LLM, Spec
 
 #: A `Bot` of the SDK, a JSON message a line, or a game's starter kit.
 Protocol: TypeAlias = Literal["sdk", "lines", "kit"]
@@ -27,6 +27,8 @@ class Recipe:
     command: list[str]
     build: list[str] | None = None
     version: str = ""
+    #: For a language model: whether it is an `llm:MODEL`, or somebody's own class.
+    model: Literal["named", "subclass"] | None = None
 
 
 def find_entry(folder: Path, spec: Spec) -> Path:
@@ -61,6 +63,11 @@ def recipe_for(entry: Path, seen_as: str, spec: Spec) -> Recipe:
         f"is no .py file, folder, .zip or .tar.gz. For another language, put a {MANIFEST} beside "
         "it and name the folder; for a starter kit, write kit:PATH",
     )
+
+
+def model_recipe(text: str) -> Recipe:
+    code = "from fogline_client.llm.process import main; main()"
+    return Recipe("sdk", [sys.executable, "-P", "-c", code, text.removeprefix(LLM)], model="named")
 
 
 def _python_recipe(entry: Path, seen_as: str, spec: Spec) -> Recipe:

@@ -9,6 +9,7 @@ from fogline_server.runners.programs.archives import archive_stem
 
 HOUSE = "house:"
 KIT = "kit:"
+LLM = "llm:"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ def parse_spec(text: str, folder: Path = Path()) -> Spec:
         # No shell expands a ~ in a file or after a colon. `Path.expanduser` raises for `~old.py`.
         return folder / os.path.expanduser(typed)  # noqa: PTH111
 
+    if text.startswith(LLM):
+        raise BadInput(f"a language model has no files; to name a file, write ./{LLM}...")
     if text == KIT:
         raise BadInput("kit: needs a path, as in kit:my-bot/main.py")
     if text.startswith(KIT):
@@ -45,5 +48,9 @@ def parse_spec(text: str, folder: Path = Path()) -> Spec:
     return Spec(path_of(text))
 
 
+def has_files(text: str) -> bool:
+    return not text.startswith((HOUSE, LLM))
+
+
 def bot_label(text: str) -> str:
-    return text if text.startswith(HOUSE) else parse_spec(text).label
+    return parse_spec(text).label if has_files(text) else text

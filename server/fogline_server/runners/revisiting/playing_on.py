@@ -71,7 +71,7 @@ async def caught_up(
         await feeder.start()
         for message, _, move in history:
             if message["type"] == "view" or move:
-                await feeder.show(message)
+                await feeder.show(message, move, ask=False)
                 first_frame = message["frame"] + 1
     except Resign as cause:
         name = so_far.match.players[seat]
@@ -115,6 +115,9 @@ class _StartedDriver(Driver):
 
     async def refused(self, error: Message) -> None:
         await self._inner.refused(error)
+
+    def charge(self) -> Message:
+        return self._inner.charge()
 
     def take_notes(self, *, last: bool = False) -> list[Noted]:
         return list(self._inner.take_notes(last=last))

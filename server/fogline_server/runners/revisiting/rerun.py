@@ -85,7 +85,7 @@ class Rerun:
             if self.on_break:
                 await self.on_break(feeder.driver)
             turn = turn | {"break": True}
-        answer = await self._unless_resigned(feeder.show, turn)
+        answer = await self._unless_resigned(feeder.show, turn, move)
         if is_break and self._resignation == DEBUGGER_QUIT:
             self.quit_at = self.break_at
             return False

@@ -8,6 +8,7 @@ from fogline_server.accounts.credentials import validate_name
 from fogline_server.accounts.members import check_member, check_team_size, name_words
 from fogline_server.errors import Refusal
 from fogline_server.matches.model import HOUSE
+from fogline_server.runners.programs.spec import LLM
 from fogline_server.store.accounts.details import Details
 from fogline_server.store.players import folded, skeleton
 
@@ -54,6 +55,8 @@ def parse_entry(
     try:
         if bot.casefold().startswith(HOUSE):
             bot = HOUSE + bot[len(HOUSE) :].strip().casefold()
+        if bot.casefold().startswith(LLM):
+            bot = LLM + bot[len(LLM) :]
         if name.casefold().startswith(HOUSE) and bot in ("", name):
             return parse_entry(place, "", kind, name, setup, members, details)
         if kind and kind.casefold() not in _KINDS:
