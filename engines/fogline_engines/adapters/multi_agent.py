@@ -72,7 +72,7 @@ class ParallelEnv(_Agents, pettingzoo.ParallelEnv):  # type: ignore[misc]
             agent = self.possible_agents[seat]
             if agent not in actions:
                 raise IllegalAction(f"{agent} is to act, and has no action")
-            self._episodes.choose_as_learner(seat, actions[agent])
+            self._episodes.choose(seat, actions[agent])
         rewards = self._by_agent(self._episodes.step())
         if self._episodes.over:
             self.agents = []
@@ -101,7 +101,7 @@ class AECEnv(_Agents, pettingzoo.AECEnv):  # type: ignore[misc]
         if self._episodes.over:
             self._was_dead_step(action)
             return
-        self._episodes.choose_as_learner(self._seats[self.agent_selection], action)
+        self._episodes.choose(self._seats[self.agent_selection], action)
         self._cumulative_rewards[self.agent_selection] = 0.0
         if self._episodes.undecided:
             self._clear_rewards()

@@ -124,7 +124,7 @@ def move_together(envs: Sequence[GymEnv], actions: Sequence[Any]) -> None:
     for env, action in zip(envs, actions, strict=True):
         if env._bots is None:
             raise IllegalAction("no episode is under way; call reset()")
-        env.episodes.choose_as_learner(env.seat, action)
+        env.episodes.choose(env.seat, action)
     _play_to_decisions(envs)
     for env in envs:
         env._has_moved = True

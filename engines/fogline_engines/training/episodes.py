@@ -136,9 +136,10 @@ class Episodes(CopiedWhole):
         return self.over and not truncated, truncated
 
     def choose(self, seat: int, action: Any) -> None:
-        """An id that is masked out plays the default action, so that unmasked samplers work.
+        """Take an action that fits the encoder's observations, which may turn the board.
 
-        What is no action of the game at all raises IllegalAction.
+        An id that is masked out plays the default action, so that unmasked samplers work. What is
+        no action of the game at all raises IllegalAction.
         """
         if self.over:
             raise IllegalAction("the episode is over; call reset()")
@@ -155,10 +156,6 @@ class Episodes(CopiedWhole):
     def submit(self, seat: int, action: object) -> None:
         """Take an action as a bot would send it. An illegal one raises IllegalAction."""
         self.chosen[seat] = self.state.check(seat, action)
-
-    def choose_as_learner(self, seat: int, action: Any) -> None:
-        """`choose`, for an action that fits the encoder's observations."""
-        self.choose(seat, self.encoders[seat].game_action(action))
 
     def step(self) -> list[float]:
         """Apply what was chosen, and return each seat's reward."""

@@ -3,12 +3,12 @@
 import numpy as np
 import pyspiel
 import pytest
+from fogline_engines.adapters.episodes import Episodes
 from open_spiel.python import policy as policies
 
 from fogline_client import Match, Turn
 from fogline_client.openspiel import PolicyBot, SeatState, SpielBot
 from fogline_engines import BadConfig, Seed, get_game
-from fogline_engines.adapters.episodes import Episodes
 from fogline_engines.core.views import same
 
 

@@ -52,13 +52,11 @@ class SeatKnowledge:
         )
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self.seats, self.rows, self.told, self.final_rules, self._arrays, self.records.bytes
+        return self.seats, self.rows, self.told, self.final_rules, self._arrays, self.records
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self.seats, self.rows, self.told, self.final_rules, arrays, known = state
-        self._arrays = {name: array.copy() for name, array in arrays.items()}
-        self.records = Records(Cpu(), len(self.rows), KNOWLEDGE)
-        self.records.bytes[:] = known
+        """It keeps the memory that it is given, to which a copy of its bot is bound too."""
+        self.seats, self.rows, self.told, self.final_rules, self._arrays, self.records = state
         self._bind()
 
     def observe(self, view: Any) -> None:

@@ -238,5 +238,8 @@ def test_a_bots_mistakes_are_named():
         Features(config, 2)
     with pytest.raises(BadConfig, match="a seat for each match"):
         Features(config | {"unit_move_cost": np.array([1, 2])}, 0)
+    for no_view in (featured(1).obs, start().view("public"), featured(2).seat_views(0), None):
+        with pytest.raises(BadConfig, match="of a seat in one match"):
+            Features(config, 0).observe(no_view)
     with pytest.raises(IllegalAction, match="16 rows"):
         Features(config, 1).turn_back(np.zeros(16, int))

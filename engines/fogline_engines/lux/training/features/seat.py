@@ -83,7 +83,11 @@ class Features:
 
         A view may be shown twice. If one is missed, less is known, but nothing false.
         """
-        self._knowledge.observe(view)
+        try:
+            self._knowledge.observe(view)
+        except (LookupError, TypeError, ValueError) as error:
+            kind = f"a series of {len(self._actions)}" if self._is_series else "one match"
+            raise BadConfig(f"give the `turn.view` of a seat in {kind} of Lux") from error
         self._draw(self._knowledge.rows)
         return self._own_part(self._arrays)
 
