@@ -107,7 +107,7 @@ async def get_seats_frames(
     caller = await own.caller(GivenSeat(match_id, viewer))
     allowance = site.limits.of(caller, request)
     return await get_frames(
-        match_id, site, caller, allowance, viewer, first, limit, MSGPACK_MEDIA_TYPE
+        match_id, site, caller, allowance, viewer, first, limit, accept=MSGPACK_MEDIA_TYPE
     )
 
 
