@@ -36,7 +36,7 @@ def write_new_game(name: str, folder: Path) -> None:
     parts = re.split("[-_]", name)
     # With a suffix, so that a game called `chess` or `random` hides no other module.
     words = {"NAME": name, "MODULE": "_".join([*parts, "game"]), "TITLE": " ".join(parts).title()}
-    if name in game_names() or (DOCS / "games" / f"{name}.md").exists():
+    if _is_taken(name):
         raise BadInput(f"the name {name} is taken here; choose another")
     if find_spec(words["MODULE"]):
         raise BadInput(f"there is already a module {words['MODULE']}; choose another name")
@@ -60,5 +60,10 @@ def _check_name(name: str) -> None:
         raise BadInput(
             f"{name!r} cannot be a game's name, which has small letters from a to z, digits, and - "
             "or _ between words, and starts with a letter"
-            + (f"; try {near}" if _NAME.fullmatch(near) else "")
+            + (f"; try {near}" if _NAME.fullmatch(near) and not _is_taken(near) else "")
         )
+
+
+def _is_taken(name: str) -> bool:
+    """By a game, or by a page of the manual, which would hide this game's rules."""
+    return name in game_names() or (DOCS / "games" / f"{name}.md").exists()

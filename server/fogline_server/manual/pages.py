@@ -56,9 +56,12 @@ def rendered(name: str) -> Page:
         raise Refusal("not_found", f"the manual has no page {name[:64]!r}")
     try:
         return _rules_page(game)
+    except UnicodeDecodeError:
+        raise Refusal("not_found", f"the rules in {game.name}.md are not saved as UTF-8") from None
     except Exception as fault:
         log.warning("%s failed to give its rules: %r", game.name, fault)
-        raise Refusal("not_found", f"{game.name} failed to give its rules") from None
+        cause = f"{game.name} failed to give its rules; the server's log has the cause"
+        raise Refusal("not_found", cause) from None
 
 
 def without_links(markdown: str) -> str:
@@ -88,6 +91,8 @@ def _rules_page(game: Game[Any]) -> Page:
         return quote(path) if path in files else _address(link, name)
 
     tokens = _MARKDOWN.parse(text)
+    if not any(token.tag == "h1" for token in tokens):
+        tokens[:0] = _MARKDOWN.parse(f"# {game.title}")
     _redirect(tokens, address)
     return _page(tokens, game.title)
 

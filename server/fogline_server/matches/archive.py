@@ -17,7 +17,7 @@ from fogline_server.matches.referee.records import Transcript, to_rows
 from fogline_server.matches.replays.file import BadReplay, read_replay, reread_replay
 from fogline_server.matches.replays.large_pages import read_large_page
 from fogline_server.matches.replays.pages import Showing, Supply, read_page
-from fogline_server.matches.replays.text import rules_text
+from fogline_server.matches.replays.text import MatchText
 from fogline_server.matches.series.members import member_match, member_transcript, parse_member_id
 from fogline_server.offered_games import READINESS
 from fogline_server.store import log as stored_log
@@ -129,7 +129,8 @@ class Archive:
 
     async def rules(self, match_id: str, user: Hashable) -> str | None:
         """As Markdown, if its game has text."""
-        return await self.workers.frames.run(user, rules_text, await self.match(match_id))
+        text = MatchText(await self.match(match_id))
+        return await self.workers.frames.run(user, MatchText.rules, text)
 
     async def page(
         self,

@@ -53,7 +53,9 @@ def requests(openapi, values, *, writing):
             assert all(choices[name] is not None for name in names), f"give values for {path}"
             queries = [{n: value} for n in choices if n not in names for value in choices[n] or ()]
             if "text" in choices:
-                queries += [{"viewer": viewer, "text": True} for viewer in choices["viewer"]]
+                queries += [
+                    {"viewer": it, "text": True, "deduced": True} for it in choices["viewer"]
+                ]
             for filling in product(*(choices[name] for name in names)):
                 url = path.format(**dict(zip(names, filling, strict=True)))
                 for query, body in product([{}, *queries], _bodies(openapi, operation, values)):

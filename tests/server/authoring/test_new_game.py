@@ -17,6 +17,7 @@ from tests.server.runners.support import write
     [
         ("Liar's Dice", "try liars-dice"),
         ("../up", "cannot be a game's name"),
+        ("Lux", "starts with a letter$"),
         ("2048", "starts with a letter$"),
         ("café", "from a to z"),
         ("poker\n", "cannot be"),
@@ -78,6 +79,8 @@ def test_only_a_games_own_web_files_are_offered(packaged, tmp_path):
 
 def test_a_rules_page_comes_from_the_file_or_else_from_the_text(packaged, monkeypatch):
     assert "In each of 16 rounds" in pages.rendered("games/a.b").html
+    monkeypatch.setattr(Pennies, "rules_text", lambda *_: "## No title")
+    assert pages.rendered("games/a.b").html.startswith('<h1 id="pennies">Pennies</h1>')
     monkeypatch.setattr(Pennies, "rules_text", lambda *_: 1 / 0)
     with pytest.raises(Refusal, match="failed to give its rules"):
         pages.rendered("games/a.b")
@@ -88,6 +91,9 @@ def test_a_rules_page_comes_from_the_file_or_else_from_the_text(packaged, monkey
     assert page.title == "Mine"
     for part in ('src="games/a.b/board.png"', 'href="#/manual/games/a.b?at=mine"', "&lt;script"):
         assert part in page.html
+    (packaged.web_folder / "a.b.md").write_text("# Café", "utf-16")
+    with pytest.raises(Refusal, match=r"a\.b\.md are not saved as UTF-8"):
+        pages.rendered("games/a.b")
 
 
 def test_a_matchs_rules_have_no_links_since_they_may_quote_a_user():

@@ -1,8 +1,12 @@
 """A game's text over HTTP and the socket, and what a fault in it leaves working."""
 
+import gzip
+
+import orjson
 import pytest
 
 from fogline_engines.pennies.text import PenniesText
+from fogline_server.matches.replays import file as replay
 from tests.guarantees.in_process import serving, shared_app
 from tests.harness import ADMIN_TOKEN, fogline
 
@@ -60,6 +64,20 @@ async def test_a_fault_in_the_text_harms_only_the_text(table, fault, monkeypatch
     assert await labels(site, match) == ["1", "1"]
     assert await texts(site, match) == [None, None]
     assert await site.get(f"/matches/{match}/rules") == {"html": None}
+
+
+async def test_a_files_text_follows_the_options_that_were_verified(table):
+    site, match, *players = table
+    for player in players:
+        await player.request("act", match=match, turn=0, action=1)
+    await players[0].until(lambda message: message["type"] == "end")
+    file = await site.request("GET", f"/api/v1/matches/{match}/replay", ADMIN_TOKEN)
+    document = orjson.loads(gzip.decompress(file.content))
+    del document["checksum"]
+    document["match"]["public_config"]["rounds"] = 99
+    forged = gzip.compress(orjson.dumps(document | {"checksum": replay._checksum(document)}))
+    opened = (await site.request("POST", "/api/v1/replays", None, content=forged)).json()
+    assert "In each of 1 rounds" in (await site.get(f"/matches/{opened['id']}/rules"))["html"]
 
 
 @pytest.mark.slow

@@ -169,9 +169,9 @@ async def get_frames(
     viewer: int | Literal["public", "full"] = "public",
     first: Annotated[int, Query(alias="from", ge=0, le=MAX_QUERY_INTEGER)] = 0,
     limit: Annotated[int, Query(ge=1, le=1000)] = 200,
+    text: bool = False,
     deduced: bool = False,
     accept: Annotated[str, Header(include_in_schema=False)] = "",
-    text: bool = False,
 ) -> Response:
     async with allowance.replay_slot():
         match = await site.archive.summary(match_id)
@@ -183,8 +183,7 @@ async def get_frames(
         if match.result or viewer != match.seat_of(caller):
             allowance.request(REPLAY_COST)
         with_steps = "full" in kind.viewers_for(match, caller)
-        with_text = text and not match.games
-        showing = Showing(match.id, viewer, with_steps, as_msgpack, with_text, deduced)
+        showing = Showing(match.id, viewer, with_steps, as_msgpack, text, deduced)
         page = await site.archive.frames(match, showing, first, limit, allowance.user)
     return Response(page, media_type=MSGPACK_MEDIA_TYPE if as_msgpack else "application/json")
 

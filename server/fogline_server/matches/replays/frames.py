@@ -1,17 +1,16 @@
 """A viewer's frames, made again from a match's records."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from fogline_client.wire import to_json
 from fogline_engines import View, Viewer
-from fogline_engines.core.interfaces import Deductions
 from fogline_engines.core.views import plain
 from fogline_server.matches.kinds import kind_of
 from fogline_server.matches.model import Match
 from fogline_server.matches.referee.progress import MatchProgress, Viewpoint
 from fogline_server.matches.referee.records import Move, Transcript
-from fogline_server.matches.replays.text import action_label
+from fogline_server.matches.replays.text import MatchText
 
 
 class Frame(NamedTuple):
@@ -23,13 +22,6 @@ class Frame(NamedTuple):
 
 def at_start(match: Match) -> MatchProgress:
     return MatchProgress(kind_of(match).start(match), len(match.players))
-
-
-def deducer(match: Match, viewer: Viewer) -> Callable[[View], Any] | None:
-    """Only a seat has one, and only in some games."""
-    if isinstance(viewer, int) and isinstance(match.engine, Deductions):
-        return match.engine.deducer(match.told_config(), viewer)
-    return None
 
 
 def frames(transcript: Transcript, viewer: Viewer) -> Iterator[Frame]:
@@ -56,10 +48,11 @@ def labelled_moves(transcript: Transcript) -> list[dict[str, Any]]:
     In a live match, a move that waits for the others of its step has no label: it is in no view.
     """
     match, progress, moves = transcript.match, at_start(transcript.match), []
+    text = MatchText(match)
     for record in progress.replay(transcript.records):
         if isinstance(record, Move):
             action = plain(progress.actions[record.seat])
-            label = action_label(match, progress.state, record.seat, action)
+            label = text.label(progress.state, record.seat, action)
             moves.append(
                 _timed(progress.steps, record) | {"label": label or to_json(action).decode()}
             )

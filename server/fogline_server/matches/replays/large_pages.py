@@ -22,12 +22,12 @@ def read_large_page(transcript: Transcript, showing: Showing, first: int, limit:
     if rest is None:
         rest = islice(frames(transcript, showing.viewer), first, None)
     page: list[bytes] = []
-    size = 0
+    size, encode = 0, showing.encoder(transcript.match)
     for frame in rest:
         if len(page) == limit or size > MAX_PAGE_BYTES:
             with _paused_lock:
                 _paused[key, frame.frame] = chain(iter([frame]), rest)
             return showing.page(page, frame.frame)
-        page.append(encoded := showing.encode(transcript.match, frame))
+        page.append(encoded := encode(frame))
         size += len(encoded)
     return showing.page(page, None)

@@ -6,17 +6,18 @@ Each page goes on from where the last one stopped, and all readers of a match sh
 import time
 from collections import OrderedDict, deque
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgpack
 
 from fogline_client.wire import to_json, to_msgpack
-from fogline_engines import View, Viewer
+from fogline_engines import Viewer
 from fogline_server.matches.model import Match
 from fogline_server.matches.referee.progress import Viewpoint, without_claims
 from fogline_server.matches.referee.records import Record, unpack
-from fogline_server.matches.replays.frames import Frame, at_start, deducer
-from fogline_server.matches.replays.text import view_text
+from fogline_server.matches.replays.deductions import deducer
+from fogline_server.matches.replays.frames import Frame, at_start
+from fogline_server.matches.replays.text import MatchText
 
 #: A page of frames ends with the one that takes it past this many bytes.
 MAX_PAGE_BYTES = 8 * 2**20
@@ -39,17 +40,22 @@ class Showing(NamedTuple):
     with_text: bool = False
     with_deductions: bool = False
 
-    def encode(
-        self, match: Match, frame: Frame, deduce: Callable[[View], Any] | None = None
-    ) -> bytes:
-        shown = {"frame": frame.frame, "view": frame.view}
-        if self.with_text:
-            shown["text"] = view_text(match, self.viewer, frame.view)
-        if self.with_steps:
-            shown["step"] = frame.step
-        if deduce:
-            shown["deduced"] = deduce(frame.view)
-        return to_msgpack(shown) if self.as_msgpack else to_json(shown)
+    def encoder(self, match: Match) -> Callable[[Frame], bytes]:
+        """For deductions, it must be given each of the viewer's frames in turn, from the first."""
+        text = MatchText(match)
+        deduce = deducer(match, self.viewer) if self.with_deductions else None
+
+        def encode(frame: Frame) -> bytes:
+            shown = {"frame": frame.frame, "view": frame.view}
+            if self.with_text:
+                shown["text"] = text.view(self.viewer, frame.view)
+            if self.with_steps:
+                shown["step"] = frame.step
+            if deduce:
+                shown["deduced"] = deduce(frame.view)
+            return to_msgpack(shown) if self.as_msgpack else to_json(shown)
+
+        return encode
 
     def page(self, frames: list[bytes], following: int | None) -> bytes:
         if not self.as_msgpack:
@@ -76,9 +82,9 @@ class Needs(NamedTuple):
 
 class _Reel:
     def __init__(self, showing: Showing, match: Match) -> None:
-        self._showing, self._match, self._progress = showing, match, at_start(match)
+        self._showing, self._progress = showing, at_start(match)
         self._point = Viewpoint(self._progress, showing.viewer)
-        self._deduce = deducer(match, showing.viewer) if showing.with_deductions else None
+        self._encode = showing.encoder(match)
         self._unplayed: deque[Record] = deque()
         self._frames: deque[bytes] = deque()
         #: The number of the earliest frame that is kept, and of the records that were supplied.
@@ -120,7 +126,7 @@ class _Reel:
 
     def _keep_frame(self, wanted: int) -> None:
         frame = Frame(self._point.frame, self._point.view, self._progress.steps)
-        self._frames.append(encoded := self._showing.encode(self._match, frame, self._deduce))
+        self._frames.append(encoded := self._encode(frame))
         self.size += len(encoded)
         while self.size > MAX_REEL_BYTES and self.start < wanted:
             self.size -= len(self._frames.popleft())

@@ -9,7 +9,7 @@ from fogline_engines import Viewer
 from fogline_server.matches.referee.progress import Viewpoint
 from fogline_server.matches.referee.records import Transcript
 from fogline_server.matches.replays.file import write_replay
-from fogline_server.matches.replays.frames import Frame, at_start, deducer, timed_moves
+from fogline_server.matches.replays.frames import Frame, at_start, timed_moves
 from fogline_server.matches.replays.pages import Showing
 
 _COMPRESSION = 6
@@ -25,18 +25,17 @@ class Recording(NamedTuple):
 
 def record(transcript: Transcript, viewers: Sequence[Viewer], with_text: bool = False) -> Recording:
     """This plays the match again, so it is a worker's job."""
-    sees_all, progress = "full" in viewers, at_start(transcript.match)
+    match = transcript.match
+    sees_all, progress = "full" in viewers, at_start(match)
     points = {viewer: Viewpoint(progress, viewer) for viewer in viewers}
-    deducers = {viewer: deducer(transcript.match, viewer) for viewer in viewers}
+    form = {"as_msgpack": False, "with_text": with_text, "with_deductions": True}
+    encoders = {v: Showing(match.id, v, sees_all, **form).encoder(match) for v in viewers}
     buffers = {viewer: io.BytesIO() for viewer in viewers}
     files = {v: gzip.GzipFile("", "wb", _COMPRESSION, buffers[v], mtime=0) for v in viewers}
 
     def keep(viewer: Viewer) -> None:
-        showing = Showing(
-            transcript.match.id, viewer, sees_all, as_msgpack=False, with_text=with_text
-        )
         frame = Frame(points[viewer].frame, points[viewer].view, progress.steps)
-        files[viewer].write(showing.encode(transcript.match, frame, deducers[viewer]) + b"\n")
+        files[viewer].write(encoders[viewer](frame) + b"\n")
 
     for viewer in viewers:
         keep(viewer)

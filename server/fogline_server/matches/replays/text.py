@@ -1,30 +1,41 @@
-"""A match in its game's words. Each gives None if the game has no text, or if its text fails."""
+"""A match in its game's words."""
 
-import logging
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property
+from typing import Any
 
 from fogline_engines import Action, State, View, Viewer
 from fogline_engines.core.text import Text
 from fogline_server.matches.model import Match
-
-log = logging.getLogger("fogline")
-
-
-def rules_text(match: Match) -> str | None:
-    return _written(match, "rules page", lambda game: game.rules_text(match.public_config))
+from fogline_server.matches.replays.faults import or_none
 
 
-def view_text(match: Match, viewer: Viewer, view: View) -> str | None:
-    return _written(match, "view", lambda game: game.view_text(match.public_config, viewer, view))
+class MatchText:
+    """Each method gives None for a series, a game with no text, and a text that fails."""
 
+    def __init__(self, match: Match) -> None:
+        self._match = match
 
-def action_label(match: Match, state: State, seat: int, action: Action) -> str | None:
-    """`state` is the one on which the seat acts."""
-    config = match.public_config
-    return _written(
-        match, "label", lambda game: game.action_label(config, seat, state.view(seat), action)
-    )
+    def rules(self) -> str | None:
+        return self._written("its rules", lambda game: game.rules_text(self._config))
+
+    def view(self, viewer: Viewer, view: View) -> str | None:
+        return self._written("a view's text", lambda it: it.view_text(self._config, viewer, view))
+
+    def label(self, state: State, seat: int, action: Action) -> str | None:
+        """`state` is the one on which the seat acts."""
+        return self._written(
+            "a label", lambda game: game.action_label(self._config, seat, state.view(seat), action)
+        )
+
+    @cached_property
+    def _config(self) -> dict[str, Any]:
+        return self._match.told_config()
+
+    def _written(self, what: str, write: Callable[[Text], str]) -> str | None:
+        if self._match.games or not isinstance(game := self._match.engine, Text):
+            return None
+        return or_none(game.name, what, lambda: checked_text(write(game)))
 
 
 def checked_text(text: object) -> str:
@@ -32,18 +43,3 @@ def checked_text(text: object) -> str:
     if not isinstance(text, str):
         raise TypeError(f"expected a str, not {type(text).__name__}")
     return text.encode().decode()
-
-
-def _written(match: Match, what: str, write: Callable[[Text], str]) -> str | None:
-    if not isinstance(game := match.engine, Text):
-        return None
-    try:
-        return checked_text(write(game))
-    except Exception as fault:
-        _log_once(match.game, what, repr(fault)[:500])
-        return None
-
-
-@lru_cache(maxsize=256)
-def _log_once(game: str, what: str, fault: str) -> None:
-    log.warning("%s failed to write the text of a %s: %s", game, what, fault)

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from fogline_client import Resign
@@ -14,7 +15,7 @@ from fogline_server.errors import Refusal
 from fogline_server.matches.kinds import kind_of
 from fogline_server.matches.referee.records import Transcript
 from fogline_server.matches.replays.history import Sent, seat_history
-from fogline_server.matches.replays.text import action_label
+from fogline_server.matches.replays.text import MatchText
 from fogline_server.runners.revisiting.feeding import Answer, Feeder
 
 #: Stands where an action would, for a seat that gave the match up.
@@ -125,14 +126,18 @@ class Rerun:
         self.compared += 1
         turn = sent.message["turn"]
         if was != now:
-            match, state = self.transcript.match, sent.progress.state
+            state = sent.progress.state
             labels = [
-                RESIGNS if it is RESIGNS else action_label(match, state, self.seat, it)
+                RESIGNS if it is RESIGNS else self._text.label(state, self.seat, it)
                 for it in (was, now)
             ]
             self.differences.append(Difference(turn, sent.progress.steps, was, now, cause, *labels))
         elif cause:
             self.failed_alike[turn] = cause
+
+    @cached_property
+    def _text(self) -> MatchText:
+        return MatchText(self.transcript.match)
 
     @property
     def _had_resigned(self) -> bool:

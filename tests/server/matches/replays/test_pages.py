@@ -67,11 +67,18 @@ def test_a_seats_frames_have_what_its_game_deduces_from_each_view_once(monkeypat
     assert whole(MOVES, 2, deduced=True) == expected(MOVES)
     pages._reels.clear()
     monkeypatch.setattr(type(MATCH.engine), "deducer", deducer, raising=False)
-    monkeypatch.setattr("fogline_server.matches.replays.frames.Deductions", type(MATCH.engine))
+    monkeypatch.setattr("fogline_server.matches.replays.deductions.Deductions", type(MATCH.engine))
     counted = [frame | {"deduced": [1, frame["frame"]]} for frame in expected(MOVES)]
     assert whole(MOVES, 2, deduced=True) == counted
     assert whole(MOVES, 2) == expected(MOVES)
     assert whole(MOVES, 2, viewer="public", deduced=True) == expected(MOVES, "public")
+
+
+@pytest.mark.parametrize("fault", [lambda _: 1 / 0, lambda _: object()])
+def test_a_fault_in_the_deductions_leaves_the_frames(fault, monkeypatch):
+    monkeypatch.setattr(type(MATCH.engine), "deducer", lambda *_: fault, raising=False)
+    monkeypatch.setattr("fogline_server.matches.replays.deductions.Deductions", type(MATCH.engine))
+    assert whole(MOVES, 2, deduced=True) == [it | {"deduced": None} for it in expected(MOVES)]
 
 
 def test_the_step_that_failed_is_not_played():
