@@ -5,8 +5,8 @@
 set -eu
 folder=$1
 set -- ".[$2]"
-for game in docker/games/*/pyproject.toml docker/games/*.whl; do
-    if [ -f "$game" ]; then set -- "$@" "./${game%/pyproject.toml}"; fi
+for game in docker/games/*/ docker/games/*.whl docker/games/*.tar.gz; do
+    if [ -e "$game" ]; then set -- "$@" "./$game"; fi
 done
 python3 -m venv --without-pip "$folder"
 python3 -m pip --python "$folder/bin/python" install --quiet --no-cache-dir \

@@ -114,7 +114,7 @@ def test_a_game_without_a_script_or_text_is_played_by_buttons_and_keys(page, ser
     on_the_plain_table(page, server, has_text=False)
     match = play_house(page, server, "pennies", config={"rounds": 2})
     assert next_turn(page)
-    expect(page.locator(".plain .row button:visible")).to_have_text(["0", "1", "Default action"])
+    expect(page.locator(".plain .row button:visible")).to_have_text(["0", "1"])
     page.get_by_role("button", name="1", exact=True).focus()
     while next_turn(page):
         page.keyboard.press("Enter")
@@ -137,7 +137,7 @@ def test_the_plain_table_is_played_in_words_on_a_phone(browsers, server):
     expect(page.locator(".status .problem")).to_contain_text("34 is not a combination")
     page.get_by_label("Search or type an action").fill("bomb 333")
     choices = page.locator(".choices button")
-    expect(choices).to_have_text(["3333 (4-card bomb)", "33333 (5-card bomb)", "Default action"])
+    expect(choices).to_have_text(["3333 (4-card bomb)", "33333 (5-card bomb)"])
     page.get_by_text("Rules", exact=True).tap()
     expect(page.get_by_text("The rocket beats everything")).to_be_visible()
     check_accessibility(page)

@@ -12,11 +12,13 @@ const WINDOW = 100;
 /**
  * @param {Match} match
  * @param {(frame: number) => void} seek
+ * @param {() => void} showAll Switches to the viewpoint that shows everything.
  */
-export function moveList(match, seek) {
+export function moveList(match, seek, showAll) {
   const names = seatNames(match);
   const list = el("ol", { class: "moves" });
-  const note = el("p", { class: "muted" });
+  const why = el("span", { class: "muted" });
+  const note = el("p", { class: "row" }, why, el("button", { class: "button", onclick: showAll }, "Show everything"));
   const element = card("Moves", list, note);
   element.hidden = true;
   /** @type {{ feed: Feed, moves: Move[] } | undefined} */
@@ -36,7 +38,7 @@ export function moveList(match, seek) {
       [first, markedStep] = [-1, NaN];
       element.hidden = false;
       note.hidden = viewer === "full";
-      note.textContent = `${viewer === "public" ? "Moves" : "The others' moves"} can tell secrets. The viewpoint that shows everything lists them.`;
+      why.textContent = `${viewer === "public" ? "Moves" : "The others' moves"} can tell secrets.`;
     }
     const { moves } = listed;
     const latest = moves.findLastIndex(({ step }) => step < (feed.frames[position].step ?? 0));

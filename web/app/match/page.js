@@ -93,7 +93,11 @@ class MatchPage {
     this.#playbackBar = playbackBar(playback, () => !this.#playing, signal);
     this.#chooser = viewpointChooser(match, (viewer) => this.#switchTo(viewer));
     this.#graphs = graphs(script, match, (frame) => playback.step(frame - playback.position));
-    this.#moveList = moveList(match, (frame) => playback.step(frame - playback.position));
+    this.#moveList = moveList(
+      match,
+      (frame) => playback.step(frame - playback.position),
+      () => this.#switchTo("full"),
+    );
     this.#notes = new Notes(script, match, this.#board, (to) => playback.step(to - playback.position));
     onKeys(signal, () => !this.#playing, { v: () => this.#nextViewpoint() });
 

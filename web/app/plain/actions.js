@@ -79,9 +79,10 @@ export function actionsCard(table, hasText) {
       .map((id, at) => ({ id, label: labels[at] }))
       .filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
     const shown = found.slice(0, MAX_BUTTONS).map(({ id, label }) => button(id, label));
-    fill(buttons, shown, button(null, "Default action"));
+    fill(buttons, turn.legal ? shown : button(null, "Default action"));
     const more = found.length - shown.length;
-    setText(rest, more > 0 ? `And ${number(more)} more: type to find one.` : "");
+    const none = turn.legal && found.length === 0 ? "No action has those words." : "";
+    setText(rest, more > 0 ? `And ${number(more)} more: type to find one.` : none);
   }
 
   /**
