@@ -5,6 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from fogline_engines import Batched, game_names, get_game, make_batch
 from fogline_engines.adapters import make_vector_env
 from fogline_server.offered_games import OfferedGames
+from fogline_server.runtime import tune_collector
 from fogline_server.warm_up import compile_kernels
 
 
@@ -23,5 +24,5 @@ def compile_game(name):
 
 
 if __name__ == "__main__":
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(initializer=tune_collector) as pool:
         list(pool.map(compile_game, game_names()))

@@ -1,5 +1,6 @@
+import gc
+import os
 from contextlib import ExitStack
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -13,8 +14,11 @@ pytest_plugins = ["tests.budget"]
 
 if not BARE_CHECKOUT:
     import tests.fuzzing  # noqa: F401 (it registers the long profile)
+    from fogline_server.runtime import tune_collector
     from tests.forking import Forker
     from tests.harness import Process, Server
+
+    tune_collector()
 
 
 def pytest_ignore_collect(collection_path, config):
@@ -29,6 +33,16 @@ def pytest_collection_finish():
     """Not sooner: importing PettingZoo changes the environment, and nothing would be forked."""
     if not BARE_CHECKOUT:
         Process.forker = Forker()
+    gc.freeze()  # or each full collection walks all that the tests have imported
+
+
+@pytest.fixture(autouse=True)
+def environment_restored():
+    """Libraries add variables as they load, after which every later command would start cold."""
+    before = set(os.environ)
+    yield
+    for name in os.environ.keys() - before:
+        del os.environ[name]
 
 
 @pytest.fixture
@@ -38,35 +52,50 @@ def cold_starts(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def session_stack():
-    """Stops what was started on demand, the latest first."""
-    with ExitStack() as stack:
-        yield stack
-
-
-@pytest.fixture(scope="session")
-def postgres(session_stack):
+def postgres():
     from tests.services import Postgres
 
-    return session_stack.enter_context(Postgres())
+    # Only the machine's crash could lose what is not flushed, and its databases are short-lived.
+    with Postgres("fsync=off", "autovacuum=off") as running:
+        yield running
 
 
 @pytest.fixture(scope="session")
-def shared_servers(request, tmp_path_factory, session_stack):
+def running_servers():
+    """By kind, each shared server and the `ExitStack` that stops it."""
+    running = {}
+    yield running
+    with ExitStack() as stopping:
+        for _, stack in running.values():
+            stopping.push(stack)
+
+
+@pytest.fixture(scope="module")
+def shared_servers(request, tmp_path_factory, running_servers):
     """Gives the one server of each kind, for all the tests that leave it running."""
 
-    @cache
-    def server_on(kind):
+    def start(kind, stack):
         folder = tmp_path_factory.mktemp(kind)
         if kind != "cluster":
-            return session_stack.enter_context(Server(folder, **storage(request, kind)))
+            return stack.enter_context(Server(folder, **storage(request, kind)))
         from tests.services import cluster
 
         # The node that tests talk to hosts nothing, so that every message crosses NATS.
         site = cluster(folder, request.getfixturevalue("postgres"), 0, 2000)
-        return session_stack.enter_context(site)[0][0]
+        return stack.enter_context(site)[0][0]
 
-    return server_on
+    def server_on(kind):
+        if kind not in running_servers:
+            with ExitStack() as stack:
+                running_servers[kind] = start(kind, stack), stack.pop_all()
+        return running_servers[kind][0]
+
+    yield server_on
+    # The others would take some of a core from every later test.
+    with ExitStack() as stopping:
+        for kind, (server, _) in list(running_servers.items()):
+            if kind != "sqlite" or server.get("/matches", status="live", limit=1)["matches"]:
+                stopping.push(running_servers.pop(kind)[1])
 
 
 def storage(request, kind):
@@ -103,6 +132,8 @@ def pytest_generate_tests(metafunc):
     if not node.get_closest_marker("every_site") or node.get_closest_marker("one_site"):
         return
     if "server" in metafunc.fixturenames:
-        metafunc.parametrize("server", ["sqlite", "postgres", "cluster"], indirect=True)
+        # A cluster runs on PostgreSQL too.
+        alone = ["postgres"] if node.get_closest_marker("postgres_alone") else []
+        metafunc.parametrize("server", ["sqlite", *alone, "cluster"], indirect=True)
     if "own_server" in metafunc.fixturenames:
         metafunc.parametrize("own_server", ["sqlite", "postgres"], indirect=True)

@@ -31,6 +31,10 @@ def find_program(name, package):
 
 
 class Postgres:
+    def __init__(self, *settings):
+        """Each is `name=value`."""
+        self._settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=''", *settings]
+
     def __enter__(self):
         self._programs = Path(find_program("initdb", "PostgreSQL")).resolve().parent
         self._user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
@@ -47,7 +51,7 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
+        options = " -c ".join([f"-p {self.port}", *self._settings])
         self._run("pg_ctl", "start", "--log", self._folder / "log", "--options", options)
 
     def stop(self):

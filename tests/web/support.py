@@ -15,11 +15,18 @@ PHONE = {"width": 390, "height": 800}
 PATIENCE_MS = 30_000
 
 _AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+#: A scheme changes only colours, so the second needs only the rules that read them.
+_AXE_RULES = {"dark": {"runOnly": ["color-contrast", "link-in-text-block"]}, "light": {}}
+# Preloading copies imported style sheets inline, which the page's policy refuses.
+_FIND_VIOLATIONS = """async (rules) =>
+  (await axe.run({ ...rules, resultTypes: ["violations"], preload: false })).violations"""
 
 
 @contextmanager
 def chromium():
-    path = shutil.which(os.environ.get("FOGLINE_CHROMIUM", "chromium"))
+    # The headless shell does the same with much less CPU time.
+    usual = shutil.which("chromium-headless-shell") or "chromium"
+    path = shutil.which(os.environ.get("FOGLINE_CHROMIUM", usual))
     skip_unless(path, "needs chromium on PATH, or its path in FOGLINE_CHROMIUM")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path) as found:
@@ -115,11 +122,9 @@ def check_accessibility(page):
     skip_unless(_AXE.exists(), "needs axe-core: run npm install")
     if not page.evaluate("'axe' in window"):
         page.evaluate(_AXE.read_text(encoding="utf-8") + ";undefined")
-    for scheme in ("dark", "light"):
+    for scheme, rules in _AXE_RULES.items():
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-        # Preloading copies imported style sheets inline, which the page's policy refuses.
-        report = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
-        violations = report["violations"]
+        violations = page.evaluate(_FIND_VIOLATIONS, rules)
         findings = [
             f"{scheme}, {found['id']}: {node['html'][:200]}\n{node['failureSummary']}"
             for found in violations

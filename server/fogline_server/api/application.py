@@ -13,6 +13,7 @@ from fastapi.responses import PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.routing import Route
 
 from fogline_client.wire import API_PREFIX, LARGEST_MESSAGE
 from fogline_server.api.refusals import Error, add_error_handlers, limit_bodies
@@ -73,6 +74,10 @@ def create_app(services: Services) -> FastAPI:
     app.add_middleware(GZipMiddleware, minimum_size=16_384, compresslevel=1)
     limit_bodies(app, LARGEST_MESSAGE, submissions.is_upload)
     add_error_handlers(app)
+    web_client = _WebClient(directory=WEB, html=True)
+    # A page loads over a hundred of these, and passing the API's routes costs more than a file.
+    for folder in ("app", "games"):
+        app.router.routes.append(Route(f"/{folder}/{{file:path}}", web_client))
     api = APIRouter(prefix=API_PREFIX, responses={"4XX": {"model": Error}})
     for module in (
         games,
@@ -108,5 +113,5 @@ def create_app(services: Services) -> FastAPI:
             await asyncio.wait_for(site.database.read(update_metrics), _METRICS_TIMEOUT_S)
         return Response(await asyncio.to_thread(generate_latest), media_type=CONTENT_TYPE_LATEST)
 
-    app.router.default = _WebClient(directory=WEB, html=True)
+    app.router.default = web_client
     return app

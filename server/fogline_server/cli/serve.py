@@ -86,6 +86,8 @@ def read_settings() -> "Settings":
 
 def compile_games() -> None:
     """Compile the kernels of every game, or of those in FOGLINE_GAMES, ahead of the first start."""
+    runtime.tune_collector()
+
     from fogline_server.offered_games import READINESS, OfferedGames
     from fogline_server.warm_up import compile_kernels
 

@@ -15,6 +15,7 @@ def refusal(response):
     return response.status_code, response.json()["code"], response.json()["message"]
 
 
+@pytest.mark.one_site
 def test_games_describe_themselves(server):
     games = {game["name"]: game for game in server.get("/games")}
     assert games["pennies"]["seats"] == {"min": 2, "max": 64, "default": 5}
@@ -34,6 +35,7 @@ def test_options_are_previewed_without_their_hidden_part(server):
     assert refusal(refused)[:2] == (422, "bad_config")
 
 
+@pytest.mark.one_site
 @pytest.mark.parametrize("path", ["/", "/healthz", "/docs", "/openapi.json"])
 def test_pages_outside_the_api_load_nothing_from_elsewhere(server, path):
     response = httpx.get(server.url + path, timeout=120)
@@ -48,6 +50,7 @@ def test_a_name_may_be_in_any_script_and_is_taken_in_any_case(server, name):
     assert server.request("POST", "/bots", json={"name": name.upper()}).status_code == 409
 
 
+@pytest.mark.one_site
 @pytest.mark.parametrize("name", ["", "x" * 33, "house:random", "<b>", "=1+1", "a\nb", "a\u202eb"])
 def test_bad_names(server, name):
     status, _, message = refusal(server.request("POST", "/bots", json={"name": name}))
@@ -145,6 +148,7 @@ async def race(server, count, enter):
     return await asyncio.gather(*map(attempt, clients))
 
 
+@pytest.mark.postgres_alone
 async def test_of_fifty_racing_joins_for_one_seat_one_wins(server):
     name, token = server.register()
     lobby = server.post("/lobbies", token, game="lux")
@@ -154,11 +158,13 @@ async def test_of_fifty_racing_joins_for_one_seat_one_wins(server):
     assert (match["id"], match["players"]) == (won["match"], won["seats"])
 
 
+@pytest.mark.postgres_alone
 async def test_bots_that_ask_at_the_same_moment_meet(server):
     lobbies = await race(server, 10, lambda client: client.quick_lobby("pennies"))
     assert list(Counter(lobby["id"] for lobby in lobbies).values()) == [5, 5]
 
 
+@pytest.mark.postgres_alone
 def test_a_named_seat_is_reserved_until_its_player_joins(server):
     (ada, ada_token), (bob, bob_token), (eve, eve_token) = (server.register() for _ in range(3))
     seats = [ada, bob.upper(), None, "house:random"]
@@ -208,6 +214,7 @@ def test_a_live_match_keeps_its_secrets(server):
     assert frame["view"]["params"]["nebula_tile_energy_reduction"] == 25
 
 
+@pytest.mark.postgres_alone
 def test_matches_and_frames_come_in_pages(server):
     name, _ = server.register()
     ids = [server.start_match("pennies", [name, "house:random"]) for _ in range(5)]

@@ -83,6 +83,7 @@ def test_two_bot_commands_meet_and_play(server, tmp_path):
     assert server.get(f"/matches/{match}")["result"]["reason"] == "played_out"
 
 
+@pytest.mark.postgres_alone
 def test_a_server_says_why_it_cannot_start(server, tmp_path):
     same_data = server.settings | {"nats_url": ""}
     for arguments, settings, cause in [

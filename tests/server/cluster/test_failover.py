@@ -37,7 +37,7 @@ async def test_a_killed_nodes_matches_go_on_elsewhere(site):
 async def test_a_node_that_was_frozen_past_its_lease_writes_and_sends_nothing(site):
     nodes, _ = site
     async with recording_bots(*nodes, pace=0.005) as pair:
-        await begin(pair, nodes, rounds=300)
+        await begin(pair, nodes)
         nodes[2].process.popen.send_signal(signal.SIGSTOP)
         await pair.until_all_advance(within=RESUMES_WITHIN_S)
         nodes[2].process.popen.send_signal(signal.SIGCONT)
@@ -60,7 +60,7 @@ async def test_a_restart_of_nats_loses_no_match(site, lose_data):
 async def test_a_rolling_upgrade_interrupts_no_match(site):
     nodes, _ = site
     async with recording_bots(*nodes, pace=0.005) as pair:
-        await begin(pair, nodes, rounds=300)
+        await begin(pair, nodes, rounds=200)
         for node in nodes:
             await asyncio.to_thread(node.stop)
             await pair.until_all_advance(within=4)  # sooner than a lease could run out

@@ -31,6 +31,7 @@ def replay_of(server, match):
     return read_replay(io.BytesIO(server.request("GET", f"/matches/{match}/replay").content))
 
 
+@pytest.mark.postgres_alone
 async def test_each_match_of_a_series_is_what_its_bots_saw(server):
     batch_views, told = [], {}
 

@@ -76,6 +76,7 @@ async def test_two_bots_play_lux_under_fog_and_it_is_all_there_after_a_restart(o
         assert not any(view["sensor_mask"].all() for view in views)
 
 
+@pytest.mark.postgres_alone
 async def test_one_connection_plays_many_matches_and_a_crash_stays_in_its_own(server, caplog):
     class Picky(Bot):
         async def act(self, turn):
@@ -149,6 +150,7 @@ async def test_a_closed_lobby_ends_the_wait(server, monkeypatch):
             await waiting
 
 
+@pytest.mark.one_site
 async def test_a_wrong_token_or_address_fails_at_once(server):
     for url, token, error in [(server.url, "nö", Refused), (server.url + "/x", None, Unreachable)]:
         with pytest.raises(error):

@@ -1,4 +1,4 @@
-"""A course in the browser, from its class list to its grades."""
+"""A course in the browser, from its class list to its grades. The server's test has a cluster."""
 
 import io
 import re
@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 
 from tests.server.submissions.support import bot_source, in_seconds, put, start_runner, zipped
 from tests.server.submissions.test_course import BROKEN, ROSTER, table
-from tests.services import cluster
 from tests.web.submissions.support import (
     confirm,
     downloaded,
@@ -29,35 +28,22 @@ pytestmark = pytest.mark.slow
 FINAL = "<i>Final</i> & co"
 
 
-@pytest.fixture(params=["sqlite", "cluster"])
-def nodes(request, new_site, tmp_path):
-    if request.param == "sqlite":
-        yield [new_site()]
-    else:
-        # The first node hosts nothing, so that its runner's messages cross NATS.
-        with cluster(tmp_path, request.getfixturevalue("postgres"), 0, 2000) as (started, _):
-            yield started
-
-
 @pytest.fixture
 def runners():
     with ExitStack() as stack:
         yield stack
 
 
-def add_runners(lecturer, nodes, runners):
-    open_runners(lecturer, nodes[0])
+def add_runner(lecturer, site, runners):
+    open_runners(lecturer, site)
     expect(lecturer.get_by_text("Uploads are off until the site has one")).to_be_visible()
-    for number, node in enumerate(nodes):
-        lecturer.get_by_label("Runner's name").fill(name := f"Lab {number}")
-        press(lecturer, "Add runner")
-        expect(lecturer.locator(".token")).to_contain_text(name)
-        command = lecturer.locator(".token pre").inner_text()
-        token = re.fullmatch(
-            rf"FOGLINE_TOKEN=(\w+) fogline runner --server '{nodes[0].url}'", command
-        )
-        runners.enter_context(start_runner(node, token=token[1]))
-    expect(lecturer.get_by_text("Connected", exact=True)).to_have_count(len(nodes))
+    lecturer.get_by_label("Runner's name").fill("Lab")
+    press(lecturer, "Add runner")
+    expect(lecturer.locator(".token")).to_contain_text("Lab")
+    command = lecturer.locator(".token pre").inner_text()
+    token = re.fullmatch(rf"FOGLINE_TOKEN=(\w+) fogline runner --server '{site.url}'", command)
+    runners.enter_context(start_runner(site, token=token[1]))
+    expect(lecturer.get_by_text("Connected", exact=True)).to_have_count(1)
 
 
 def set_pace(lecturer, site, pace):
@@ -99,10 +85,10 @@ def student(browsers, row, viewport=DESKTOP):
     return page
 
 
-def test_a_course_runs_from_its_roster_to_its_grades(nodes, runners, browsers):
-    site, lecturer = nodes[0], browsers.open(timezone_id="Europe/Berlin", locale="en-GB")
+def test_a_course_runs_from_its_roster_to_its_grades(new_site, runners, browsers):
+    site, lecturer = new_site(), browsers.open(timezone_id="Europe/Berlin", locale="en-GB")
     browsers.excuse("status of 40[39]")
-    add_runners(lecturer, nodes, runners)
+    add_runner(lecturer, site, runners)
     lecturer.get_by_label("Who may upload").select_option("entrants")
     lecturer.get_by_label("Notes for authors").fill("Ask <b>us</b>\nfor more.")
     set_pace(lecturer, site, "0")

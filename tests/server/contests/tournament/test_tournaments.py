@@ -36,6 +36,7 @@ def exported(server, tournament, table):
     return list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
 
 
+@pytest.mark.postgres_alone
 async def test_a_whole_tournament_from_roster_to_export(server):
     entrants = names(4)
     tournament = create(server, seats=3, entry_check="require", check_in_s=60)
