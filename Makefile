@@ -15,10 +15,14 @@ QUICK := tests/test_tree.py tests/engines tests/client tests/server/api tests/se
 # Container images often set it, and every process of the tests would then parse all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: serve quick test test-all lint format constraints
+.PHONY: serve install compile quick test test-all lint format constraints
 
 serve: .venv/.assets
 	$(BIN)/fogline serve $(ARGS)
+
+install: $(TOOLS) .venv/.assets node_modules
+
+compile: $(TESTABLE)
 
 # A budget is in seconds on two cores. A run reports its time against it, and never fails for it.
 quick: $(TESTABLE)

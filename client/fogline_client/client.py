@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import ssl
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
@@ -49,8 +50,10 @@ class Client:
         if not 0 <= (url.port or 0) < 2**16:
             raise Unreachable(f"{server!r} is not a server's address: a port is 0 to 65535")
         self._host, self._is_direct = url.host, is_direct(url.host)
+        # Loading the certificates takes 50 ms, so without TLS it trusts none.
+        trusted = True if secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         # With a transport of its own it reads no proxy, but still SSL_CERT_FILE and the like.
-        transport = httpx.AsyncHTTPTransport() if self._is_direct else None
+        transport = httpx.AsyncHTTPTransport(verify=trusted) if self._is_direct else None
         with explaining_proxy_faults(url.host, ImportError, ValueError, httpx.InvalidURL):
             self._http = httpx.AsyncClient(base_url=url, timeout=TIMEOUT_S, transport=transport)
 
