@@ -3,9 +3,12 @@
 import asyncio
 import os
 import threading
+from importlib.metadata import EntryPoint, EntryPoints
 
 import pytest
 
+from fogline_engines import UnknownGame, get_game
+from fogline_engines.core import registry
 from fogline_server import warm_up
 from fogline_server.offered_games import READINESS
 from fogline_server.workers.pools import Workers
@@ -31,6 +34,16 @@ def test_the_commands_go_on_without_it(server, broken_games):
     compiled = fogline("compile", games="absent,pennies")
     assert compiled.returncode == 1 and "No module named 'no_such_module'" in compiled.stderr
     assert "Traceback" not in played.stderr + compiled.stderr
+
+
+def test_a_slip_in_an_entry_point_is_named(monkeypatch, caplog):
+    targets = {"a_class": "pennies.game:Pennies", "old_name": "pennies:GAME"}
+    entries = [EntryPoint(name, f"fogline_engines.{it}", "") for name, it in targets.items()]
+    monkeypatch.setattr(registry, "_entries", lambda: EntryPoints(entries))
+    with pytest.raises(UnknownGame, match=r"point it at GAME = Pennies\(\)"):
+        get_game("a_class")
+    assert get_game("old_name").name == "pennies"
+    assert "the entry point old_name has a game named 'pennies'" in caplog.text
 
 
 async def test_a_game_that_hangs_as_it_loads_keeps_no_other_waiting(monkeypatch):

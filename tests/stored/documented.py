@@ -26,8 +26,12 @@ PYTHON_NAMES = {
     "conformance": """
         CHECKS JUNK LONGEST_GAME STRIDE Case cases check_facts check_determinism
         check_views_are_snapshots check_legal_moves_agree_with_validation
-        check_default_action_is_legal check_games_end check_hidden_state_stays_hidden""",
-    "extras": "Advisor ExportFormat Exports OptionFiles SetupFiles Showing StarterKits",
+        check_default_action_is_legal check_games_end check_hidden_state_stays_hidden
+        SecrecyNotTested""",
+    "extras": """
+        Advisor BotTemplate BuiltInSetups Deductions ExportFormat Exports KaggleAgents Lockstep
+        OptionFiles Roles SampleFiles SetupFiles SetupReviews Showing StarterKits Text WebFiles
+        find_label folded tidied""",
     "pictures": "Painter Picture Pictures open_painter",
     "tensors": """
         Briefing Encoder EncoderOptions Ids Numbers Options SeatBatch Seating Space Tensors
@@ -36,7 +40,7 @@ PYTHON_NAMES = {
 }
 INTERFACES = """
     Batched extras.Advisor extras.Exports extras.OptionFiles extras.SetupFiles extras.StarterKits
-    pictures.Pictures tensors.Tensors"""
+    extras.Text pictures.Pictures tensors.Tensors"""
 
 #: Keywords of `make_batch`, each with a value that it takes. A game's config adds its own.
 BATCH_OPTIONS = {

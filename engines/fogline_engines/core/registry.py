@@ -94,9 +94,23 @@ def _load(name: str) -> "Game[Any]":
     game: Game[Any]
     if not in_a_family(name):
         game = _entries()[name].load()
+        if isinstance(game, type):
+            raise TypeError(f"its entry point is a class; point it at GAME = {game.__name__}()")
+        if game.name not in _entries().names:
+            _warn_of_two_names(name, game.name)
         return game
     family, _, member = name.partition(".")
     if not member:
         raise UnknownGame(f"{family} is a family of games; name one of them, as {family}.NAME")
     game = _families()[family].load().game(member)
     return game
+
+
+@cache
+def _warn_of_two_names(entry: str, name: str) -> None:
+    logging.getLogger("fogline").warning(
+        "the entry point %s has a game named %r, which cannot be hosted: make the two names "
+        "equal, and install it again",
+        entry,
+        name,
+    )
