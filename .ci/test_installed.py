@@ -10,8 +10,11 @@ import sys
 import httpx
 import pytest
 
+from fogline_server.authoring.new_game import write_new_game
 from tests.harness import ADMIN_TOKEN, ROOT, Process, Server, environment
 from tests.services import Postgres, free_port
+from tests.web.packages.support import GAME, read_the_rules_and_play
+from tests.web.support import Browsers, chromium
 
 pytestmark = pytest.mark.timeout(1500)
 
@@ -49,6 +52,21 @@ def assert_plays_the_demo(server, root):
     assert sum(row["versions"] == ["#1"] for row in rows) == 3
 
 
+def install_a_new_game(programs, folder):
+    run(programs / "fogline", "new-game", GAME, cwd=folder)
+    run(programs / "pip", "install", "--quiet", f"./{GAME}", cwd=folder)
+    test = ["-W", "error::UserWarning", "-m", "unittest", "discover", f"{GAME}/tests"]
+    tested = subprocess.run([programs / "python", *test], cwd=folder, capture_output=True)
+    assert tested.returncode == 0 and b"Ran 1 test" in tested.stderr, tested.stderr
+
+
+def assert_the_new_game_is_played_in_chromium(server):
+    with chromium() as browser:
+        browsers = Browsers(browser)
+        read_the_rules_and_play(browsers.open(), server)
+        assert browsers.errors == []
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_copy_hosts_a_match_and_serves_the_page(tmp_path, source):
     if source == "wheel":
@@ -59,10 +77,16 @@ def test_an_installed_copy_hosts_a_match_and_serves_the_page(tmp_path, source):
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     programs = tmp_path / "venv/bin"
     run(programs / "pip", "install", "--quiet", "--constraint", ROOT / "constraints.txt", package)
-    server = Server(tmp_path, games="pennies")  # the image's test compiles every game
+    games = ["pennies"]  # the image's test compiles every game
+    if source == "wheel":
+        install_a_new_game(programs, tmp_path)
+        games.append(GAME)
+    server = Server(tmp_path, games=",".join(games))
     server.fogline = [programs / "fogline"]
     with server:
         assert_hosts_a_match(server, programs / "fogline", "pennies")
+        if GAME in games:
+            assert_the_new_game_is_played_in_chromium(server)
 
 
 def test_the_images_commands_install_and_start_it(tmp_path, monkeypatch):
@@ -70,6 +94,7 @@ def test_the_images_commands_install_and_start_it(tmp_path, monkeypatch):
     (context / "docker").mkdir(parents=True)
     for name in re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.MULTILINE):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, context / name)
+    write_new_game(GAME, context / "docker/games" / GAME)
     run("sh", "docker/install.sh", home, "cluster", cwd=context)
     run("sh", "docker/add-libraries.sh", home, "", cwd=context)
     run("sh", "docker/add-libraries.sh", home, "iniconfig pluggy>=1", cwd=context)
@@ -89,6 +114,7 @@ def test_the_images_commands_install_and_start_it(tmp_path, monkeypatch):
             server.await_ready()
             run(*on_loopback(HEALTH_CHECK))
             assert_hosts_a_match(server, "fogline", "lux")
+            assert server.get(f"/games/{GAME}")["has_script"]
             assert "api/v1/downloads/stage-starter.json" in server.get("/manual")["html"]
             with Process(on_loopback(RUNNER), tmp_path / "runner.log", token=RUNNER_TOKEN):
                 assert_plays_the_demo(server, context)
