@@ -69,6 +69,8 @@ class StandIn(ThreadingHTTPServer):
         self.scripts, self.usual = defaultdict(deque), {"m": "Action: tails"}
         #: The bodies of all requests, but for the checks before a match.
         self.requests = []
+        #: The step for those checks.
+        self.check = "OK"
 
     def script(self, *steps, model="m"):
         self.scripts[model].extend(steps)
@@ -80,7 +82,7 @@ class StandIn(ThreadingHTTPServer):
         if model not in self.usual:
             return error(404, f"The model `{model}` does not exist")
         if len(request["messages"]) == 1:
-            return "OK"
+            return self.check
         self.requests.append(request)
         return self.scripts[model].popleft() if self.scripts[model] else self.usual[model]
 

@@ -107,6 +107,8 @@ async def test_a_forced_move_costs_no_request(stand_in):
         (completion(None), "names no action"),
         (completion(None, refusal="I cannot."), "names none"),
         (completion("Action: heads", "length"), "cut off at 2,048 tokens"),
+        (completion("Action: heads\nNo, Action:\n", "length"), "cut off"),
+        (completion("Well.\nheads\n", "length"), "cut off"),
         ("<think>Action: heads", "names no action"),
     ],
 )
@@ -117,6 +119,11 @@ async def test_a_bad_answer_is_tried_again_with_the_reason(stand_in, step, reaso
     assert reason in texts(stand_in.requests[1])[-1] and reason in table.notes["text"]
     assert all(texts(stand_in.requests[1]))  # some endpoints refuse an empty message
     assert [table.bot.usage[name] for name in ("answers", "illegal", "defaults")] == [2, 1, 0]
+
+
+async def test_a_cut_answer_stands_if_its_action_is_whole(stand_in):
+    stand_in.script(completion("Action: heads\n\nRound 2: tails", "length"))
+    assert await Table().play() == HEADS
 
 
 async def test_after_its_tries_the_default_is_played_and_counted(stand_in):
@@ -294,7 +301,9 @@ async def test_a_subclass_has_its_own_prompts_and_its_answers_are_checked(stand_
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["doudizhu", "hexwar", "lux", "stage"])
+@pytest.mark.parametrize(
+    "name", ["doudizhu", "hexwar", "lux", "stage", "openspiel.kuhn_poker", "openspiel.holdem"]
+)
 async def test_each_games_turns_fit_the_budget_and_its_labels_are_read(name, stand_in):
     game, seed = get_game(name), Seed.of(1)
     config = game.read_config({})
@@ -312,6 +321,8 @@ async def test_each_games_turns_fit_the_budget_and_its_labels_are_read(name, sta
             turn = Turn(match, step, view, legal if legal is None else list(legal), 1, 1)
             assert plain(state.check(seat, await bots[seat].act(turn))) == plain(action)
         state.apply(actions)
+        if not state.to_act:
+            break
     assert stand_in.requests and not any(bot.usage["illegal"] for bot in bots)
 
 
@@ -354,6 +365,34 @@ async def test_variables_may_be_as_people_paste_them(stand_in, monkeypatch):
     monkeypatch.setenv("MINE_API_KEY", f"{KEY}\r\n")
     monkeypatch.setenv("OPENAI_API_KEY", "for another endpoint")
     assert await Table(env="mine").play() == TAILS
+
+
+@pytest.mark.parametrize("env", ["openai", "mine"])
+async def test_openais_headers_go_to_no_other_endpoint(env, stand_in, monkeypatch):
+    def keep_headers(handler):
+        sent.append(str(handler.headers))
+        completion("tails")(handler)
+
+    sent, stand_in.usual["m"] = [], keep_headers
+    monkeypatch.setenv("MINE_BASE_URL", stand_in.url)
+    monkeypatch.setenv("MINE_API_KEY", KEY)
+    monkeypatch.setenv("OPENAI_ORG_ID", "secret")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "secret")
+    own_key = "\nauthorization: Bearer secret" * (env == "mine")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"Api-Key: secret{own_key}")
+    assert await Table(env=env).play() == TAILS
+    assert sent[0].count("secret") == (3 if env == "openai" else 0)
+
+
+async def test_a_long_wait_is_explained_once(stand_in, monkeypatch, caplog):
+    monkeypatch.setattr("fogline_client.llm.endpoint.QUIET_S", 0)
+    stand_in.check = hang
+    with pytest.raises(Outage, match="gave no answer"):
+        await bot_class(timeout_s=0.05, patience_s=0).check()
+    stand_in.script(*[error(503, "Loading model")] * 2)
+    await Table().play()
+    first, second = (record.message for record in caplog.records if record.name == "fogline")
+    assert "m: waiting up to 0.05 s" in first and "600 s, since" in second and "Loading" in second
 
 
 async def test_without_the_extra_it_says_how_to_get_it(monkeypatch):

@@ -24,13 +24,14 @@ from fogline_server.matches.lobbies.lobby import MODEL_CLOCK, Proposal, model_cl
 from fogline_server.matches.replays.file import write_replay
 from fogline_server.runners.bots import open_bot
 from fogline_server.runners.options import RunOptions, options_for_command
+from fogline_server.runners.processes.limits import read_limits
 from fogline_server.runners.programs.models import key_variables
 from fogline_server.runners.programs.spec import parse_spec
 from fogline_server.runners.revisiting.playing_on import caught_up, position
 from fogline_server.runners.revisiting.rerun import Rerun
 from tests.docs.test_manual import python_of
 from tests.harness import ADMIN_TOKEN, fogline
-from tests.llm.stand_in import KEY, completion, error
+from tests.llm.stand_in import KEY, completion, error, hang
 from tests.server.duels.support import Scripted
 from tests.server.runners.support import (
     actions_of,
@@ -222,6 +223,15 @@ def test_a_tournament_aborts_and_replays_and_pauses_if_that_goes_on(stand_in, se
     assert "It has None" in "".join(logs) and "0 of 2 answers illegal" in "".join(logs)
     aborted = json.dumps(server.get(f"/matches/{pairing['aborted'][0]}"))
     assert KEY not in "".join([first.stdout, first.stderr, aborted, *logs])
+
+
+@pytest.mark.slow
+async def test_a_hanging_check_is_an_outage_and_no_failure_to_load(stand_in, tmp_path):
+    own = str(write(tmp_path / "own.py", python_of("docs/bots/language-models.md")))
+    stand_in.usual["gpt-5-mini"] = stand_in.check = hang
+    with pytest.raises(BadInput, match="cannot be asked: it took more than 1 s"):
+        async with open_bot(own, RunOptions(read_limits().model_copy(update={"build_s": 1}))):
+            pass
 
 
 @pytest.mark.slow

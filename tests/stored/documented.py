@@ -88,6 +88,9 @@ def _python(_):
         for path in (f"fogline_engines.{module}.{name}" for name in names.split()):
             with suppress(AttributeError, ImportError):
                 yield from python_facts(path, resolve_name(path))
+    for path in ("fogline_client.llm.LanguageModelBot", "fogline_client.llm.ModelSettings"):
+        with suppress(AttributeError, ImportError):
+            yield from python_facts(path, resolve_name(path))
     for game in all_games():
         with suppress(AttributeError, ImportError):
             resolve_name(f"fogline_engines.{game.name}:GAME")

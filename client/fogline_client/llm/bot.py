@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from fogline_client.bot import Resign, Turn
-from fogline_client.llm.completions import Completion, action_text
+from fogline_client.llm.completions import Completion, action_text, has_whole_action
 from fogline_client.llm.conversation import ChatMessage, Conversation, clipped
 from fogline_client.llm.endpoint import Endpoint, Overflow, Patience
 from fogline_client.llm.settings import ModelSettings
@@ -15,8 +15,6 @@ from fogline_client.metering import MeteredBot, Outage
 from fogline_engines import IllegalAction, UnknownGame, get_game
 from fogline_engines.core.text import Text
 
-#: Before any match, an endpoint that is down is more likely a mistake than an outage.
-CHECK_PATIENCE_S = 5
 #: Where the clock does not wait, this much of a turn is left for sending the default action.
 CLOCK_MARGIN_S, CLOCK_MARGIN_SHARE = 1, 0.2
 
@@ -42,12 +40,13 @@ class LanguageModelBot(MeteredBot):
     most_games = 1
 
     def system_prompt(self, turn: Turn) -> str:
+        # The seat comes last, since endpoints cache the start that prompts have in common.
         return (
-            f"You are playing a game, in seat {turn.seat} of seats 0 to "
-            f"{len(turn.match.players) - 1}. Play to get the best result for your seat.\n\n"
-            f"{self.text(turn).rules_text(turn.config)}\n\n"
+            f"You are playing this game.\n\n{self.text(turn).rules_text(turn.config).strip()}\n\n"
             'In each turn, think briefly if you wish. Then end your answer with "Action:" and '
-            "your action, written as you are told, with nothing after it."
+            "your action, written as you are told, with nothing after it.\n\n"
+            f"You have seat {turn.seat} of seats 0 to {len(turn.match.players) - 1}. "
+            "Play to get the best result for your seat."
         )
 
     def view_prompt(self, turn: Turn) -> str:
@@ -102,8 +101,7 @@ class LanguageModelBot(MeteredBot):
             raise Outage(f'{cls.__name__} needs settings = ModelSettings(model="NAME")')
         if settings.max_tokens >= settings.context_tokens:
             raise Outage(f"max_tokens must be below context_tokens, {settings.context_tokens:,}")
-        patience = Patience(min(settings.patience_s, CHECK_PATIENCE_S))
-        await Endpoint(settings).ask([{"role": "user", "content": "Say OK."}], patience)
+        await Endpoint(settings).check()
 
     @classmethod
     def most_waived_ms(cls) -> int:
@@ -154,7 +152,8 @@ class LanguageModelBot(MeteredBot):
                 return completion
 
     def _action_in(self, turn: Turn, completion: Completion) -> Any:
-        if completion.is_cut:  # a part of an action may well be another action
+        # A part of an action may well be another action.
+        if completion.is_cut and (turn.legal is None or not has_whole_action(completion.text)):
             raise IllegalAction(f"the answer was cut off at {self.settings.max_tokens:,} tokens")
         action = self.read_answer(turn, completion.text)
         if type(action) is int and turn.legal is not None and action not in turn.legal:

@@ -79,3 +79,9 @@ def action_text(answer: str, *, is_one_line: bool) -> str:
     if not before:
         return re.split(r"\n" if is_one_line else r"\n[ \t]*\n", rest.strip())[-1].strip()
     return rest.strip().partition("\n")[0].strip() if is_one_line else rest.strip()
+
+
+def has_whole_action(answer: str) -> bool:
+    """Whether the line after its last "Action:" has ended. Small models often ramble on."""
+    *before, rest = _MARKER.split(_FENCE.sub("", answer))
+    return bool(before) and "\n" in rest.lstrip()

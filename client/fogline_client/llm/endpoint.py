@@ -1,7 +1,9 @@
 """Asking an OpenAI-compatible endpoint, and outlasting its failures."""
 
 import asyncio
+import logging
 import math
+import os
 import random
 import re
 import ssl
@@ -18,13 +20,21 @@ import httpx
 from fogline_client.llm.completions import Completion, read_completion
 from fogline_client.llm.conversation import ChatMessage
 from fogline_client.llm.credentials import Credentials
-from fogline_client.llm.settings import ModelSettings
+from fogline_client.llm.settings import DEFAULT_ENV, ModelSettings
 from fogline_client.metering import Outage
 from fogline_client.network.proxies import is_direct
 
+log = logging.getLogger("fogline")
+
 FIRST_PAUSE_S, LONGEST_PAUSE_S = 0.5, 30
+#: Before any match, an endpoint that is down is more likely a mistake than an outage.
+CHECK_PATIENCE_S = 5
+#: Whoever has waited longer for an endpoint is told why.
+QUIET_S = 10
 
 _MAX_CAUSE_LENGTH = 300
+#: The client insists on one.
+_NO_KEY = "none"
 #: Servers share no code for it. These are OpenAI's, vLLM's, llama.cpp's and others' words.
 _OVERFLOW = re.compile(
     r"context[ _](length|size|window)|(prompt|input) is too long|too many tokens|input token count",
@@ -67,6 +77,17 @@ class Endpoint:
             raise Outage("language models need an extra: pip install 'fogline[llm]'") from None
         self._settings, self._credentials = settings, Credentials.read(settings)
 
+    async def check(self) -> None:
+        """Raises Outage."""
+        settings, at = self._settings, self._credentials.origin
+        waiting = f"{settings.model}: waiting up to {settings.timeout_s:g} s for {at} to answer"
+        notice = asyncio.get_running_loop().call_later(QUIET_S, log.warning, waiting)
+        try:
+            patience = Patience(min(settings.patience_s, CHECK_PATIENCE_S))
+            await self.ask([{"role": "user", "content": "Say OK."}], patience)
+        finally:
+            notice.cancel()
+
     async def ask(self, messages: list[ChatMessage], patience: Patience) -> Completion:
         """Raises Outage."""
         usual_pause_s = FIRST_PAUSE_S
@@ -85,8 +106,12 @@ class Endpoint:
             pause_s = max(pause_s or 0, usual_pause_s * random.uniform(0.5, 1))
             usual_pause_s = min(2 * usual_pause_s, LONGEST_PAUSE_S)
             again = time.monotonic() + pause_s
-            if patience.lost_s + again - began > patience.limit_s or again >= patience.deadline:
+            lost_s = patience.lost_s + again - began
+            if lost_s > patience.limit_s or again >= patience.deadline:
                 raise Outage(cause)
+            if patience.lost_s <= QUIET_S < lost_s:
+                model, limit_s = self._settings.model, patience.limit_s
+                log.warning("%s: asking again for up to %g s, since %s", model, limit_s, cause)
             patience.log(f"{cause}. Asking again in {pause_s:.1f} s.")
             await asyncio.sleep(pause_s)
             patience.lost_s += time.monotonic() - began
@@ -127,7 +152,8 @@ class Endpoint:
         try:
             return openai.AsyncOpenAI(
                 base_url=credentials.url,
-                api_key=credentials.key or "none",
+                api_key=credentials.key or _NO_KEY,
+                default_headers=self._headers(),
                 max_retries=0,
                 timeout=None,
                 http_client=openai.DefaultAsyncHttpxClient(
@@ -137,6 +163,19 @@ class Endpoint:
         except Exception as error:  # its text may hold a proxy's password
             variables = f"{self._settings.url_variable} or the environment's proxy"
             raise Outage(f"{variables} cannot be used ({type(error).__name__})") from None
+
+    def _headers(self) -> dict[str, Any]:
+        """The client would send what OPENAI_* variables hold, keys too, to any other endpoint."""
+        import openai
+
+        if self._settings.env.upper() == DEFAULT_ENV:
+            return {}
+        custom = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+        names = [line.partition(":")[0].strip() for line in custom if ":" in line]
+        omitted = [name for name in names if name.lower() != "authorization"]
+        return dict.fromkeys([*omitted, "OpenAI-Organization", "OpenAI-Project"], openai.omit) | {
+            "Authorization": f"Bearer {self._credentials.key or _NO_KEY}"
+        }
 
     def _fields(self, messages: list[ChatMessage]) -> dict[str, Any]:
         settings = self._settings

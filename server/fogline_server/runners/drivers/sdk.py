@@ -66,8 +66,11 @@ class SdkProcess:
                 raise Outage(printable(str(self.facts.get("cause"))))
             if self.facts.get("type") != "ready":
                 raise self.process.check_limits() or Fault("crashed", str(self.facts.get("cause")))
-        except BaseException:
+        except BaseException as error:
             launcher.stop(self.process)
+            # The limit on loading may be reached while its endpoint hangs.
+            if check and isinstance(error, Fault) and error.verdict == "out_of_time":
+                raise Outage(f"it {error.detail}") from None
             raise
         self.process.on_watch = lambda: None
         return self
