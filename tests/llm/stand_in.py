@@ -87,7 +87,7 @@ class StandIn(ThreadingHTTPServer):
         return self.scripts[model].popleft() if self.scripts[model] else self.usual[model]
 
     def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=[0.003], daemon=True).start()
         return self
 
     def __exit__(self, *_):

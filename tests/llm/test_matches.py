@@ -1,6 +1,7 @@
 """Language models in matches, duels, leagues and tournaments: who is charged for what."""
 
 import json
+import os
 import re
 import time
 from collections import Counter
@@ -8,7 +9,6 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from fogline_client.llm import LanguageModelBot, ModelSettings
 from fogline_engines import Clock, Seed, get_game
 from fogline_server.duels.cores import LocalVenue
 from fogline_server.duels.duel import Duel
@@ -143,6 +143,9 @@ async def test_a_named_model_in_matches_reruns_and_duels(stand_in, server, tmp_p
         await (again := Rerun(played, 0, bot)).run()
         assert (again.differences[0].was, again.differences[0].now) == (0, 1)
         assert stand_in.requests[-1]["messages"][2]["content"] == "Action: heads"
+        stand_in.script(REVOKED)
+        with pytest.raises(BadInput, match="the model cannot be asked"):
+            await Rerun(played, 0, bot).run()
         stand_in.reset()
         start = position(played, 1, [model.name, HOUSE.name], None)
         await play_on(
@@ -166,17 +169,22 @@ async def test_a_named_model_in_matches_reruns_and_duels(stand_in, server, tmp_p
 
 
 @pytest.mark.slow
-async def test_on_a_server_an_outage_costs_default_actions_and_not_the_match(stand_in, server):
-    class Mine(LanguageModelBot):
-        settings = ModelSettings(model="m")
+def test_play_saves_an_aborted_match_and_fails(stand_in, tmp_path):
+    stand_in.script("tails", REVOKED)
+    ran = fogline("play", "pennies", "llm:m", "house:random", "--out=kept.fogline", cwd=tmp_path)
+    assert ran.returncode == 1 and "aborted" in ran.stdout and "refuses the key" in ran.stderr
+    assert {path.name for path in tmp_path.iterdir()} == {"kept.fogline", "kept.fogline.notes"}
 
+
+@pytest.mark.slow
+def test_on_a_server_an_outage_costs_default_actions_and_ends_the_seeking(stand_in, server):
     stand_in.usual["m"] = REVOKED
-    async with server.player(Mine) as (client, player):
-        seats = [player.name, HOUSE.name]
-        ending = await player.play_lobby(
-            await client.create_lobby("pennies", seats, config={"rounds": 4})
-        )
-    assert ending.result["reason"] == "played_out" and len(stand_in.requests) == 4
+    flags = "--game=pennies", "--against=house:random", "--set=rounds=4", "--matches=2"
+    name = f"--name=model-{os.urandom(4).hex()}"
+    ran = fogline("bot", "llm:m", "--server", server.url, name, *flags)
+    assert ran.returncode == 1 and "no more matches are sought" in ran.stderr
+    match = server.get(f"/matches/{re.search(r'#/matches/(.+)', ran.stdout)[1]}")
+    assert match["result"]["reason"] == "played_out" and len(stand_in.requests) == 4
 
 
 @pytest.mark.slow
