@@ -178,6 +178,7 @@
  * @property {string} summary
  * @property {SeatRange} seats
  * @property {string[]} house_bots
+ * @property {string} default_house_bot
  * @property {Record<string, any>} config_schema
  * @property {boolean} warming_up
  * @property {boolean} has_script

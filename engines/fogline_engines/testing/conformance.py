@@ -121,6 +121,7 @@ def cases(game: Game[Any], seed: int = 0) -> list[Case]:
 def check_facts(case: Case) -> None:
     game, config = case.game, case.config
     assert "random" in game.house_bots, "every game has a random house bot"
+    assert game.default_house_bot in game.house_bots, "default_house_bot is not a house bot"
     assert game.action_schema(), "the action model has no schema"
     assert game.read_config(config.model_dump(mode="json")) == config, "a config changes in storage"
     assert not config.hidden_fields & game.public_config(config).keys(), "a lobby shows too much"

@@ -22,6 +22,10 @@ def test_games_describe_themselves(server):
     assert games["pennies"]["action_schema"]["enum"] == [0, 1]
     assert games["lux"]["config_schema"]["properties"]["rules"]["default"] == "final"
     assert {"random", "greedy"} <= set(games["lux"]["house_bots"])
+    for name in ("doudizhu", "lux", "stage"):
+        assert games[name]["house_bots"][-1] == "expert"
+        assert games[name]["default_house_bot"] == "greedy"
+    assert games["hexwar"]["default_house_bot"] == "commander"
 
 
 @pytest.mark.one_site

@@ -108,7 +108,8 @@ export function seatFields(game, script, { own, uploaded }, onCount, signal) {
   }
 
   function fillWithHouse() {
-    for (const choice of shown()) if (choice.value === OPEN) choice.value = house[0];
+    const bot = HOUSE + game.default_house_bot;
+    for (const choice of shown()) if (choice.value === OPEN) choice.value = bot;
     showSetups();
   }
 

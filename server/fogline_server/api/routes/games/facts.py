@@ -29,6 +29,8 @@ class GameFacts(BaseModel):
     seats: Seats
     rules_version: int
     house_bots: list[str]
+    #: The one that a site seats of its own accord.
+    default_house_bot: str
     clock: Clock
     config_schema: dict[str, Any]
     action_schema: dict[str, Any]
@@ -103,6 +105,7 @@ def _facts(name: str) -> GameFacts:
         seats=Seats(**game.seats._asdict()),
         rules_version=game.rules_version,
         house_bots=list(game.house_bots),
+        default_house_bot=game.default_house_bot,
         clock=game.clock,
         config_schema=game.config_model.model_json_schema(),
         action_schema=game.action_schema(),
