@@ -1,12 +1,15 @@
 """`expert` against `greedy` in Dou Dizhu or Stage, on paired deals, and the time of its moves.
 
-python -m benchmarks.engines.experts doudizhu [--deals 500] [--seed 7]
+python -m benchmarks.engines.experts doudizhu [--deals 200] [--seed 7]
 
 Every deal is played twice, with the sides swapped. In Dou Dizhu `expert` is once the landlord and
-once all three farmers. A draw counts half. Without `--seed`, the deals are new ones.
+once all three farmers. A draw counts half, so `greedy` would score exactly 50%. The deal is also
+played by `greedy` alone, to show what each side is worth. Without `--seed`, the deals are new ones.
 """
 
 import argparse
+import gc
+import secrets
 import time
 from typing import Any
 
@@ -45,6 +48,7 @@ class Timed:
 def result(
     game: Game[Any], seed: Seed, experts: tuple[int, ...], deck: str | None, times: list[float]
 ) -> float:
+    """What seat 0 scores."""
     config, seats = game.config_model(), game.seats.default
     state = game.start(config, seed, [deck] * seats)
     bots: list[Any] = [
@@ -56,7 +60,7 @@ def result(
     for actions in joint_actions(state, bots):
         state.apply(actions)
     ranks = state.standing().ranks
-    return 0.5 if len(set(ranks)) == 1 else float(ranks[experts[0]] == 1)
+    return 0.5 if len(set(ranks)) == 1 else float(ranks[0] == 1)
 
 
 def with_interval(results: Any) -> str:
@@ -66,26 +70,27 @@ def with_interval(results: Any) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("game", choices=SIDES)
-    parser.add_argument("--deals", type=int, default=500)
-    parser.add_argument("--seed", type=int)
+    parser.add_argument("--deals", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=secrets.randbelow(10**9))
     parser.add_argument("--deck", help="in Stage, the deck that both seats bring")
     arguments = parser.parse_args()
     game, sides, times = get_game(arguments.game), SIDES[arguments.game], list[float]()
-    seed = Seed.fresh() if arguments.seed is None else Seed.of(arguments.seed)
+    seed = Seed.of(arguments.seed)
     warm_up(game)
-    results = np.array(
+    gc.freeze()  # as a server does, or a full collection of Numba's objects falls in some move
+    first, second, alone = np.array(
         [
             [
                 result(game, seed.derive(str(deal)), at, arguments.deck, times)
-                for at in sides.values()
+                for at in (*sides.values(), ())
             ]
             for deal in range(arguments.deals)
         ]
-    )
-    print(f"{arguments.deals} deals; intervals are at 95%, over deals")
-    print(f"`expert` scores {with_interval(results.mean(axis=1))}")
-    for side, column in zip(sides, results.T, strict=True):
-        print(f"  as {side}: {with_interval(column)}")
+    ).T
+    print(f"{arguments.deals} deals from seed {arguments.seed}; intervals are at 95%, over deals")
+    print(f"`expert` scores {with_interval((first + 1 - second) / 2)}")
+    for side, its, greedys in zip(sides, (first, 1 - second), (alone, 1 - alone), strict=True):
+        print(f"  as {side}: {with_interval(its)}, where `greedy` scores {greedys.mean():.1%}")
     mean, high, most = np.mean(times), np.percentile(times, 99), max(times)
     print(f"CPU time of its {len(times):,} moves with a choice: ", end="")
     print(f"{mean:.1f} ms on average, {high:.1f} at the 99th percentile, {most:.1f} at most")

@@ -30,26 +30,34 @@ class GuardedDeterminizer(Determinizer):
 
     def __init__(self, seat: int, seats: int) -> None:
         self.seat = whole_number("seat", seat, 0, seats - 1)
-        self._has_observed = False
+        self._latest_moment: int | None = None
 
     def observe(self, view: View) -> None:
         try:
-            is_own = self._is_own(view)
+            moment = self._moment(view) if self._is_own(view) else None
         except (AttributeError, LookupError, TypeError):
             raise EngineError("this is not a view of this game") from None
-        if not is_own:
+        if moment is None:
             raise EngineError(f"this is not seat {self.seat}'s view")
+        if moment < (self._latest_moment or 0):
+            raise EngineError(
+                "this view is older than the last: make a determinizer for each match"
+            )
         self._observe(view)
-        self._has_observed = True
+        self._latest_moment = moment
 
     def sample(self, seed: int | Seed) -> State:
-        if not self._has_observed:
+        if self._latest_moment is None:
             raise EngineError("there is nothing to sample from: call observe(view) first")
         return self._sample(Seed.of(seed))
 
     @abstractmethod
     def _is_own(self, view: View) -> bool:
         """Whether it is this seat's view, rather than another's, the public or the full one."""
+
+    def _moment(self, view: View) -> int:
+        """A count that never falls within a match, by which another match's views are noticed."""
+        return 0
 
     @abstractmethod
     def _observe(self, view: View) -> None:

@@ -16,6 +16,9 @@ class DouDizhuDeterminizer(GuardedDeterminizer):
     def _is_own(self, view: View) -> bool:
         return bool(view["seat"] == self.seat)
 
+    def _moment(self, view: View) -> int:
+        return len(view["bids"]) + len(view["history"])
+
     def _observe(self, view: View) -> None:
         self._known = DouDizhuState.known_from(self._config, view)
 

@@ -1,7 +1,7 @@
 """One table's record, with the rules' kernels as its methods."""
 
 import copy
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,6 +67,10 @@ class Table:
         """Bring `legal` up to date after the record was written to."""
         if self.record["landlord"] != NOBODY:
             self.legal = self.legal_array[: _list_legal(self.array, self.legal_array)].tolist()
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        """A pickled or deep-copied record is no longer part of its array."""
+        vars(self).update(fields, record=fields["array"][0])
 
     def copy(self) -> Self:
         twin = copy.copy(self)

@@ -6,6 +6,7 @@ from typing import Any
 from fogline_engines.core.chance import Chance, Seed
 from fogline_engines.core.contract import State, View
 from fogline_engines.core.search import GuardedDeterminizer
+from fogline_engines.errors import BadConfig
 from fogline_engines.hexwar.inference.beliefs import Beliefs
 from fogline_engines.hexwar.inference.placement import place_enemies
 from fogline_engines.hexwar.rules.action_ids import ActionIds
@@ -17,11 +18,16 @@ from fogline_engines.hexwar.views import Views
 
 class HexwarDeterminizer(GuardedDeterminizer):
     def __init__(self, config: Mapping[str, Any], seat: int) -> None:
+        if not isinstance(config, Mapping) or "factions" not in config:
+            raise BadConfig("a determinizer takes the public config, as in a bot's match.config")
         super().__init__(seat, len(config["factions"]))
         self._beliefs = Beliefs(config, self.seat)
 
     def _is_own(self, view: View) -> bool:
-        return "turn" in view and view.get("team_id") == self.seat
+        return bool(view.get("team_id") == self.seat)
+
+    def _moment(self, view: View) -> int:
+        return int(view["moment"])
 
     def _observe(self, view: View) -> None:
         self._beliefs.observe(view)

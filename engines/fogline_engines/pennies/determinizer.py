@@ -13,6 +13,9 @@ class PenniesDeterminizer(GuardedDeterminizer):
     def _is_own(self, view: View) -> bool:
         return view.get("observation") == observation(self.seat, len(view["totals"]))
 
+    def _moment(self, view: View) -> int:
+        return int(view["round"])
+
     def _observe(self, view: View) -> None:
         self._state = self._state or PenniesState(view["rounds"], len(view["totals"]))
         for picks in view["picks"][self._state.view("public")["round"] :]:

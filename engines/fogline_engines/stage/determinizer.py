@@ -3,6 +3,7 @@
 from fogline_engines.core.chance import Chance, Seed
 from fogline_engines.core.contract import State, View
 from fogline_engines.core.search import GuardedDeterminizer
+from fogline_engines.errors import BadConfig
 from fogline_engines.stage.inference.beliefs import Beliefs
 from fogline_engines.stage.rules.constants import SEATS
 from fogline_engines.stage.ruleset import Ruleset
@@ -17,7 +18,12 @@ class StageDeterminizer(GuardedDeterminizer):
     def _is_own(self, view: View) -> bool:
         return "hand" in view["seats"][self.seat] and "hand" not in view["seats"][1 - self.seat]
 
+    def _moment(self, view: View) -> int:
+        return int(view["round"])
+
     def _observe(self, view: View) -> None:
+        if not self._beliefs.ruleset.cards.cards.keys() >= {*view["seats"][self.seat]["deck_list"]}:
+            raise BadConfig("this view has cards that the config lacks: give the match's config")
         self._beliefs.observe(view)
 
     def _sample(self, seed: Seed) -> State:

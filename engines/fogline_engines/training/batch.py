@@ -1,7 +1,7 @@
 """Many episodes of one game that step together: what is common to every game's batch."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
@@ -177,13 +177,13 @@ class Batch(ABC):
         self._restored(on_device)
         return self.obs
 
-    def load(self, states: "State | Sequence[State]", rows: Any = None) -> Any:
+    def load(self, states: "State | Iterable[State]", rows: Any = None) -> Any:
         """Go on from copies of `states` in as many `rows`, or of one state in each. Gives `obs`.
 
         The rows begin a new episode, as in `reset`, but from there. A refusal changes no row.
         """
         chosen = self._rows(rows)
-        given = list(states) if isinstance(states, Sequence) else [states]
+        given = list(states) if isinstance(states, Iterable) else [states]
         if len(given) not in (1, len(chosen)):
             raise BadConfig(f"{len(given)} states do not fit {len(chosen)} rows")
         for number, state in enumerate(given):

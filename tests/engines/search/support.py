@@ -3,6 +3,7 @@
 from fogline_engines import Chance, Seed, get_game
 from fogline_engines.core.selfplay import joint_actions, seat_house_bot
 from fogline_engines.core.views import plain, same
+from tests.engines.stage.support import starter
 
 
 def followed(name, seat=0, seed=0, bot="random", setups=None, **options):
@@ -32,3 +33,14 @@ def house_bot(name, bot, seat=0, seed=0, **options):
     game = get_game(name)
     config = plain(game.public_config(game.read_config(options)))
     return game.house_bot(bot)(config, seat, Chance(Seed.of(seed)))
+
+
+def hungry():
+    """A set whose decks run out every few rounds, and whose lives are recalled."""
+    cards = starter()
+    for card in cards["cards"][:31]:
+        card["blades"] += 6
+    cards["cards"][0]["on_play"] = [{"recall_live": 1}, {"draw": 3}]
+    for card in cards["cards"][31:]:
+        card["needs"]["any"] += 5 * card["score"] + 8
+    return cards

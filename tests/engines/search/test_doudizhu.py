@@ -7,6 +7,7 @@ from fogline_engines.doudizhu.rules.cards import DECK, to_text
 from tests.engines.search.support import fitting_sample, followed
 
 
+@pytest.mark.slow_except("options2")
 @pytest.mark.parametrize(
     "options", [{}, {"face_up": 1}, {"bidding": True, "bomb_quota": True, "face_up": 9}]
 )

@@ -1,6 +1,8 @@
 """The experts, and the example. benchmarks/engines/experts.py measures their strength."""
 
 import runpy
+import subprocess
+import sys
 from itertools import islice
 from types import SimpleNamespace
 
@@ -13,7 +15,9 @@ from fogline_engines.core.selfplay import play_out
 from fogline_engines.doudizhu import MOVES
 from fogline_engines.doudizhu.bots import rollouts, splitting
 from fogline_engines.doudizhu.rules.cards import from_text
+from fogline_engines.stage.bots import expert
 from tests.engines.search.support import followed, house_bot
+from tests.engines.stage.support import start, starter
 from tests.harness import ROOT
 
 
@@ -58,6 +62,63 @@ def test_an_expert_plays_the_same_whatever_is_hidden(name):
     states = state, state.redraw_hidden(seat, Chance(Seed.of(1)))
     moves = {house_bot(name, "expert", seat).act(it.view(seat), it.legal(seat)) for it in states}
     assert len(moves) == 1
+
+
+def rollouts_of_a_move(monkeypatch, state, **options):
+    """Stage's expert's move, and how many rollouts it took."""
+    play_out, counts = expert._play_out, []
+
+    def counted(samples, cards, number, actions, *rest):
+        deals = play_out(samples, cards, number, actions, *rest)
+        counts.append(deals * len(actions))
+        return deals
+
+    with monkeypatch.context() as patch:
+        patch.setattr(expert, "_play_out", counted)
+        move = house_bot("stage", "expert", **options).act(state.view(0), state.legal(0))
+    return move, sum(counts)
+
+
+def test_stages_expert_pays_for_abilities_that_loop_without_events(monkeypatch):
+    def rollouts_with(jump):
+        cards = starter()
+        for card in cards["cards"][:31]:
+            card["on_play"] = {"bytecode": [[203, 1, 0, 0], [100, jump, 0, 0]]}
+        state, _ = next(followed("stage", cards=cards, force_start_order=0))
+        return rollouts_of_a_move(monkeypatch, state, cards=cards)[1]
+
+    assert 0 < 3 * rollouts_with(jump=-1) < rollouts_with(jump=1)
+
+
+def test_stages_expert_stops_searching_in_a_long_match(monkeypatch):
+    early, late = start(force_start_order=0), start(force_start_order=0)
+    early._shared["round"], late._shared["round"] = 30, 31
+    assert rollouts_of_a_move(monkeypatch, early)[1] > 0
+    greedys = house_bot("stage", "greedy").act(late.view(0), late.legal(0))
+    assert rollouts_of_a_move(monkeypatch, late) == (greedys, 0)
+
+
+AFTER_THE_WARM_UP = """
+from numba.core.event import install_recorder
+from fogline_engines import Seed, get_game
+from fogline_engines.core.selfplay import play_out, warm_up
+
+for name, options, bots in [
+    ("doudizhu", {"bidding": True, "bomb_quota": True, "face_up": 9}, ["expert"] + ["greedy"] * 3),
+    ("stage", {"pool": True, "turn_limit": 5}, ["expert", "random"]),
+]:
+    game = get_game(name)
+    with install_recorder("numba:compiler_lock") as warming:
+        warm_up(game)
+    with install_recorder("numba:compiler_lock") as playing:
+        play_out(game, game.read_config(options), Seed.of(1), bots)
+    assert warming.buffer and not playing.buffer, name
+"""
+
+
+@pytest.mark.slow
+def test_the_warm_up_leaves_an_expert_nothing_to_compile():
+    subprocess.run([sys.executable, "-c", AFTER_THE_WARM_UP], check=True, timeout=600)
 
 
 @pytest.mark.slow

@@ -39,7 +39,10 @@ def units_of(state):
 )
 def test_every_enemy_is_where_it_is_thought_possible(name, bot, turns):
     match = followed("hexwar", 1, 0, bot, scenario=name, max_episode_steps=turns)
+    moment = None
     for step, (state, determinizer) in enumerate(match):
+        if moment == (moment := state.view(1)["moment"]):
+            continue  # a sample is of the moment of the latest view
         truth, tracks = units_of(state), determinizer._beliefs.tracks
         for agent_id, card in truth.items():
             if card["faction_id"] != state.view(1)["faction_id"]:

@@ -1,5 +1,7 @@
 """States go on in a batch as they would alone, and misuse of any of this is explained."""
 
+import copy
+import pickle
 from itertools import islice
 
 import numpy as np
@@ -7,7 +9,7 @@ import pytest
 
 from fogline_engines import BadConfig, EngineError, Seed, get_game, make_batch
 from tests.engines.search.support import followed
-from tests.engines.stage.support import starter_with
+from tests.engines.stage.support import TESTER, starter_with
 
 OPTIONS = {"doudizhu": {}, "stage": {"opponent": None}, "pennies": {}}
 
@@ -49,6 +51,27 @@ def test_only_the_named_rows_change_and_copies_roll_out_differently(name):
     assert batch.scores[0].tolist() == twin.scores[0].tolist()
     assert len(np.unique(batch.scores[1:], axis=0)) > 1
     assert state.view("full") == before
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [*OPTIONS.items(), ("hexwar", {"max_episode_steps": 6})]
+)
+def test_samples_are_played_out_in_a_batch(name, options):
+    config = options if name == "hexwar" else {}
+    _, determinizer = midway(name, 3, **config)
+    batch = make_batch(name, 2, auto_reset=False, **options)
+    batch.load(map(determinizer.sample, range(2)))
+    assert any(batch.step(batch.house_actions("random")).done.all() for _ in range(1000))
+
+
+@pytest.mark.parametrize("name", [*OPTIONS, "hexwar"])
+def test_a_pickled_or_copied_sample_goes_on_as_a_clone(name):
+    sample = midway(name)[1].sample(0)
+    copies = sample.clone(), copy.deepcopy(sample), pickle.loads(pickle.dumps(sample))
+    for state in copies * 4:
+        state.apply({seat: state.legal(seat)[-1] for seat in state.to_act})
+    clone, *others = (state.view("full") for state in copies)
+    assert others == [clone, clone] and clone != sample.view("full")
 
 
 def test_dou_dizhus_landlord_is_put_in_seat_0():
@@ -110,17 +133,29 @@ def test_a_state_that_does_not_fit_is_refused_and_no_row_changes(name, states, c
 def test_misuse_of_a_determinizer_is_explained(name):
     game = get_game(name)
     config = game.public_config(game.config_model())
-    state, determinizer = midway(name, 2)
+    state, determinizer = midway(name, 12)
     with pytest.raises(EngineError, match=r"call observe\(view\) first"):
         game.determinizer(config, 0).sample(0)
     for viewer in (1, "public", "full"):
         with pytest.raises(EngineError, match="not seat 0's view"):
             determinizer.observe(state.view(viewer))
+    with pytest.raises(EngineError, match="make a determinizer for each match"):
+        determinizer.observe(midway(name, 0)[0].view(0))
     for junk in (None, {}, state):
-        with pytest.raises(EngineError, match="not a view of this game"):
+        with pytest.raises(EngineError, match=r"this is not .*view"):
             determinizer.observe(junk)
     with pytest.raises(BadConfig, match="seat must be a whole number"):
         game.determinizer(config, 64)
     with pytest.raises(BadConfig, match="a seed is"):
         determinizer.sample(-1)
     assert determinizer.sample(Seed.of(5)).view("full") == determinizer.sample(5).view("full")
+
+
+def test_a_determinizer_explains_a_config_that_is_not_the_matchs():
+    hexwar, stage = get_game("hexwar"), get_game("stage")
+    for config in ({}, hexwar.config_model()):
+        with pytest.raises(BadConfig, match="takes the public config"):
+            hexwar.determinizer(config, 0)
+    state, _ = midway("stage", 0, cards=starter_with(), pool=True, pool_members=[TESTER])
+    with pytest.raises(BadConfig, match="cards that the config lacks"):
+        stage.determinizer({}, 0).observe(state.view(0))

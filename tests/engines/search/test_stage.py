@@ -5,32 +5,21 @@ import pytest
 
 from fogline_engines import Chance, Seed
 from fogline_engines.stage.inference.beliefs import Beliefs
-from tests.engines.search.support import fitting_sample, followed
+from tests.engines.search.support import fitting_sample, followed, hungry
 from tests.engines.stage.support import (
     GAME,
     PASS,
     assert_no_card_made_or_lost,
+    events,
     play,
     random_walk,
     start,
-    starter,
 )
 
 CARDS = GAME.read_config({}).ruleset.cards
 #: None of the set's own decks.
 MIXED = {f"ST-{n}": 2 for n in [*range(5, 29), 101, 103, 104, 106, 108, 109]}
 WHOLE_POOL = {"pool": True, "pool_members": [*range(1, 13)] * 4, "pool_lives": [103, 109] * 6}
-
-
-def hungry():
-    """A set whose decks run out every few rounds, and whose lives are recalled."""
-    cards = starter()
-    for card in cards["cards"][:31]:
-        card["blades"] += 6
-    cards["cards"][0]["on_play"] = [{"recall_live": 1}, {"draw": 3}]
-    for card in cards["cards"][31:]:
-        card["needs"]["any"] += 5 * card["score"] + 8
-    return cards
 
 
 def assert_legal(sample, options=()):
@@ -48,6 +37,15 @@ def assert_legal(sample, options=()):
 def test_redrawing_leaves_legal_decks():
     for step, state in enumerate(islice(random_walk(start(3, (None, "Rivals"))), 0, 60, 3)):
         assert_legal(state.redraw_hidden(step % 2, Chance(Seed.of(step))))
+
+
+def test_redrawing_keeps_a_failed_live_one_that_would_fail():
+    shortfalls = [
+        event["missing"]
+        for step, state in enumerate(islice(random_walk(start(cards=hungry())), 80))
+        for event in events(state.redraw_hidden(0, Chance(Seed.of(step))), "live_failed")
+    ]
+    assert min(shortfalls) > 0
 
 
 @pytest.mark.slow_except("hungry-0")

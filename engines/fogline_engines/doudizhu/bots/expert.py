@@ -75,10 +75,8 @@ def _candidates(tables: Tables, legal: Sequence[int]) -> list[int]:
     for move in ids[penalties.argsort(kind="stable")].tolist():
         families.setdefault((MOVES[move].type, MOVES[move].key, MOVES[move].size), move)
     moves = list(families.values())
-    always = [move for move in moves if move == PASS] + [move for move in moves if is_bomb(move)][
-        :1
-    ]
-    return list(dict.fromkeys([moves[0], *always, *moves]))[:_MAX_CANDIDATES]
+    passes, bombs = [PASS] * (PASS in legal), [move for move in moves if is_bomb(move)]
+    return list(dict.fromkeys([moves[0], *passes, *bombs[:1], *moves]))[:_MAX_CANDIDATES]
 
 
 def _odds(table: Record) -> NDArray[np.int64]:

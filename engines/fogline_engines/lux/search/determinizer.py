@@ -44,6 +44,9 @@ class LuxDeterminizer(GuardedDeterminizer):
         apart = abs(np.argwhere(view["sensor_mask"])[:, None] - positions).max(axis=2)
         return bool((apart <= self._sensor_range).any(axis=1).all())
 
+    def _moment(self, view: View) -> int:
+        return int(view["steps"])
+
     def _observe(self, view: View) -> None:
         self._knowledge.observe(view)
 

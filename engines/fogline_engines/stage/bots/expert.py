@@ -4,22 +4,28 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fogline_engines.core.chance import Chance
 from fogline_engines.core.contract import HouseBot, View
 from fogline_engines.core.search import best_by_halving
-from fogline_engines.kernels.jit import Record, cpu_kernel, wide
+from fogline_engines.kernels.jit import Record, cpu_kernel, rule, wide
 from fogline_engines.stage.bots.choices import choose_greedily
+from fogline_engines.stage.formats.card_sets import CardSet
 from fogline_engines.stage.inference.beliefs import Beliefs
-from fogline_engines.stage.rules import moves
-from fogline_engines.stage.rules.constants import NOBODY, SEATS
+from fogline_engines.stage.rules import moves, opcodes
+from fogline_engines.stage.rules.constants import CARD_IDS, MAX_INSTRUCTIONS_PER_RUN, NOBODY, SEATS
 from fogline_engines.stage.rules.draws import shuffle_deck
 from fogline_engines.stage.rules.records import EVENT_LIST, SEAT, SHARED
 from fogline_engines.stage.ruleset import read_ruleset
 from fogline_engines.stage.state import act_on_cpu
+from fogline_engines.stage.views import known_seat, known_shared
 
-#: For one move: how many actions and events its rollouts may have in all.
-_WORK = 200_000
+#: For one move, in the units of `_work_of_action`.
+_WORK = 2_000_000
+_WORK_OF_SHUFFLES = 300
+#: A match can have 1,000 rounds. After this one it plays as `greedy`, which bounds a match's work.
+_LAST_ROUND_OF_SEARCH = 30
 #: Guesses at the hidden cards. Every rollout also shuffles both decks.
 _SAMPLES = 8
 _MAX_CANDIDATES = 32
@@ -33,6 +39,7 @@ class Expert(HouseBot):
     def __init__(self, config: Mapping[str, Any], seat: int, chance: Chance) -> None:
         super().__init__(config, seat, chance)
         self._beliefs = Beliefs(read_ruleset(**config), seat)
+        self._longest_runs = _longest_runs(self._beliefs.ruleset.cards)
 
     def observe(self, view: View) -> None:
         self._beliefs.observe(view)
@@ -41,23 +48,36 @@ class Expert(HouseBot):
         assert legal is not None
         if len(legal) == 1:
             return legal[0]
+        card_tables, me = self._beliefs.ruleset.card_table, known_seat(view, self.seat)
+        favourite = int(choose_greedily(known_shared(view, legal), me, card_tables[0]))
+        if view["round"] > _LAST_ROUND_OF_SEARCH:
+            return favourite
         self._beliefs.observe(view)
         shared, seats = zip(
             *(self._beliefs.sample(self.chance) for _ in range(_SAMPLES)), strict=True
         )
         samples = np.concatenate(shared), np.concatenate(seats)
-        card_tables = self._beliefs.ruleset.card_table
+        cards = card_tables, self._longest_runs
         scratch = np.zeros(1, SHARED), np.zeros(SEATS, SEAT), np.zeros(1, EVENT_LIST)
 
         def play(actions: list[int], number: int, rounds: int) -> Any:
             scores, ids = np.zeros(len(actions)), np.array(actions)
-            return scores / _play_out(
-                samples, card_tables, number, ids, _WORK // rounds, scratch, scores
-            )
+            return scores / _play_out(samples, cards, number, ids, _WORK // rounds, scratch, scores)
 
-        me = seats[0][self.seat]
-        favourite = int(choose_greedily(shared[0][0], me, card_tables[0]))
-        return best_by_halving(_distinct([favourite, *legal], me["hand"].tolist()), play, _LEAD)
+        # Plays come last, since only they can be too many.
+        actions = [favourite, moves.PASS, *reversed(legal)]
+        return best_by_halving(_distinct(actions, me["hand"].tolist()), play, _LEAD)
+
+
+def _longest_runs(cards: CardSet) -> NDArray[np.int64]:
+    """By card: the most instructions that one of its abilities can run."""
+    runs, jumps = np.zeros(CARD_IDS, np.int64), (opcodes.JUMP, opcodes.JUMP_UNLESS)
+    for card in cards.cards.values():
+        for ability in card.abilities.values():
+            loops = any(op in jumps and by <= 0 for op, by, _, _ in ability.program)
+            run = MAX_INSTRUCTIONS_PER_RUN if loops else len(ability.program)
+            runs[card.id] = max(runs[card.id], run)
+    return runs
 
 
 def _distinct(actions: list[int], hand: list[int]) -> list[int]:
@@ -73,10 +93,21 @@ def _distinct(actions: list[int], hand: list[int]) -> list[int]:
     return list(by_effect.values())[:_MAX_CANDIDATES]
 
 
+@rule
+def _work_of_action(me: Record, action: int, longest_runs: Any) -> int:
+    """With its events, a count that grows with the time taken, whatever the cards do."""
+    work = 2 + 3 * wide(me["hand_size"])
+    if moves.PLAY <= action < moves.ACTIVATE:
+        work += longest_runs[me["hand"][moves.played_position(action)]]
+    elif moves.ACTIVATE <= action < moves.SET_LIVE:
+        work += longest_runs[me["stage"][action - moves.ACTIVATE]]
+    return work
+
+
 @cpu_kernel
 def _play_out(
     samples: Any,
-    card_tables: Record,
+    cards: Any,
     number: int,
     actions: Any,
     work: int,
@@ -85,6 +116,7 @@ def _play_out(
 ) -> int:
     """Play every action out on one deal after another, until the work is done. Gives the deals."""
     (shared_samples, seat_samples), (shared, seats, event_lists) = samples, scratch
+    card_tables, longest_runs = cards
     me, last_round = wide(shared_samples[0]["to_act"]), shared_samples[0]["round"] + _HORIZON
     deals = 0
     while work > 0:
@@ -95,10 +127,11 @@ def _play_out(
             for seat in range(SEATS):
                 seats[seat] = seat_samples[SEATS * sample + seat]
                 shuffle_deck(shared[0], seats[seat])
-            action, work = actions[place], work - 32  # as much as the shuffles take
+            action, work = actions[place], work - _WORK_OF_SHUFFLES
             while True:
+                work -= _work_of_action(seats[shared[0]["to_act"]], action, longest_runs)
                 act_on_cpu(shared, seats, card_tables, event_lists, action)
-                work -= 1 + event_lists[0]["size"]
+                work -= 2 * event_lists[0]["size"]
                 if shared[0]["to_act"] == NOBODY or shared[0]["round"] >= last_round:
                     break
                 action = choose_greedily(shared[0], seats[shared[0]["to_act"]], card_tables[0])

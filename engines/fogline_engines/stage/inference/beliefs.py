@@ -32,7 +32,7 @@ class Beliefs:
     def __init__(self, ruleset: Ruleset, seat: int) -> None:
         self.ruleset, self._seat = ruleset, seat
         self._rules = DeckRules(ruleset)
-        self._trackers = [Tracker(ruleset.card_table[0], self._rules.lives) for _ in range(SEATS)]
+        self._trackers = [Tracker(ruleset.card_table, self._rules.lives) for _ in range(SEATS)]
         self._view: View = {}
         self._known: tuple[Record, Record] | None = None
 
@@ -85,7 +85,7 @@ class Beliefs:
             with suppress(NoSuchCard):
                 return self._deal(number, tracker, chance)
         # Only what was missed between views can leave no deal, so go by the latest alone.
-        afresh = Tracker(self.ruleset.card_table[0], self._rules.lives)
+        afresh = Tracker(self.ruleset.card_table, self._rules.lives)
         afresh.observe(self._view["seats"][number], [])
         return self._deal(number, afresh, chance)
 

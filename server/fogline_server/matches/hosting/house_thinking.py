@@ -5,9 +5,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from fogline_engines import HouseBot, Seed, View
-from fogline_engines.core.selfplay import seat_house_bot, warm_up_once
+from fogline_engines.core.selfplay import WARMED_UP, seat_house_bot, warm_up_once
 from fogline_server.matches.referee.records import Transcript
 from fogline_server.matches.replays.frames import frames
+from fogline_server.runtime import freeze_startup_objects
 
 #: By the key of their seat.
 _bots: dict[int, HouseBot] = {}
@@ -50,8 +51,9 @@ def forget(key: int) -> None:
 
 def _caught_up(opening: Opening) -> HouseBot:
     match = opening.so_far.match
-    if opening.warm_up:
+    if opening.warm_up and (match.engine, "cpu") not in WARMED_UP:
         warm_up_once(match.engine)
+        freeze_startup_objects(collect=False)
     seed = Seed.of(match.seed)
     bot = seat_house_bot(match.engine, opening.name, match.game_config, seed, opening.seat)
     for past in islice(frames(opening.so_far, opening.seat), opening.missed):
