@@ -12,6 +12,7 @@ import pytest
 
 from fogline_server.authoring.new_game import write_new_game
 from tests.harness import ADMIN_TOKEN, ROOT, Process, Server, environment
+from tests.server.runners.support import write
 from tests.services import Postgres, free_port
 from tests.web.packages.support import GAME, read_the_rules_and_play
 from tests.web.support import Browsers, chromium
@@ -54,6 +55,7 @@ def assert_plays_the_demo(server, root):
 
 def install_a_new_game(programs, folder):
     run(programs / "fogline", "new-game", GAME, cwd=folder)
+    write(folder / GAME / "high_low_game/web" / GAME / "more.json", "[1]")
     run(programs / "pip", "install", "--quiet", f"./{GAME}", cwd=folder)
     test = ["-W", "error::UserWarning", "-m", "unittest", "discover", f"{GAME}/tests"]
     tested = subprocess.run([programs / "python", *test], cwd=folder, capture_output=True)
@@ -61,6 +63,7 @@ def install_a_new_game(programs, folder):
 
 
 def assert_the_new_game_is_played_in_chromium(server):
+    assert httpx.get(f"{server.url}/games/{GAME}/more.json").json() == [1]
     with chromium() as browser:
         browsers = Browsers(browser)
         read_the_rules_and_play(browsers.open(), server)

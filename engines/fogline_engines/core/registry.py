@@ -93,9 +93,9 @@ def get_game(name: str, rules_version: int | None = None) -> "Game[Any]":
 def _load(name: str) -> "Game[Any]":
     game: Game[Any]
     if not in_a_family(name):
-        game = _entries()[name].load()
-        if isinstance(game, type):
-            raise TypeError(f"its entry point is a class; point it at GAME = {game.__name__}()")
+        if isinstance(loaded := _entries()[name].load(), type):
+            raise TypeError(f"its entry point is a class; point it at GAME = {loaded.__name__}()")
+        game = loaded
         if game.name not in _entries().names:
             _warn_of_two_names(name, game.name)
         return game

@@ -58,7 +58,7 @@ def test_its_files_are_served_as_the_sites_own_are(site):
 def test_it_is_played_on_its_own_table_and_its_moves_are_listed(browsers, site):
     read_the_rules_and_play(page := browsers.open(PHONE), site)
     check_accessibility(page)
-    page.get_by_role("button", name="Show everything").click()
+    page.get_by_role("button", name="List all moves").click()
     expect(moves := page.locator(".moves button")).to_have_count(10)
     expect(moves.first).to_contain_text("(lead)")
     moves.first.click()

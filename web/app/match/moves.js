@@ -18,7 +18,7 @@ export function moveList(match, seek, showAll) {
   const names = seatNames(match);
   const list = el("ol", { class: "moves" });
   const why = el("span", { class: "muted" });
-  const note = el("p", { class: "row" }, why, el("button", { class: "button", onclick: showAll }, "Show everything"));
+  const note = el("p", { class: "row" }, why, el("button", { class: "button", onclick: showAll }, "List all moves"));
   const element = card("Go to a move", list, note);
   element.hidden = true;
   /** @type {{ feed: Feed, moves: Move[] } | undefined} */
