@@ -17,10 +17,6 @@ def compile_game(name):
         for bot in batch.house_bots:
             batch.step(batch.house_actions(bot))
         make_vector_env(name, 1).reset()
-    if name == "lux":
-        batch = make_batch(name, 1, features=True)
-        batch.reset()
-        batch.step(batch.house_actions("random"))
 
 
 if __name__ == "__main__":

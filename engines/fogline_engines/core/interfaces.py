@@ -90,6 +90,14 @@ class Deductions(ABC):
         """It is called with each of the seat's views in turn, and gives JSON data but not null."""
 
 
+class BotKernels(ABC):
+    """The game has kernels for bots to call. A sandbox keeps no file, so its host compiles them."""
+
+    @abstractmethod
+    def warm_up_for_bots(self) -> None:
+        """Call each of them as a bot would."""
+
+
 class StarterKits(ABC):
     """The game has official starter kits, whose bots read a line of JSON and answer with one."""
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from fogline_engines.core.chance import Chance, Seed
 from fogline_engines.core.contract import Action, Config, Game, HouseBot, Standing, State, View
-from fogline_engines.core.interfaces import Lockstep
+from fogline_engines.core.interfaces import BotKernels, Lockstep
 from fogline_engines.core.views import same
 
 
@@ -57,7 +57,7 @@ def warm_up_once(game: Game[Any], device: str = "cpu") -> None:
 
 
 def warm_up(game: Game[Any], device: str = "cpu") -> None:
-    """Compile what a hosted match and its house bots will call, before any clock depends on it."""
+    """Compile what a hosted match and its bots will call, before any clock depends on it."""
     config, seed = game.config_model(), Seed.of(0)
     setups = [None] * game.seat_range(config).default
     arena = game.arena(device)
@@ -75,3 +75,5 @@ def warm_up(game: Game[Any], device: str = "cpu") -> None:
         if isinstance(hosted, Lockstep):
             hosted.fast_forward(b"[]")
         arena.release(hosted)
+    if isinstance(game, BotKernels):
+        game.warm_up_for_bots()

@@ -10,6 +10,7 @@ import numpy as np
 from numba import njit
 from numba.extending import overload
 
+from fogline_engines.kernels.compiler import KernelCache, RuleCompiler
 from fogline_engines.kernels.fingerprint import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -29,7 +30,7 @@ def rule(function: Function) -> Function:
     overload(
         function,
         # Without forced inlining the CPU kernels run about four times slower.
-        jit_options={"forceinline": True, "no_cfunc_wrapper": True},
+        jit_options={"forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": RuleCompiler},
         # A rule is optimised before it is inlined. Its loops vectorise well only if it knows by
         # then that the CPU's one lane takes every index, and that no index is negative.
         prefer_literal="lanes" in inspect.signature(function).parameters,
@@ -57,10 +58,7 @@ def compile_for_cpu(function: Function, named_after: Callable[..., Any], **extra
         # Numba caches code under its qualified name. `rule` is here for this file's options.
         function.__qualname__ = f"{named_after.__name__}_{fingerprint(function, rule)}"
         with suppress(RuntimeError):  # no folder to cache in is writable
-            dispatcher.enable_caching()
-            # Numba's key adds a pickle of the closure, which differs with how its modules were
-            # imported, and would compile the same kernel again. The fingerprint covers the closure.
-            dispatcher._cache._index_key = lambda types, codegen: (types, codegen.magic_tuple())
+            dispatcher._cache = KernelCache(function)
 
     def compile_or_load(signature: Any) -> Any:
         # Not sooner: a kernel may use names that its module defines further down.

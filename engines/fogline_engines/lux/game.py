@@ -10,7 +10,13 @@ from numpy.typing import NDArray
 from fogline_engines.core.chance import Seed
 from fogline_engines.core.contract import Arena, SeatRange, State, View
 from fogline_engines.core.guarded import GuardedGame
-from fogline_engines.core.interfaces import Advisor, BotTemplate, Deductions, KaggleAgents
+from fogline_engines.core.interfaces import (
+    Advisor,
+    BotKernels,
+    BotTemplate,
+    Deductions,
+    KaggleAgents,
+)
 from fogline_engines.core.search import Determinizable, Determinizer
 from fogline_engines.kernels.selection import open_device
 from fogline_engines.lux import advice
@@ -27,6 +33,7 @@ from fogline_engines.lux.state import LuxArena, LuxState
 from fogline_engines.lux.text import LuxText
 from fogline_engines.lux.training.batch import LuxBatch
 from fogline_engines.lux.training.encoder import LuxEncoder, LuxOptions, LuxSeatBatch, replay_batch
+from fogline_engines.lux.training.features.seat import Features
 from fogline_engines.rendering.pictures import Painter, Pictures
 from fogline_engines.training.batch import Batched
 from fogline_engines.training.seat_batch import SeatBatch, Seating
@@ -38,6 +45,7 @@ _FORMATS = Path(__file__).with_name("formats")
 class Lux(
     GuardedGame[LuxConfig],
     Advisor,
+    BotKernels,
     Deductions,
     Determinizable,
     Batched,
@@ -96,6 +104,14 @@ class Lux(
 
     def deducer(self, config: Mapping[str, Any], seat: int) -> Callable[[View], Any]:
         return advice.deducer(config, seat)
+
+    def warm_up_for_bots(self) -> None:
+        config, seed = LuxConfig(), Seed.of(0)
+        state = self.start(config, seed, [None] * TEAMS)
+        features = Features(self.public_config(config, seed), 0)
+        features.observe(state.view(0))
+        features.action_masks()
+        features.turn_back(state.default_action(0))
 
     def determinizer(self, config: Mapping[str, Any], seat: int) -> Determinizer:
         return LuxDeterminizer(config, seat)

@@ -1,5 +1,6 @@
 """The bubblewrap command that confines a bot, and the folders that it may write in."""
 
+import hashlib
 import os
 import shutil
 import site
@@ -18,7 +19,7 @@ PATHS_VARIABLE = "FOGLINE_SANDBOX_PATHS"
 #: A bot is charged for every thread's time, so libraries gain nothing by starting more.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
-_SOURCE = "/.source"
+_SOURCE, _KERNELS = "/.source", "/.kernels"
 _WRITABLE = (HOME, "/tmp", "/dev/shm")
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/sys/devices/system/cpu")
 _FROM_ETC = ("ld.so.cache", "alternatives", "localtime", "java*", "ssl/openssl.cnf")
@@ -37,7 +38,7 @@ def sandboxed(
     command: Sequence[str], files: Path, limits: Limits, seccomp: int | None
 ) -> list[str]:
     """`files` are copied to `HOME` at each start, so nothing that the bot writes outlasts it."""
-    as_root = os.geteuid() == 0
+    as_root, kernels = os.geteuid() == 0, _compiled_kernels()
     # A little over each limit, so that the watch sees it passed and can name the cause.
     room = (limits.disk_mb + 1) * MB
     rlimits = [f"--nproc={2 * limits.processes}", f"--nofile={_MAX_OPEN_FILES}", "--core=0"]
@@ -50,6 +51,8 @@ def sandboxed(
         *("--size", str(room + (limits.size_mb + 100) * MB), "--tmpfs", HOME),
         *("--size", str(room), "--tmpfs", "/tmp", "--size", str(room), "--tmpfs", "/dev/shm"),
         *_shared_mounts(),
+        *(("--setenv", "NUMBA_CACHE_DIR", _KERNELS) if kernels else ()),
+        *(("--ro-bind", _KERNELS, _KERNELS) if kernels and as_root else kernels),
         *("--ro-bind", _SOURCE if as_root else str(files), _SOURCE),
         *("--symlink", HOME, "/kaggle_simulations/agent"),  # where Kaggle puts a submission
         *("--remount-ro", "/dev", "--remount-ro", "/", "--chdir", HOME),
@@ -65,7 +68,7 @@ def sandboxed(
         *("--unshare-pid", "--proc", "/proc"),
         # The kernel lets the inner one mount /proc only where one is seen with nothing covered.
         *("--bind", "/proc", "/.proc", "--dev", "/dev", "--dir", "/tmp", *_shared_mounts()),
-        *("--ro-bind", str(files), _SOURCE, "--chdir", "/"),
+        *(*kernels, "--ro-bind", str(files), _SOURCE, "--chdir", "/"),
         *("setpriv", "--reuid", _NOBODY, "--regid", _NOBODY, "--clear-groups", *arguments),
     ]
 
@@ -115,6 +118,25 @@ def _shared_mounts() -> list[str]:
         else:  # `--dir` opens the folders above it to everyone
             mounts += ["--dir", str(path.parent), "--ro-bind", str(path), str(path)]
     return mounts
+
+
+def _compiled_kernels() -> list[str]:
+    """Mounts for the engines' part of Numba's cache, where that does not lie beside their files."""
+    users = os.environ.get("XDG_CACHE_HOME") or Path(os.environ.get("HOME", "/"), ".cache")
+    root, mounts = Path(os.environ.get("NUMBA_CACHE_DIR") or Path(users, "numba")).absolute(), []
+    for name in _cache_folder_names():
+        if os.access(root / name, os.R_OK):
+            mounts += ["--ro-bind", str(root / name), f"{_KERNELS}/{name}"]
+    return ["--dir", _KERNELS, *mounts] if mounts else []
+
+
+@cache
+def _cache_folder_names() -> list[str]:
+    """Numba names one after each folder of source files."""
+    package = find_spec("fogline_engines")
+    assert package and package.origin
+    folders = [file.parent for file in Path(package.origin).parent.rglob("__init__.py")]
+    return [f"{each.name}_{hashlib.sha1(bytes(each)).hexdigest()}" for each in folders]
 
 
 class Scratch:
