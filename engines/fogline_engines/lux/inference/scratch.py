@@ -26,6 +26,8 @@ DARKEST, DIMMEST, NEWLY_SEEN, STILL_HIDING, REFUTED_SPEEDS, CHANGES = range(6)
 SCRATCH = np.dtype(
     [
         ("unit_vision", "u1", TEAMS * VISION_CELLS),
+        ("swallowed", "u1", CELLS),  # the vision on a dark tile
+        ("let_through", "u1", CELLS),  # the vision on nebula in sight
         ("evidence", "u1", CELLS),
         ("both_sides", "u1", CELLS),  # a tile's evidence and its mirror's
         ("agreed", "u1", CELLS),

@@ -41,14 +41,17 @@ def gather_evidence(
 ) -> None:
     """Also report the most vision that nebula has swallowed, and the least that it let through."""
     vision = scratch["unit_vision"][wide(knowledge["team"]) * VISION_CELLS + VISION_MARGIN :]
-    darkest, dimmest = byte(0), byte(_FULL)
     for cell in range(lane, CELLS, lanes):
         kind, power = byte(obs.tile_type[cell] + 1), vision[cell]
-        swallowed = power if kind == 0 else byte(0)
+        swallowed = scratch["swallowed"][cell] = power if kind == 0 else byte(0)
+        scratch["let_through"][cell] = power if kind == NEBULA + 1 else byte(_FULL)
         seen = byte(kind + byte(kind == ASTEROID + 1))
         scratch["evidence"][cell] = seen | (byte(DARK) if swallowed else byte(0))
-        darkest = max(darkest, swallowed)
-        dimmest = min(dimmest, power if kind == NEBULA + 1 else byte(_FULL))
+    # The greatest or least of a choice does not vectorise, so these have their own loop.
+    darkest, dimmest = byte(0), byte(_FULL)
+    for cell in range(lane, CELLS, lanes):
+        darkest = max(darkest, scratch["swallowed"][cell])
+        dimmest = min(dimmest, scratch["let_through"][cell])
     report(scratch, DARKEST, lane, darkest)
     report(scratch, DIMMEST, lane, dimmest)
 
