@@ -30,6 +30,7 @@ PYTHON_NAMES = {
         SecrecyNotTested""",
     "extras": """
         Advisor BotTemplate BuiltInSetups Deductions ExportFormat Exports KaggleAgents Lockstep
+        BotKernels
         OptionFiles Roles SampleFiles SetupFiles SetupReviews Showing StarterKits Text WebFiles
         find_label folded tidied""",
     "pictures": "Painter Picture Pictures open_painter",
@@ -51,7 +52,7 @@ BATCH_OPTIONS = {
         "hidden_fill": "zeros",
         "expand": False,
     },
-    "lux": {},
+    "lux": {"features": True},
     "pennies": {"seats": 3},
     "stage": {
         "opponent": 2,
@@ -91,6 +92,10 @@ def _python(_):
     for path in ("fogline_client.llm.LanguageModelBot", "fogline_client.llm.ModelSettings"):
         with suppress(AttributeError, ImportError):
             yield from python_facts(path, resolve_name(path))
+    for path in ("PLANES", "SCALARS", "UNIT_FEATURES"):  # saved weights depend on their order
+        with suppress(AttributeError):
+            names = resolve_name(f"fogline_engines.lux:{path}")
+            yield from ((f"lux.{path}[{i}]: {name}", PRESENT) for i, name in enumerate(names))
     for game in all_games():
         with suppress(AttributeError, ImportError):
             resolve_name(f"fogline_engines.{game.name}:GAME")

@@ -16,7 +16,7 @@ from fogline_engines.lux import (
     Features,
 )
 from fogline_engines.lux.training.features.layout import FEATURE_FIELDS
-from tests.engines.lux.support import RULE_SETS, start
+from tests.engines.lux.support import RULE_SETS, played, start
 
 SHAPED = {name: 0.5**index for index, name in enumerate(REWARD_TERMS)}
 
@@ -210,6 +210,21 @@ def test_a_snapshot_holds_the_features_and_a_reset_forgets_them():
     assert same(part(batch.reset([1], seed=[1]), 1), first)
     with pytest.raises(BadConfig, match="no snapshot"):
         make_batch("lux", 2).restore(batch.snapshot())
+
+
+def test_a_loaded_row_knows_only_what_its_views_show_from_then_on():
+    batch, state = featured(2, rewards=SHAPED), played(30, seed=7)
+    for _ in range(30):
+        batch.step(batch.house_actions("greedy"))
+    other = copy.deepcopy(part(batch.obs, 0))
+    assert same(part(batch.load(state, [1]), 0), other)
+    bot = Features(batch.public_configs()[1], 1, SHAPED)
+    assert same(bot.observe(state.view(1)), part(batch.obs, 1, 1))
+    for _ in range(5):
+        step = batch.step(actions := batch.house_actions("random"))
+        state.apply({0: actions[1, 0], 1: bot.turn_back(actions[1, 1])})
+        assert same(bot.observe(state.view(1)), part(step.obs, 1, 1))
+        assert bot.reward == step.rewards[1, 1]
 
 
 @pytest.mark.parametrize(
