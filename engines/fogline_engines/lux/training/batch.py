@@ -139,12 +139,6 @@ class LuxBatch(LockstepBatch):
         fill(self._every_row)
         return masks
 
-    def load(self, states: Any, rows: Any = None) -> Any:
-        super().load(states, rows)
-        if self._features:
-            self._features.restart(self.device.put(self._rows(rows)))
-        return self.obs
-
     def parameters(self) -> dict[str, NDArray[Any]]:
         """Every episode's parameters, hidden ones included, in host memory."""
         self._require_start()
@@ -201,7 +195,7 @@ class LuxBatch(LockstepBatch):
         places = {key: place for place, key in enumerate(distinct)}
         which = [places[id(state)] for state in states]
         records, views = zip(*(state.arrays() for state in distinct.values()), strict=True)
-        episodes, put = np.array(records, EPISODE)[which], self.device.put
+        episodes, put = np.array(list(records), EPISODE)[which], self.device.put
         episodes["fixed_params"] = self._config.fixed  # the row's later episodes are the batch's
         self._episodes.write(episodes, put(rows))
         for name in OBSERVATION_FIELDS:
