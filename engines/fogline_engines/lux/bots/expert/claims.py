@@ -1,5 +1,6 @@
-"""Who is heading where. A point tile belongs to the nearest unit that wants it, then the strongest.
+"""Who is heading where. A point tile belongs to the nearest unit that wants it.
 
+Of two that are as near, the stronger gets a tile at the front, and the weaker a quiet one.
 Claims carry over from step to step, so that each unit plans around all of the others.
 """
 
@@ -15,7 +16,7 @@ NOBODY = -1
 @subroutine
 def renew_claims(memory: Record, board: Record) -> None:
     for cell in range(CELLS):
-        board["claimant"][cell] = NOBODY
+        board["claimant"][cell], board["relieved"][cell] = NOBODY, False
     for slot in range(SLOTS):
         if board["cell"][slot] == NOWHERE:
             memory["goal"][slot] = NOWHERE
@@ -34,7 +35,9 @@ def may_claim(board: Record, slot: int, cell: int) -> bool:
 @rule
 def rank_for(board: Record, slot: int, cell: int) -> int:
     """The less, the better the unit's right to the tile."""
-    return steps_between(board["cell"][slot], cell) * (MAX_ENERGY + 1) - wide(board["energy"][slot])
+    energy = wide(board["energy"][slot])
+    unfitness = MAX_ENERGY - energy if board["is_hot"][cell] else energy
+    return steps_between(board["cell"][slot], cell) * (MAX_ENERGY + 1) + unfitness
 
 
 @subroutine
@@ -45,6 +48,8 @@ def claim(style: Record, memory: Record, board: Record, slot: int, goal: int) ->
         board["claimant"][before] = NOBODY
     if may_claim(board, slot, goal):
         board["claimant"][goal] = slot
+    else:
+        board["relieved"][goal] = True
     for x in around(XS[goal], 1):
         for y in around(YS[goal], 1):
             board["ground"][cell_at(x, y)] -= style["crowded"] * board["dropoff"]

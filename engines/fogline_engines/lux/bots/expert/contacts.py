@@ -3,16 +3,14 @@
 from fogline_engines.kernels.jit import Record, rule, subroutine, wide
 from fogline_engines.lux.bots.expert.enemies import chance_that_holders_stay
 from fogline_engines.lux.bots.expert.grids import (
-    XS,
-    YS,
     add_square,
     corner_of,
     neighbour,
     steps_between,
     sum_squares,
 )
-from fogline_engines.lux.bots.expert.records import MOVES
-from fogline_engines.lux.rules.board import CELLS, SLOTS, STAY, cell_at
+from fogline_engines.lux.bots.expert.records import MOVES, NOWHERE
+from fogline_engines.lux.rules.board import CELLS, MAX_ENERGY, SLOTS, STAY
 from fogline_engines.lux.rules.parameters import (
     MOVE_COST,
     SAP_COST,
@@ -26,6 +24,8 @@ _NEGLIGIBLE = 0.1
 _MOST_GUNS = _MOST_TARGETS = 3.0
 #: The share of the threat that is left where the enemy has no reason to aim.
 _UNWATCHED = 0.25
+#: However the enemy has played so far, its threat is scaled no further than this.
+_LEAST_HOSTILITY, _MOST_HOSTILITY = 0.2, 2.0
 #: About how long a successor waits to spawn.
 _SPAWN_WAIT = 4
 #: How widely a guess at an enemy's energy errs, and the loss that surely removes a drained one.
@@ -46,10 +46,14 @@ def _add_contact(
 ) -> None:
     index = board["contact_count"]
     board["contact_count"] = index + 1
-    board["contact_x"][index], board["contact_y"][index] = XS[cell], YS[cell]
+    board["contact_cell"][index] = cell
     board["contact_chance"][index], board["contact_seen"][index] = chance, seen
     board["contact_energy"][index] = energy
     board["contact_life"][index] = energy + max(board["gain"][cell], 0)
+    weakness = 1 - energy / MAX_ENERGY
+    share = 1 + style["damage_holder"] * board["point_chance"][cell]
+    share *= 1 + style["damage_weak"] * weakness * weakness
+    board["contact_price"][index] = style["damage"] * style["fight_price"] * board["future"] * share
     board["contact_bounty"][index] = bounty(style, board, team, cell)
 
 
@@ -81,13 +85,12 @@ def _cover(board: Record, grid: Record, reach: int, least_energy: int) -> None:
     """For each tile, how many enemies with so much energy are within `reach` of it."""
     for index in range(board["contact_count"]):
         if board["contact_energy"][index] >= least_energy:
-            cell = cell_at(board["contact_x"][index], board["contact_y"][index])
-            add_square(board, cell, reach, board["contact_chance"][index])
+            add_square(board, board["contact_cell"][index], reach, board["contact_chance"][index])
     sum_squares(board, grid)
 
 
 @subroutine
-def map_fields_of_fire(memory: Record, board: Record) -> None:
+def map_fields_of_fire(style: Record, memory: Record, board: Record) -> None:
     """An enemy aims at what it sees, and at point tiles, since it reads our score too."""
     sap_range, any_energy = parameter(memory, SAP_RANGE), wide(0)
     _cover(board, board["targets"][:], sap_range, any_energy)
@@ -97,14 +100,19 @@ def map_fields_of_fire(memory: Record, board: Record) -> None:
         aimed_at = min(board["watched"][cell] + board["point_chance"][cell] + _UNWATCHED, 1.0)
         board["threat"][cell] = min(board["threat"][cell], _MOST_GUNS) * aimed_at
         board["targets"][cell] = min(board["targets"][cell], _MOST_TARGETS)
+    for slot in range(SLOTS):
+        cell = board["cell"][slot]
+        memory["own_threat"][slot] = board["threat"][cell] if cell != NOWHERE else 0
+    saps = memory["saps_suffered"] / style["usual_saps"] + style["doubt"]
+    hostility = saps / (memory["threats_stood"] + style["doubt"])
+    board["hostility"] = min(max(hostility, _LEAST_HOSTILITY), _MOST_HOSTILITY)
 
 
 @rule
-def harm(style: Record, board: Record, index: int, loss: float) -> float:
+def harm(board: Record, index: int, loss: float) -> float:
     """What it is worth to us that a contact loses so much energy, if it is there."""
-    life, price = board["contact_life"][index], style["damage"] * style["fight_price"]
+    life, price = board["contact_life"][index], board["contact_price"][index]
     removed = 1.0 if loss > life else 0.0
     if not board["contact_seen"][index]:  # its energy is a guess
         removed = min(max(0.5 + (loss - life) / _DOUBT, 0.0), 1.0) * min(loss / _LEAST_LOSS, 1.0)
-    worth = min(loss, max(life, 0.0)) * price * board["future"]
-    return float(worth + removed * board["contact_bounty"][index])
+    return float(min(loss, max(life, 0.0)) * price + removed * board["contact_bounty"][index])

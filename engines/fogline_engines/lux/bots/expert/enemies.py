@@ -8,7 +8,7 @@ import numpy as np
 
 from fogline_engines.kernels.jit import Record, rule, subroutine, wide
 from fogline_engines.lux.bots.expert.grids import corner_of, neighbour, range_between, steps_between
-from fogline_engines.lux.bots.expert.records import MOVES, NOWHERE
+from fogline_engines.lux.bots.expert.records import LIKELY, MOVES, NOWHERE
 from fogline_engines.lux.rules.board import (
     MAX_ENERGY,
     SAP,
@@ -24,9 +24,13 @@ from fogline_engines.lux.rules.parameters import MOVE_COST, SAP_COST, parameter
 #: An enemy's last move, if it was not in sight before it.
 _UNKNOWN = -1
 #: A move's kind joins: whether the enemy is on a point tile; whether it last stood still, moved or
-#: was out of sight; whether the move leads to a better tile; and the way that it goes.
+#: was out of sight; the way that it goes; whether to a better tile; and whom it meets there.
 _STAYS, _GOES_ON, _ADVANCES, _RETREATS, _TURNS_BACK = range(5)
 _WAYS = 5
+_NOBODY, _PREY, _PERIL = range(3)
+_MEETINGS = 3
+#: What the first guess is multiplied by, for each.
+_APPEAL = (1.0, 2.0, 0.7)
 #: How often each way is taken at first, by place and by last move, and the weight of that guess.
 _FIRST_GUESS = np.array(
     [
@@ -37,7 +41,6 @@ _FIRST_GUESS = np.array(
 _GUESS_WEIGHT = 6
 #: An enemy out of sight is forgotten once it is less likely than this to be where it is put.
 _FORGET_BELOW = 0.15
-_LIKELY = 0.5
 
 
 @subroutine
@@ -112,7 +115,7 @@ def _follow_into_fog(memory: Record, board: Record, sensed: Record, slot: int) -
 @rule
 def _foresee(memory: Record, board: Record, slot: int) -> None:
     here, last = wide(memory["enemy_cell"][slot]), wide(memory["enemy_move"][slot])
-    holds = board["point_chance"][here] > _LIKELY
+    holds = board["point_chance"][here] > LIKELY
     situation = 3 * holds + (2 if last == _UNKNOWN else wide(last != STAY))
     can_move = memory["enemy_energy"][slot] >= parameter(memory, MOVE_COST)
     goal, forecast, total = _goal_of(memory, board, here), memory["forecast"][slot * MOVES :], 0.0
@@ -120,8 +123,9 @@ def _foresee(memory: Record, board: Record, slot: int) -> None:
         there, kind, weight = neighbour(here, move), _UNKNOWN, 1.0 if move == STAY else 0.0
         if can_move and there != NOWHERE and (move == STAY or board["walls"][there] == 0):
             way = situation * _WAYS + _way(move, last, here, there, goal)
-            kind = 2 * way + _is_better(board, here, there)
-            taken = memory["taken"][kind] + _GUESS_WEIGHT * _FIRST_GUESS[way]
+            meets = _meeting(board, there, wide(memory["enemy_energy"][slot]))
+            kind = (2 * way + _is_better(board, here, there)) * _MEETINGS + meets
+            taken = memory["taken"][kind] + _GUESS_WEIGHT * _FIRST_GUESS[way] * _APPEAL[meets]
             weight = taken / (memory["offered"][kind] + _GUESS_WEIGHT)
         forecast[move], memory["forecast_kind"][slot * MOVES + move] = weight, kind
         total += weight
@@ -135,7 +139,7 @@ def _goal_of(memory: Record, board: Record, cell: int) -> int:
     goal = corner_of(memory["team"])
     for site in range(board["site_count"]):
         tile = board["site_cell"][site]
-        is_free = tile != cell and memory["holder_chance"][tile] < _LIKELY
+        is_free = tile != cell and memory["holder_chance"][tile] < LIKELY
         if is_free and steps_between(cell, tile) < steps_between(cell, goal):
             goal = tile
     return goal
@@ -159,14 +163,23 @@ def _is_better(board: Record, here: int, there: int) -> bool:
     """A point tile, or one with more energy. To a unit that stays: one with some energy."""
     if there == here:
         return bool(board["gain"][here] > 0)
-    return bool(
-        board["point_chance"][there] > _LIKELY or board["gain"][there] > board["gain"][here]
-    )
+    return bool(board["point_chance"][there] > LIKELY or board["gain"][there] > board["gain"][here])
+
+
+@rule
+def _meeting(board: Record, cell: int, energy: int) -> int:
+    """Whether a stronger unit of ours can reach the tile, or else a weaker one stands on it."""
+    for move in range(MOVES):
+        near = neighbour(cell, move)
+        if near != NOWHERE and board["own_stack"][near] > energy + 1:
+            return _PERIL
+    return _PREY if board["own_stack"][cell] > 0 else _NOBODY
 
 
 @rule
 def chance_that_holders_stay(memory: Record) -> float:
     way = 3 * _WAYS + _STAYS
-    taken = memory["taken"][2 * way] + memory["taken"][2 * way + 1]
-    offered = memory["offered"][2 * way] + memory["offered"][2 * way + 1]
+    poor, rich = 2 * way * _MEETINGS, (2 * way + 1) * _MEETINGS
+    taken = memory["taken"][poor] + memory["taken"][rich]
+    offered = memory["offered"][poor] + memory["offered"][rich]
     return float((taken + _GUESS_WEIGHT * _FIRST_GUESS[way]) / (offered + _GUESS_WEIGHT))

@@ -10,7 +10,7 @@ from fogline_engines.lux.bots.expert.style import POINT
 from fogline_engines.lux.rules.board import CELLS, EDGE, MAX_ENERGY, SLOTS, cell_at
 from fogline_engines.lux.rules.parameters import SAP_COST, parameter
 
-#: A holder is relieved only by a unit with this much more energy.
+#: A holder is relieved only by a unit whose energy differs by this much.
 _RELIEF_MARGIN = 60
 #: No step is worth more than this, or costs more, so that a route's sum fits 16 bits.
 _MAX_REWARD = 400.0
@@ -24,6 +24,8 @@ def value_sites(style: Record, memory: Record, knowledge: Record, board: Record)
     """Price the point tiles, and slope the ground towards the front, where the enemy's are."""
     front_x = front_y = _MIDDLE_WEIGHT * EDGE / 2
     weights = _MIDDLE_WEIGHT
+    for cell in range(CELLS):
+        board["is_hot"][cell] = True
     for site in range(board["site_count"]):
         cell = board["site_cell"][site]
         chance = board["point_chance"][cell]
@@ -32,9 +34,9 @@ def value_sites(style: Record, memory: Record, knowledge: Record, board: Record)
         board["site_worth"][site] = chance * (POINT + style["contested"] * contested)
         board["site_worth"][site] += style["curiosity"] * (chance < 1)
         # A holder needs energy only to fight, so it is not made to pay for all that it forgoes.
-        need = style["quiet_need"] + style["front_need"] * max(
-            contested, min(board["threat"][cell], 1)
-        )
+        danger = max(contested, min(board["threat"][cell], 1.0))
+        board["danger"][cell], board["is_hot"][cell] = danger, danger >= style["hot"]
+        need = style["quiet_need"] + style["front_need"] * danger
         board["site_rebate"][site] = (_BEST_GAIN - knowledge["energy"][cell]) * max(1 - need, 0.0)
         weight = chance * (contested + memory["holder_chance"][cell])
         front_x += weight * XS[cell]
@@ -54,7 +56,7 @@ def value_tiles(
     here, energy, reward = board["cell"][slot], board["energy"][slot], board["reward"]
     cost = parameter(memory, SAP_COST)
     armed = np.float32(style["in_range"] * max(energy - cost, 0) / MAX_ENERGY)
-    frail = np.float32(style["exposed"] * min((cost + 1) / (energy + 1), 1.0))
+    frail = np.float32(style["exposed"] * board["hostility"] * min((cost + 1) / (energy + 1), 1.0))
     x, y, falloff = XS[here], YS[here], np.float32(style["search_falloff"])
     for cell in range(CELLS):
         near = np.float32(1) - falloff * np.float32(abs(XS[cell] - x) + abs(YS[cell] - y))
@@ -86,9 +88,10 @@ def _site_worth(
     cell, energy = board["site_cell"][site], board["energy"][slot]
     worth = board["site_worth"][site] + price * board["site_rebate"][site]
     if not may_claim(board, slot, cell):
-        spare = energy - board["energy"][board["claimant"][cell]] - _RELIEF_MARGIN
-        relief = style["relief"] * spare * min(board["threat"][cell], 1.0)
-        return float(min(relief, worth) * board["point_chance"][cell]) if spare > 0 else 0.0
+        return float(min(_relief(style, board, energy, cell), worth) * board["point_chance"][cell])
+    caution = style["retreat"] if cell == board["cell"][slot] else style["timidity"]
+    unready = max(1 - energy / style["ready"], 0.0) * min(board["hostility"], 1.0)
+    worth *= max(1 - caution * board["danger"][cell] * unready * board["future"], 0.0)
     # Units that all sat still on unsure tiles would never learn which of them score.
     is_restless = board["whims"][slot] < style["restless"] * 2**32
     if is_restless and cell == board["cell"][slot] and board["point_chance"][cell] < 1:
@@ -97,6 +100,18 @@ def _site_worth(
     if energy > memory["holder_energy"][cell] + style["margin"]:
         return float(worth * (1 + held * (style["capture"] - 1)))
     return float(worth * (1 - held) - style["shun"] * held)
+
+
+@rule
+def _relief(style: Record, board: Record, energy: int, cell: int) -> float:
+    """The worth of taking a friend's place, which brings energy to where the fighting is."""
+    more = energy - board["energy"][board["claimant"][cell]]
+    if board["relieved"][cell]:
+        return 0.0
+    if board["is_hot"][cell]:
+        threat = min(board["threat"][cell], 1.0)
+        return float(style["relief"] * max(more - _RELIEF_MARGIN, 0) * threat)
+    return float(style["handover"] * max(-more - _RELIEF_MARGIN, 0) * board["future"])
 
 
 @rule

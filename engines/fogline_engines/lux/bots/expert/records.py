@@ -9,10 +9,11 @@ from fogline_engines.lux.rules.board import CELLS, SAP, SIZE, SLOTS
 NOWHERE = -1
 #: What entering an asteroid is worth: less than any route.
 WALL = -8000
+LIKELY = 0.5
 #: Staying, and the four ways to go.
 MOVES = SAP
 #: Enemies' moves are counted by kind, which `enemies.py` describes.
-MOVE_KINDS = 2 * 3 * 2 * 5
+MOVE_KINDS = 2 * 3 * 5 * 2 * 3
 #: The most steps of a route, and the most drifts that fall within them, with one for none.
 HORIZON = 32
 TERRAINS = 7
@@ -31,13 +32,17 @@ EXPERT_MEMORY = np.dtype(
         ("goal", "i2", SLOTS),
         ("own_energy", "i2", SLOTS),
         ("hit_at", "i2", CELLS),  # the step at which a unit of ours was last hurt there
+        # How readily this enemy saps a unit that stands still within its range.
+        ("own_threat", "f4", SLOTS),
+        ("threats_stood", "f8"),
+        ("saps_suffered", "f8"),
         # Each enemy that is in sight, or was lately.
         ("enemy_cell", "i2", SLOTS),
         ("enemy_energy", "i2", SLOTS),
         ("enemy_chance", "f8", SLOTS),  # that it is there: 1 if in sight, 0 if lost
         ("enemy_move", "i1", SLOTS),
         ("forecast", "f8", SLOTS * MOVES),
-        ("forecast_kind", "i1", SLOTS * MOVES),
+        ("forecast_kind", "i2", SLOTS * MOVES),
         ("offered", "f8", MOVE_KINDS),
         ("taken", "f8", MOVE_KINDS),
         # The enemy that may stand on each point tile.
@@ -71,6 +76,9 @@ BOARD = np.dtype(
         ("targets", "f4", CELLS),
         ("threat", "f4", CELLS),
         ("watched", "f4", CELLS),
+        ("danger", "f4", CELLS),  # from 0 to 1: that a point tile will be fought over
+        ("is_hot", "u1", CELLS),  # it is dangerous enough to want the stronger of two units
+        ("own_stack", "i2", CELLS),  # our units' energy there, and 1 for each
         ("corners", "f4", CORNERS),
         # Sites are the tiles that give or may give points.
         ("site_count", "i8"),
@@ -78,14 +86,15 @@ BOARD = np.dtype(
         ("site_worth", "f8", MAX_SITES),
         ("site_rebate", "f8", MAX_SITES),  # energy that a holder is not made to pay for
         ("claimant", "i1", CELLS),
+        ("relieved", "u1", CELLS),  # a unit is on its way to take the claimant's place
         ("site_odds", "f8", MAX_SITES),
         # Contacts are where enemies may be after this step's moves.
         ("contact_count", "i8"),
-        ("contact_x", "i8", MAX_CONTACTS),
-        ("contact_y", "i8", MAX_CONTACTS),
+        ("contact_cell", "i8", MAX_CONTACTS),
         ("contact_chance", "f8", MAX_CONTACTS),
         ("contact_energy", "f8", MAX_CONTACTS),
         ("contact_life", "f8", MAX_CONTACTS),  # the most that it can lose and stay
+        ("contact_price", "f8", MAX_CONTACTS),  # of a unit of its energy
         ("contact_bounty", "f8", MAX_CONTACTS),
         ("contact_seen", "u1", MAX_CONTACTS),
         ("volleys", "f4", MAX_VOLLEY * CELLS),
@@ -105,6 +114,7 @@ BOARD = np.dtype(
         ("enemy_gained", "i8"),
         ("future", "f8"),  # from 1 down to 0 as the match ends
         ("searching", "?"),  # a relic may be left to find
+        ("hostility", "f8"),  # how much the enemy saps, as a multiple of what is usual
         ("dropoff", "f8"),
         ("void_factor", "f8"),
     ],

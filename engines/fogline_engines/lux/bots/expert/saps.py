@@ -2,7 +2,14 @@
 
 from fogline_engines.kernels.jit import Record, rule, subroutine
 from fogline_engines.lux.bots.expert.contacts import harm
-from fogline_engines.lux.bots.expert.grids import XS, YS, around, range_between, sort_slots
+from fogline_engines.lux.bots.expert.grids import (
+    XS,
+    YS,
+    around,
+    range_between,
+    sort_slots,
+    steps_between,
+)
 from fogline_engines.lux.bots.expert.records import MAX_VOLLEY, NOWHERE
 from fogline_engines.lux.rules.board import CELLS, SAP, SLOTS, cell_at
 from fogline_engines.lux.rules.parameters import SAP_COST, SAP_RANGE, parameter
@@ -15,6 +22,7 @@ UNARMED = 1e9
 def choose_saps(style: Record, memory: Record, board: Record) -> None:
     """`board["sap_cost"]` holds what each unit would give up: energy, and the move it planned."""
     reach, action = parameter(memory, SAP_RANGE), memory["action"]
+    _take_off_contact(board)
     _rank_gunners(board)
     while board["gunner_count"] > 0:
         _value_volleys(style, memory, board)
@@ -33,6 +41,21 @@ def choose_saps(style: Record, memory: Record, board: Record) -> None:
         _rank_gunners(board)
 
 
+@rule
+def _take_off_contact(board: Record) -> None:
+    """No sap is spent on what the moves will do anyway, by the void or by ramming."""
+    for index in range(board["contact_count"]):
+        for slot in range(SLOTS):
+            if board["next_cell"][slot] != NOWHERE:
+                steps = steps_between(board["next_cell"][slot], board["contact_cell"][index])
+                energy = board["energy"][slot]
+                board["contact_life"][index] -= (steps == 1) * energy * board["void_factor"]
+                if steps == 0 and energy > board["contact_energy"][index]:
+                    board["contact_life"][index] = -1
+        if board["contact_life"][index] < 0 and board["contact_seen"][index]:
+            board["contact_chance"][index] = 0
+
+
 @subroutine
 def _rank_gunners(board: Record) -> None:
     sort_slots(board["order"][:], board["sap_cost"][:])
@@ -48,22 +71,19 @@ def _value_volleys(style: Record, memory: Record, board: Record) -> None:
     for spot in range(MAX_VOLLEY * CELLS):
         volleys[spot] = 0
     for index in range(board["contact_count"]):
-        x, y = board["contact_x"][index], board["contact_y"][index]
-        gunners = 0
+        target, gunners = board["contact_cell"][index], 0
         for rank in range(board["gunner_count"]):
             cell = board["cell"][board["order"][rank]]
-            gunners += range_between(cell, cell_at(x, y)) <= parameter(memory, SAP_RANGE) + 1
+            gunners += range_between(cell, target) <= parameter(memory, SAP_RANGE) + 1
         weight = board["contact_chance"][index]
         weight *= 1.0 if board["contact_seen"][index] else style["blind"]
         for size in range(min(gunners, MAX_VOLLEY)):
             loss = (size + 1.0) * cost
-            splash = weight * harm(style, board, index, loss * board["dropoff"])
-            for near_x in around(x, 1):
-                for near_y in around(y, 1):
+            splash = weight * harm(board, index, loss * board["dropoff"])
+            for near_x in around(XS[target], 1):
+                for near_y in around(YS[target], 1):
                     volleys[size * CELLS + cell_at(near_x, near_y)] += splash
-            volleys[size * CELLS + cell_at(x, y)] += (
-                weight * harm(style, board, index, loss) - splash
-            )
+            volleys[size * CELLS + target] += weight * harm(board, index, loss) - splash
 
 
 @rule
@@ -87,8 +107,7 @@ def _best_volley(board: Record, reach: int) -> tuple[int, int]:
 @rule
 def _take_off_damage(memory: Record, board: Record, target: int, size: int) -> None:
     for index in range(board["contact_count"]):
-        cell = cell_at(board["contact_x"][index], board["contact_y"][index])
-        distance = range_between(cell, target)
+        distance = range_between(board["contact_cell"][index], target)
         if distance <= 1:
             share = 1.0 if distance == 0 else board["dropoff"]
             board["contact_life"][index] -= share * size * parameter(memory, SAP_COST)

@@ -43,6 +43,15 @@ class Style(NamedTuple):
     capture: float = 1.3
     #: For relieving a holder under threat, for each unit of energy that it has less.
     relief: float = 0.3
+    #: The same for relieving a quiet tile's holder, which has more and could use it elsewhere.
+    handover: float = 0.0
+    #: The danger from which the stronger unit has the right to a tile, and not the weaker.
+    hot: float = -1.0
+    #: The energy that a unit wants for the front. With none, a tile there loses this share of
+    #: its worth: to a unit on its way, and to its holder.
+    ready: float = 200.0
+    timidity: float = 0.0
+    retreat: float = 0.0
     #: The most that nebula is held to drain on a point tile.
     worst_drain: float = 4.0
     #: For the best place to look for a relic from.
@@ -66,6 +75,9 @@ class Style(NamedTuple):
     # Fighting.
     #: A unit of the enemy's energy, in planning prices.
     damage: float = 2.2
+    #: The further share of that for a holder, and for an enemy that is nearly drained.
+    damage_holder: float = 0.0
+    damage_weak: float = 0.0
     #: For each step that a removed holder's successor needs, and the share of it for other units.
     kill: float = 35.0
     kill_spare: float = 0.5
@@ -80,6 +92,9 @@ class Style(NamedTuple):
     #: The chance that an enemy in range saps a unit that stands still, and one that was just hit.
     dodge: float = 0.1
     dodge_again: float = 0.3
+    #: How often enemies do so, until this one has had about so many chances.
+    usual_saps: float = 0.15
+    doubt: float = 1e9
     #: The chance that a sap on a tile hits a friend's neighbour too.
     splash: float = 0.1
     #: The weight of a move that a sap puts off.

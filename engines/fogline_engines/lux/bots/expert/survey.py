@@ -36,12 +36,15 @@ def survey(style: Record, memory: Record, knowledge: Record, board: Record) -> N
     board["enemy_gained"] = knowledge["gained"][1 - team]
     board["dropoff"] = parameter(knowledge, SAP_DROPOFF) / SIXTEENTHS
     board["void_factor"] = parameter(knowledge, VOID_FACTOR) / SIXTEENTHS
+    for cell in range(CELLS):
+        board["own_stack"][cell] = 0
     for slot in range(SLOTS):
         unit = team * SLOTS + slot
         x, y = position(knowledge, unit)
         lives = knowledge["unit_mask"][unit] and knowledge["unit_energy"][unit] >= 0
         board["cell"][slot] = cell_at(x, y) if lives else NOWHERE
         board["energy"][slot] = knowledge["unit_energy"][unit] if lives else 0
+        board["own_stack"][cell_at(x, y)] += board["energy"][slot] + lives
     for block in range(SLOTS // 4):
         words = threefry(memory["key"], block, board["step"], 0, 0)
         for index in range(4):

@@ -2,8 +2,8 @@
 
 from fogline_engines.kernels.jit import Record, rule, subroutine, wide
 from fogline_engines.lux.bots.expert.contacts import bounty, harm
-from fogline_engines.lux.bots.expert.grids import XS, YS, range_between
-from fogline_engines.lux.bots.expert.records import NOWHERE
+from fogline_engines.lux.bots.expert.grids import range_between, steps_between
+from fogline_engines.lux.bots.expert.records import LIKELY, NOWHERE
 from fogline_engines.lux.bots.expert.style import energy_price
 from fogline_engines.lux.rules.board import SLOTS
 from fogline_engines.lux.rules.parameters import SAP_COST, parameter
@@ -28,24 +28,31 @@ def tactical_worth(
             stack += board["energy"][friend] * (distance == 0)
             neighbours += 1.0 if distance == 0 else board["dropoff"] * (distance == 1)
 
+    enemy_stack = 0.0
+    for index in range(board["contact_count"]):
+        if (
+            steps_between(board["contact_cell"][index], cell) == 0
+            and board["contact_chance"][index] > LIKELY
+        ):
+            enemy_stack += board["contact_energy"][index]
+
     worth = 0.0
     for index in range(board["contact_count"]):
-        steps = abs(board["contact_x"][index] - XS[cell]) + abs(
-            board["contact_y"][index] - YS[cell]
-        )
+        steps = steps_between(board["contact_cell"][index], cell)
         chance, theirs = board["contact_chance"][index], board["contact_energy"][index]
         seen = board["contact_seen"][index]
-        if steps == 0 and stack <= theirs + (0.0 if seen else style["margin"]):
+        if steps == 0 and stack <= max(theirs, enemy_stack) + (0.0 if seen else style["margin"]):
             worth -= max(chance, style["wariness"] * seen) * own_life
         elif steps == 0 and stack == energy:  # a second rammer adds nothing
-            worth += chance * harm(style, board, index, _ALL)
+            worth += chance * harm(board, index, _ALL)
         elif steps == 1:
-            dealt = harm(style, board, index, energy * board["void_factor"])
+            dealt = harm(board, index, energy * board["void_factor"])
             suffered = _hurt(energy, theirs * board["void_factor"], price, own_life)
             worth += style["void"] * chance * (dealt - suffered)
 
     saps = _saps_expected(style, board, memory["hit_at"][cell], cell, cell == board["cell"][slot])
     saps += style["splash"] * board["threat"][cell] * neighbours
+    saps *= board["hostility"]
     return worth - saps * _hurt(energy, float(parameter(memory, SAP_COST)), price, own_life)
 
 

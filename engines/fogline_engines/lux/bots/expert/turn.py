@@ -39,7 +39,7 @@ def play_expertly(
         _begin_move(memory, board)
         if board["match_step"] > 0:  # a match's first step removes every unit
             list_contacts(style, memory, board, sensed)
-            map_fields_of_fire(memory, board)
+            map_fields_of_fire(style, memory, board)
             value_lookouts(style, memory, knowledge, board)
             value_sites(style, memory, knowledge, board)
             choose_moves(style, memory, board)
@@ -91,5 +91,8 @@ def _note_hits(memory: Record, board: Record) -> None:
                 lost -= parameter(memory, SAP_COST)
             else:
                 memory["action"][3 * slot] = STAY
+        if cell == before and memory["own_threat"][slot] > 0:
+            memory["threats_stood"] += memory["own_threat"][slot]
+            memory["saps_suffered"] += max(lost, 0) // max(parameter(memory, SAP_COST), 1)
         if lost >= _HIT:
             memory["hit_at"][cell] = board["step"]
