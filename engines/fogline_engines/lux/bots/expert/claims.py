@@ -18,15 +18,14 @@ def renew_claims(memory: Record, board: Record) -> None:
     for cell in range(CELLS):
         board["claimant"][cell], board["relieved"][cell] = NOBODY, False
     for slot in range(SLOTS):
-        if board["cell"][slot] == NOWHERE:
-            memory["goal"][slot] = NOWHERE
-        elif memory["goal"][slot] != NOWHERE and may_claim(board, slot, memory["goal"][slot]):
-            board["claimant"][memory["goal"][slot]] = slot
+        goal = wide(memory["goal"][slot])
+        if goal != NOWHERE and may_claim(board, slot, goal):
+            board["claimant"][goal] = slot
 
 
 @rule
 def may_claim(board: Record, slot: int, cell: int) -> bool:
-    rival = board["claimant"][cell]
+    rival = wide(board["claimant"][cell])
     if rival == NOBODY or rival == slot:  # noqa: SIM109 (Numba compiles `in` slowly)
         return True
     return rank_for(board, slot, cell) < rank_for(board, rival, cell)

@@ -37,7 +37,8 @@ def bounty(style: Record, board: Record, team: int, cell: int) -> float:
     """What a team loses with a unit, beyond its energy: the time until another stands there."""
     steps = min(steps_between(corner_of(team), cell) + _SPAWN_WAIT, board["steps_left"])
     share = style["kill_spare"] + (1 - style["kill_spare"]) * board["point_chance"][cell]
-    return float(style["kill"] * steps * share)
+    vacancy = style["vacancy"] * board["point_chance"][cell] * board["future"]
+    return float(style["kill"] * steps * share + vacancy)
 
 
 @subroutine
@@ -76,8 +77,9 @@ def list_contacts(style: Record, memory: Record, board: Record, sensed: Record) 
     for site in range(board["site_count"]):
         cell = board["site_cell"][site]
         chance, held_with = stays * memory["holder_chance"][cell], memory["holder_energy"][cell]
-        if not sensed[cell] and chance > _NEGLIGIBLE:
-            _add_contact(style, board, enemy, cell, chance, float(held_with), False)
+        seen = bool(sensed[cell])
+        if not seen and chance > _NEGLIGIBLE:
+            _add_contact(style, board, enemy, cell, chance, float(held_with), seen)
 
 
 @subroutine

@@ -32,7 +32,7 @@ def value_sites(style: Record, memory: Record, knowledge: Record, board: Record)
         depth = steps_between(corner_of(memory["team"]), cell) - EDGE
         contested = min(max(1 + depth / style["front_depth"], 0.0), 1.0)
         board["site_worth"][site] = chance * (POINT + style["contested"] * contested)
-        board["site_worth"][site] += style["curiosity"] * (chance < 1)
+        board["site_worth"][site] += style["curiosity"] * board["learning"] * (chance < 1)
         # A holder needs energy only to fight, so it is not made to pay for all that it forgoes.
         danger = max(contested, min(board["threat"][cell], 1.0))
         board["danger"][cell], board["is_hot"][cell] = danger, danger >= style["hot"]

@@ -113,6 +113,7 @@ BOARD = np.dtype(
         ("steps_left", "i8"),
         ("enemy_gained", "i8"),
         ("future", "f8"),  # from 1 down to 0 as the match ends
+        ("learning", "f8"),  # the weight of finding things out, which falls to 1
         ("searching", "?"),  # a relic may be left to find
         ("hostility", "f8"),  # how much the enemy saps, as a multiple of what is usual
         ("dropoff", "f8"),

@@ -12,8 +12,8 @@ from fogline_engines.lux.bots.expert.goals import value_tiles
 from fogline_engines.lux.bots.expert.grids import YS, neighbour, sort_slots
 from fogline_engines.lux.bots.expert.records import HORIZON, MOVES, NOWHERE, WALL
 from fogline_engines.lux.bots.expert.saps import UNARMED
-from fogline_engines.lux.bots.expert.style import POINT, energy_price
-from fogline_engines.lux.bots.expert.tactics import tactical_worth
+from fogline_engines.lux.bots.expert.style import POINT
+from fogline_engines.lux.bots.expert.tactics import energy_price, tactical_worth
 from fogline_engines.lux.rules.board import CELLS, EDGE, MAX_ENERGY, SIZE, SLOTS, STAY, clamp
 from fogline_engines.lux.rules.parameters import MOVE_COST, SAP_COST, parameter
 
@@ -37,7 +37,7 @@ def choose_moves(style: Record, memory: Record, board: Record) -> None:
     renew_claims(memory, board)
     for slot in range(SLOTS):
         board["next_cell"][slot], board["sap_cost"][slot] = NOWHERE, UNARMED
-        goal = memory["goal"][slot]
+        goal = wide(memory["goal"][slot])
         board["urgency"][slot] = rank_for(board, slot, goal) if goal != NOWHERE else np.inf
     sort_slots(board["order"][:], board["urgency"][:])
     for slot in board["order"][:]:
@@ -65,7 +65,8 @@ def _plan(style: Record, memory: Record, board: Record, slot: int) -> tuple[int,
         eighths = int(price * (1 << _PRICE_BITS))
         move_price = min(1 + int(price * parameter(memory, MOVE_COST)), _MAX_MOVE_PRICE)
         value_tiles(style, memory, board, slot, price, ambition)
-        _value_routes(board, steps, stay, eighths, move_price)
+        _value_stays(board, steps - 1, stay, int(eighths * min(style["stay_price"], 1.0)))
+        _value_routes(board, steps - 1, eighths, move_price)
         move, lead = _first_move(style, memory, board, slot, move_price)
         goal, strands = _follow_route(memory, board, slot, move, steps, move_price)
         if not strands:
@@ -74,14 +75,18 @@ def _plan(style: Record, memory: Record, board: Record, slot: int) -> tuple[int,
 
 
 @subroutine
-def _value_routes(board: Record, steps: int, stay: int, price: int, move_price: int) -> None:
-    """`values` gets, for each step and tile, the most that a unit can earn from there on."""
-    reward, entering, last = board["reward"], board["entering"], steps - 1
+def _value_stays(board: Record, last: int, stay: int, price: int) -> None:
+    """After a route's last step, the unit stays where it is."""
     values, gains = board["values"][last * CELLS :], board["gains"][_terrain(board, last) :]
     for cell in range(CELLS):
-        values[cell] = short(stay) * max(
-            short(reward[cell] + _priced(gains[cell], price)), short(-POINT)
-        )
+        each_step = short(board["reward"][cell] + _priced(gains[cell], price))
+        values[cell] = short(stay) * max(each_step, short(-POINT))
+
+
+@subroutine
+def _value_routes(board: Record, last: int, price: int, move_price: int) -> None:
+    """`values` gets, for each step and tile, the most that a unit can earn from there on."""
+    reward, entering, values = board["reward"], board["entering"], board["values"][last * CELLS :]
     for step in range(last - 1, -1, -1):
         later, walls = values, board["walls"][_terrain(board, step + 1) :]
         values, gains = board["values"][step * CELLS :], board["gains"][_terrain(board, step) :]

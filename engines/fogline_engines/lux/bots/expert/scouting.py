@@ -39,9 +39,10 @@ def value_lookouts(style: Record, memory: Record, knowledge: Record, board: Reco
             seen_from = dimmed if knowledge["tile_type"][cell] == NEBULA else reach
             add_square(board, cell, seen_from, float(board["relic_chance"][cell]))
     sum_squares(board, board["lookout"][:])
+    worth = style["search"] * board["learning"]
     for cell in range(CELLS):
         chance = max(board["lookout"][cell], 0.0)
-        board["lookout"][cell] = style["search"] * chance / (chance + style["search_half"])
+        board["lookout"][cell] = worth * chance / (chance + style["search_half"])
 
 
 @rule

@@ -8,6 +8,7 @@ from fogline_engines.lux.inference.records import CERTAIN, TILE_SPEED_COUNT, UNL
 from fogline_engines.lux.rules.board import (
     ASTEROID,
     CELLS,
+    EPISODE_STEPS,
     MATCH_STEPS,
     NEBULA,
     SIZE,
@@ -33,6 +34,7 @@ def survey(style: Record, memory: Record, knowledge: Record, board: Record) -> N
     board["step"], board["match_step"] = knowledge["steps"], knowledge["match_steps"]
     board["steps_left"] = MATCH_STEPS - board["match_step"]
     board["future"] = min(board["steps_left"] / style["spend_steps"], 1.0)
+    board["learning"] = 1 + style["foresight"] * (1 - board["step"] / EPISODE_STEPS)
     board["enemy_gained"] = knowledge["gained"][1 - team]
     board["dropoff"] = parameter(knowledge, SAP_DROPOFF) / SIXTEENTHS
     board["void_factor"] = parameter(knowledge, VOID_FACTOR) / SIXTEENTHS
@@ -46,7 +48,7 @@ def survey(style: Record, memory: Record, knowledge: Record, board: Record) -> N
         board["energy"][slot] = knowledge["unit_energy"][unit] if lives else 0
         board["own_stack"][cell_at(x, y)] += board["energy"][slot] + lives
     for block in range(SLOTS // 4):
-        words = threefry(memory["key"], block, board["step"], 0, 0)
+        words = threefry(memory["key"], block, board["step"], wide(0), wide(0))
         for index in range(4):
             board["whims"][4 * block + index] = words[index]
     _list_sites(knowledge, board)

@@ -4,14 +4,24 @@ from fogline_engines.kernels.jit import Record, rule, subroutine, wide
 from fogline_engines.lux.bots.expert.contacts import bounty, harm
 from fogline_engines.lux.bots.expert.grids import range_between, steps_between
 from fogline_engines.lux.bots.expert.records import LIKELY, NOWHERE
-from fogline_engines.lux.bots.expert.style import energy_price
-from fogline_engines.lux.rules.board import SLOTS
+from fogline_engines.lux.rules.board import MAX_ENERGY, SLOTS, SPAWN_ENERGY
 from fogline_engines.lux.rules.parameters import SAP_COST, parameter
 
 #: For so many steps after a hit on a tile, another is feared there.
 _FEAR_STEPS = 3
 #: A loss that no unit survives.
 _ALL = 1e4
+
+
+@rule
+def energy_price(style: Record, board: Record, energy: int) -> float:
+    """Energy is dear to a unit that has little, and worthless as a match ends."""
+    if energy < SPAWN_ENERGY:
+        low, high, share = style["price_empty"], style["price_new"], energy / SPAWN_ENERGY
+    else:
+        low, high = style["price_new"], style["price_full"]
+        share = (energy - SPAWN_ENERGY) / (MAX_ENERGY - SPAWN_ENERGY)
+    return float((low + (high - low) * share) * board["future"])
 
 
 @subroutine

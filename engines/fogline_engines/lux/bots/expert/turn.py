@@ -1,10 +1,10 @@
 """The expert's turn: read the map, find the enemy, give each unit a route, then choose saps."""
 
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
 from fogline_engines.kernels.jit import Record, rule, subroutine, wide
-from fogline_engines.kernels.kernel import DONE, LaneKernel
+from fogline_engines.kernels.kernel import Kernel
 from fogline_engines.lux.bots.expert.contacts import list_contacts, map_fields_of_fire
 from fogline_engines.lux.bots.expert.enemies import follow_enemies
 from fogline_engines.lux.bots.expert.goals import value_sites
@@ -22,11 +22,24 @@ from fogline_engines.lux.rules.parameters import MOVE_COST, SAP_COST, parameter
 _HIT = 18
 
 
-@partial(LaneKernel, scratch=BOARD)
-def play_expertly(
-    phase: int, row: int, lane: int, lanes: int, board: Record, arguments: Any
-) -> int:
-    """For the CPU's one lane alone."""
+class _BoardKernel(Kernel):
+    """Decorates `body(rows, index, boards, arguments)`, for the CPU alone.
+
+    The loop over rows calls it directly, since each function in between compiles all of it again.
+    """
+
+    scratch = BOARD
+
+    def __init__(self, body: Callable[..., None]) -> None:
+        self.body = body
+
+    def _cpu_body(self) -> Callable[..., None]:
+        return self.body
+
+
+@_BoardKernel
+def play_expertly(rows: Any, index: int, boards: Record, arguments: Any) -> None:
+    row, board = rows[index], boards[0]
     memories, known, sensor_masks, actions, styles = arguments
     memory, knowledge, style = memories[row], known[row], styles[row % len(styles)]
     team = wide(memory["team"])
@@ -44,9 +57,8 @@ def play_expertly(
             value_sites(style, memory, knowledge, board)
             choose_moves(style, memory, board)
             choose_saps(style, memory, board)
-    for index in range(3 * SLOTS):
-        actions[row, team, index] = memory["action"][index]
-    return DONE
+    for part in range(3 * SLOTS):
+        actions[row, team, part] = memory["action"][part]
 
 
 @subroutine
@@ -80,7 +92,7 @@ def _forget_units(memory: Record) -> None:
 def _note_hits(memory: Record, board: Record) -> None:
     """See from our units' energy which were hit, and which saps were not played as chosen."""
     for slot in range(SLOTS):
-        cell, before = board["cell"][slot], memory["own_cell"][slot]
+        cell, before = board["cell"][slot], wide(memory["own_cell"][slot])
         if cell == NOWHERE or before == NOWHERE or steps_between(cell, before) > 1:
             memory["goal"][slot] = NOWHERE  # the slot is empty, or holds a new unit
             continue
