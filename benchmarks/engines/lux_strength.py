@@ -1,6 +1,8 @@
-"""How often Lux's `expert` beats `greedy`, and versions of itself that lack a skill.
+"""How often Lux's `expert` beats `greedy`, and versions of itself that play in other styles.
 
-python -m benchmarks.engines.lux_strength [--episodes 1000] [--seed 0] [--rules final] [RIVAL...]
+python -m benchmarks.engines.lux_strength [--episodes 1000] [--seed 7] [--rules final] [RIVAL...]
+
+Without `--seed`, the episodes are new ones.
 """
 
 import argparse
@@ -22,12 +24,15 @@ from fogline_engines.lux.inference.records import KNOWLEDGE
 from fogline_engines.lux.kernels.observations import for_kernels
 from fogline_engines.lux.rules.board import EPISODE_STEPS
 
+_HASTY = Style(
+    price_empty=1, price_new=1, price_full=1, fight_price=10, damage=1.5, timidity=0, retreat=0
+)
 SPARRING = {
+    "hasty": _HASTY,
+    "harvester": _HASTY._replace(delay=1e9, damage=0, kill=0, vacancy=0),
     "sap-happy": Style(damage=3 * Style().damage, blind=2),
     "no-blind-saps": Style(blind=0),
-    "no-saps": Style(delay=1e9),
     "no-dodging": Style(dodge=0, dodge_again=0, splash=0, wariness=0, shun=0, whim=0, crowded=0),
-    "no-thrift": Style(price_empty=0.1, price_new=0.1, price_full=0.1, fight_price=100),
 }
 
 
@@ -52,7 +57,7 @@ class Sparrer:
         return self.actions[self.rows, self.seats]
 
 
-def duel(rival: str, episodes: int, seed: int, rules: str) -> tuple[NDArray[np.int32], float]:
+def duel(rival: str, episodes: int, seed: Seed, rules: str) -> tuple[NDArray[np.int32], float]:
     """The expert's matches won in each episode, from alternate seats, and its CPU time."""
     batch = make_batch("lux", episodes, seed, auto_reset=False, rules=rules)
     batch.reset()
@@ -93,13 +98,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rivals", nargs="*", default=["greedy"], help=", ".join(SPARRING))
     parser.add_argument("--episodes", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int)
     parser.add_argument("--rules", default="final")
     options = parser.parse_args()
+    seed = Seed.fresh() if options.seed is None else Seed.of(options.seed)
     print("| Rival | Episodes won | 95% interval | Matches won | Moves a second |")
     print("|---" * 5 + "|")
     for rival in options.rivals:
-        matches, spent = duel(rival, options.episodes, options.seed, options.rules)
+        matches, spent = duel(rival, options.episodes, seed, options.rules)
         wins, games = int((matches >= 3).sum()), len(matches)
         low, high = wilson(wins, games)
         print(
@@ -107,7 +113,7 @@ def main() -> None:
             f"| {matches.mean() / 5:.1%} | {games * EPISODE_STEPS / spent:,.0f} |",
             flush=True,
         )
-    times = hosted_move_times(4) * 1000
+    times = hosted_move_times(10) * 1000
     print(f"\nA hosted move takes {times.mean():.2f} ms, and at most {times.max():.2f} ms.")
 
 

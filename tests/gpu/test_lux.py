@@ -43,6 +43,7 @@ def play_beside_the_cpu(device, n, rules, steps, skipped=0, **options):
         assert_same_bytes(*actions, f"actions {step}")
         assert_same_bytes(cpu.action_masks(), other.action_masks(), f"masks {step}")
         assert_same_bytes(cpu.step(actions[0]), other.step(actions[1]), f"step {step}")
+    assert_same_bytes(cpu.house_actions("expert"), other.house_actions("expert"), "the expert's")
     for batch in (cpu, other):
         batch.restore(batch.snapshot(0), [n - 1])
         batch.reset([0])

@@ -4,6 +4,7 @@ import pytest
 from fogline_engines import Seed, make_batch
 from fogline_engines.core.selfplay import joint_actions
 from fogline_engines.core.views import plain, same
+from fogline_engines.lux import GAME
 from fogline_engines.lux.inference.records import CERTAIN
 from fogline_engines.training.seeding import house_bot_key
 from tests.engines.lux.support import RULE_SETS, play_batch, seat_bot, start
@@ -22,7 +23,7 @@ def test_greedy_beats_random_and_finds_the_point_tiles(rules, seat):
     assert believed[real].mean() > 0.9
 
 
-@pytest.mark.parametrize("name", ["greedy", "random"])
+@pytest.mark.parametrize("name", GAME.house_bots)
 def test_a_hosted_bot_plays_as_it_does_in_a_batch(name):
     """So a batch's bot uses nothing but its seat's views."""
     batch, state, hosted = make_batch("lux", 3, range(3)), start(2), seat_bot(name, 1, 2)
@@ -46,7 +47,7 @@ def read_only(view):
 
 
 @pytest.mark.parametrize("arrives", [read_only, plain])
-@pytest.mark.parametrize("name", ["greedy", "random"])
+@pytest.mark.parametrize("name", GAME.house_bots)
 def test_a_bot_that_only_observed_acts_as_one_that_played(name, arrives):
     state, restarted = start(3), seat_bot(name, 1, 3)
     bots = [seat_bot("greedy", 0, 3), seat_bot(name, 1, 3)]

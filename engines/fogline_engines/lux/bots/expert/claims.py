@@ -1,6 +1,5 @@
-"""Who is heading where. A point tile belongs to the nearest unit that wants it.
+"""Who is heading where. A point tile belongs to the nearest unit that wants it, then the strongest.
 
-Of two that are as near, the stronger gets a tile at the front, and the weaker a quiet one.
 Claims carry over from step to step, so that each unit plans around all of the others.
 """
 
@@ -34,9 +33,7 @@ def may_claim(board: Record, slot: int, cell: int) -> bool:
 @rule
 def rank_for(board: Record, slot: int, cell: int) -> int:
     """The less, the better the unit's right to the tile."""
-    energy = wide(board["energy"][slot])
-    unfitness = MAX_ENERGY - energy if board["is_hot"][cell] else energy
-    return steps_between(board["cell"][slot], cell) * (MAX_ENERGY + 1) + unfitness
+    return steps_between(board["cell"][slot], cell) * (MAX_ENERGY + 1) - wide(board["energy"][slot])
 
 
 @subroutine

@@ -4,13 +4,20 @@ import numpy as np
 
 from fogline_engines.kernels.jit import Record, rule, subroutine, wide
 from fogline_engines.lux.bots.expert.claims import may_claim
-from fogline_engines.lux.bots.expert.grids import XS, YS, around, corner_of, steps_between
-from fogline_engines.lux.bots.expert.records import NOWHERE
+from fogline_engines.lux.bots.expert.grids import (
+    XS,
+    YS,
+    around,
+    corner_of,
+    range_between,
+    steps_between,
+)
+from fogline_engines.lux.bots.expert.records import LIKELY, NOWHERE
 from fogline_engines.lux.bots.expert.style import POINT
 from fogline_engines.lux.rules.board import CELLS, EDGE, MAX_ENERGY, SLOTS, cell_at
-from fogline_engines.lux.rules.parameters import SAP_COST, parameter
+from fogline_engines.lux.rules.parameters import SAP_COST, SAP_RANGE, parameter
 
-#: A holder is relieved only by a unit whose energy differs by this much.
+#: A holder is relieved only by a unit with this much more energy.
 _RELIEF_MARGIN = 60
 #: No step is worth more than this, or costs more, so that a route's sum fits 16 bits.
 _MAX_REWARD = 400.0
@@ -23,19 +30,17 @@ _MIDDLE_WEIGHT = 0.1
 def value_sites(style: Record, memory: Record, knowledge: Record, board: Record) -> None:
     """Price the point tiles, and slope the ground towards the front, where the enemy's are."""
     front_x = front_y = _MIDDLE_WEIGHT * EDGE / 2
-    weights = _MIDDLE_WEIGHT
-    for cell in range(CELLS):
-        board["is_hot"][cell] = True
+    weights, reach = _MIDDLE_WEIGHT, style["front_reach"] * parameter(memory, SAP_RANGE)
     for site in range(board["site_count"]):
         cell = board["site_cell"][site]
         chance = board["point_chance"][cell]
-        depth = steps_between(corner_of(memory["team"]), cell) - EDGE
-        contested = min(max(1 + depth / style["front_depth"], 0.0), 1.0)
+        behind = _range_to_enemy_side(memory, board, cell) - reach
+        contested = min(max(1 - behind / style["front_depth"], 0.0), 1.0)
         board["site_worth"][site] = chance * (POINT + style["contested"] * contested)
         board["site_worth"][site] += style["curiosity"] * board["learning"] * (chance < 1)
         # A holder needs energy only to fight, so it is not made to pay for all that it forgoes.
         danger = max(contested, min(board["threat"][cell], 1.0))
-        board["danger"][cell], board["is_hot"][cell] = danger, danger >= style["hot"]
+        board["danger"][cell] = danger
         need = style["quiet_need"] + style["front_need"] * danger
         board["site_rebate"][site] = (_BEST_GAIN - knowledge["energy"][cell]) * max(1 - need, 0.0)
         weight = chance * (contested + memory["holder_chance"][cell])
@@ -48,6 +53,18 @@ def value_sites(style: Record, memory: Record, knowledge: Record, board: Record)
         board["ground"][cell] = -pull * away
 
 
+@rule
+def _range_to_enemy_side(memory: Record, board: Record, cell: int) -> int:
+    """To the nearest point tile that is as near to the enemy's corner as to ours, or nearer."""
+    corner = corner_of(memory["team"])
+    least = max(EDGE - steps_between(corner, cell), 0)  # its own mirror is this far
+    for site in range(board["site_count"]):
+        other = board["site_cell"][site]
+        if board["point_chance"][other] > LIKELY and steps_between(corner, other) >= EDGE:
+            least = min(least, range_between(cell, other))
+    return least
+
+
 @subroutine
 def value_tiles(
     style: Record, memory: Record, board: Record, slot: int, price: float, ambition: float
@@ -57,12 +74,13 @@ def value_tiles(
     cost = parameter(memory, SAP_COST)
     armed = np.float32(style["in_range"] * max(energy - cost, 0) / MAX_ENERGY)
     frail = np.float32(style["exposed"] * board["hostility"] * min((cost + 1) / (energy + 1), 1.0))
+    most = np.float32(_MAX_REWARD)
     x, y, falloff = XS[here], YS[here], np.float32(style["search_falloff"])
     for cell in range(CELLS):
         near = np.float32(1) - falloff * np.float32(abs(XS[cell] - x) + abs(YS[cell] - y))
         worth = np.float32(ambition) * (board["ground"][cell] + board["lookout"][cell] * near)
         worth += armed * board["targets"][cell] - frail * board["threat"][cell]
-        reward[cell] = np.int32(worth)
+        reward[cell] = np.int32(min(max(worth, -most), most))
     for site in range(board["site_count"] if ambition else 0):
         cell, worth = board["site_cell"][site], _site_worth(style, memory, board, slot, site, price)
         if worth > 0:  # a point is a point, however far from the front
@@ -104,14 +122,11 @@ def _site_worth(
 
 @rule
 def _relief(style: Record, board: Record, energy: int, cell: int) -> float:
-    """The worth of taking a friend's place, which brings energy to where the fighting is."""
-    more = energy - board["energy"][board["claimant"][cell]]
-    if board["relieved"][cell]:
+    """The worth of taking a weaker friend's place under fire."""
+    spare = energy - board["energy"][board["claimant"][cell]] - _RELIEF_MARGIN
+    if spare <= 0 or board["relieved"][cell]:
         return 0.0
-    if board["is_hot"][cell]:
-        threat = min(board["threat"][cell], 1.0)
-        return float(style["relief"] * max(more - _RELIEF_MARGIN, 0) * threat)
-    return float(style["handover"] * max(-more - _RELIEF_MARGIN, 0) * board["future"])
+    return float(style["relief"] * spare * min(board["threat"][cell], 1.0))
 
 
 @rule

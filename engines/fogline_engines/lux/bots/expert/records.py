@@ -77,7 +77,6 @@ BOARD = np.dtype(
         ("threat", "f4", CELLS),
         ("watched", "f4", CELLS),
         ("danger", "f4", CELLS),  # from 0 to 1: that a point tile will be fought over
-        ("is_hot", "u1", CELLS),  # it is dangerous enough to want the stronger of two units
         ("own_stack", "i2", CELLS),  # our units' energy there, and 1 for each
         ("corners", "f4", CORNERS),
         # Sites are the tiles that give or may give points.

@@ -20,10 +20,10 @@ from fogline_engines.lux.rules.parameters import MOVE_COST, SAP_COST, parameter
 #: A unit that holds a point tile plans no further ahead than this.
 _HOLDER_HORIZON = 12
 #: Prices are whole eighths. They and the span are bounded so that sums fit 16 bits.
-_PRICE_BITS, _MAX_PRICE, _MAX_MOVE_PRICE, _MAX_SPAN = 3, 12.0, 200, 56
+_PRICE_BITS, _MAX_PRICE, _MAX_MOVE_PRICE, _MAX_SPAN = 3, 16.0, 200, 56
 #: While a unit's route would strand it, it tries again with dearer energy, and at last only rests.
 #: Each try has the least price of energy, and the unit's ambition.
-_TRIES = (0.0, 1.0), (6.0, 1.0), (12.0, 1.0), (4.0, 0.0)
+_TRIES = (0.0, 1.0), (8.0, 1.0), (_MAX_PRICE, 1.0), (4.0, 0.0)
 _OFF_MAP = -30000
 #: Cells are numbered by column, so these keep a step up or down from leading into the next one.
 _ABOVE, _BELOW = (np.where(end == YS, _OFF_MAP, -_OFF_MAP).astype(np.int16) for end in (0, EDGE))

@@ -40,6 +40,8 @@ def value_lookouts(style: Record, memory: Record, knowledge: Record, board: Reco
             add_square(board, cell, seen_from, float(board["relic_chance"][cell]))
     sum_squares(board, board["lookout"][:])
     worth = style["search"] * board["learning"]
+    if knowledge["pairs_found"] == 0 or memory["relic_missed"]:
+        worth *= style["urgent_search"]
     for cell in range(CELLS):
         chance = max(board["lookout"][cell], 0.0)
         board["lookout"][cell] = worth * chance / (chance + style["search_half"])

@@ -8,7 +8,7 @@ from fogline_engines.kernels.kernel import Kernel
 from fogline_engines.lux.bots.expert.contacts import list_contacts, map_fields_of_fire
 from fogline_engines.lux.bots.expert.enemies import follow_enemies
 from fogline_engines.lux.bots.expert.goals import value_sites
-from fogline_engines.lux.bots.expert.grids import steps_between
+from fogline_engines.lux.bots.expert.grids import neighbour, steps_between
 from fogline_engines.lux.bots.expert.holders import locate_holders
 from fogline_engines.lux.bots.expert.records import BOARD, NOWHERE
 from fogline_engines.lux.bots.expert.routes import choose_moves
@@ -89,22 +89,47 @@ def _forget_units(memory: Record) -> None:
 
 
 @rule
+def _is_followed(memory: Record, board: Record, slot: int) -> bool:
+    """Whether the slot holds the unit that it did a step ago."""
+    cell, before = board["cell"][slot], wide(memory["own_cell"][slot])
+    return bool(cell != NOWHERE and before != NOWHERE and steps_between(cell, before) <= 1)
+
+
+@rule
+def _was_obeyed(memory: Record, board: Record) -> bool:
+    """As a teacher, the expert is asked about positions that other orders led to."""
+    for slot in range(SLOTS):
+        if _is_followed(memory, board, slot):
+            kind = wide(memory["action"][3 * slot])
+            ordered = neighbour(wide(memory["own_cell"][slot]), kind * (kind != SAP))
+            if board["cell"][slot] != ordered and board["walls"][ordered] == 0:
+                return False
+    return True
+
+
+@rule
 def _note_hits(memory: Record, board: Record) -> None:
     """See from our units' energy which were hit, and which saps were not played as chosen."""
+    obeyed, cost = _was_obeyed(memory, board), parameter(memory, SAP_COST)
     for slot in range(SLOTS):
-        cell, before = board["cell"][slot], wide(memory["own_cell"][slot])
-        if cell == NOWHERE or before == NOWHERE or steps_between(cell, before) > 1:
-            memory["goal"][slot] = NOWHERE  # the slot is empty, or holds a new unit
+        if not obeyed:
+            memory["action"][3 * slot] = STAY
+        if not _is_followed(memory, board, slot):
+            memory["goal"][slot] = NOWHERE
             continue
-        due = memory["own_energy"][slot] - (cell != before) * parameter(memory, MOVE_COST)
-        lost = min(due + board["gain"][cell], MAX_ENERGY) - board["energy"][slot]
+        cell, energy = board["cell"][slot], wide(memory["own_energy"][slot])
+        stayed = cell == memory["own_cell"][slot]
+        if stayed and not obeyed and energy >= cost:
+            continue  # a sap of its own would look like a hit
+        due = energy - (not stayed) * parameter(memory, MOVE_COST) + board["gain"][cell]
         if memory["action"][3 * slot] == SAP:
-            if cell == before and 2 * lost >= parameter(memory, SAP_COST):
-                lost -= parameter(memory, SAP_COST)
+            if 2 * (energy - board["energy"][slot]) >= cost:
+                due -= cost
             else:
                 memory["action"][3 * slot] = STAY
-        if cell == before and memory["own_threat"][slot] > 0:
+        lost = min(due, MAX_ENERGY) - board["energy"][slot]
+        if stayed and memory["own_threat"][slot] > 0:
             memory["threats_stood"] += memory["own_threat"][slot]
-            memory["saps_suffered"] += max(lost, 0) // max(parameter(memory, SAP_COST), 1)
+            memory["saps_suffered"] += max(lost, 0) // max(cost, 1)
         if lost >= _HIT:
             memory["hit_at"][cell] = board["step"]
