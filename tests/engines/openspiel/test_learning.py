@@ -10,6 +10,7 @@ from fogline_client import Match, Turn
 from fogline_client.openspiel import PolicyBot, SeatState, SpielBot
 from fogline_engines import BadConfig, Seed, get_game
 from fogline_engines.core.views import same
+from fogline_engines.training.episodes import Episodes
 
 
 @pytest.mark.parametrize(
