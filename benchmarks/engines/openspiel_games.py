@@ -77,9 +77,10 @@ def row(game):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=10)
-    matches = parser.parse_args().matches
-    games, corners = [get_game(f"openspiel.{name}") for name in FAMILY.names], 0
-    failed = []
+    parser.add_argument("names", nargs="*", help="check only these, and write no page")
+    arguments = parser.parse_args()
+    games = [get_game(f"openspiel.{name}") for name in arguments.names or FAMILY.names]
+    matches, corners, failed = arguments.matches, 0, []
     for game in games:
         try:
             checks.conform(game)
@@ -93,6 +94,8 @@ def main():
             print(f"{game.name} passes; its slowest step took {slowest * 1000:.0f} ms", flush=True)
     if failed:
         raise SystemExit(f"the page is not written, because of {', '.join(failed)}")
+    if arguments.names:
+        return
     by_reason = defaultdict(list)
     for name, reason in sorted(refusals().items()):
         by_reason[reason[0].upper() + reason[1:]].append(f"`{name}`")

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 from pydantic import Field, create_model, model_validator
 
 from fogline_engines.core.contract import Config
+from fogline_engines.core.registry import get_game
 from fogline_engines.openspiel.entry import Entry, Parameters
 from fogline_engines.openspiel.options import USUAL, Between, Option
 
@@ -13,9 +14,14 @@ _FILE_WORDS = ("file", "root")
 
 
 class OpenSpielConfig(Config):
+    game_name: ClassVar[str]
     entry: ClassVar[Entry]
     #: OpenSpiel's parameters that are no options here.
     closed: ClassVar[frozenset[str]]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle cannot find a class that `config_model` made by its name."""
+        return _read, (self.game_name, self.model_dump())
 
     @property
     def seat_count(self) -> int | None:
@@ -45,6 +51,10 @@ class OpenSpielConfig(Config):
         return self
 
 
+def _read(game_name: str, options: Parameters) -> Any:
+    return get_game(game_name).read_config(options)
+
+
 def options_of(entry: Entry) -> dict[str, Option]:
     if not entry.seats:
         return dict(entry.options)
@@ -53,7 +63,9 @@ def options_of(entry: Entry) -> dict[str, Option]:
     return {entry.seats_option: seats, **entry.options}
 
 
-def config_model(entry: Entry, defaults: Mapping[str, Any]) -> type[OpenSpielConfig]:
+def config_model(
+    game_name: str, entry: Entry, defaults: Mapping[str, Any]
+) -> type[OpenSpielConfig]:
     """`defaults` has all of OpenSpiel's parameters for the game."""
     fields: dict[str, Any] = {}
     for name, option in options_of(entry).items():
@@ -61,5 +73,6 @@ def config_model(entry: Entry, defaults: Mapping[str, Any]) -> type[OpenSpielCon
         annotation = option.annotation() | None if default is None else option.annotation()
         fields[name] = annotation, Field(default, description=option.description)
     model: type[OpenSpielConfig] = create_model("Options", __base__=OpenSpielConfig, **fields)
-    model.entry, model.closed = entry, frozenset(defaults.keys() - fields.keys())
+    model.game_name, model.entry = game_name, entry
+    model.closed = frozenset(defaults.keys() - fields.keys())
     return model

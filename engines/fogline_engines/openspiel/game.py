@@ -1,7 +1,6 @@
 """One of OpenSpiel's games behind the game contract."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from pathlib import Path
 from types import MappingProxyType
 from typing import Annotated, Any
@@ -15,11 +14,17 @@ from fogline_engines.core.guarded import GuardedGame
 from fogline_engines.core.text import Text
 from fogline_engines.errors import BadConfig
 from fogline_engines.openspiel.config import OpenSpielConfig, config_model
-from fogline_engines.openspiel.displays.base import who
+from fogline_engines.openspiel.displays.base import paragraphs, who
 from fogline_engines.openspiel.encoder import OpenSpielEncoder, TensorOptions
 from fogline_engines.openspiel.entry import Entry
 from fogline_engines.openspiel.state import OpenSpielState
-from fogline_engines.openspiel.variant import Kind, Variant, hides_something, tensors_of
+from fogline_engines.openspiel.variant import (
+    Kind,
+    Variant,
+    hides_something,
+    load_variant,
+    tensors_of,
+)
 from fogline_engines.training.tensors import Tensors
 
 _PAGES = Path(__file__).with_name("pages")
@@ -40,7 +45,7 @@ class OpenSpielGame(GuardedGame[OpenSpielConfig], Text):
         self.summary = entry.summary or self._declared(kind)
         least = max(kind.min_num_players, 2)
         self.seats = entry.seats or SeatRange(least, least, least)
-        self.config_model = config_model(entry, kind.parameter_specification)
+        self.config_model = config_model(self.name, entry, kind.parameter_specification)
         self.sample_configs = ({}, *entry.samples)
 
     def seat_range(self, config: OpenSpielConfig) -> SeatRange:
@@ -58,7 +63,7 @@ class OpenSpielGame(GuardedGame[OpenSpielConfig], Text):
         return OpenSpielState(self.variant(config, len(setups)), Chance(seed))
 
     def variant(self, config: OpenSpielConfig, seats: int) -> Variant:
-        return _variant(self, tuple(config.parameters(seats).items()))
+        return load_variant(self.short_name, tuple(config.parameters(seats).items()))
 
     def rules_text(self, config: Mapping[str, Any]) -> str:
         page = _PAGES / f"{self.short_name}.md"
@@ -69,14 +74,14 @@ class OpenSpielGame(GuardedGame[OpenSpielConfig], Text):
         return rules + (f"\nIn this match, {', '.join(options)}.\n" if options else "")
 
     def view_text(self, config: Mapping[str, Any], viewer: Viewer, view: View) -> str:
+        seat = viewer if isinstance(viewer, int) else None
         if viewer == "public" and "state" not in view:
             text = view.get("public", "" if view["over"] else _NOTHING_PUBLIC)
         else:
-            seat = viewer if isinstance(viewer, int) else None
             text = self.entry.display.describe(config, seat, view)
-        scores = [f"{who(seat)}: {score:zg}" for seat, score in enumerate(view.get("returns", ()))]
+        scores = [f"{who(each, seat)}: {it:zg}" for each, it in enumerate(view.get("returns", ()))]
         ending = f"The match is over. {', '.join(scores)}." if scores else ""
-        return "\n\n".join(filter(None, [text.strip("\n"), ending]))
+        return paragraphs(ending, text)
 
     def action_label(self, config: Mapping[str, Any], seat: int, view: View, action: Action) -> str:
         label: str = view["labels"][str(action)]
@@ -104,8 +109,3 @@ def make_game(name: str, entry: Entry) -> OpenSpielGame:
     theirs = entry.based_on or name
     kind = next(each for each in pyspiel.registered_games() if each.short_name == theirs)
     return (LearnableGame if tensors_of(kind, entry) else OpenSpielGame)(name, entry, kind)
-
-
-@lru_cache(maxsize=64)
-def _variant(game: OpenSpielGame, parameters: tuple[tuple[str, Any], ...]) -> Variant:
-    return Variant(game.short_name, game.entry, dict(parameters))

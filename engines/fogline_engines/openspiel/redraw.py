@@ -20,11 +20,29 @@ def method_of(variant: Variant) -> str | None:
 def redrawn(variant: Variant, state: Any, seat: int, chance: Chance) -> Any:
     match method_of(variant):
         case "resampled":
-            sampler = pyspiel.UniformProbabilitySampler(chance.below(2**31), 0.0, 1.0)
-            return state.resample_from_infostate(seat, sampler)
+            return _resampled(variant, state, seat, chance)
         case "varied":
             return _varied(variant, state, seat, chance)
     raise NotImplementedError("OpenSpiel cannot resample its states")
+
+
+def _resampled(variant: Variant, state: Any, seat: int, chance: Chance) -> Any:
+    """In Hearts, OpenSpiel may deal a hand from which an earlier play would have been illegal."""
+    sampler = pyspiel.UniformProbabilitySampler(chance.below(2**31), 0.0, 1.0)
+    for _ in range(_TRIES):
+        other = state.resample_from_infostate(seat, sampler)
+        if _is_legal(variant, other.history()):
+            return other
+    return state.clone()
+
+
+def _is_legal(variant: Variant, history: list[int]) -> bool:
+    state = variant.game.new_initial_state()
+    for action in history:
+        if action not in state.legal_actions():
+            return False
+        state.apply_action(action)
+    return True
 
 
 def _varied(variant: Variant, state: Any, seat: int, chance: Chance) -> Any:

@@ -80,7 +80,7 @@ class OpenSpielState(GuardedState):
             return view
         seat = None if viewer == "full" else viewer
         if self._display.moves_are_open:
-            view["moves"] = [[move.seat, move.label] for move in self._moves]
+            view["moves"] = [[*move] for move in self._moves]
         view |= self._display.facts(state, seat)
         if seat is not None:
             view |= variant.strings(state, seat) | variant.tensors(state, seat)
@@ -90,13 +90,22 @@ class OpenSpielState(GuardedState):
         return view
 
     def clone(self) -> Self:
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         twin.spiel, twin._chance = self.spiel.clone(), copy.deepcopy(self._chance)
         twin._last, twin._moves, twin._labelled = [*self._last], [*self._moves], {**self._labelled}
         return twin
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self.clone()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """OpenSpiel's own pickle loads the game again, which can take a second."""
+        return vars(self) | {"spiel": self.spiel.serialize()}
+
+    def __setstate__(self, kept: dict[str, Any]) -> None:
+        vars(self).update(kept)
+        self.spiel = self._variant.game.deserialize_state(kept["spiel"])
 
     def redraw_hidden(self, seat: int, chance: Chance) -> State:
         twin = self.clone()
@@ -122,7 +131,7 @@ class OpenSpielState(GuardedState):
         #: The latest step's moves, then its chance outcomes.
         self._last: list[Move] = []
         #: The seats' moves so far, in a game in which all see them.
-        self._moves: list[Move] = []
+        self._moves: list[tuple[int, str]] = []
 
     def _go_on(self) -> None:
         """Resolve chance, until some seat is to act or the match is over."""
@@ -136,9 +145,9 @@ class OpenSpielState(GuardedState):
         if self.spiel.is_chance_node():
             self._last.append(Move(None, action, self.spiel.action_to_string(action)))
         else:
-            self._last.append(move := self._named(self.spiel.current_player(), action))
+            self._last.append(move := self._named(seat := self.spiel.current_player(), action))
             if self._display.moves_are_open:
-                self._moves.append(move)
+                self._moves.append((seat, self._display.reported(self.spiel, seat, move.label)))
         self.spiel.apply_action(action)
 
     def _list_legal(self) -> None:

@@ -1,18 +1,23 @@
 """One of OpenSpiel's games, loaded with its parameters, and what it declares of itself."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyspiel
 
 from fogline_engines.core.contract import View
-from fogline_engines.openspiel.entry import Entry, Parameters
+from fogline_engines.openspiel.catalog import CATALOG
+from fogline_engines.openspiel.entry import Entry
 
 Kind = pyspiel.GameType
+ParameterItems: TypeAlias = tuple[tuple[str, Any], ...]
 TENSORS = ("information_state_tensor", "observation_tensor")
 #: The names in a view, and those of OpenSpiel's methods.
 _STRINGS = {"information_state": "information_state_string", "observation": "observation_string"}
+#: Asking any other game for its public observer gives nothing, or an error on stderr.
+_DECLARE_PUBLIC = ("coordinated_mp", "gin_rummy", "goofspiel", "kuhn_poker", "leduc_poker")
 
 
 def hides_something(kind: Any) -> bool:
@@ -26,8 +31,11 @@ def tensors_of(kind: Any, entry: Entry) -> list[str]:
 
 
 class Variant:
-    def __init__(self, name: str, entry: Entry, parameters: Parameters) -> None:
-        self.entry, self.game = entry, pyspiel.load_game(entry.based_on or name, parameters)
+    def __init__(self, name: str, parameters: ParameterItems) -> None:
+        self._made_from = name, parameters
+        self.entry = entry = CATALOG[name]
+        theirs = {key: _unmistakable(value) for key, value in parameters}
+        self.game = pyspiel.load_game(entry.based_on or name, theirs)
         kind = self.game.get_type()
         self.seats: int = self.game.num_players()
         self.hidden = hides_something(kind)
@@ -52,6 +60,9 @@ class Variant:
         #: Reads the public observation, in a game that hides something and declares one.
         self.public_string = _public_reader(self.game) if self.hidden else None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load_variant, self._made_from
+
     def strings(self, state: Any, seat: int) -> dict[str, str]:
         return {field: getattr(state, method)(seat) for field, method in self._strings.items()}
 
@@ -59,8 +70,17 @@ class Variant:
         return {name: _sparse(getattr(state, name)(seat)) for name in self._tensors}
 
 
+@lru_cache(maxsize=64)
+def load_variant(name: str, parameters: ParameterItems) -> Variant:
+    return Variant(name, parameters)
+
+
+def _unmistakable(value: object) -> object:
+    """Without a space, `load_game` would take a list of one in a view's `game` for a number."""
+    return f"{value} " if isinstance(value, str) and value.isdigit() else value
+
+
 def _public_reader(game: Any) -> Callable[[Any], str] | None:
-    # Asking any other game for this observer gives nothing, or an error on stderr.
     if game.get_type().short_name not in _DECLARE_PUBLIC:
         return None
     public = pyspiel.IIGObservationType(
@@ -68,9 +88,6 @@ def _public_reader(game: Any) -> Callable[[Any], str] | None:
     )
     observation = pyspiel._Observation(game, game.make_observer(public, {}))
     return lambda state: observation.string_from(state, 0)
-
-
-_DECLARE_PUBLIC = ("coordinated_mp", "gin_rummy", "goofspiel", "kuhn_poker", "leduc_poker")
 
 
 def _sparse(numbers: list[float]) -> dict[str, Any]:

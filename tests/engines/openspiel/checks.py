@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import random
 import resource
 import tempfile
@@ -48,7 +49,7 @@ def check_returns(game, matches):
             else:
                 assert (move["seat"] is None) == theirs.is_chance_node()
                 theirs.apply_action_with_legality_check(move["action"])
-        standing = state.standing()
+        standing = pickle.loads(pickle.dumps(state)).standing()
         assert theirs.is_terminal()
         assert list(standing.scores) == theirs.returns()
         by_side = set(zip(standing.sides, standing.scores, strict=True))
@@ -134,6 +135,7 @@ def _play(game, options, seed):
     public, seats = game.public_config(config), game.seat_range(config).default
     began, slowest = time.process_time(), 0.0
     state = game.start(config, Seed.of(seed), [None] * seats)
+    pyspiel.load_game(state.view("public")["game"])  # as a bot does
     for _ in range(MAX_CORNER_STEPS):
         for viewer in state.to_act[:2] or [*range(seats), "public", "full"]:
             game.view_text(public, viewer, state.view(viewer))

@@ -124,7 +124,8 @@ def test_dark_chess_marks_no_check_on_an_unseen_king():
     assert "Qh5+" in [theirs.action_to_string(action) for action in theirs.legal_actions()]
     assert "d1h5" in table.labels and all(re.fullmatch(r"([a-h]\d){2}", it) for it in table.labels)
     assert "8  ? ? ? ? ? ? ? ?" in table.text(1) and "You are White" in table.text(1)
-    assert table.play("d1h5", "a7a6", "h5e8").state.standing().ranks == (2, 1)
+    assert table.play("d1h5", "f5e4", "h5e8").state.standing().ranks == (2, 1)
+    assert "You have lost: k." in table.text(0) and "You have lost: P." in table.text(1)
 
 
 @pytest.mark.parametrize("name", ["holdem", "hearts", "hanabi", "dou_dizhu", "battleship"])
@@ -133,7 +134,7 @@ def test_spectators_get_nothing_that_is_not_declared_public(name):
     opening = table.state.view("public")
     assert opening.keys() == {"game", "seats", "action_count", "over"}
     for _ in range(2):
-        table.state.apply({(seat := table.state.to_act[0]): table.state.legal(seat)[-1]})
+        table.state.apply({(seat := table.state.to_act[0]): table.state.legal(seat)[1]})
     assert table.state.view("public") == opening and "nothing public" in table.text("public")
 
 
@@ -163,17 +164,54 @@ def test_hearts_shows_the_hand_that_openspiel_has():
         assert held == len(view["hands"][seat])
         assert {label.split()[1] for label in table.labels} <= {*view["hands"][seat]}
         table.state.apply({seat: rng.choice(table.state.legal(seat))})
+    takers = re.findall(r"taken by Seat (\d)", table.text(0))[::-1]
+    leaders = [str(trick[0][0]) for trick in table.state.view(0)["tricks"]]
+    assert takers[:-1] == leaders[1:] and len(takers) == 13
 
 
 def test_battleship_draws_the_ships_and_shots():
     table = start("battleship", board_width=3, board_height=2, ship_sizes=[2], num_shots=3)
     table.play("place across from B1", "place down from A1", "shoot A2", "shoot C1")
-    assert table.text(0).splitlines()[1:4] == [
+    assert table.text(0).splitlines()[4:8] == [
+        "Your shots   Your fleet",
         "   A B C        A B C",
-        " 1 . # X      1 . . .",
-        " 2 . . .      2 X . .",
+        " 1 . . .      1 . # X",
+        " 2 X . .      2 . . .",
     ]
     assert table.play("shoot A1").state.standing().scores == (1, -1)
+    assert table.text(0).startswith("The match is over. Seat 0 (you): 1, Seat 1: -1.")
+
+
+def test_battleship_counts_a_wreck_once():
+    table = start("battleship", board_width=3, board_height=3, ship_sizes=[2, 1], num_shots=9)
+    table.play(*["place across from A1"] * 2, *["place across from A3"] * 2)
+    table.play("shoot A1", "shoot C2", "shoot B1", "shoot C2", "shoot A1")
+    assert "Shots left: 6. Ships that you sank: 1 of 2." in table.text(0)
+
+
+def test_hanabi_says_what_each_move_showed():
+    table, rng = start("hanabi", 3, seed=1), random.Random(1)
+
+    def lives():
+        return int(re.search(r"Lives: (\d)", table.text(0))[1])
+
+    while to_act := table.state.to_act:
+        before, hands = lives(), table.text("full").split("Seat 0:\n")[1].split("Seat")
+        hands = [re.findall(r"Card \d: (..)", hand) for hand in hands]
+        table.play(label := rng.choice(table.labels))
+        verb, what, *_, number = label.split()
+        if verb == "Hint":
+            marked = [what[0].upper() in face for face in hands[int(number)]]
+            shown = "cards? " + ", ".join(str(at) for at, it in enumerate(marked, 1) if it)
+        else:
+            shown = hands[to_act[0]][int(number) - 1] + ", a life lost" * (before - lives())
+        assert re.fullmatch(rf"{label} \({shown}\)", table.state.view(0)["moves"][-1][1])
+
+
+def test_gin_rummy_names_the_upcard_that_was_taken():
+    table = start("gin_rummy")
+    upcard = re.search(r"Upcard: (\S+)", table.text(1))[1]
+    assert f"Seat 0: Draw upcard ({upcard})" in table.play("draw upcard").text(1)
 
 
 def test_a_clone_goes_on_as_its_original_and_shares_nothing():
@@ -183,6 +221,11 @@ def test_a_clone_goes_on_as_its_original_and_shares_nothing():
     assert table.state.view("full") == before
     table.play_out()
     assert table.state.view("full") == twin.state.view("full")
+
+
+def test_a_list_of_one_leaves_a_game_that_bots_can_load():
+    theirs = pyspiel.load_game(start("nim", pile_sizes=[5]).state.view(0)["game"])
+    assert len(theirs.new_initial_state().legal_actions()) == 5
 
 
 def test_holdem_for_three_is_not_resampled_by_openspiel_which_would_crash():

@@ -1,5 +1,8 @@
 """OpenSpiel's tensors in the adapters, and its policies and bots in a seat."""
 
+import copy
+import pickle
+
 import numpy as np
 import pyspiel
 import pytest
@@ -8,7 +11,8 @@ from open_spiel.python import policy as policies
 
 from fogline_client import Match, Turn
 from fogline_client.openspiel import PolicyBot, SeatState, SpielBot
-from fogline_engines import BadConfig, Seed, get_game
+from fogline_engines import BadConfig, Seed, get_game, make_batch
+from fogline_engines.adapters import AECEnv, GymEnv, make_vector_env
 from fogline_engines.core.views import same
 from fogline_engines.training.episodes import Episodes
 
@@ -41,7 +45,34 @@ def test_a_missing_tensor_is_refused():
     with pytest.raises(BadConfig, match="no information_state tensor; it has observation"):
         Episodes("openspiel.hanabi", tensor="information_state")
     with pytest.raises(BadConfig, match="has no tensors"):
-        Episodes("openspiel.cribbage")
+        GymEnv("openspiel.cribbage")
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+@pytest.mark.parametrize("name", ["leduc_poker", "goofspiel"])
+def test_a_copy_of_an_environment_goes_on_as_the_original(name, copied):
+    def rest_of(env, seen):
+        steps = []
+        while not steps or not steps[-1][2]:
+            seen, *told, _ = env.step(np.flatnonzero(seen["action_mask"])[-1])
+            steps.append((seen["observation"].tolist(), *told))
+        return steps
+
+    env = GymEnv(f"openspiel.{name}", seat=1, config={"players": 3})
+    first, _ = env.reset(seed=3)
+    assert rest_of(copied(env), first) == rest_of(env, first)
+
+
+def test_a_batch_and_a_vector_play_as_single_environments_do():
+    batch = make_batch("openspiel.kuhn_poker", 4, players=3)
+    assert batch.obs["observation"].shape == (4, 3, 17)
+    batch.reset()
+    for _ in range(3):
+        step = batch.step(np.ones((4, 3), np.int64))
+    assert step.done.all() and np.sort(step.rewards).tolist() == [[-2, -2, 4]] * 4
+    seen, _ = make_vector_env("openspiel.hanabi", 2).reset(seed=5)
+    alone, _ = GymEnv("openspiel.hanabi").reset(seed=6)
+    assert seen["observation"][1].tolist() == alone["observation"].tolist()
 
 
 @pytest.mark.slow
@@ -49,9 +80,6 @@ def test_a_missing_tensor_is_refused():
 def test_the_adapters_pass_their_libraries_own_tests():
     from gymnasium.utils.env_checker import check_env
     from pettingzoo.test import api_test
-
-    from fogline_engines.adapters.multi_agent import AECEnv
-    from fogline_engines.adapters.single_agent import GymEnv
 
     api_test(AECEnv("openspiel.holdem", seats=3), num_cycles=30)
     check_env(GymEnv("openspiel.liars_dice"), skip_render_check=True)

@@ -22,6 +22,10 @@ class Display:
         """From OpenSpiel's label for an action."""
         return theirs
 
+    def reported(self, state: Any, seat: int, label: str) -> str:
+        """An open move that is about to be made, with what it shows to every seat."""
+        return label
+
     def abridged(self, labels: list[str]) -> list[str]:
         """The labels as a prompt lists them."""
         return labels

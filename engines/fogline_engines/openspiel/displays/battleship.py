@@ -23,30 +23,32 @@ class Battleship(Display):
     def describe(self, config: Mapping[str, Any], seat: int | None, view: View) -> str:
         key = "# is a ship, X a hit and o a miss."
         if seat is None:
-            return paragraphs(_grids(view["state"], who(0), who(1)), key)
+            return paragraphs(_side_by_side(*_grids(view["state"], who(0), who(1))), key)
+        fleet, targets = _grids(view["observation"], "Your fleet", "Your shots")
         history, sizes = view["information_state"], numbers_in(config["ship_sizes"])
         placed = len(re.findall("/[hv]_", history))
         shots = re.findall(r"/shot_(\d+)_(\d+):(.)", history)
         if placed < len(sizes):
-            news = [f"Place ship {placed + 1} of {len(sizes)}, which is {sizes[placed]} long."]
-        else:
-            sunk = len({(row, column) for row, column, outcome in shots if outcome == "S"})
-            left = config["num_shots"] - len(shots)
-            news = [f"The ships are {', '.join(map(str, sizes))} long. You have {left} shots left."]
-            news += [f"Your shots at {sunk} cells were answered with “sunk”."] * bool(sunk)
+            task = f"Place ship {placed + 1} of {len(sizes)}, which is {sizes[placed]} long."
+            return paragraphs(task, fleet, key)
+        # Any later shot at a wreck is answered with "sunk" too.
+        firsts = {(row, column): outcome for row, column, outcome in reversed(shots)}
+        sunk, left = [*firsts.values()].count("S"), config["num_shots"] - len(shots)
+        news = [f"Shots left: {left}. Ships that you sank: {sunk} of {len(sizes)}."]
         for row, column, outcome in shots[-1:]:
             news.append(f"Your last shot, at {_cell(row, column)}, was {_OUTCOMES[outcome]}.")
         for row, column in re.findall(r"/oppshot_(\d+)_(\d+)", history)[-1:]:
             news.append(f"Their last shot was at {_cell(row, column)}.")
-        return paragraphs(_grids(view["observation"], "Your fleet", "Your shots"), key, news)
+        lengths = f"The ships are {', '.join(map(str, sizes))} long."
+        return paragraphs(news, _side_by_side(targets, fleet), [key, lengths])
 
 
 def _cell(row: str, column: str) -> str:
     return f"{ascii_uppercase[int(column)]}{int(row) + 1}"
 
 
-def _grids(text: str, *titles: str) -> list[str]:
-    """The two boards in one of OpenSpiel's strings, side by side."""
+def _grids(text: str, *titles: str) -> list[list[str]]:
+    """The lines of the two boards in one of OpenSpiel's strings."""
     rows = re.findall(r"\|(.*)\|", text)
     height, boards = len(rows) // 2, []
     for title, board in zip(titles, (rows[:height], rows[height:]), strict=True):
@@ -55,5 +57,9 @@ def _grids(text: str, *titles: str) -> list[str]:
             marks = (_MARKS.get(mark, "X" if mark.isupper() else "#") for mark in row)
             lines.append(f"{number:2} {' '.join(marks)}")
         boards.append(lines)
+    return boards
+
+
+def _side_by_side(*boards: list[str]) -> list[str]:
     width = max(map(len, boards[0]))
     return [f"{left:{width}}   {right}" for left, right in zip(*boards, strict=True)]

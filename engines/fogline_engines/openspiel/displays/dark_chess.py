@@ -1,13 +1,15 @@
 """Dark chess in words."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from fogline_engines.core.contract import View
-from fogline_engines.openspiel.displays.base import Display, paragraphs
+from fogline_engines.openspiel.displays.base import Display, listed, paragraphs
 
 _SIZE, _FILES = 8, "abcdefgh"
+_ARMY = Counter("KQRRBBNNPPPPPPPP")
 
 
 class DarkChess(Display):
@@ -26,8 +28,16 @@ class DarkChess(Display):
         notes = ["White's pieces are in capitals."]
         if seat is not None:
             notes = [f"You are {'Black' if _is_black(seat) else 'White'}.", *notes, "? is unseen."]
+            notes.append(f"You have lost: {_lost(pieces, seat)}.")
         turn = "" if view["over"] else f"{'White' if mover == 'w' else 'Black'} is to move."
         return paragraphs([*rows, f"   {' '.join(_FILES[::way])}"], [" ".join(notes), turn])
+
+
+def _lost(pieces: str, seat: int) -> str:
+    """A piece more than the army began with stands for a pawn that was promoted."""
+    own = Counter(filter(str.isupper, pieces.swapcase() if _is_black(seat) else pieces))
+    lost = _ARMY - own - Counter(P=(own - _ARMY).total())
+    return listed(it.lower() if _is_black(seat) else it for it in lost.elements())
 
 
 def _is_black(seat: int | None) -> bool:

@@ -44,7 +44,8 @@ class DouDizhu(Display):
             bid = [label for _, label in view["moves"] if label.startswith("Bid")][-1]
             table = [f"The landlord's bid: {bid[-1]}", f"Played so far: {listed(view['played'])}"]
             plays = [move for move in view["moves"][-2:] if not move[1].startswith(("Pass", "Bid"))]
-            table += [f"To beat: {label}, by {who(by, seat)}" for by, label in plays[-1:]]
+            if plays and not view["over"]:
+                table.append(f"To beat: {plays[-1][1]}, by {who(plays[-1][0], seat)}")
         return paragraphs(seats, table, latest_moves(view["moves"], seat))
 
 

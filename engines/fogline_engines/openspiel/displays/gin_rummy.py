@@ -38,6 +38,11 @@ class GinRummy(Display):
             return f"Meld {listed(cards)}"
         return f"{'Lay off' if state.current_phase().name == 'LAYOFF' else 'Discard'} {cards[0]}"
 
+    def reported(self, state: Any, seat: int, label: str) -> str:
+        if label != "Draw upcard":
+            return label
+        return f"{label} ({listed(_cards(after('Upcard:', str(state))))})"
+
     def describe(self, config: Mapping[str, Any], seat: int | None, view: View) -> str:
         text = view["state" if seat is None else "observation"]
         table = [
@@ -48,7 +53,7 @@ class GinRummy(Display):
         ]
         seats = [_hand(text, each, seat) for each in (0, 1)]
         task = _PHASES[after("Phase:", text)] if view.get("labels") else ""
-        return paragraphs(*seats, table, latest_moves(view["moves"], seat), task)
+        return paragraphs(task, *seats, table, latest_moves(view["moves"], seat))
 
 
 def _hand(text: str, of: int, seat: int | None) -> list[str]:

@@ -30,6 +30,17 @@ class Hanabi(Display):
         told = who((seat + int(offset)) % state.num_players())
         return f"Hint {_COLORS.get(value, value)} to {told}"
 
+    def reported(self, state: Any, seat: int, label: str) -> str:
+        text, (verb, *words) = str(state), label.split()
+        hands = [[face for face, *_ in cards] for cards in _hands(text)]
+        if verb == "Hint":
+            value, hand = words[0][0].upper(), hands[int(words[-1])]
+            places = [str(place) for place, face in enumerate(hand, 1) if value in face]
+            return f"{label} (card{'s' * (len(places) > 1)} {', '.join(places)})"
+        face = hands[seat][int(words[-1]) - 1]
+        is_next = f"{face[0]}{int(face[1]) - 1}" in after("Fireworks:", text).split()
+        return f"{label} ({face}{', a life lost' * (verb == 'Play' and not is_next)})"
+
     def describe(self, config: Mapping[str, Any], seat: int | None, view: View) -> str:
         text = view["state" if seat is None else "observation"]
         fireworks = (f"{_COLORS[color]} {top}" for color, top in after("Fireworks:", text).split())
@@ -41,10 +52,15 @@ class Hanabi(Display):
         ]
         hands = []
         # A seat is told the hands in the order of play, from its own.
-        for offset, hand in enumerate(after("Hands:", text, "Deck size").split("-----")):
+        for offset, hand in enumerate(_hands(text)):
             cards = [
                 f"  Card {place}: {face.replace('XX', '??')}   may be {colors:5} {ranks}"
-                for place, (face, colors, ranks) in enumerate(_CARD.findall(hand), 1)
+                for place, (face, colors, ranks) in enumerate(hand, 1)
             ]
             hands.append([f"{who(((seat or 0) + offset) % view['seats'], seat)}:", *cards])
-        return paragraphs(table, *hands, latest_moves(view["moves"], seat))
+        # One round: what has happened since the seat's own move.
+        return paragraphs(table, latest_moves(view["moves"][-view["seats"] :], seat), *hands)
+
+
+def _hands(text: str) -> list[list[tuple[str, str, str]]]:
+    return [_CARD.findall(hand) for hand in after("Hands:", text, "Deck size").split("-----")]

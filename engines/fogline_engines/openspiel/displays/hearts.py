@@ -54,12 +54,19 @@ class Hearts(Display):
             to, by = who((seat + direction) % _SEATS), who((seat - direction) % _SEATS)
             passing.append(f"You pass {_PASSED} cards to {to}: {_named(passed)}")
             passing += [f"From {by} you got: {_named(received)}"] if received else []
-        tricks = [
-            f"Trick {number}: {', '.join(f'{played} by {who(by)}' for by, played in trick)}"
-            for number, trick in enumerate(view["tricks"], 1)
-        ]
+        # The latest first, so that it stands beside the hand.
+        tricks = [_trick(number, trick) for number, trick in enumerate(view["tricks"], 1)][::-1]
         points = ", ".join(f"{who(each, seat)}: {it}" for each, it in enumerate(view["points"]))
-        return paragraphs(hands, passing, tricks, f"Points taken. {points}")
+        return paragraphs(hands, tricks[:2], f"Points taken. {points}", passing, tricks[2:])
+
+
+def _trick(number: int, plays: list[tuple[int, str]]) -> str:
+    cards = ", ".join(f"{played} by {who(by)}" for by, played in plays)
+    if len(plays) < _SEATS:
+        return f"Trick {number}, so far: {cards}"
+    led = plays[0][1][-1]
+    taker, _ = max(plays, key=lambda play: (play[1][-1] == led, _NUMBERS[play[1]]))
+    return f"Trick {number}, taken by {who(taker)}: {cards}"
 
 
 def _first_play(state: Any) -> int:
@@ -68,6 +75,9 @@ def _first_play(state: Any) -> int:
 
 def _card(number: int) -> str:
     return card(_RANKS[number // 4], _SUITS[number % 4])
+
+
+_NUMBERS = {_card(number): number for number in range(_CARDS)}
 
 
 def _named(cards: list[tuple[str, str]]) -> str:
