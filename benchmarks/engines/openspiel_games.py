@@ -3,21 +3,28 @@
 import argparse
 from collections import defaultdict
 
+import pyspiel
+
 from fogline_engines import get_game
 from fogline_engines.openspiel import FAMILY
 from fogline_engines.openspiel.config import options_of
 from fogline_engines.openspiel.family import VERSION, refusals
 from fogline_engines.openspiel.options import Between, NumberList, OneOf
-from fogline_engines.openspiel.redraw import method_of
+from fogline_engines.openspiel.redraw import is_resampled, why_unchecked
+from fogline_engines.openspiel.variant import hides_something
 from fogline_engines.training.tensors import Tensors
 from tests.engines.openspiel import checks
 from tests.harness import ROOT
 
 PAGE = """# OpenSpiel's games
 
-Fogline accepts {accepted} games of [OpenSpiel](openspiel.md) {version}, and refuses {refused}.
-Of the accepted, {hidden} have hidden information. `python -m benchmarks.engines.openspiel_games`
-writes this page, and only if each of them passes three checks:
+[OpenSpiel](openspiel.md) {version} has {all} games. Of those, {loading} load with their default
+parameters and are no mean-field games, and {loading_hidden} of these have hidden information.
+Fogline accepts {accepted} of the {loading}, {hidden} of them with hidden information, and adds the
+preset `holdem`. It [refuses](#refused) all others.
+
+`python -m benchmarks.engines.openspiel_games` writes this page, and only if each accepted game
+passes three checks:
 
 - It passes [conformance](../adding-a-game.md) with its least, usual and most seats.
 - In {matches} random matches, its scores are the returns that OpenSpiel alone gives for the same
@@ -29,7 +36,8 @@ writes this page, and only if each of them passes three checks:
 
 [Secrecy](openspiel.md#secrets) was checked with states that OpenSpiel *resampled*, or whose history
 was *varied*. An *open* game hides nothing with its usual options. Spectators get *all* of such a
-game, the *public* observation of one that declares it, and *nothing* of any other.
+game, the *public* observation of one that declares it, and *nothing* of any other. With `imp_info`,
+`goofspiel` hides its bids: spectators then get its public observation, and secrecy was not checked.
 
 | `openspiel.NAME` | Seats | Secrecy | Spectators | Tensors | Judged by | Options |
 |---|---|---|---|---|---|---|
@@ -37,8 +45,8 @@ game, the *public* observation of one that declares it, and *nothing* of any oth
 
 ## Refused
 
-| Reason | Games |
-|---|---|
+| Reason | Of the {loading} | Games |
+|---|--:|---|
 {reasons}
 """
 
@@ -59,7 +67,9 @@ def row(game):
     variant = game.variant(game.config_model(), usual)
     secrecy, spectators = "open", "all"
     if variant.hidden:
-        secrecy = method_of(variant) or "**not checked**"
+        secrecy = "resampled" if is_resampled(variant) else "varied"
+        if reason := why_unchecked(variant):
+            secrecy = f"**not checked**: {reason}"
         spectators = "public" if variant.public_string else "nothing"
     options = options_of(game.entry).items()
     cells = (
@@ -96,21 +106,36 @@ def main():
         raise SystemExit(f"the page is not written, because of {', '.join(failed)}")
     if arguments.names:
         return
+    (ROOT / "docs/games/openspiel-games.md").write_text(page(games, matches, corners), "utf-8")
+
+
+def page(games, matches, corners):
+    kinds = pyspiel.registered_games()
+    loading = {
+        kind.short_name: hides_something(kind)
+        for kind in kinds
+        if kind.default_loadable and kind.dynamics != pyspiel.GameType.Dynamics.MEAN_FIELD
+    }
+    accepted = loading.keys() & FAMILY.names
     by_reason = defaultdict(list)
     for name, reason in sorted(refusals().items()):
-        by_reason[reason[0].upper() + reason[1:]].append(f"`{name}`")
-    page = PAGE.format(
+        by_reason[reason[0].upper() + reason[1:]].append(name)
+    return PAGE.format(
         version=VERSION,
-        accepted=len(games),
-        hidden=sum(game.has_hidden_state for game in games),
-        refused=len(refusals()),
+        all=len(kinds),
+        loading=len(loading),
+        loading_hidden=sum(loading.values()),
+        accepted=len(accepted),
+        hidden=sum(loading[name] for name in accepted),
         matches=matches,
         corners=corners,
         steps=checks.MAX_CORNER_STEPS,
         rows="\n".join(map(row, games)),
-        reasons="\n".join(f"| {why}. | {', '.join(names)} |" for why, names in by_reason.items()),
+        reasons="\n".join(
+            f"| {why}. | {len(loading.keys() & names)} | `{'`, `'.join(names)}` |"
+            for why, names in by_reason.items()
+        ),
     )
-    (ROOT / "docs/games/openspiel-games.md").write_text(page, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -181,7 +181,7 @@ _HIDDEN = {
         },
         seats=SeatRange(2, 4, 2),
     ),
-    "colored_trails": Entry(resamples_up_to=3),
+    "colored_trails": Entry(unchecked="it has only ten deals, and the board tells which it is"),
     "coop_box_pushing": _options(horizon=_HORIZON, fully_observable=Flag()),
     "coordinated_mp": Entry(),
     "crazy_eights": Entry(
@@ -201,10 +201,16 @@ _HIDDEN = {
     ),
     "first_sealed_auction": Entry({"max_value": Between(1, 100)}, seats=SeatRange(2, 10, 2)),
     "go_fish": Entry(
-        _flags("ask_after_empty_draw end_on_first_out most_books_wins"), seats=SeatRange(2, 6, 2)
+        _flags("ask_after_empty_draw end_on_first_out most_books_wins"),
+        seats=SeatRange(2, 6, 2),
+        max_steps=2000,
     ),
     # Its information state lists every try so far, and a match may have thousands.
-    "kriegspiel": Entry(_flags("threefold_repetition"), withheld=frozenset({"information_state"})),
+    "kriegspiel": Entry(
+        _flags("threefold_repetition"),
+        withheld=frozenset({"information_state"}),
+        tensor_tells_more=True,
+    ),
     "kuhn_poker": Entry(
         seats=SeatRange(2, 10, 2),
         summary="One card each, and one round of betting one chip. The highest card wins.",

@@ -37,3 +37,6 @@ class OpenSpielEncoder(Encoder[TensorOptions]):
 
     def reward(self, before: View, after: View, acted: bool) -> float:
         return float(after["score"] - before["score"])
+
+    def truncated(self, view: View) -> bool:
+        return bool(view["cut_short"])

@@ -37,5 +37,11 @@ class Entry:
     withheld: frozenset[str] = frozenset()
     #: The most seats with which OpenSpiel can resample a state. With more, some games crash.
     resamples_up_to: int = 0
+    #: Why no other state can be made that a seat cannot tell apart, if that is so.
+    unchecked: str | None = None
+    #: Whether OpenSpiel's tensor tells a seat something that its strings do not.
+    tensor_tells_more: bool = False
+    #: For a game that OpenSpiel lets go on for ever: the steps after which a match is cut short.
+    max_steps: int | None = None
     #: Further options with which the conformance suite plays it.
     samples: Sequence[Mapping[str, Any]] = ()

@@ -80,7 +80,8 @@ class OpenSpielGame(GuardedGame[OpenSpielConfig], Text):
         else:
             text = self.entry.display.describe(config, seat, view)
         scores = [f"{who(each, seat)}: {it:zg}" for each, it in enumerate(view.get("returns", ()))]
-        ending = f"The match is over. {', '.join(scores)}." if scores else ""
+        how = "was cut short, since it went on too long" if view.get("cut_short") else "is over"
+        ending = f"The match {how}. {', '.join(scores)}." if scores else ""
         return paragraphs(ending, text)
 
     def action_label(self, config: Mapping[str, Any], seat: int, view: View, action: Action) -> str:

@@ -10,20 +10,21 @@ from fogline_engines.openspiel.variant import Variant
 _TRIES = 40
 
 
-def method_of(variant: Variant) -> str | None:
-    """How states are redrawn: OpenSpiel "resamples" them, or their history is "varied"."""
-    if variant.seats <= variant.entry.resamples_up_to:
-        return "resampled"
-    return None if variant.simultaneous else "varied"
+def why_unchecked(variant: Variant) -> str | None:
+    if variant.simultaneous:
+        return "its seats move at once, and OpenSpiel cannot resample its states"
+    return variant.entry.unchecked
+
+
+def is_resampled(variant: Variant) -> bool:
+    """Whether OpenSpiel redraws its states. Otherwise their history is varied."""
+    return variant.seats <= variant.entry.resamples_up_to
 
 
 def redrawn(variant: Variant, state: Any, seat: int, chance: Chance) -> Any:
-    match method_of(variant):
-        case "resampled":
-            return _resampled(variant, state, seat, chance)
-        case "varied":
-            return _varied(variant, state, seat, chance)
-    raise NotImplementedError("OpenSpiel cannot resample its states")
+    if reason := why_unchecked(variant):
+        raise NotImplementedError(reason)
+    return (_resampled if is_resampled(variant) else _varied)(variant, state, seat, chance)
 
 
 def _resampled(variant: Variant, state: Any, seat: int, chance: Chance) -> Any:
@@ -79,5 +80,7 @@ def _varied(variant: Variant, state: Any, seat: int, chance: Chance) -> Any:
 
 
 def _seen(variant: Variant, state: Any, seat: int) -> tuple[int, object]:
-    player = state.current_player()
-    return player, variant.strings(state, seat) if player >= 0 else None
+    if (player := state.current_player()) < 0:
+        return player, None
+    tensors = variant.tensors(state, seat) if variant.entry.tensor_tells_more else {}
+    return player, variant.strings(state, seat) | tensors

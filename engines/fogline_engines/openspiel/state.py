@@ -70,7 +70,7 @@ class OpenSpielState(GuardedState):
         variant, state = self._variant, self.spiel
         view: View = variant.facts | {"over": not self._legal}
         if not self._legal:
-            view["returns"] = state.returns()
+            view |= {"returns": state.returns(), "cut_short": not state.is_terminal()}
         if viewer == "full" or not variant.hidden:
             last = [move._asdict() for move in self._last]
             view |= {"state": str(state), "step": self._step, "last": last}
@@ -154,7 +154,8 @@ class OpenSpielState(GuardedState):
         state = self.spiel
         seats = range(self.seat_count) if state.is_simultaneous_node() else [state.current_player()]
         legal = {seat: sorted(set(state.legal_actions(seat))) for seat in seats if seat >= 0}
-        self._legal = {seat: tuple(ids) for seat, ids in legal.items() if ids}
+        has_time = self._step < self._variant.max_steps
+        self._legal = {seat: tuple(ids) for seat, ids in legal.items() if ids and has_time}
         self._labelled: dict[int, dict[int, str]] = {}
 
     def _named(self, seat: int, action: int) -> Move:

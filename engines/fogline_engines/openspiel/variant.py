@@ -16,6 +16,8 @@ ParameterItems: TypeAlias = tuple[tuple[str, Any], ...]
 TENSORS = ("information_state_tensor", "observation_tensor")
 #: The names in a view, and those of OpenSpiel's methods.
 _STRINGS = {"information_state": "information_state_string", "observation": "observation_string"}
+#: OpenSpiel's own bound on a match's length is too low in some games, and not kept to in others.
+_MAX_STEPS = 20_000
 #: Asking any other game for its public observer gives nothing, or an error on stderr.
 _DECLARE_PUBLIC = ("coordinated_mp", "gin_rummy", "goofspiel", "kuhn_poker", "leduc_poker")
 
@@ -42,6 +44,7 @@ class Variant:
         self.simultaneous: bool = kind.dynamics == Kind.Dynamics.SIMULTANEOUS
         self.cooperative: bool = entry.cooperative or kind.utility == Kind.Utility.IDENTICAL
         self.rewards_on_the_way: bool = kind.reward_model == Kind.RewardModel.REWARDS
+        self.max_steps: int = entry.max_steps or max(self.game.max_game_length(), _MAX_STEPS)
         self.score_range: tuple[float, float] | None = None
         if entry.by_score or self.cooperative:
             self.score_range = self.game.min_utility(), self.game.max_utility()

@@ -118,10 +118,8 @@ def test_dark_hex_does_not_count_the_other_seats_failed_tries():
     assert plain.state.view(0) == failing.state.view(0)
 
 
-def test_dark_chess_marks_no_check_on_an_unseen_king():
+def test_dark_chess_names_moves_by_their_squares_and_lists_what_was_lost():
     table = start("dark_chess").play("e2e4", "f7f5")
-    theirs = table.state.spiel
-    assert "Qh5+" in [theirs.action_to_string(action) for action in theirs.legal_actions()]
     assert "d1h5" in table.labels and all(re.fullmatch(r"([a-h]\d){2}", it) for it in table.labels)
     assert "8  ? ? ? ? ? ? ? ?" in table.text(1) and "You are White" in table.text(1)
     assert table.play("d1h5", "f5e4", "h5e8").state.standing().ranks == (2, 1)
@@ -221,6 +219,15 @@ def test_a_clone_goes_on_as_its_original_and_shares_nothing():
     assert table.state.view("full") == before
     table.play_out()
     assert table.state.view("full") == twin.state.view("full")
+
+
+def test_a_match_that_openspiel_would_never_end_is_cut_short():
+    table = start("go_fish", seed=0)
+    for _ in range(2000):
+        (seat,) = table.state.to_act
+        table.state.apply({seat: table.state.default_action(seat)})
+    assert table.state.to_act == () and table.state.standing().ranks == (1, 1)
+    assert table.text("public").startswith("The match was cut short")
 
 
 def test_a_list_of_one_leaves_a_game_that_bots_can_load():

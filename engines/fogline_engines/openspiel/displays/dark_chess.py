@@ -14,7 +14,7 @@ _ARMY = Counter("KQRRBBNNPPPPPPPP")
 
 class DarkChess(Display):
     def labels(self, state: Any, seat: int, actions: Sequence[int]) -> list[str]:
-        """As in e2e4. OpenSpiel's own mark a check, which tells where an unseen king is."""
+        """As in e2e4, which is easier to find and to type than OpenSpiel's algebraic notation."""
         import pyspiel
 
         board = pyspiel.load_game("chess").new_initial_state(str(state)).board()
