@@ -8,8 +8,8 @@ from fogline_client.openspiel import PolicyBot
 
 
 @cache
-def solved(game):
-    solver = pyspiel.CFRPlusSolver(game)
+def solved(name):
+    solver = pyspiel.CFRPlusSolver(pyspiel.load_game(name))
     for _ in range(1000):
         solver.evaluate_and_update_policy()
     return solver.tabular_average_policy()
@@ -17,4 +17,4 @@ def solved(game):
 
 class Equilibrium(PolicyBot):
     def policy(self, game):
-        return solved(game)
+        return solved(str(game))  # a game itself cannot be a cache's key

@@ -118,12 +118,16 @@ class _Follower(Bot):
 class PolicyBot(_Follower):
     """Plays by a policy, such as CFR's."""
 
+    _policy: Any = None
+
     @abstractmethod
     def policy(self, game: Any) -> Any:
-        """OpenSpiel's policy for a `pyspiel.Game`. It is asked for in every turn, so cache it."""
+        """OpenSpiel's policy for a `pyspiel.Game`. It is asked for once in each match."""
 
     def act(self, turn: Turn) -> int:
-        policy, state = self.policy(self.game), self.state(turn)
+        if self._policy is None:
+            self._policy = self.policy(self.game)
+        policy, state = self._policy, self.state(turn)
         if isinstance(policy, pyspiel.Policy):  # C++ takes no stand-in for a state
             odds = dict(policy.get_state_policy(state.information_state_string(self.seat)))
         else:
