@@ -72,6 +72,9 @@ def all_games() -> "list[Game[Any]]":
 def get_game(name: str, rules_version: int | None = None) -> "Game[Any]":
     """The game of that name, under its current rules unless a version is given."""
     if name not in _entries().names and not in_a_family(name):
+        meant = (name.casefold(), *(f"{family}.{name.casefold()}" for family in _families().names))
+        for each in filter(is_installed, filter(in_a_family, meant)):
+            raise UnknownGame(f"no game is called {name!r}; did you mean {each}?")
         known = [*game_names(), *(f"{family}.NAME" for family in sorted(_families().names))]
         raise UnknownGame(f"no game is called {name[:40]!r}; there are {', '.join(known)}")
     try:

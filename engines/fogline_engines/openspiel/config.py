@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 from pydantic import Field, create_model, model_validator
 
 from fogline_engines.core.contract import Config
+from fogline_engines.core.guards import quote
 from fogline_engines.core.registry import get_game
 from fogline_engines.openspiel.entry import Entry, Parameters
 from fogline_engines.openspiel.options import USUAL, Between, Option
@@ -37,12 +38,16 @@ class OpenSpielConfig(Config):
 
     @model_validator(mode="before")
     @classmethod
-    def _names_no_closed_parameter(cls, data: object) -> object:
-        for name in sorted(cls.closed.intersection(data)) if isinstance(data, dict) else ():
-            is_file = name.endswith(_FILE_WORDS)
-            why = "it names a file" if is_file else "Fogline has no safe bounds for it"
-            known = ", ".join(cls.model_fields) or "none"
-            raise ValueError(f"{name} cannot be set, since {why} (options: {known})"[:200])
+    def _names_only_options(cls, data: object) -> object:
+        for name in data if isinstance(data, dict) else ():
+            if name in cls.model_fields:
+                continue
+            fault = f"there is no option {quote(name)}"
+            if name in cls.closed:
+                is_file = name.endswith(_FILE_WORDS)
+                why = "it names a file" if is_file else "Fogline has no safe bounds for it"
+                fault = f"{name} cannot be set, since {why}"
+            raise ValueError(f"{fault} (options: {', '.join(cls.model_fields) or 'none'})")
         return data
 
     @model_validator(mode="after")

@@ -1,5 +1,6 @@
 """One of OpenSpiel's games behind the game contract."""
 
+import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
@@ -11,7 +12,7 @@ from pydantic import Field
 from fogline_engines.core.chance import Chance, Seed
 from fogline_engines.core.contract import Action, RandomBot, SeatRange, State, View, Viewer
 from fogline_engines.core.guarded import GuardedGame
-from fogline_engines.core.text import Text
+from fogline_engines.core.text import Text, check_length, folded
 from fogline_engines.errors import BadConfig
 from fogline_engines.openspiel.config import OpenSpielConfig, config_model
 from fogline_engines.openspiel.displays.base import paragraphs, who
@@ -70,7 +71,7 @@ class OpenSpielGame(GuardedGame[OpenSpielConfig], Text):
         rules = f"# {self.title}\n\n{self.summary} OpenSpiel's documentation has its rules.\n"
         if page.exists():
             rules = page.read_text("utf-8")
-        options = [f"`{name}` is {value}" for name, value in config.items() if value is not None]
+        options = [f"`{name}` is {json.dumps(it)}" for name, it in config.items() if it is not None]
         return rules + (f"\nIn this match, {', '.join(options)}.\n" if options else "")
 
     def view_text(self, config: Mapping[str, Any], viewer: Viewer, view: View) -> str:
@@ -93,6 +94,21 @@ class OpenSpielGame(GuardedGame[OpenSpielConfig], Text):
     ) -> str:
         labels = self.entry.display.abridged([*view["labels"].values()])
         return "\n".join(["Answer with one of these:", *labels])
+
+    def read_action(
+        self,
+        config: Mapping[str, Any],
+        seat: int,
+        view: View,
+        legal: Sequence[int] | None,
+        text: str,
+    ) -> object:
+        check_length(text)
+        typed = folded(text)
+        for action, label in view["labels"].items():
+            if typed in self.entry.display.short_forms(label):
+                return int(action)
+        return super().read_action(config, seat, view, legal, text)
 
     def _declared(self, kind: Any) -> str:
         moves = "move at once" if kind.dynamics == Kind.Dynamics.SIMULTANEOUS else "take turns"

@@ -194,8 +194,8 @@ def test_hanabi_says_what_each_move_showed():
         return int(re.search(r"Lives: (\d)", table.text(0))[1])
 
     while to_act := table.state.to_act:
-        before, hands = lives(), table.text("full").split("Seat 0:\n")[1].split("Seat")
-        hands = [re.findall(r"Card \d: (..)", hand) for hand in hands]
+        before, hands = lives(), re.findall(r"^Seat \d: (.*)", table.text("full"), re.MULTILINE)
+        hands = [hand.split() for hand in hands]
         table.play(label := rng.choice(table.labels))
         verb, what, *_, number = label.split()
         if verb == "Hint":
@@ -204,6 +204,13 @@ def test_hanabi_says_what_each_move_showed():
         else:
             shown = hands[to_act[0]][int(number) - 1] + ", a life lost" * (before - lives())
         assert re.fullmatch(rf"{label} \({shown}\)", table.state.view(0)["moves"][-1][1])
+
+
+def test_moves_may_be_typed_in_short():
+    assert start("holdem").play("call").state.view(0)["spent"] == [2, 2]
+    assert start("liars_dice").play("1x3", "2 x 1", "Liar!").state.to_act == ()
+    table = start("battleship", ship_sizes=[1]).play("across b2", "C3 across")
+    assert table.play("C3").state.standing().scores == (1, -1)
 
 
 def test_gin_rummy_names_the_upcard_that_was_taken():

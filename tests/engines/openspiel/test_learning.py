@@ -6,7 +6,6 @@ import pickle
 import numpy as np
 import pyspiel
 import pytest
-from fogline_engines.adapters.episodes import Episodes
 from open_spiel.python import policy as policies
 
 from fogline_client import Match, Turn

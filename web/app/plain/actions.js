@@ -75,9 +75,8 @@ export function actionsCard(table, hasText) {
     if (!offered) return;
     const { turn, labels } = offered;
     const words = box.value.toLowerCase().split(/\s+/);
-    const found = (turn.legal ?? [])
-      .map((id, at) => ({ id, label: labels[at] }))
-      .filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
+    const actions = oddOnesFirst((turn.legal ?? []).map((id, at) => ({ id, label: labels[at] })));
+    const found = actions.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
     const shown = found.slice(0, MAX_BUTTONS).map(({ id, label }) => button(id, label));
     fill(buttons, turn.legal ? shown : button(null, "Default action"));
     const more = found.length - shown.length;
@@ -110,6 +109,18 @@ export function actionsCard(table, hasText) {
   }
 
   return { element, show };
+}
+
+/**
+ * Where most actions begin with one word, as bids do, the few others must not be lost behind them.
+ * @param {{ id: number, label: string }[]} actions
+ */
+function oddOnesFirst(actions) {
+  const verbOf = (/** @type {{ label: string }} */ { label }) => label.split(" ")[0];
+  const usual = actions.length > MAX_WITHOUT_BOX && verbOf(actions[actions.length >> 1]);
+  const odd = actions.filter((action) => verbOf(action) !== usual);
+  if (2 * odd.length >= actions.length) return actions;
+  return [...odd, ...actions.filter((action) => verbOf(action) === usual)];
 }
 
 /**

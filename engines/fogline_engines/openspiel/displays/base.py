@@ -22,6 +22,10 @@ class Display:
         """From OpenSpiel's label for an action."""
         return theirs
 
+    def short_forms(self, label: str) -> list[str]:
+        """What else may be typed for a label, in lower case."""
+        return []
+
     def reported(self, state: Any, seat: int, label: str) -> str:
         """An open move that is about to be made, with what it shows to every seat."""
         return label

@@ -20,6 +20,10 @@ class Battleship(Display):
             return f"Shoot {cell}"
         return f"Place {'across' if 'horizontally' in theirs else 'down'} from {cell}"
 
+    def short_forms(self, label: str) -> list[str]:
+        verb, *words = label.lower().split()
+        return words if verb == "shoot" else [f"{words[0]} {words[2]}", f"{words[2]} {words[0]}"]
+
     def describe(self, config: Mapping[str, Any], seat: int | None, view: View) -> str:
         key = "# is a ship, X a hit and o a miss."
         if seat is None:

@@ -26,11 +26,11 @@ class DarkChess(Display):
         way = -1 if _is_black(seat) else 1
         rows = [f"{_SIZE - at}  {' '.join(rank[::way])}" for at, rank in enumerate(ranks)][::way]
         notes = ["White's pieces are in capitals."]
+        news = [] if view["over"] else [f"{'White' if mover == 'w' else 'Black'} is to move."]
         if seat is not None:
             notes = [f"You are {'Black' if _is_black(seat) else 'White'}.", *notes, "? is unseen."]
-            notes.append(f"You have lost: {_lost(pieces, seat)}.")
-        turn = "" if view["over"] else f"{'White' if mover == 'w' else 'Black'} is to move."
-        return paragraphs([*rows, f"   {' '.join(_FILES[::way])}"], [" ".join(notes), turn])
+            news.insert(0, f"You have lost: {_lost(pieces, seat)}.")
+        return paragraphs([*rows, f"   {' '.join(_FILES[::way])}"], [" ".join(notes), *news])
 
 
 def _lost(pieces: str, seat: int) -> str:

@@ -53,7 +53,7 @@ class GinRummy(Display):
         ]
         seats = [_hand(text, each, seat) for each in (0, 1)]
         task = _PHASES[after("Phase:", text)] if view.get("labels") else ""
-        return paragraphs(task, *seats, table, latest_moves(view["moves"], seat))
+        return paragraphs(task, *seats, table, latest_moves(view["moves"][-3:], seat))
 
 
 def _hand(text: str, of: int, seat: int | None) -> list[str]:

@@ -53,13 +53,15 @@ class Hanabi(Display):
         hands = []
         # A seat is told the hands in the order of play, from its own.
         for offset, hand in enumerate(_hands(text)):
-            cards = [
-                f"  Card {place}: {face.replace('XX', '??')}   may be {colors:5} {ranks}"
-                for place, (face, colors, ranks) in enumerate(hand, 1)
+            faces = listed(face.replace("XX", "??") for face, *_ in hand)
+            hinted = [
+                f"  Card {place} may be {colors} {ranks}"
+                for place, (_, colors, ranks) in enumerate(hand, 1)
+                if len(colors) < config["colors"] or len(ranks) < config["ranks"]
             ]
-            hands.append([f"{who(((seat or 0) + offset) % view['seats'], seat)}:", *cards])
+            hands += [f"{who(((seat or 0) + offset) % view['seats'], seat)}: {faces}", *hinted]
         # One round: what has happened since the seat's own move.
-        return paragraphs(table, latest_moves(view["moves"][-view["seats"] :], seat), *hands)
+        return paragraphs(table, latest_moves(view["moves"][-view["seats"] :], seat), hands)
 
 
 def _hands(text: str) -> list[list[tuple[str, str, str]]]:

@@ -13,6 +13,11 @@ class LiarsDice(Display):
     def label(self, state: Any, seat: int, theirs: str) -> str:
         return "Call liar" if theirs == "Liar" else f"Bid {theirs.replace('-', ' x ')}"
 
+    def short_forms(self, label: str) -> list[str]:
+        rest = label.partition(" ")[2]
+        joined = rest.replace(" ", "")
+        return [rest, joined, f"bid {joined}"] if label.startswith("Bid") else [rest]
+
     def facts(self, state: Any, seat: int | None) -> View:
         def dice(of: int) -> list[int] | None:
             if seat in (of, None) or state.is_terminal():

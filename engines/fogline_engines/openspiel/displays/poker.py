@@ -35,6 +35,9 @@ class Poker(Display):
 
         return [label(action) for action in actions]
 
+    def short_forms(self, label: str) -> list[str]:
+        return {"Call": ["call"], "All": ["all-in"]}.get(label.split()[0], [])
+
     def abridged(self, labels: list[str]) -> list[str]:
         sized = [label for label in labels if _SIZED.fullmatch(label)]
         if len(sized) < 5:
