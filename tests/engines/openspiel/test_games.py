@@ -229,11 +229,11 @@ def test_a_clone_goes_on_as_its_original_and_shares_nothing():
 
 
 def test_a_match_that_openspiel_would_never_end_is_cut_short():
-    table = start("go_fish", seed=0)
+    table = start("go_fish", 3)
     for _ in range(2000):
         (seat,) = table.state.to_act
         table.state.apply({seat: table.state.default_action(seat)})
-    assert table.state.to_act == () and table.state.standing().ranks == (1, 1)
+    assert table.state.to_act == () and table.state.standing().ranks == (1, 1, 1)
     assert table.text("public").startswith("The match was cut short")
 
 
