@@ -115,7 +115,9 @@ export function outcome(match) {
   const how = reason === "played_out" ? "" : (REASONS[reason] ?? reason);
   if (!ranks || !scores || !sides) return { verdict: "No result", detail: how };
   // A cooperative game has nobody to beat.
-  if (new Set(sides).size === 1) return { verdict: `Scored ${number(scores[0])} together`, detail: how };
+  if (sides.length > 1 && new Set(sides).size === 1) {
+    return { verdict: `Scored ${number(scores[0])} together`, detail: how };
+  }
   const first = [...ranks.keys()].filter((seat) => ranks[seat] === 1);
   const winners = first.map((seat) => seatedPlayers(match)[seat]);
   const names = first.length === 1 ? seatNames(match)[first[0]] : some(grouped(winners), 2);
