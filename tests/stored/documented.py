@@ -39,6 +39,9 @@ PYTHON_NAMES = {
         id_mask""",
     "stage.files": "LARGEST_CARD_FILE load_cards load_deck",
 }
+CLIENT_NAMES = """
+    llm.LanguageModelBot llm.ModelSettings openspiel.PolicyBot openspiel.SeatState
+    openspiel.SpielBot"""
 INTERFACES = """
     Batched extras.Advisor extras.Exports extras.OptionFiles extras.SetupFiles extras.StarterKits
     extras.Text pictures.Pictures tensors.Tensors"""
@@ -89,7 +92,7 @@ def _python(_):
         for path in (f"fogline_engines.{module}.{name}" for name in names.split()):
             with suppress(AttributeError, ImportError):
                 yield from python_facts(path, resolve_name(path))
-    for path in ("fogline_client.llm.LanguageModelBot", "fogline_client.llm.ModelSettings"):
+    for path in (f"fogline_client.{name}" for name in CLIENT_NAMES.split()):
         with suppress(AttributeError, ImportError):
             yield from python_facts(path, resolve_name(path))
     for path in ("PLANES", "SCALARS", "UNIT_FEATURES"):  # saved weights depend on their order
