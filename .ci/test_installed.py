@@ -79,7 +79,8 @@ def test_an_installed_copy_hosts_a_match_and_serves_the_page(tmp_path, source):
         package = f"git+{ROOT.as_uri()}"
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     programs = tmp_path / "venv/bin"
-    run(programs / "pip", "install", "--quiet", "--constraint", ROOT / "constraints.txt", package)
+    pinned = ["--constraint", ROOT / "constraints.txt"]
+    run(programs / "pip", "install", "--quiet", "--no-compile", *pinned, package)
     games = ["pennies"]  # the image's test compiles every game
     if source == "wheel":
         install_a_new_game(programs, tmp_path)

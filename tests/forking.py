@@ -22,7 +22,7 @@ class Forker:
         self._environment = _fixed_part(os.environ)
 
     def can_run(self, command, env):
-        """Other variables than Fogline's may be read on import, which has already happened."""
+        """Most variables may be read on import, which has already happened."""
         is_python = command[0] == sys.executable
         is_ours = is_python and command[1] == "-m" and command[2].startswith(("fogline_", "tests."))
         return is_ours and _fixed_part(env) == self._environment
@@ -66,7 +66,8 @@ class ForkedPopen:
 
 
 def _fixed_part(env):
-    return {k: v for k, v in env.items() if not k.startswith(("FOGLINE_", "OPENAI_", "PYTEST_"))}
+    read_later = ("FOGLINE_", "OPENAI_", "PYTEST_")
+    return {k: v for k, v in env.items() if k != "PATH" and not k.startswith(read_later)}
 
 
 def _run_module(arguments, env, cwd, stdout, stderr):

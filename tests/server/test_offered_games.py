@@ -33,6 +33,7 @@ def test_an_unknown_name_stops_the_command(command, tmp_path):
     assert "Traceback" not in run.stderr and not (tmp_path / "data").exists()
 
 
+@pytest.mark.slow
 def test_only_the_offered_games_are_imported(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     with Server(tmp_path, games="pennies") as server:

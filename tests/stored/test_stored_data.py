@@ -58,6 +58,7 @@ def test_a_departure_is_found_and_a_new_field_is_none():
     assert found == [".a.1.b was 2, and is 5", ".c is gone"]
 
 
+@pytest.mark.slow_except("0.1.0")
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 async def test_a_database_is_migrated_and_opens_whole(release, tmp_path):
     facts, path = facts_of(release), tmp_path / "data" / "fogline.db"

@@ -7,9 +7,7 @@ from tests.guarantees.secrecy.twins import explore, leaks
 from tests.guarantees.secrecy.worlds import PAIRS
 
 
-@pytest.mark.slow_except(
-    "in an auction", "hexwar: a unit file", "lux: parameters", "pennies", "the rival's deck"
-)
+@pytest.mark.slow_except("lux: parameters", "pennies")
 @pytest.mark.parametrize("secret", PAIRS)
 async def test_nothing_tells_the_worlds_apart(secret, tmp_path):
     worlds = PAIRS[secret]()

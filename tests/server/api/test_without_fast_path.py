@@ -58,6 +58,7 @@ async def test_whole_matches_are_played_and_the_log_says_once_why_they_cost_more
     assert stock.process.output.count("fast path needs uvicorn") == 1
 
 
+@pytest.mark.slow
 async def test_a_client_that_stops_reading_is_dropped(stock):
     live = stock.start_match("pennies", [stock.register()[0], "house:random"])
     narrow = socket.socket()

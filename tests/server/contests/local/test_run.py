@@ -54,6 +54,7 @@ def run_to_the_end(server, file, *flags):
     return re.search(r"#/tournaments/(\w+)", ran.stdout)[1], ran.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.every_site
 def test_each_failure_has_its_verdict_in_the_terminal_and_in_the_export(server, tmp_path):
     write(tmp_path / "good/weights.txt", "1")
