@@ -16,9 +16,14 @@ if not BARE_CHECKOUT:
     import tests.fuzzing  # noqa: F401 (it registers the long profile)
     from fogline_server.runtime import tune_collector
     from tests.forking import Forker
-    from tests.harness import Process, Server
+    from tests.harness import ADMIN_TOKEN, Process, Server
 
     tune_collector()
+
+
+def pytest_configure():
+    """The other cores have other workers, and PyTorch's threads spin while they wait for one."""
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 def pytest_ignore_collect(collection_path, config):
@@ -94,7 +99,7 @@ def shared_servers(request, tmp_path_factory, running_servers):
     # The others would take some of a core from every later test.
     with ExitStack() as stopping:
         for kind, (server, _) in list(running_servers.items()):
-            if kind != "sqlite" or server.get("/matches", status="live", limit=1)["matches"]:
+            if kind != "sqlite" or server.get("/matches", ADMIN_TOKEN, status="live")["matches"]:
                 stopping.push(running_servers.pop(kind)[1])
 
 

@@ -20,6 +20,7 @@ _LOCK = threading.Lock()
 class Forker:
     def __init__(self):
         self._environment = _fixed_part(os.environ)
+        self._paths = {"PATH": os.environ["PATH"], "PYTHONPATH": str(Path(__file__).parent.parent)}
 
     def can_run(self, command, env):
         """Most variables may be read on import, which has already happened."""
@@ -33,7 +34,7 @@ class Forker:
         child = _CONTEXT.Process(target=_run_module, args=arguments, daemon=True)
         with _LOCK:
             _CONTEXT.set_forkserver_preload(["tests.preload"])
-            with mock.patch.dict(os.environ, PYTHONPATH=str(Path(__file__).parent.parent)):
+            with mock.patch.dict(os.environ, self._paths):
                 forkserver.ensure_running()
             child.start()
         return ForkedPopen(child)

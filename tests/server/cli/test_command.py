@@ -65,8 +65,7 @@ def test_mistakes_get_one_clear_line(arguments, cause, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("cold_starts")
-def test_two_bot_commands_meet_and_play(server, tmp_path):
+def test_two_bot_commands_meet_and_play(server, cold_starts, tmp_path):
     command = [*FOGLINE, "bot", EXAMPLES / "lux_bot.py", "--server", server.url, "--game", "lux"]
     with Process([*command, "--name", "quitter"], tmp_path / "quitter.log") as quitter:
         lobby = quitter.wait_for(r"Waiting in lobby (\w+)")
