@@ -94,19 +94,18 @@ def get_game(name: str, rules_version: int | None = None) -> "Game[Any]":
 
 
 def _load(name: str) -> "Game[Any]":
-    game: Game[Any]
     if not in_a_family(name):
         if isinstance(loaded := _entries()[name].load(), type):
             raise TypeError(f"its entry point is a class; point it at GAME = {loaded.__name__}()")
-        game = loaded
+        game: Game[Any] = loaded
         if game.name not in _entries().names:
             _warn_of_two_names(name, game.name)
         return game
     family, _, member = name.partition(".")
     if not member:
         raise UnknownGame(f"{family} is a family of games; name one of them, as {family}.NAME")
-    game = _families()[family].load().game(member)
-    return game
+    found: GameFamily = _families()[family].load()
+    return found.game(member)
 
 
 @cache
