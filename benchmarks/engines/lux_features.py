@@ -35,7 +35,7 @@ def rate(batch, actions):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="*", default=[64, USUAL_SIZE])
+    parser.add_argument("--sizes", type=int, nargs="*", default=[64, 256, USUAL_SIZE])
     parser.add_argument("--bots", nargs="*", default=["greedy"])
     parser.add_argument("--rules", default="final")
     chosen = parser.parse_args()

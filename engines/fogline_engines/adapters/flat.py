@@ -14,7 +14,7 @@ from fogline_engines.adapters.single_agent import GymEnv
 from fogline_engines.core.contract import Game
 from fogline_engines.core.optional import needing_extra
 from fogline_engines.core.registry import get_game
-from fogline_engines.errors import IllegalAction
+from fogline_engines.errors import BadConfig, IllegalAction
 from fogline_engines.training.tensors import Ids, Numbers, Tensors
 from fogline_engines.training.trees import stacked
 
@@ -59,6 +59,12 @@ class Flattening:
     def observation(self, observation: Any, *rows: int) -> dict[str, NDArray[np.float32]]:
         """For a batch of observations, give its length too."""
         arrays = self._arrays_in(observation)
+        # Even with arrays to spare, a model may play nonsense: Lux's features turn its actions.
+        if unlike := sorted(arrays.keys() ^ self._shapes.keys()):
+            raise BadConfig(
+                f"only one of the model and this environment has {unlike[0]!r}; "
+                "give them the same options"
+            )
         return {name: self._flat(name, arrays[name], *rows) for name in self._shapes}
 
     def action(self, action: Any, *rows: int) -> Any:

@@ -3,12 +3,13 @@
 import copy
 import pickle
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from fogline_client import Bot
-from fogline_engines import make_batch
+from fogline_engines import BadConfig, make_batch
 from fogline_engines.adapters import AECEnv, FlatEnv, GymEnv, ParallelEnv, make_vector_env
 from fogline_engines.lux import Features
 from tests.engines.adapters.environments import alike
@@ -80,6 +81,16 @@ def test_so_do_flat_actions(expected):
     assert observation in env.observation_space
     assert np.array_equal(observation["planes"], expected[1][0]["planes"])
     assert np.array_equal(env.action_masks().reshape(16, -1)[:, :6], expected[1][0]["kind_mask"])
+
+
+@pytest.mark.parametrize("features", [True, False])
+def test_a_model_that_was_trained_with_the_other_turning_is_refused(features):
+    model = SimpleNamespace(predict=lambda observation, deterministic: None)
+    opponent = FlatEnv("lux", features=features).as_opponent(model)
+    env = GymEnv("lux", opponents=opponent, features=not features)
+    env.reset()
+    with pytest.raises(BadConfig, match="'planes'; give them the same options"):
+        env.step(np.zeros((16, 3), int))
 
 
 @pytest.mark.parametrize("make", [GymEnv, partial(make_vector_env, n=2)], ids=["single", "vector"])

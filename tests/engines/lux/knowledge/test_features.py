@@ -128,6 +128,22 @@ def test_one_policy_in_both_seats_sees_the_same_in_both():
     assert obs["planes"][:, :, PLANES.index("enemy_units")].any()
 
 
+def test_a_data_sets_arrays_are_what_the_encoder_gives_step_by_step():
+    options, state = {"features": True, "masks": True}, start()
+    actions = np.random.default_rng(0).integers([0, -3, -3], [6, 4, 4], (1, 2, 505, 16, 3))
+    config, seed = GAME.read_config({}), Seed.of(0)
+    arrays, _, given = GAME.replay_batch(
+        config, [seed], actions, GAME.read_encoder_options(options)
+    )
+    encoder = GAME.encoder(GAME.public_config(config, seed), 1, state.view(1), **options)
+    for step in range(30):
+        assert same(
+            encoder.observation(state.view(1)), {k: a[0, 1, step, ...] for k, a in arrays.items()}
+        )
+        assert (encoder.learner_action(actions[0, 1, step])[:, 0] == given[0, 1, step, :, 0]).all()
+        state.apply({seat: state.check(seat, actions[0, seat, step]) for seat in range(2)})
+
+
 def test_features_change_no_episode():
     batch, bare = featured(2), make_batch("lux", 2, range(2))
     bare.reset()
