@@ -98,5 +98,6 @@ KNOWLEDGE = np.dtype(
     ],
     align=True,
 )
+assert KNOWLEDGE.fields
 #: The part before the grids.
-HOT_BYTES: int = (KNOWLEDGE.fields or {})["seen_at"][1]
+HOT_BYTES: int = KNOWLEDGE.fields["seen_at"][1]
