@@ -6,9 +6,12 @@ import math
 import statistics
 from itertools import count
 
+import pyspiel
+
 from benchmarks.server.support import fresh_server
-from examples.kuhn_cfr_bot import Equilibrium
+from examples.kuhn_cfr_bot import Equilibrium, solved
 from fogline_client import Client
+from fogline_engines import Seed, get_game
 from tests.harness import ADMIN_TOKEN
 
 GAME, AT_ONCE = "openspiel.kuhn_poker", 10
@@ -48,6 +51,19 @@ def interval(scores):
     return mean - 1.96 * error, mean + 1.96 * error
 
 
+def exact_values(matches):
+    """The policy's expected score as first player: over all deals, and over those of the run."""
+    game = get_game(GAME)
+    config = game.config_model()
+    dealt = [game.start(config, Seed.of(seed), [None] * 2).spiel for seed in range(matches)]
+    theirs = dealt[0].get_game()
+
+    def value(state):
+        return pyspiel.expected_returns(state, solved(str(theirs)), -1, True)[0]
+
+    return value(theirs.new_initial_state()), statistics.fmean(map(value, dealt))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=6000)
@@ -56,6 +72,9 @@ def main():
     low, high = interval(scores)
     print(f"{len(scores):,} matches: mean {statistics.fmean(scores):+.4f}")
     print(f"95% interval {low:+.4f} to {high:+.4f}; −1/18 is {-1 / 18:+.4f}")
+    print(
+        "exactly {:+.5f} over all deals, and {:+.4f} over these".format(*exact_values(len(scores)))
+    )
 
 
 if __name__ == "__main__":

@@ -25,6 +25,11 @@ class Move(NamedTuple):
 
 
 class OpenSpielState(GuardedState):
+    #: The ids of each seat that is to act.
+    _legal: dict[int, tuple[int, ...]]
+    #: The latest step's moves, then its chance outcomes.
+    _last: list[Move]
+
     def __init__(self, variant: Variant, chance: Chance) -> None:
         self.seat_count = variant.seats
         self._variant, self._display, self._chance = variant, variant.entry.display, chance
@@ -128,8 +133,7 @@ class OpenSpielState(GuardedState):
         #: OpenSpiel's own state.
         self.spiel = self._variant.game.new_initial_state()
         self._step = 0
-        #: The latest step's moves, then its chance outcomes.
-        self._last: list[Move] = []
+        self._last = []
         #: The seats' moves so far, in a game in which all see them.
         self._moves: list[tuple[int, str]] = []
 

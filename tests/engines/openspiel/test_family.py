@@ -114,6 +114,8 @@ def test_the_manual_lists_every_game_and_each_of_the_nine_has_its_rules():
     page = (ROOT / "docs/games/openspiel-games.md").read_text(encoding="utf-8")
     accepted, refused = page.split("## Refused")
     assert re.findall(r"^\| `(\w+)`", accepted, re.MULTILINE) == list(FAMILY.names)
-    built_in = {name for name, why in refusals().items() if "not built into" not in why}
+    # Importing parts of OpenSpiel, as other tests do, registers its games in Python too.
+    added = {name for name, why in refusals().items() if "not built into" in why}
+    built_in = {name for name in refusals().keys() - added if not name.startswith("python_")}
     assert set(re.findall(r"`(\w+)`", refused)) == built_in
     assert all(len(get_game(f"openspiel.{name}").rules_text({})) > 500 for name in FEATURED)

@@ -43,7 +43,7 @@ class Hanabi(Display):
 
     def describe(self, config: Mapping[str, Any], seat: int | None, view: View) -> str:
         text = view["state" if seat is None else "observation"]
-        fireworks = (f"{_COLORS[color]} {top}" for color, top in after("Fireworks:", text).split())
+        fireworks = (f"{_COLORS[it[0]]} {it[1:]}" for it in after("Fireworks:", text).split())
         table = [
             f"Fireworks: {', '.join(fireworks)}",
             f"Lives: {after('Life tokens:', text)}. Hints: {after('Info tokens:', text)}. "
