@@ -80,4 +80,4 @@ def test_as_a_teacher_it_does_not_take_a_pupils_saps_for_the_enemys():
         played[:, 0][rng.random((4, SLOTS)) < 0.3] = SAP, 0, 0
         batch.step(played)
     memory = batch._bots["expert", 0].memories.read()
-    assert memory["saps_suffered"].sum() < 0.2 * memory["threats_stood"].sum()
+    assert memory["saps_suffered"].sum() < 0.02 * memory["threats_stood"].sum()

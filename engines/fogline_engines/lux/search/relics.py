@@ -28,6 +28,7 @@ from fogline_engines.lux.rules.board import (
     cell_at,
     mirror,
     on_map,
+    relic_position,
 )
 from fogline_engines.lux.rules.generation import finish_map
 from fogline_engines.lux.rules.world import reveal_relics
@@ -88,7 +89,7 @@ def _draw_pairs(
 ) -> list[_Pair]:
     """A pair that is not in the episode appears at `_NOT_EVER`."""
     final, found = bool(known["final_rules"]), int(known["pairs_found"])
-    places = cell_at(known["relic_x"].astype(int), known["relic_y"].astype(int))[:PAIRS]
+    places = [cell_at(*relic_position(known, number)) for number in range(PAIRS)]
     odds = np.ones(CELLS)
     for number in range(PAIRS):
         if found >> number & 1:
@@ -141,7 +142,7 @@ def _draw_unseen_pair(
     """It appears after its tile was last in sight. `absent` weighs its not being there at all."""
     too_soon = np.searchsorted(times, known["seen_at"], side="right")
     cell = weighted(np.append(odds * (len(times) - too_soon), absent + 1e-9), chance)
-    return None if cell == CELLS else _Pair(cell, int(chance.choice(times[too_soon[cell] :])))
+    return None if cell == CELLS else _Pair(cell, chance.choice(times[too_soon[cell] :].tolist()))
 
 
 def _draw_tiles(

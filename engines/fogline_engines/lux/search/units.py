@@ -1,5 +1,7 @@
 """The units in sight, and enemies under the fog: where they can have got to, and as they score."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -86,7 +88,7 @@ def _trail(known: Record, unit: int, played: int) -> tuple[int, int, int]:
 
 def _odds(episode: Record, known: Record, sensed: NDArray[np.bool_]) -> NDArray[np.float64]:
     """Enemies gather at relics. One beside a unit of ours would have drained it."""
-    relics = cell_at(episode["relic_x"].astype(int), episode["relic_y"].astype(int))
+    relics: Any = cell_at(episode["relic_x"].astype(int), episode["relic_y"].astype(int))
     nearest = APART[relics[episode["relic_mask"] != 0]].min(axis=0, initial=SIZE)
     odds: NDArray[np.float64] = ~sensed / (2.0 + nearest) ** 2
     odds[episode["tile_type"] == ASTEROID] *= _SELDOM

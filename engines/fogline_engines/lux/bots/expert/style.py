@@ -27,7 +27,7 @@ class Style(NamedTuple):
     front_reach: float = 0.8
     front_depth: float = 9.8
     #: The share of a point tile's energy that counts, and the further share at the front.
-    quiet_need: float = 0.9
+    quiet_need: float = 0.75
     front_need: float = 1.5
     #: How often a unit leaves a tile that may give points, so as to tell it from the others.
     restless: float = 0.36

@@ -63,7 +63,7 @@ def tactical_worth(
     saps = _saps_expected(style, board, memory["hit_at"][cell], cell, cell == board["cell"][slot])
     saps += style["splash"] * board["threat"][cell] * neighbours
     saps *= board["hostility"]
-    return worth - saps * _hurt(energy, float(parameter(memory, SAP_COST)), price, own_life)
+    return float(worth - saps * _hurt(energy, float(parameter(memory, SAP_COST)), price, own_life))
 
 
 @rule
