@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import numpy as np
 from numba import cuda as simulator
+from numba.cuda.simulator.kernelapi import FakeCUDAShared
 
 #: How often an array has been copied to the host.
 copies_to_host = 0
@@ -53,11 +54,18 @@ def _as_cuda_array(array, sync):
     return array.view(np.ndarray)
 
 
+def _shared_array(self, shape, dtype, alignment=None):
+    """The simulator's own looks and then stores, so two threads may each get an array."""
+    caller = sys._getframe(1)
+    return self._allocations.setdefault((caller.f_code, caller.f_lineno), np.empty(shape, dtype))
+
+
 _stream = SimpleNamespace(ptr=0, synchronize=lambda: None)
 cuda = SimpleNamespace(
     get_current_stream=lambda: _stream, runtime=SimpleNamespace(getDeviceCount=lambda: 1)
 )
 assert simulator.config.ENABLE_CUDASIM, "this is not CuPy"
 simulator.as_cuda_array = _as_cuda_array
+FakeCUDAShared.array = _shared_array
 # The simulator's scheduler spins, and would otherwise hold the GIL for 5 ms at every barrier.
 sys.setswitchinterval(2e-5)
