@@ -7,6 +7,7 @@ The weights are saved beside this file. To hand it in, submit a folder with both
 """
 
 import argparse
+import copy
 import time
 from collections import Counter
 from contextlib import contextmanager
@@ -27,7 +28,7 @@ SIZE, UNITS, SAP, EPISODE_STEPS = 24, 16, 5, 505
 MOVES = [(0, 0), (0, -1), (1, 0), (0, 1), (-1, 0)]
 CHANNELS, WIDTH, DECAYS = 16, 96, (0.15, 0.3, 0.5, 0.5, 0.8, 0.8)
 REWARDS = {"match_result": 0.5, "point_lead": 0.01}
-ROLLOUT, MINIBATCH, GAMMA, LAMBDA, CLIP = 32, 256, 0.98, 0.9, 0.2
+ROLLOUT, GAMMA, LAMBDA, CLIP, ANCHOR = 32, 0.99, 0.95, 0.2, 0.01
 
 
 class Network(nn.Module):
@@ -49,7 +50,8 @@ class Network(nn.Module):
         self.beside = nn.Buffer((apart <= 1) / 3)
         self.decay = nn.Buffer(torch.exp(-torch.tensor(DECAYS)[:, None, None] * apart))
 
-    def forward(self, obs):
+    def forward(self, obs, sharpness=2):
+        """It imitates at a sharpness of 1. To play, it keeps closer to its favourites."""
         context = self.context(obs["scalars"] / 100)
         rows, planes = len(context), obs["planes"].flatten(2).float()
         mix, bias = (self.tile.weight / 100).expand(rows, -1, -1), self.tile_bias(context)
@@ -76,12 +78,16 @@ class Network(nn.Module):
         # A unit is as keen to sap as the targets in its range are good.
         reach = obs["scalars"][:, SCALARS.index("sap_range"), None, None, None] // 10
         along_x, along_y = ((place[..., None] - self.line).abs() <= reach).float().unbind(2)
-        in_range = ((along_x @ aim) * along_y).sum(-1).log()
-        logits = self.kind(units) + functional.pad(in_range[..., None], (SAP, 0))
-        kinds = logits.masked_fill(~obs["mask"], -1e4).log_softmax(-1)
+
+        def in_range(values):
+            return ((along_x @ values) * along_y).sum(-1).log()
+
+        logits = self.kind(units) + functional.pad(in_range(aim)[..., None], (SAP, 0))
+        aim = aim**sharpness
+        kinds = (sharpness * logits).masked_fill(~obs["mask"], -1e4).log_softmax(-1)
         fleet = (units.relu() * obs["mask"][..., 1:].any(-1, keepdim=True)).mean(1)
-        value = self.value(torch.cat([context, fleet], -1))[:, 0]
-        return Policy(kinds, place, aim, along_x, along_y, in_range), value
+        value = self.value(torch.cat([context, fleet], -1).detach())[:, 0]
+        return Policy(kinds, place, aim, along_x, along_y, in_range(aim)), value
 
 
 class Policy(NamedTuple):
@@ -94,11 +100,9 @@ class Policy(NamedTuple):
     along_y: torch.Tensor
     in_range: torch.Tensor
 
-    def choose(self, noise=1.0):
-        """Draws by the Gumbel-max trick. With less noise it keeps closer to its favourite."""
-
-        def draw(logits):
-            return (logits - noise * torch.empty_like(logits).exponential_().log()).argmax(-1)
+    def choose(self):
+        def draw(logits):  # the Gumbel-max trick
+            return (logits - torch.empty_like(logits).exponential_().log()).argmax(-1)
 
         kind, offset = draw(self.kinds), torch.zeros_like(self.place)
         saps = (kind == SAP).nonzero(as_tuple=True)
@@ -134,14 +138,16 @@ def timed(part):
 
 
 @torch.no_grad()
-def collect(network, batch, teacher):
-    """Self-play. A teacher says what it would do in each position that the network gets into."""
+def collect(network, batch, teacher, anchor):
+    """Self-play. A teacher gives its own actions, and an anchor its odds of those played."""
     steps = []
     for _ in range(ROLLOUT):
         with timed("choosing"):
             policy, value = network(obs := observe(batch))
             actions = policy.choose()
             obs |= {"action": actions, "log_prob": policy.log_prob(actions), "value": value}
+            if anchor:
+                obs["anchor"] = anchor(obs)[0].log_prob(actions)
         if teacher:
             with timed("teacher"):
                 obs["action"] = house_actions(batch, teacher).flatten(0, 1)
@@ -157,9 +163,9 @@ def collect(network, batch, teacher):
 
 
 def learn(network, optimizer, samples, imitating):
-    for rows in torch.randperm(len(samples["value"])).split(MINIBATCH):
+    for rows in torch.randperm(len(samples["value"])).split(256 if imitating else 1024):
         some = {name: tensor[rows] for name, tensor in samples.items()}
-        policy, value = network(some)
+        policy, value = network(some, 1) if imitating else network(some)
         log_prob, advantage = policy.log_prob(some["action"]), some["advantage"]
         if imitating:
             gain = log_prob
@@ -167,6 +173,7 @@ def learn(network, optimizer, samples, imitating):
             ratio = (log_prob - some["log_prob"]).exp()
             shared = ((advantage - advantage.mean()) / (advantage.std() + 1e-6))[:, None]
             gain = torch.minimum(ratio * shared, ratio.clamp(1 - CLIP, 1 + CLIP) * shared)
+            gain -= ANCHOR * (log_prob - some["anchor"]).square()  # or it forgets its teacher
         counts = some["mask"][..., 1:].any(-1) & (log_prob > -1e3)  # it had a choice, and made one
         loss = -(gain * counts).sum() / counts.sum().clamp(1)
         loss += 0.2 * functional.smooth_l1_loss(value, some["value"] + advantage)
@@ -183,7 +190,7 @@ def evaluate(network, episodes, device):
     batch.reset()
     for _ in range(EPISODE_STEPS):
         actions = house_actions(batch, "greedy")
-        actions[:, 0] = network(observe(batch, slice(1)))[0].choose(noise=0.3)
+        actions[:, 0] = network(observe(batch, slice(1)))[0].choose()
         step = batch.step(actions)
     won = torch.from_dlpack(step.scores)[:, 0].float()
     return f"wins {(won >= 3).float().mean():.0%} of episodes and {won.mean() / 5:.0%} of matches"
@@ -196,15 +203,16 @@ def train(minutes, imitation, teacher, games, trials, reports, device, seed):
     batch = make_batch("lux", games, seed=seed, device=device, features=True, rewards=REWARDS)
     batch.reset()
     for step in range(EPISODE_STEPS):  # so that a rollout holds every stage of an episode
-        batch.step(house_actions(batch, teacher or "greedy"))
+        batch.step(house_actions(batch, teacher))
         batch.reset(range(step * games // EPISODE_STEPS, (step + 1) * games // EPISODE_STEPS))
-    progress, steps = 0.0, 0
+    progress, steps, anchor = 0.0, 0, None
     for report in range(1, reports + 1):
         while progress < report / reports:
             imitating = progress < imitation
             left = 1 - progress / imitation if imitating else (1 - progress) / (1 - imitation)
-            optimizer.param_groups[0]["lr"] = (3e-3 if imitating else 3e-4) * (0.1 + left)
-            samples = collect(network, batch, imitating and teacher)
+            optimizer.param_groups[0]["lr"] = (3e-3 if imitating else 1.5e-4) * (0.1 + left)
+            anchor = None if imitating else anchor or copy.deepcopy(network)
+            samples = collect(network, batch, imitating and teacher, anchor)
             with timed("learning"):
                 learn(network, optimizer, samples, imitating)
             progress, steps = SECONDS.total() / (60 * minutes), steps + ROLLOUT * games
@@ -225,7 +233,7 @@ class Trained(Bot):
         self.features = self.features or Features(turn.config, turn.seats)
         arrays = self.features.observe(turn.view) | {"mask": self.features.action_masks()["kind"]}
         policy, _ = self.network({name: torch.from_numpy(it) for name, it in arrays.items()})
-        return self.features.turn_back(policy.choose(noise=0.3).numpy())
+        return self.features.turn_back(policy.choose().numpy())
 
 
 if __name__ == "__main__":
