@@ -27,12 +27,12 @@ PYTHON_NAMES = {
         CHECKS JUNK LONGEST_GAME STRIDE Case cases check_facts check_determinism
         check_views_are_snapshots check_legal_moves_agree_with_validation
         check_default_action_is_legal check_games_end check_hidden_state_stays_hidden
-        SecrecyNotTested""",
+        check_clones check_determinizer SecrecyNotTested""",
     "extras": """
-        Advisor BotTemplate BuiltInSetups Deductions ExportFormat Exports KaggleAgents Lockstep
-        BotKernels
-        OptionFiles Roles SampleFiles SetupFiles SetupReviews Showing StarterKits Text WebFiles
-        find_label folded tidied""",
+        Advisor BotKernels BotTemplate BuiltInSetups Deductions ExportFormat Exports KaggleAgents
+        Lockstep OptionFiles Roles SampleFiles SetupFiles SetupReviews Showing StarterKits Text
+        WebFiles find_label folded tidied""",
+    "lux": "Features PLANES REWARD_TERMS SCALARS UNIT_FEATURES",
     "pictures": "Painter Picture Pictures open_painter",
     "tensors": """
         Briefing Encoder EncoderOptions Ids Numbers Options SeatBatch Seating Space Tensors

@@ -27,7 +27,8 @@ def describe(openapi):
 
 def breaks(then, now):
     """What would stop a program that was written against `then`."""
-    found = [f"{path} is gone" for path in then if path not in now]
+    # A method that subclasses need no longer define is no break. It has a fact of its own.
+    found = [f"{path} is gone" for path in then if path not in now and "subclass's" not in path]
     for path, standing in now.items():
         parent = path.rpartition(" > ")[0]
         if standing == REQUIRED and then.get(path) != REQUIRED and parent in then:

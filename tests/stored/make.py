@@ -153,7 +153,7 @@ def write_postgres(scratch, folder):
 
 
 def copy_programs(folder):
-    ignored = shutil.ignore_patterns("__pycache__", "*.fogline", "*.npy")
+    ignored = shutil.ignore_patterns("__pycache__", "*.fogline", "lux_weights.*")
     shutil.copytree(ROOT / "examples", folder / "examples", ignore=ignored)
     shutil.copy(ROOT / "docs" / "adding-a-game.md", folder)
 
