@@ -73,10 +73,10 @@ def get_game(name: str, rules_version: int | None = None) -> "Game[Any]":
     """The game of that name, under its current rules unless a version is given."""
     if name not in _entries().names and not in_a_family(name):
         meant = (name.casefold(), *(f"{family}.{name.casefold()}" for family in _families().names))
-        for each in filter(is_installed, filter(in_a_family, meant)):
-            raise UnknownGame(f"no game is called {name!r}; did you mean {each}?")
+        found = [each for each in meant if in_a_family(each) and is_installed(each)]
+        hint = f"; did you mean {found[0]}?" if found else ""
         known = [*game_names(), *(f"{family}.NAME" for family in sorted(_families().names))]
-        raise UnknownGame(f"no game is called {name[:40]!r}; there are {', '.join(known)}")
+        raise UnknownGame(f"no game is called {name[:40]!r}; there are {', '.join(known)}{hint}")
     try:
         current = _load(name)
         versions = [(game.rules_version, game) for game in (current, *current.earlier_versions)]
