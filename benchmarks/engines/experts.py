@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from fogline_engines import Game, Seed, get_game
-from fogline_engines.core.selfplay import joint_actions, seat_house_bot, warm_up
+from fogline_engines.core.selfplay import joint_actions, seat_house_bot, warm_up_once
 
 #: For each game, the two ways to seat `expert`.
 SIDES = {
@@ -76,7 +76,7 @@ def main() -> None:
     arguments = parser.parse_args()
     game, sides, times = get_game(arguments.game), SIDES[arguments.game], list[float]()
     seed = Seed.of(arguments.seed)
-    warm_up(game)
+    warm_up_once(game)
     gc.freeze()  # as a server does, or a full collection of Numba's objects falls in some move
     first, second, alone = np.array(
         [

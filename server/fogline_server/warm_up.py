@@ -107,7 +107,8 @@ def _compile(name: str) -> None:
 
 
 def _compile_series(name: str) -> None:
-    warm_up_series(get_game(name))
+    game = get_game(name)
+    warm_up_series(game, game.house_bots)
 
 
 def _why_it_failed(fault: Exception) -> str:

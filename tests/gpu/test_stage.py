@@ -65,4 +65,5 @@ def test_the_kernels_compile_for_an_h100():
         "choose_house_action",
         "observe_rows",
         "mark_illegal",
+        "show_turn",
     }

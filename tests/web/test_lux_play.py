@@ -1,8 +1,9 @@
 import json
+from contextlib import suppress
 from itertools import pairwise
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.harness import ADMIN_TOKEN
 from tests.web.support import (
@@ -45,7 +46,13 @@ def test_orders_stand_over_steps_and_reloads_and_nothing_hidden_arrives(page, se
     page.on(
         "websocket", lambda socket: socket.on("framereceived", lambda text: received.append(text))
     )
-    page.on("response", lambda got: "/api/v1/matches" in got.url and received.append(got.text()))
+
+    def note(response):
+        if "/api/v1/matches" in response.url:
+            with suppress(Error):  # a reload discards the body
+                received.append(response.text())
+
+    page.on("response", note)
     match = play_house(page, server, "lux", bot="random", seed=SEED, config=CHEAP)
     assert next_turn(page)
     page.get_by_label("New units").select_option("hold")
@@ -137,7 +144,7 @@ def test_running_with_collect_wins_a_match_and_marks_true_point_tiles(page, serv
     assert (truth["steps"], truth["team_wins"]) == (101, [0, 1])
     assert seen[-2]["team_points"][1] > 30
     frames = page.request.get(f"{server.url}/api/v1/matches/{match}/frames?viewer=1&deduced=true")
-    marked = frames.json()["frames"][101]["deduced"]["point_tiles"]
+    marked = frames.json()["frames"][101]["deduced"]["proven"]
     page.mouse.move(*place(page, 0, 23))
     page.mouse.move(*place(page, *divmod(marked[0], 24)))
     expect(page.locator(".lux .tooltip")).to_contain_text("Has scored")

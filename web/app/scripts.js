@@ -27,7 +27,7 @@ export async function loadScript(game) {
   try {
     const styles = game.has_styles && loadStylesheet(fileOf(game, "css"));
     const [{ default: script }] = await Promise.all([import(fileOf(game, "js")), styles]);
-    if (!script?.mount) throw new TypeError(`${game.name}.js has no default export with mount()`);
+    if (!script) throw new TypeError(`${game.name}.js has no default export`);
     return guarded(game, script);
   } catch (error) {
     console.error(error);

@@ -1,6 +1,6 @@
 """House bots playing each other on a bare state, with no referee or clock."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from fogline_engines.core.chance import Chance, Seed
@@ -46,34 +46,50 @@ def play_out(game: Game[Any], config: Config, seed: Seed, bot_names: Sequence[st
     return state.standing()
 
 
-#: Each game that this process has warmed up, with the device.
+#: Each game that this process has warmed up whole, with the device.
 WARMED_UP: set[tuple[Game[Any], str]] = set()
+_TRIED: set[tuple[Game[Any], str, str]] = set()
 
 
 def warm_up_once(game: Game[Any], device: str = "cpu") -> None:
-    if (game, device) not in WARMED_UP:
-        warm_up(game, device)
-        WARMED_UP.add((game, device))
+    """Compile what any hosted match and its bots will call, before a clock depends on it."""
+    warm_up_for(game, [*game.house_bots, None], device)
+    WARMED_UP.add((game, device))
 
 
-def warm_up(game: Game[Any], device: str = "cpu") -> None:
-    """Compile what a hosted match and its bots will call, before any clock depends on it."""
+def warm_up_for(game: Game[Any], players: Collection[str | None], device: str = "cpu") -> None:
+    """The same, for these house bots alone. None stands for any other bot."""
+    for name in house_bots_to_try(game, players):
+        if (game, device, name) not in _TRIED:
+            _play_a_little(game, name, device)
+            _TRIED.add((game, device, name))
+    warm_up_other_bots(game, players)
+
+
+def house_bots_to_try(game: Game[Any], players: Collection[str | None]) -> list[str]:
+    """The first is always among them, so that the rules are tried."""
+    return [name for place, name in enumerate(game.house_bots) if not place or name in players]
+
+
+def warm_up_other_bots(game: Game[Any], players: Collection[str | None]) -> None:
+    if None in players and isinstance(game, BotKernels):
+        game.warm_up_for_bots()
+
+
+def _play_a_little(game: Game[Any], house_bot: str, device: str) -> None:
     config, seed = game.config_model(), Seed.of(0)
     setups = [None] * game.seat_range(config).default
     arena = game.arena(device)
-    for name in game.house_bots:
-        hosted, alone = arena.start(config, seed, setups), game.start(config, seed, setups)
-        bots = [seat_house_bot(game, name, config, seed, seat) for seat in range(len(setups))]
-        # Bots may have nothing to think about until a match is under way.
-        for _, actions in zip(range(8), joint_actions(hosted, bots), strict=False):
-            for fault in arena.apply([(hosted, actions)]).values():
-                raise fault
-            alone.apply(actions)
-        for state in (hosted, alone):
-            state.view("public")
-            state.view("full")
-        if isinstance(hosted, Lockstep):
-            hosted.fast_forward(b"[]")
-        arena.release(hosted)
-    if isinstance(game, BotKernels):
-        game.warm_up_for_bots()
+    hosted, alone = arena.start(config, seed, setups), game.start(config, seed, setups)
+    bots = [seat_house_bot(game, house_bot, config, seed, seat) for seat in range(len(setups))]
+    # Bots may have nothing to think about until a match is under way.
+    for _, actions in zip(range(8), joint_actions(hosted, bots), strict=False):
+        for fault in arena.apply([(hosted, actions)]).values():
+            raise fault
+        alone.apply(actions)
+    for state in (hosted, alone):
+        state.view("public")
+        state.view("full")
+    if isinstance(hosted, Lockstep):
+        hosted.fast_forward(b"[]")
+    arena.release(hosted)

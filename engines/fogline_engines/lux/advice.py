@@ -36,7 +36,7 @@ def deducer(config: Mapping[str, Any], seat: int) -> Callable[[Any], dict[str, l
         knowledge.observe(view)
         chance = knowledge.record["point_chance"]
         return {
-            "point_tiles": np.flatnonzero(chance == CERTAIN).tolist(),
+            "proven": np.flatnonzero(chance == CERTAIN).tolist(),
             "may_score": np.flatnonzero((chance > UNLIKELY) & (chance < CERTAIN)).tolist(),
         }
 

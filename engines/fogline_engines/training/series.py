@@ -6,7 +6,7 @@ views and actions has a row for each match.
 
 import struct
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from fogline_engines.core.chance import Chance, Seed
 from fogline_engines.core.contract import Config, Game, Standing, State, View, Viewer
+from fogline_engines.core.selfplay import house_bots_to_try
 from fogline_engines.errors import BadConfig
 from fogline_engines.training.batch import Batched, LockstepBatch
 
@@ -154,9 +155,9 @@ class SeriesState(State):
                 self._house_moves[player] = self.check(player, chosen)
 
 
-def warm_up_series(game: Game[Any], device: str = "cpu") -> None:
+def warm_up_series(game: Game[Any], players: Collection[str | None]) -> None:
     """Compile what a series will call. Left undone, the first series does it, off the clock."""
-    for name in game.house_bots if has_series(game) else ():
+    for name in house_bots_to_try(game, players) if has_series(game) else ():
         bots = [name] * game.seats.default
-        state = SeriesState(game, game.config_model(), Seed.of(0), 2, bots, device)
+        state = SeriesState(game, game.config_model(), Seed.of(0), 2, bots, "cpu")
         state.apply({player: state.default_action(player) for player in state.to_act})

@@ -4,7 +4,7 @@ import asyncio
 import mmap
 import os
 import tempfile
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self, TypeAlias
@@ -12,10 +12,11 @@ from typing import Any, Self, TypeAlias
 import psutil
 
 from fogline_engines import Game
-from fogline_engines.core.selfplay import warm_up_once
+from fogline_engines.core.selfplay import warm_up_for, warm_up_other_bots
 from fogline_engines.training.series import has_series, warm_up_series
 from fogline_server.duels.venues import Advance, Job, Played, Record, Venue, play_here
 from fogline_server.errors import BadInput
+from fogline_server.matches.model import house_bot_name
 from fogline_server.runners.bots import BotProgram
 from fogline_server.runners.faults import Fault
 from fogline_server.runners.processes.sandbox import ONE_THREAD
@@ -38,14 +39,19 @@ def usable_cores() -> int:
 class LocalVenue(Venue):
     """Make it before the event loop and the bots, since it forks. Use it in `async with`."""
 
-    def __init__(self, game: Game[Any], device: str = "cpu", jobs: int = 1) -> None:
+    def __init__(
+        self, game: Game[Any], device: str = "cpu", jobs: int = 1, bots: Iterable[str] = ()
+    ) -> None:
+        """`bots` are as the user named them."""
         self.jobs = jobs
         # A GPU's context does not survive a fork, and Windows has no worker processes.
         processes = jobs if device == "cpu" and os.name == "posix" else 1
         self.series_parts = processes
         if processes > 1:
             # The workers then share the kernels, and none has to load or compile them.
-            (warm_up_series if has_series(game) else warm_up_once)(game)
+            players = list(map(house_bot_name, bots))
+            (warm_up_series if has_series(game) else warm_up_for)(game, players)
+            warm_up_other_bots(game, players)
             freeze_startup_objects(collect=False)
             for variable in ONE_THREAD:  # or each copy of a bot would start a thread for each core
                 os.environ.setdefault(variable, str(max(usable_cores() // processes, 1)))

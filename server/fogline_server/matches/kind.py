@@ -45,7 +45,7 @@ class MatchKind(RefereePolicy):
     # In play
 
     @abstractmethod
-    def warm_up(self, game: Game[Any], device: str) -> None:
+    def warm_up(self, match: Match, device: str) -> None:
         """Compile whatever would otherwise be compiled while a clock runs."""
 
     @abstractmethod

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from fogline_client.wire import Message
 from fogline_engines import Clock, Config, Game, Seed, State, Viewer
-from fogline_engines.core.selfplay import warm_up_once
+from fogline_engines.core.selfplay import warm_up_for
 from fogline_server.matches.commands import Request
 from fogline_server.matches.kind import MatchKind
 from fogline_server.matches.model import Caller, Match, MatchSummary, house_bot_name
@@ -46,8 +46,8 @@ class SingleMatch(MatchKind):
     def public_config(self, game: Game[Any], config: Config, seed: Seed) -> dict[str, Any]:
         return game.public_config(config, seed)
 
-    def warm_up(self, game: Game[Any], device: str) -> None:
-        warm_up_once(game, device)
+    def warm_up(self, match: Match, device: str) -> None:
+        warm_up_for(match.engine, list(map(house_bot_name, match.players)), device)
 
     def start(self, match: Match, device: str = "cpu") -> State:
         return match.start_in(match.engine)

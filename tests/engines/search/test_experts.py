@@ -101,7 +101,7 @@ def test_stages_expert_stops_searching_in_a_long_match(monkeypatch):
 AFTER_THE_WARM_UP = """
 from numba.core.event import install_recorder
 from fogline_engines import Seed, get_game
-from fogline_engines.core.selfplay import play_out, warm_up
+from fogline_engines.core.selfplay import play_out, warm_up_for
 
 for name, options, bots in [
     ("doudizhu", {"bidding": True, "bomb_quota": True, "face_up": 9}, ["expert"] + ["greedy"] * 3),
@@ -109,7 +109,7 @@ for name, options, bots in [
 ]:
     game = get_game(name)
     with install_recorder("numba:compiler_lock") as warming:
-        warm_up(game)
+        warm_up_for(game, bots)
     with install_recorder("numba:compiler_lock") as playing:
         play_out(game, game.read_config(options), Seed.of(1), bots)
     assert warming.buffer and not playing.buffer, name

@@ -42,30 +42,29 @@ async def test_a_client_that_stops_reading_is_dropped_and_the_others_play_on(own
 
 @pytest.mark.slow
 async def test_a_flood_is_refused_and_makes_no_other_bot_time_out(own_server):
-    _, token = own_server.register("pest")
+    # Two, or the flood of one kind might use up the rate before the other has begun.
+    (_, token), (_, sockets_token) = own_server.register("pest"), own_server.register("nuisance")
     finished = own_server.start_match("lux", ["house:random"] * 2)
     await asyncio.to_thread(own_server.wait_until_over, finished)
     answers = Counter()
 
-    async def flood_a_socket(text):
-        async with own_server.socket(token, close_timeout=0) as pest:
-
-            async def read():
-                with suppress(ConnectionClosed):
-                    async for answer in pest.connection:
-                        answers["socket", json.loads(answer).get("code")] += 1
-
-            reading = asyncio.create_task(read())
+    async def flood_a_socket(pest, text):
+        async def read():
             with suppress(ConnectionClosed):
-                for _ in range(3000):
-                    await pest.connection.send(text)
-                    await asyncio.sleep(0)
-            await asyncio.wait([reading], timeout=1)
-            reading.cancel()
+                async for answer in pest.connection:
+                    answers["socket", json.loads(answer).get("code")] += 1
+
+        reading = asyncio.create_task(read())
+        with suppress(ConnectionClosed):
+            for _ in range(3000):
+                await pest.connection.send(text)
+                await asyncio.sleep(0)
+        await asyncio.wait([reading], timeout=1)
+        reading.cancel()
 
     async def flood_sockets():
-        await flood_a_socket("not JSON")
-        await flood_a_socket(json.dumps({"type": "watch", "match": finished}))
+        await flood_a_socket(first, "not JSON")
+        await flood_a_socket(second, json.dumps({"type": "watch", "match": finished}))
 
     async def flood_a_route(client):
         for _ in range(100):
@@ -75,7 +74,13 @@ async def test_a_flood_is_refused_and_makes_no_other_bot_time_out(own_server):
             answers["route", page.status_code] += 1
 
     client = httpx.AsyncClient(base_url=own_server.url, headers=bearer(token), timeout=120)
-    async with recording_bots(own_server, pace=0.01) as pair, client:
+    async with (
+        recording_bots(own_server, pace=0.01) as pair,
+        client,
+        # Both are opened now, since the flood would get a handshake refused too.
+        own_server.socket(sockets_token, close_timeout=0) as first,
+        own_server.socket(sockets_token, close_timeout=0) as second,
+    ):
         flood = asyncio.gather(flood_sockets(), *(flood_a_route(client) for _ in range(150)))
         while not flood.done():
             await asyncio.to_thread(pair.start_match, own_server, 30)

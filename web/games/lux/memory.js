@@ -42,11 +42,11 @@ export class Memories {
   }
 }
 
-/** @param {{ point_tiles: number[], may_score: number[] }} deduced */
-function marks({ point_tiles, may_score }) {
+/** @param {{ proven: number[], may_score: number[] }} deduced */
+function marks({ proven, may_score }) {
   const points = new Uint8Array(TILES.length).fill(NO_POINTS);
   for (const cell of may_score) points[cell] = POSSIBLE;
-  for (const cell of point_tiles) points[cell] = CERTAIN;
+  for (const cell of proven) points[cell] = CERTAIN;
   return points;
 }
 

@@ -123,7 +123,7 @@ def duel(
         else:
             open_device(device)
             default_jobs = usable_cores() if device == "cpu" else 1
-            venue = LocalVenue(rules.game, device, min(jobs or default_jobs, games))
+            venue = LocalVenue(rules.game, device, min(jobs or default_jobs, games), (a, b))
         duel, saved, interruption = run_until_stopped(run())
     facts = report(duel, game) | {"finished": not interruption, "replays": list(map(str, saved))}
     if rules.game.cooperative:

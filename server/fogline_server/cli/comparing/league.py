@@ -94,7 +94,7 @@ def league(
         rules = shared.read_ruleset(
             game, options, seats, seed, batch, by, clock=clock, setup=brought[0]
         )
-        venue = LocalVenue(rules.game, "cpu", min(jobs or usable_cores(), games))
+        venue = LocalVenue(rules.game, "cpu", min(jobs or usable_cores(), games), bots)
         terms = {
             "game": game,
             "rules_version": rules.game.rules_version,

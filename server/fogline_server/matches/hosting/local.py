@@ -65,7 +65,7 @@ async def play_on(
     If a language model cannot be asked, the match is aborted, and its `abort_reason` says why.
     """
     match, earlier = so_far
-    kind_of(match).warm_up(match.engine, device)
+    kind_of(match).warm_up(match, device)
     stored: list[bytes] = []
     ended: asyncio.Future[EndRow] = asyncio.get_running_loop().create_future()
 

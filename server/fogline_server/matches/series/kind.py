@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from fogline_client.wire import Message
 from fogline_engines import Clock, Config, Game, Seed, State, Viewer
+from fogline_engines.core.selfplay import warm_up_other_bots
 from fogline_engines.training.series import SeriesState, batch_type_of
 from fogline_server.errors import Refusal
 from fogline_server.matches.commands import Request, Unwatch, Watch
@@ -63,8 +64,9 @@ class Series(MatchKind):
         """What depends on a seed differs between its matches, and comes with `start`."""
         return game.public_config(config, None)
 
-    def warm_up(self, game: Game[Any], device: str) -> None:
-        """A series compiles what it needs while no clock runs."""
+    def warm_up(self, match: Match, device: str) -> None:
+        """The series compiles its own kernels while no clock runs."""
+        warm_up_other_bots(match.engine, list(map(house_bot_name, match.players)))
 
     def start(self, match: Match, device: str = "cpu") -> State:
         seed, house_bots = Seed.of(match.seed), list(map(house_bot_name, match.players))
