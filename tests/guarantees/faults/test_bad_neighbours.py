@@ -42,8 +42,8 @@ async def test_a_client_that_stops_reading_is_dropped_and_the_others_play_on(own
 
 @pytest.mark.slow
 async def test_a_flood_is_refused_and_makes_no_other_bot_time_out(own_server):
-    # Two, or the flood of one kind might use up the rate before the other has begun.
-    (_, token), (_, sockets_token) = own_server.register("pest"), own_server.register("nuisance")
+    # One for each flood, which might otherwise use up the rate before another has begun.
+    token, babbler, watcher = (own_server.register("pest")[1] for _ in range(3))
     finished = own_server.start_match("lux", ["house:random"] * 2)
     await asyncio.to_thread(own_server.wait_until_over, finished)
     answers = Counter()
@@ -77,9 +77,8 @@ async def test_a_flood_is_refused_and_makes_no_other_bot_time_out(own_server):
     async with (
         recording_bots(own_server, pace=0.01) as pair,
         client,
-        # Both are opened now, since the flood would get a handshake refused too.
-        own_server.socket(sockets_token, close_timeout=0) as first,
-        own_server.socket(sockets_token, close_timeout=0) as second,
+        own_server.socket(babbler, close_timeout=0) as first,
+        own_server.socket(watcher, close_timeout=0) as second,
     ):
         flood = asyncio.gather(flood_sockets(), *(flood_a_route(client) for _ in range(150)))
         while not flood.done():
@@ -87,7 +86,7 @@ async def test_a_flood_is_refused_and_makes_no_other_bot_time_out(own_server):
             await pair.until(lambda: flood.done() or not pair.live)
         await flood
         await pair.verify(own_server)
-    assert answers["socket", "bad_message"] and answers["route", 429]
+    assert answers["socket", "bad_message"] and answers["route", 429], answers
 
 
 @pytest.fixture
