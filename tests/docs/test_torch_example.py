@@ -53,6 +53,6 @@ def test_it_trains_and_saves_a_bot_that_plays_from_either_seat(example, folder, 
     example["train"](minutes=0.001, imitation=0.4, teacher="expert", **small)
     said = capsys.readouterr().out
     assert re.search(r"steps, \w+: wins \d+% of episodes", said) and "learning" in said
-    played = fogline("play", "lux", "house:random", folder / "train_lux_torch.py", "--no-clock")
+    played = fogline("play", "lux", "house:random", "train_lux_torch.py", "--no-clock", cwd=folder)
     assert (played.returncode, played.stderr) == (0, "")
     assert re.search(r"\n\d +1 +train_lux_torch +\d *\n", played.stdout)
