@@ -66,7 +66,7 @@ def exact_values(matches):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--matches", type=int, default=6000)
+    parser.add_argument("--matches", type=int, default=20_000)
     with fresh_server(games=GAME) as server:
         scores = asyncio.run(first_players_scores(server, parser.parse_args().matches))
     low, high = interval(scores)
