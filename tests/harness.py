@@ -128,7 +128,8 @@ class Server:
 
     def await_ready(self):
         try:
-            self.url = self.process.wait_for(r'serving at (\S+?)["\n]')
+            # Python's report of import times may break into the line.
+            self.url = self.process.wait_for(r'serving at (\S+?)(?:["\n]|import time)')
         except BaseException:
             self.kill()
             raise
