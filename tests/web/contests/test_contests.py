@@ -89,12 +89,12 @@ def test_a_bracket_leads_to_each_match(page, server):
 
 
 def test_a_leaderboard_leads_to_a_rating_history_and_its_replays(own_server, page):
-    entrants = ["house:idle", "house:heuristic"]
+    entrants = ["house:idle", "house:greedy"]
     finished(own_server, create(own_server, game="stage", config={}, entrants=entrants, games=2))
     eventually(lambda: own_server.get("/ladders/stage")["behind"] == 0)
     page.goto(f"{own_server.url}/#/ladders")
     best = page.get_by_role("region", name="Leaderboard").get_by_role("row").nth(1)
-    expect(best).to_contain_text(re.compile("Heuristic bot.*2–0–0"))
+    expect(best).to_contain_text(re.compile("Greedy bot.*2–0–0"))
     check_accessibility(page)
     best.get_by_role("link").click()
     expect(page.get_by_role("img", name=re.compile("^From "))).to_be_visible()

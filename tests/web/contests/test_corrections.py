@@ -85,7 +85,7 @@ def test_settings_and_entrants_are_mended_before_and_after_the_start(browsers, s
 
 def test_appeals_are_heard_and_shown_also_in_the_archive(browsers, own_server, served):
     idle = [house(name, "idle") for name in ("Eve", "Fay", "Gus")]
-    entrants = [house("Dora", "heuristic"), *idle, house("Lazy", "idle", kind="baseline")]
+    entrants = [house("Dora", "greedy"), *idle, house("Lazy", "idle", kind="baseline")]
     cup = Cup(own_server, **UNEVEN, entrants=entrants, groups=2, knockout_of=4, best_of=3)
     cup.finish()
     (first,) = cup.get("/pairings", entrant="Dora", stage=1)["pairings"]

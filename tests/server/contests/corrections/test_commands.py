@@ -14,9 +14,9 @@ from tests.server.maintenance.support import command
 
 pytestmark = pytest.mark.slow
 
-#: Stage's heuristic bot always beats its idle one.
+#: Stage's greedy bot beats its idle one. The heuristic one draws about one match in sixty.
 ROSTER = """name,kind,bot
-Dora,,house:heuristic
+Dora,,house:greedy
 Eve,,house:idle
 Fay,,house:idle
 Gus,,house:idle

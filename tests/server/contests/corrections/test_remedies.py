@@ -9,7 +9,7 @@ from tests.polling import eventually
 from tests.server.contests.tournament.support import create, finished, names, order
 
 LONG_CLOCK = {"move_ms": 600_000, "first_move_ms": 600_000}
-#: Stage's heuristic bot always beats its idle one.
+#: Stage's greedy bot beats its idle one. The heuristic one draws about one match in sixty.
 UNEVEN = {"game": "stage", "config": {}}
 
 
@@ -57,11 +57,11 @@ def rated_matches(server, game):
 @pytest.mark.slow
 @pytest.mark.every_site
 def test_void_replay_and_disqualification_hold_across_restarts(own_server):
-    entrants = [house("Dora", "heuristic"), house("Eve", "idle")]
+    entrants = [house("Dora", "greedy"), house("Eve", "idle")]
     cup = Cup(own_server, **UNEVEN, entrants=entrants, games=3)
     cup.finish()
     struck = cup.get("/pairings")["pairings"][0]["match"]
-    assert rated_matches(own_server, "stage") == {"house:heuristic": 3, "house:idle": 3}
+    assert rated_matches(own_server, "stage") == {"house:greedy": 3, "house:idle": 3}
     assert "give a reason" in cup.refusal("POST", "/pairings/0/void", reason=" ")
     assert cup.do("POST", "/pairings/0/void/preview")["needs_reason"]
     assert cup.points() == {"Dora": 3, "Eve": 0}
@@ -70,7 +70,7 @@ def test_void_replay_and_disqualification_hold_across_restarts(own_server):
     own_server.kill()
     own_server.start()
     assert cup.points() == {"Dora": 2, "Eve": 0}
-    assert rated_matches(own_server, "stage") == {"house:heuristic": 2, "house:idle": 2}
+    assert rated_matches(own_server, "stage") == {"house:greedy": 2, "house:idle": 2}
     assert "struck out" in own_server.get(f"/matches/{struck}/ratings")["reason"]
     place = own_server.get(f"/matches/{struck}")["tournament"]
     assert (place["id"], place["round_name"]) == (cup.made["id"], "Round 1")
@@ -80,7 +80,7 @@ def test_void_replay_and_disqualification_hold_across_restarts(own_server):
     own_server.restart()
     cup.finish()
     assert len(own_server.get("/matches")["matches"]) == 4
-    assert rated_matches(own_server, "stage") == {"house:heuristic": 2, "house:idle": 2}
+    assert rated_matches(own_server, "stage") == {"house:greedy": 2, "house:idle": 2}
     before = own_server.get("/ladders/stage")
 
     cup.do("POST", "/entrants/DORA/disqualify", reason="Copied.")
@@ -219,7 +219,7 @@ def test_likely_mistakes_are_warned_of_and_names_are_read_in_any_case(server):
 
 
 def test_a_change_that_an_entrant_would_not_fit_is_refused(server):
-    cup = Cup(server, **UNEVEN, entrants=[house("Dora", "heuristic")], start="manual")
+    cup = Cup(server, **UNEVEN, entrants=[house("Dora", "greedy")], start="manual")
     assert "Dora would no longer fit" in cup.refusal("PATCH", "/settings", game="pennies")
     cup.do("DELETE", "/entrants/Dora")
     changed = cup.do("PATCH", "/settings", game="pennies")
