@@ -48,7 +48,7 @@ def play_out(game: Game[Any], config: Config, seed: Seed, bot_names: Sequence[st
 
 #: Each game that this process has warmed up whole, with the device.
 WARMED_UP: set[tuple[Game[Any], str]] = set()
-_TRIED: set[tuple[Game[Any], str, str]] = set()
+_TRIED: set[tuple[Game[Any], str, str | None]] = set()
 
 
 def warm_up_once(game: Game[Any], device: str = "cpu") -> None:
@@ -72,8 +72,9 @@ def house_bots_to_try(game: Game[Any], players: Collection[str | None]) -> list[
 
 
 def warm_up_other_bots(game: Game[Any], players: Collection[str | None]) -> None:
-    if None in players and isinstance(game, BotKernels):
+    if None in players and isinstance(game, BotKernels) and (game, "cpu", None) not in _TRIED:
         game.warm_up_for_bots()
+        _TRIED.add((game, "cpu", None))
 
 
 def _play_a_little(game: Game[Any], house_bot: str, device: str) -> None:

@@ -47,3 +47,11 @@ def test_a_server_compiles_for_all_that_remain(game, tried):
     tried.clear()
     warm_up_once(game)
     assert tried == {"expert", "other bots"}
+
+
+def test_nothing_is_warmed_up_twice(game, tried):
+    warm_up_once(game)
+    tried.clear()
+    warm_up_once(game)
+    warm_up_for(game, ["expert", None])
+    assert not tried
