@@ -5,11 +5,11 @@ import numpy as np
 from fogline_engines.core.chance import Chance
 from fogline_engines.kernels.jit import Record
 from fogline_engines.lux.episodes import Episodes
+from fogline_engines.lux.inference.energy import emitting_nodes
 from fogline_engines.lux.kernels import phases
 from fogline_engines.lux.kernels.tables import energy_fields
 from fogline_engines.lux.rules.board import (
     CELLS,
-    EDGE,
     MAX_ENERGY,
     PAIRS,
     RELICS,
@@ -19,7 +19,7 @@ from fogline_engines.lux.rules.board import (
     UNITS,
     cell_at,
 )
-from fogline_engines.lux.rules.energy import AXIS_PLACE_COUNT, AXIS_PLACES
+from fogline_engines.lux.rules.energy import AXIS_PLACE_COUNT
 from fogline_engines.lux.rules.parameters import TOLD, EpisodeConfig
 from fogline_engines.lux.rules.world import reveal_relics
 from fogline_engines.lux.views import parameters_of
@@ -65,9 +65,9 @@ def show_as_sensed(single: Episodes, seat: int, sensed: Record) -> None:
 def stand_nodes(episode: Record, field: int) -> None:
     """Put a field in force, and the emitting nodes where they give it."""
     episode["energy_field"] = field
-    (ux, vx), (uy, vy) = (AXIS_PLACES[place] for place in divmod(field, AXIS_PLACE_COUNT))
-    episode["node_x"][[0, PAIRS]] = ux, EDGE - vy
-    episode["node_y"][[0, PAIRS]] = uy, EDGE - vx
+    x, y, twin_x, twin_y = emitting_nodes(field)
+    episode["node_x"][[0, PAIRS]] = x, twin_x
+    episode["node_y"][[0, PAIRS]] = y, twin_y
 
 
 def _redraw_energy(episode: Record, real: Record, sensed: Record, chance: Chance) -> None:
