@@ -6,7 +6,7 @@ import json
 import secrets
 import textwrap
 import zipfile
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from urllib.parse import quote
@@ -88,20 +88,18 @@ class Author:
         return eventually(complete)["seats"]
 
 
+@contextmanager
 def start_runner(server, slots=1, token=None, **settings):
-    """`fogline runner`, once it has connected. Use it in `with`."""
+    """`fogline runner`, once it has connected. At the end, the server knows that it has left."""
     needs("bwrap")
     name = f"runner-{next(_numbers)}"
     token = token or server.post("/runners", ADMIN_TOKEN, name=name)["token"]
     command = [*FOGLINE, "runner", "--server", server.url, "--slots", slots]
-    process = Process(command, server.folder / f"{name}.log", token=token, **settings)
-    process.name = name
-    try:
+    with Process(command, server.folder / f"{name}.log", token=token, **settings) as process:
+        process.name = name
         process.wait_for("(running on)")
-    except BaseException:
-        process.popen.kill()
-        raise
-    return process
+        yield process
+        process.stop()  # a killed runner is given matches for some seconds more
 
 
 class ScriptedRunner:
