@@ -18,8 +18,12 @@ def browser():
 
 
 @pytest.fixture
-def browsers(browser):
+def browsers(request, browser):
     """Opens pages that share no cookies. Any error in a page's console fails the test."""
+    # Set up first, so stopped last: a page that outlives its server logs failed connections.
+    for name in ("own_server", "served"):
+        if name in request.fixturenames:
+            request.getfixturevalue(name)
     opened = Browsers(browser)
     yield opened
     opened.close()

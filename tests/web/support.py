@@ -111,6 +111,32 @@ def next_turn(page):
     return settled.get_attribute("data-phase") == "turn"
 
 
+def record_status(page):
+    """`said` keeps all that the status card says, since a short clock does not wait for a test."""
+    page.evaluate("""() => {
+        const card = document.querySelector(".card.status");
+        window.said = "";
+        const options = { subtree: true, childList: true };
+        new MutationObserver(() => (said += card.textContent)).observe(card, options);
+    }""")
+
+
+def hold_question(page, question):
+    """A list of the messages that ask it, each with the connection that it was kept from."""
+    held = []
+
+    def route(socket):
+        upstream = socket.connect_to_server()
+        socket.on_message(
+            lambda text: (
+                held.append((upstream, text)) if f'"{question}"' in text else upstream.send(text)
+            )
+        )
+
+    page.route_web_socket(re.compile(".*"), route)
+    return held
+
+
 def resign(page):
     page.get_by_role("button", name="Resign").click()
     page.get_by_role("dialog").get_by_role("button", name="Resign").click()

@@ -9,6 +9,7 @@ from tests.harness import ADMIN_TOKEN
 from tests.web.support import (
     PATIENCE_MS,
     check_accessibility,
+    hold_question,
     next_turn,
     open_match,
     play_house,
@@ -125,6 +126,20 @@ def test_a_sap_order_goes_by_the_engines_one_answer_and_the_replay_shows_it(page
         page.mouse.move(*place(page, 5, 3))
         expect(page.locator(".lux .tooltip")).to_contain_text("(5, 3)")
         expect(page.get_by_text("Sapped this tile")).to_have_count(count)
+
+
+def test_a_step_before_the_legal_saps_arrive_waits_for_them(page, server):
+    held = hold_question(page, "saps")
+    play_house(page, server, "lux", bot="random")
+    assert next_turn(page)
+    page.keyboard.press("n")
+    expect(page.locator(".match")).to_have_attribute("data-frame", "0")
+
+    upstream, question = held[0]
+    upstream.send(question)
+    expect(page.locator(".match")).to_have_attribute("data-frame", "1")
+    assert len(held) == 1
+    resign(page)
 
 
 def test_running_with_collect_wins_a_match_and_marks_true_point_tiles(page, server):

@@ -23,6 +23,8 @@ def test_the_organizer_aborts_from_a_matchs_page_and_from_a_players(browsers, ow
     page = browsers.open()
     organize(page, own_server)
     page.goto(f"{own_server.url}/#/matches/{first}")
+    # This note moves the button when it comes.
+    expect(page.get_by_text(f"{name} is not connected")).to_be_visible()
     abort(page, "Abort match", "a <b>test</b>")
     expect(page.get_by_text("a <b>test</b>")).to_be_visible()
     expect(page.get_by_role("button", name="Abort match")).to_be_hidden()

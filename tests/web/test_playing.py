@@ -7,7 +7,14 @@ import pytest
 from playwright.sync_api import expect
 
 from fogline_engines import Seed
-from tests.web.support import PHONE, check_accessibility, next_turn, play_house, resign
+from tests.web.support import (
+    PHONE,
+    check_accessibility,
+    next_turn,
+    play_house,
+    record_status,
+    resign,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -31,13 +38,14 @@ def test_a_reload_and_a_crashed_server_both_resume(own_server, browsers):
     assert next_turn(page)
     expect(page.get_by_role("heading", name="Round 2 of 3")).to_be_visible()
 
-    browsers.excuse("ERR_CONNECTION_(REFUSED|RESET)")
+    browsers.excuse("ERR_(CONNECTION_REFUSED|CONNECTION_RESET|EMPTY_RESPONSE)")
     own_server.kill()
-    expect(page.get_by_text("Reconnecting…")).to_be_visible()
+    # The site says the same if a request was under way.
+    expect(page.locator(".match").get_by_text("Reconnecting…")).to_be_visible()
     pick(page, "Tails")
     own_server.start()
     expect(page.get_by_role("heading", name="Round 3 of 3")).to_be_visible()
-    expect(page.get_by_text("Reconnecting…")).to_be_hidden()
+    expect(page.get_by_text("Reconnecting…")).to_have_count(0)
     pick(page, "Heads")
     assert not next_turn(page)
     assert own_picks(own_server, match) == [1, 1, 0]
@@ -93,10 +101,10 @@ def test_looking_back_closes_the_turn_until_one_returns(page, server):
 def test_running_out_of_time_is_explained(page, server):
     clock = {"first_move_ms": 60_000, "move_ms": 1500, "bank_ms": 0}
     play_house(page, server, "pennies", seats=2, clock=clock)
+    record_status(page)
     pick(page, "Tails")
-    status = page.get_by_role("region", name="Status")
-    expect(status).to_contain_text("Your time ran out")
-    expect(status).to_contain_text("On time")
+    expect(page.get_by_role("region", name="Status")).to_contain_text("On time")
+    assert "Your time ran out" in page.evaluate("said")
 
 
 def on_the_plain_table(page, server, **facts):

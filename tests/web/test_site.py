@@ -115,7 +115,8 @@ def test_two_browsers_play_through_an_invite_link_and_again(browsers, server):
     press(host, "Rematch")
     expect(host.get_by_role("heading", name="Pennies rematch")).to_be_visible()
     press(friend, "Accept rematch")
-    expect(host.get_by_text("when 1 more seat is taken")).to_be_visible()
+    for page in (host, friend):
+        expect(page.get_by_text("when 1 more seat is taken")).to_be_visible()
     server.post(f"/matches/{lobby['match']}/rematch", token)
     assert next_turn(host) and next_turn(friend)
     expect(host.get_by_role("timer")).to_contain_text(re.compile("^2[34]:"))

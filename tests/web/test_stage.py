@@ -9,6 +9,7 @@ from tests.web.support import (
     api,
     become_guest,
     check_accessibility,
+    hold_question,
     next_turn,
     open_match,
     play_house,
@@ -146,15 +147,7 @@ def test_a_card_can_be_dragged_and_a_reload_resumes(page, server):
 
 
 def test_a_pass_before_the_action_ids_arrive_waits_for_them(page, server):
-    held = []
-
-    def hold_the_question(socket):
-        upstream = socket.connect_to_server()
-        socket.on_message(
-            lambda text: held.append((upstream, text)) if '"ids"' in text else upstream.send(text)
-        )
-
-    page.route_web_socket(re.compile(".*"), hold_the_question)
+    held = hold_question(page, "ids")
     play_duo(page, server)
     page.keyboard.press("p")
     expect(page.locator(".hand .holder")).to_have_count(6)

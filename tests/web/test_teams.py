@@ -140,6 +140,8 @@ def test_the_organizer_mends_players_and_reads_what_was_changed(browsers, own_se
     assert server.get("/me", token)["name"] == "Owls"
     press(page, f"Remove: {zoe['account']} from Owls")
     confirm(page, "Remove")
+    # The list is drawn again after the dialog has closed.
+    expect(page.get_by_role("button", name=f"Remove: {zoe['account']} from")).to_have_count(0)
     press(page, "Add member: Owls")
     page.get_by_label("Real name").fill("<b>Late</b> Comer")
     confirm(page, "Add")

@@ -40,16 +40,20 @@ def post(tab, path, **body):
     return tab.wait_for(f"(await fetch('/api/v1{path}', {json.dumps(request)})).json()")
 
 
+def set_speed(tab, speed):
+    tab.wait_for(
+        f"Object.assign(document.querySelector('[aria-label=Speed]'), {{value: {speed}}})"
+        ".dispatchEvent(new Event('change'))"
+    )
+
+
 def play(tab, server, game, bots, *moves, **lobby):
     """Make each move, a list of clicks and keys. Returns the last full view."""
     seats = [post(tab, "/guests")["player"]["name"], *(f"house:{bot}" for bot in bots)]
     match = post(tab, "/lobbies", game=game, seats=seats, **lobby)["match"]
     tab.goto(f"{server.url}/#/matches/{match}")
     frame = tab.wait_for(f"{MATCH}?.phase === 'turn' && {MATCH}.frame")
-    tab.wait_for(
-        "Object.assign(document.querySelector('[aria-label=Speed]'), {value: 16})"
-        ".dispatchEvent(new Event('change'))"
-    )
+    set_speed(tab, 16)
     for steps in moves:
         for step in steps:
             tab.press(step) if isinstance(step, str) else tab.click(*step)
@@ -69,6 +73,7 @@ def test_pennies_and_then_space_after_a_viewpoint(tab, server):
     tab.wait_for(f"{MATCH}.phase === 'over'")
     tab.click(".segments button", "Public")
     tab.wait_for(f"{MATCH}.viewer === 'public'")
+    set_speed(tab, 0.25)  # or the replay may be over before it is seen to play
     tab.press(" ")
     tab.wait_for("document.querySelector('.toggle.playing') !== null")
 

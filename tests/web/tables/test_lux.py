@@ -49,6 +49,7 @@ def test_units_are_boxed_and_ordered_with_everything_in_view(page, server):
         swipe(page, (place(page, 4, 4), place(page, 3, 4)), (place(page, 7, 4), place(page, 8, 4)))
     else:
         press(button(page, "Zoom in"))
+    page.evaluate("new Promise(requestAnimationFrame)")  # the zoom's scroll event hides a tooltip
     assert tile_pixels(page) > 1.3 * before
     expect(page.locator(".roster :enabled")).to_have_text(["Hold", "Hold"])
     press_at(page, *place(page, 6, 5))

@@ -15,6 +15,7 @@ from tests.web.support import (
     next_turn,
     open_match,
     play_house,
+    record_status,
     resign,
     set_speed,
 )
@@ -27,16 +28,6 @@ pytestmark = pytest.mark.slow
 STAGE_SEED = 1
 #: Greedy bots play one big bomb.
 DOUBLED_SEED = 22
-
-
-def record_status(page):
-    """`said` keeps all that the status card says, since a short clock does not wait for a test."""
-    page.evaluate("""() => {
-        const card = document.querySelector(".card.status");
-        window.said = "";
-        const options = { subtree: true, childList: true };
-        new MutationObserver(() => (said += card.textContent)).observe(card, options);
-    }""")
 
 
 def test_a_turn_lost_on_time_is_told_while_the_opponent_thinks(page, browsers, server):

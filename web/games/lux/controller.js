@@ -64,7 +64,7 @@ export class Controller {
   #box = null;
   /** @type {LegalSaps | null} */
   #saps = null;
-  /** The last turn in which the engine was asked for them. */
+  /** The last turn in which the engine was asked for them, and did not refuse. */
   #askedInTurn = -1;
   /** A step is to be sent once they are known. */
   #stepPending = false;
@@ -157,10 +157,7 @@ export class Controller {
     this.#scene = scene;
     if (scene.frame > this.#newest.frame) this.#readStep(scene, world, memory);
     else if (marksCame && scene.frame === this.#newest.frame) this.#replan();
-    if (!this.#saps && scene.turn && scene.turn.number !== this.#askedInTurn) {
-      this.#askedInTurn = scene.turn.number;
-      this.#askForSaps();
-    }
+    if (!this.#saps && scene.turn) this.#askForSaps(scene.turn.number);
     this.#draw();
     this.#schedule();
   }
@@ -205,12 +202,16 @@ export class Controller {
     this.#replan();
   }
 
-  async #askForSaps() {
+  /** @param {number} turn A question dies with its turn, so the next asks again. */
+  async #askForSaps(turn) {
+    if (turn === this.#askedInTurn) return;
+    this.#askedInTurn = turn;
     try {
       this.#saps = new LegalSaps(await this.#table.ask("saps"));
     } catch (error) {
       if (this.#table.signal.aborted) return;
       if (!(error instanceof Refusal)) throw error;
+      this.#askedInTurn = -1;
       this.#running = this.#stepPending = false;
       this.#table.refuse(error.message);
       return;
@@ -253,7 +254,7 @@ export class Controller {
     if (!this.#fleet || !this.#scene?.turn) return;
     this.#stepPending = !this.#saps;
     // Asking again covers a first question that was refused.
-    if (this.#stepPending) return this.#askForSaps();
+    if (this.#stepPending) return this.#askForSaps(this.#scene.turn.number);
     clearTimeout(this.#timer);
     this.#sentAt = performance.now();
     const accepted = await this.#table.act(this.#fleet.action(this.#plans));
