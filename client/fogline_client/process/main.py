@@ -44,8 +44,11 @@ class _Sender:
             )
         sys.stdout.flush()  # the process may be stopped as soon as it has answered
         with self._lock:
-            self._pipe.write(HEADER.pack(channel, len(packed)) + packed)
-            self._pipe.flush()
+            try:
+                self._pipe.write(HEADER.pack(channel, len(packed)) + packed)
+                self._pipe.flush()
+            except ConnectionError:  # the command is gone, and a traceback would blame the bot
+                os._exit(1)
 
 
 class _Seat:

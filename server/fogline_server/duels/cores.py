@@ -5,6 +5,7 @@ import mmap
 import os
 import tempfile
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self, TypeAlias
@@ -91,7 +92,8 @@ class _Worker:
                 advance(self._progress[0] / _ALL_DONE)
         except asyncio.CancelledError:
             playing.cancel()
-            self._lane.close()  # its bots end with it
+            self._kill_bots()
+            self._lane.close()
             self._has_bots = False
             raise
         record: Record = playing.result()
@@ -105,6 +107,16 @@ class _Worker:
             self._lane.close()
             self._progress.close()
             self._file.close()
+
+    def _kill_bots(self) -> None:
+        """Their keepers would a moment later, and a bot could print after the command's result."""
+        if (pid := self._lane.pid) is None:
+            return
+        with suppress(psutil.Error):
+            worker = psutil.Process(pid)
+            for bot in set(worker.children(recursive=True)) - set(worker.children()):
+                with suppress(psutil.Error):
+                    bot.kill()
 
 
 # The rest runs in a worker.

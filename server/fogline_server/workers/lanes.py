@@ -56,6 +56,10 @@ class ProcessLane(Lane):
         if sys.platform == "linux":  # a fork shares the imports; elsewhere it is not safe
             self._process = self._fork()
 
+    @property
+    def pid(self) -> int | None:
+        return self._process[0] if self._process else None
+
     async def call(self, function: Callable[..., Any], arguments: Any, max_cpu_s: float) -> Any:
         call = pickle.dumps((function, arguments, max_cpu_s))
         reader, writer = await self._connected()

@@ -53,7 +53,7 @@ def test_a_server_plays_the_same_duel_of_single_matches(server, tmp_path):
 
 @pytest.mark.slow
 def test_a_server_plays_a_duel_of_series_between_house_bots(server, tmp_path):
-    terms = "lux", "house:random", "house:greedy", "--games", 4, "--losses", 1
+    terms = "lux", "house:random", "house:greedy", "--games", 4, "--losses", 1, "--seed", 1
     run = fogline("duel", *terms, "--server", server.url, cwd=tmp_path)
     assert "Score  0.0% (0 won, 0 drawn, 4 lost)" in run.stdout, run.stderr
     (loss,) = (tmp_path / "losses").iterdir()
@@ -108,6 +108,7 @@ def test_a_bot_that_cannot_start_stops_the_duel_with_the_cause(game, file, text,
     last = run.stderr.splitlines()[-1]
     assert (run.returncode, run.stdout) == (1, "")
     assert last.startswith("error: broken ") and "No module named 'absent'" in last
+    assert "BrokenPipeError" not in run.stderr
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,8 @@ from fogline_client.wire import to_msgpack
 from fogline_server.errors import BadInput
 from fogline_server.runners.bots import open_bot
 from fogline_server.runners.drivers import base
+from fogline_server.runners.programs.recipe import recipe_for
+from fogline_server.runners.programs.spec import Spec
 from tests.harness import FOGLINE, ROOT, environment, fogline
 from tests.polling import eventually_async
 from tests.server.runners.support import PATIENT, actions_of, play, write, write_bot
@@ -247,6 +249,16 @@ def test_a_duel_keeps_what_bots_print_out_of_its_result(tmp_path):
     arguments = ("pennies", "bot.py", "house:random", "--games", 2, "--json", "--set", "rounds=1")
     run = fogline("duel", *arguments, cwd=tmp_path)
     assert re.fullmatch(r"\{.*\}\n", run.stdout) and "thinking" in run.stderr
+
+
+def test_a_bot_whose_command_is_gone_exits_without_a_traceback(tmp_path):
+    bot = write_bot(tmp_path / "bot.py")
+    command = recipe_for(bot, str(bot), Spec(bot)).command
+    reading, writing = os.pipe()
+    os.close(reading)
+    run = subprocess.run(command, input=b"", stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (run.returncode, run.stderr) == (1, b"")
 
 
 def test_a_bots_process_starts_without_the_slow_imports():
