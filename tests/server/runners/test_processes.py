@@ -13,7 +13,7 @@ from fogline_server.runners.processes.clock import CpuClock
 from fogline_server.runners.processes.limits import Limits, read_limits
 from fogline_server.runners.processes.output import LOG_PART_BYTES, CappedLog, Output
 from fogline_server.runners.processes.process import BotProcess, Launch
-from fogline_server.runners.processes.system import SYSTEM, Portable
+from fogline_server.runners.processes.system import SYSTEM, CpuTime, Portable
 from fogline_server.runners.processes.tree import ProcessTree
 from tests.polling import eventually_async
 
@@ -80,6 +80,30 @@ async def test_work_anywhere_in_the_tree_is_charged_once(move, system, monkeypat
     async with obedient(system) as (_, charge):
         assert 180 <= await charge(move) < 350
         assert await charge("time.sleep(0.1)") < 100
+
+
+@pytest.mark.parametrize("reaped_after", range(2, 6))
+@pytest.mark.parametrize(("parent", "child"), [(1, 2), (2, 1)])
+def test_a_child_that_is_reaped_between_two_readings_is_charged_once(parent, child, reaped_after):
+    class Scripted(Portable):
+        readings = 0
+
+        def descendants(self, pid):
+            return [child] if self.readings < reaped_after else []
+
+        def cpu_time(self, pid):
+            self.readings += 1
+            is_reaped, work_ns = self.readings > reaped_after, 200 * 10**6
+            if pid == parent:
+                return CpuTime(0, work_ns * is_reaped)
+            if is_reaped:
+                raise ProcessLookupError
+            return CpuTime(work_ns, 0)
+
+    tree = ProcessTree(parent, root_is_ours=True, system=Scripted())
+    for _ in range(5):
+        tree.refresh()
+    assert tree.cpu_ms == 200
 
 
 async def test_a_bot_is_suspended_between_its_moves_with_all_that_it_started():

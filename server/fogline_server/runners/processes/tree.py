@@ -22,7 +22,12 @@ class ProcessTree:
         found = _for_each(self._system.descendants, [self._root]).get(self._root, [])
         # A listing can miss a process whose parent is just ending, so known ones are asked too.
         before = self._times
-        self._times = _for_each(self._system.cpu_time, {self._root, *found, *before})
+        # Parents come first and are read again if a process has ended, or one that is reaped
+        # between two readings would count twice: as itself, and in its parent's time.
+        pids = dict.fromkeys([self._root, *found, *before])
+        self._times = _for_each(self._system.cpu_time, pids)
+        if len(self._times) < len(pids):
+            self._times = _for_each(self._system.cpu_time, self._times)
         self._members = [pid for pid in self._times if pid != self._root or not self._root_is_ours]
         own = children = 0
         for pid, now in self._times.items():
