@@ -1,4 +1,3 @@
-import asyncio
 import math
 import os
 import shlex
@@ -171,7 +170,6 @@ async def _duellists(
 
 
 async def _play(duel: "Duel", player: "PairPlayer") -> shared.Interruption:
-    from fogline_server.duels.pairs import LastingOutage
     from fogline_server.duels.statistics import mean_score
 
     def describe() -> None:
@@ -183,13 +181,7 @@ async def _play(duel: "Duel", player: "PairPlayer") -> shared.Interruption:
 
     with shared.MatchesBar(2 * duel.pairs) as bar:
         player.advance, duel.on_round = bar.advance, describe
-        try:
-            await duel.play(player)
-        except (asyncio.CancelledError, LastingOutage) as interruption:
-            if not duel.results:
-                raise
-            return interruption
-    return None
+        return await shared.until_interrupted(duel.play(player), lambda: bool(duel.results))
 
 
 async def _save_losses(duel: "Duel", game: str, folder: Path) -> list[Path]:

@@ -1,4 +1,3 @@
-import asyncio
 import math
 from contextlib import AsyncExitStack, nullcontext
 from pathlib import Path
@@ -136,18 +135,10 @@ def _setups(game: str, assignments: list[str], bots: list[str], names: list[str]
 
 
 async def _play(league: "League", player: "PairPlayer") -> shared.Interruption:
-    from fogline_server.duels.pairs import LastingOutage
-
     def describe() -> None:
         leader = league.hashes[league.strengths().values.argmax()]
         bar.describe(f"{league.bots[leader].name} leads")
 
     with shared.MatchesBar(2 * league.pairs_left()) as bar:
         player.advance, league.on_round = bar.advance, describe
-        try:
-            await league.play(player)
-        except (asyncio.CancelledError, LastingOutage) as interruption:
-            if not league.has_standings:
-                raise
-            return interruption
-    return None
+        return await shared.until_interrupted(league.play(player), lambda: league.has_standings)

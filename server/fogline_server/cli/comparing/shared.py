@@ -1,8 +1,9 @@
 """What `duel` and `league` have in common."""
 
+import asyncio
 import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
@@ -117,6 +118,21 @@ def has_model(specs: Sequence[str]) -> bool:
     from fogline_server.runners.programs.models import is_model
 
     return any(map(is_model, specs))
+
+
+async def until_interrupted(
+    playing: Awaitable[None], has_results: Callable[[], bool]
+) -> Interruption:
+    """An interruption is raised only if there is nothing to report yet."""
+    from fogline_server.duels.pairs import LastingOutage
+
+    try:
+        await playing
+    except (asyncio.CancelledError, LastingOutage) as interruption:
+        if not has_results():
+            raise
+        return interruption
+    return None
 
 
 def exit_if(interruption: Interruption) -> None:
