@@ -177,6 +177,7 @@
  * @property {string} title
  * @property {string} summary
  * @property {SeatRange} seats
+ * @property {boolean} cooperative
  * @property {string[]} house_bots
  * @property {string} default_house_bot
  * @property {Record<string, any>} config_schema

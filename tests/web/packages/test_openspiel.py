@@ -33,3 +33,13 @@ def test_nobody_wins_a_cooperative_game(page, server):
     play_house(page, server, HANABI, config={"max_life_tokens": 1}, seed=Seed.of(3).hex)
     page.get_by_role("button", name="Play card 3").click()
     expect(page.get_by_role("region", name="Status")).to_contain_text("Scored 0 together")
+
+
+def test_a_cooperative_games_ladder_invites_nobody(page, server):
+    join, enter = page.get_by_role("button", name="Play a rated"), page.get_by_text("Enter a bot")
+    page.goto(f"{server.url}/#/ladders/{HOLDEM}")
+    expect(join).to_be_visible()
+    expect(enter).to_be_visible()
+    page.get_by_role("navigation", name="Games").get_by_role("link", name="Hanabi").click()
+    expect(page.get_by_text("Hanabi is cooperative")).to_be_visible()
+    expect(join.or_(enter)).to_have_count(0)

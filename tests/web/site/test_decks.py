@@ -98,6 +98,38 @@ def test_a_saved_deck_goes_to_the_ladder(page, browsers, server):
     eventually(lambda: server.get("/ladders/stage")["seeking"] == 0)
 
 
+def test_no_late_answer_moves_the_ladders_button_from_under_a_click(browsers, server):
+    become_guest(page := browsers.open(), server)
+    save_deck(page, server, "Mine", "4x Busker")
+    play, cards = page.get_by_role("button", name="Play a rated"), page.locator(".preview li")
+    seen = []
+
+    def look_first(route):
+        if not seen:
+            seen.append(play.count())
+        route.continue_()
+
+    def press_first(route):
+        play.hover()
+        page.mouse.down()
+        route.continue_()
+
+    page.route("**/api/v1/ladders/stage", look_first)
+    page.goto(f"{server.url}/#/ladders/stage")
+    page.get_by_text("What you bring").click()
+    expect(cards.first).to_be_visible()
+    assert seen == [0]
+
+    before = cards.count()
+    page.route("**/setups/preview", press_first)
+    with page.expect_request_finished(lambda request: request.url.endswith("/setups/preview")):
+        deck_menu(page).select_option(label="Mine")
+    assert cards.count() == before > 1
+    page.mouse.move(0, 0)
+    page.mouse.up()
+    expect(cards).to_have_count(1)
+
+
 def test_an_entrant_checks_in_at_once_and_brings_a_saved_deck(page, server):
     me = become_guest(page, server)
     save_deck(page, server, "Mine", DECKS["Chorus"])
@@ -115,14 +147,16 @@ def test_an_entrant_checks_in_at_once_and_brings_a_saved_deck(page, server):
     with page.expect_request("**/setup") as sent:
         press(page, "Bring this")
     assert sent.value.post_data_json == {"setup": DECKS["Chorus"]} and sent.value.response().ok
+    entered = deck_menu(page).locator("option:checked")
+    expect(entered).to_have_text("The deck that is entered now")  # the form has been drawn anew
     hit(check_in)
     expect(check_in).to_have_count(0)
     page.reload()
     hit(page.get_by_text("What you bring"))
-    expect(deck_menu(page).locator("option:checked")).to_have_text("The deck that is entered now")
+    expect(entered).to_have_text("The deck that is entered now")
     expect(page.get_by_label("The deck's cards").get_by_role("listitem").first).to_be_visible()
     with page.expect_request(lambda request: request.method == "PUT") as again:
         press(page, "Bring this")
-    assert again.value.post_data_json == {"setup": DECKS["Chorus"]}
+    assert again.value.post_data_json == {"setup": DECKS["Chorus"]} and again.value.response().ok
     assert server.get(f"/tournaments/{cup['id']}")["entrants"][0]["checked_in"]
     server.post(f"/tournaments/{cup['id']}/cancel", ADMIN_TOKEN)

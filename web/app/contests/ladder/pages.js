@@ -58,8 +58,8 @@ export async function showLadder({ root, query, signal }, asked) {
   );
   const body = el("div", { class: "stack" });
   const [head, stalemate] = [el("div"), el("p", { class: "notice", role: "status" })];
-  const parts = [links, head, gameLinks(game), stalemate, await seekCard(game, signal), body];
-  fill(root, el("div", { class: "stack contest" }, parts));
+  const entry = game.cooperative ? [] : [await seekCard(game, signal), body];
+  const page = el("div", { class: "stack contest" }, links, head, gameLinks(game), stalemate, entry);
   const playable = new Set(await uploadedBots(game.name, signal));
   const path = `ladders/${game.name}${queryString({ offset: query.get("offset") })}`;
   await poll(signal, async () => {
@@ -69,6 +69,8 @@ export async function showLadder({ root, query, signal }, asked) {
     refill(head, gameHeading(game, `${game.title} ladder`, about));
     setText(stalemate, ladder.stalemate ? `${sentence(ladder.stalemate)}.` : "");
     keepingScroll(body, () => refill(body, leaderboard(ladder, playable), ladder.rated_players > 0 && deleteLadderButton(game)));
+    // Not sooner, or the heading would push the button from under a click.
+    if (!page.isConnected) fill(root, page);
   });
 }
 

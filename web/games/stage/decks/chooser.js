@@ -1,7 +1,7 @@
 // Choosing a deck: one of the set's, one that the person saved, or the one in the builder.
 
 import { ignoreAbort } from "../../../app/api.js";
-import { confirmed, field, taskButton, toast } from "../../../app/controls.js";
+import { afterClick, confirmed, field, taskButton, toast } from "../../../app/controls.js";
 import { el, fill, setText } from "../../../app/dom.js";
 import { sentence } from "../../../app/wording.js";
 import { showCard, strip } from "../cards.js";
@@ -101,6 +101,7 @@ function chooser(desk) {
   async function showChosen() {
     const asked = choice.value;
     const { setup, faults } = await reviewChosen();
+    await afterClick();
     if (asked !== choice.value) return;
     setText(problem, faults.map((fault) => `${sentence(fault)}.`).join(" "));
     const items = cardsOf(set, setup ?? {}).map(([card, copies]) => {

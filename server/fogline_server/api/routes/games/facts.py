@@ -27,6 +27,8 @@ class GameFacts(BaseModel):
     title: str
     summary: str
     seats: Seats
+    #: All seats get one score, so it has no ladder.
+    cooperative: bool
     rules_version: int
     house_bots: list[str]
     #: The one that a site seats of its own accord.
@@ -103,6 +105,7 @@ def _facts(name: str) -> GameFacts:
         title=game.title,
         summary=game.summary,
         seats=Seats(**game.seats._asdict()),
+        cooperative=game.cooperative,
         rules_version=game.rules_version,
         house_bots=list(game.house_bots),
         default_house_bot=game.default_house_bot,
