@@ -54,9 +54,11 @@ def test_settings_and_entrants_are_mended_before_and_after_the_start(browsers, s
     listed = open_tab(page, "Entrants")
     press(listed, f"Remove: {dropped}")
     confirm(page, "Remove")
+    expect(listed.get_by_role("row", name=dropped)).to_have_count(0)
     press(listed, f"Edit: {absent}")
     dialog.get_by_label("Name").fill(renamed)
     confirm(page, "Save")
+    expect(listed.get_by_role("row", name=renamed)).to_be_visible()
     press(listed, "Edit: Gus")
     dialog.get_by_label("Name").fill("eve")
     press(dialog, "Save")
@@ -75,15 +77,15 @@ def test_settings_and_entrants_are_mended_before_and_after_the_start(browsers, s
     press(page, "Enter 1 entrant")
     expect(listed.get_by_role("row", name="Hal")).to_be_visible()
     open_tab(page, "Settings")
-    expect(page.get_by_label("Best of")).to_have_count(0)
     page.get_by_label("Seconds before a no-show forfeits").fill("0")
+    expect(page.get_by_label("Best of")).to_have_count(0)
     press(page, "Save changes")
     confirm(page, "Change")
     expect(page.get_by_role("heading", level=1)).to_have_text("Test Cup Finished")
     assert cup.points().keys() == {"Dora", "Eve", "Fay", renamed, "Hal"}
 
 
-def test_appeals_are_heard_and_shown_also_in_the_archive(browsers, own_server, served):
+def test_appeals_are_heard_and_shown_also_in_the_archive(own_server, served, browsers):
     idle = [house(name, "idle") for name in ("Eve", "Fay", "Gus")]
     entrants = [house("Dora", "greedy"), *idle, house("Lazy", "idle", kind="baseline")]
     cup = Cup(own_server, **UNEVEN, entrants=entrants, groups=2, knockout_of=4, best_of=3)
@@ -112,6 +114,7 @@ def test_appeals_are_heard_and_shown_also_in_the_archive(browsers, own_server, s
         press(listed, f"Disqualify: {name}")
         dialog.get_by_label("Reason").fill("Copied.")
         confirm(page, "Disqualify")
+        expect(listed.get_by_role("button", name=f"Reinstate: {name}")).to_be_visible()
     press(listed, "Reinstate: Eve")
     expect(listed.get_by_role("button", name="Disqualify: Eve")).to_be_visible()
 

@@ -43,7 +43,7 @@ def only_from(page, address):
 
 
 @pytest.mark.parametrize("game", game_names())
-def test_each_game_plays_from_every_viewpoint(page, server, served, game):
+def test_each_game_plays_from_every_viewpoint(server, served, page, game):
     (folder, address), cup = served, played(server, game)
     command(server, "tournament", "archive", cup["id"], folder)
     strays = only_from(page, address)

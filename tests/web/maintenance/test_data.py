@@ -41,7 +41,7 @@ def test_a_person_downloads_and_deletes_their_data(browsers, server):
     assert server.request("GET", f"/players/{name}").status_code == 404
 
 
-def test_the_organizer_deletes_each_kind_of_thing(browsers, page, own_server):
+def test_the_organizer_deletes_each_kind_of_thing(own_server, browsers, page):
     browsers.excuse("404")  # a page may ask once more for what it has just deleted
     server, (name, _) = own_server, own_server.register()
     entrants = ["house:random", "house:idle"]

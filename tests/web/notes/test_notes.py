@@ -43,6 +43,8 @@ def test_notes_show_at_their_turn_and_stay_text(game, page, tmp_path):
         page.goto(viewer.wait_for(r"replay at (\S+)") + "?viewer=1&frame=0")
         panel, board = page.get_by_role("region", name="Notes"), page.locator(".board-area")
         expect(panel).to_be_visible()
+        # The frames and the moves may come after the notes, and each draws them anew.
+        expect(page.locator(".moves button").first).to_be_attached()
         for _ in range(2):
             if "Turn 1" not in panel.locator(".when").inner_text():
                 frame = page.locator(".match").get_attribute("data-frame")

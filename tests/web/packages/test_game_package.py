@@ -68,7 +68,7 @@ def test_it_is_played_on_its_own_table_and_its_moves_are_listed(browsers, site):
 @pytest.mark.parametrize(
     ("game", "shown"), [(GAME, ".game-high-low .face"), ("some.plain", "text=Played so far")]
 )
-def test_an_archive_holds_its_table_or_its_words(page, site, served, game, shown):
+def test_an_archive_holds_its_table_or_its_words(site, served, page, game, shown):
     (folder, address), cup = served, played(site, game)
     command(site, "tournament", "archive", cup["id"], folder)
     strays = only_from(page, address)

@@ -57,6 +57,7 @@ def test_a_scenarios_files_come_one_at_a_time_and_in_utf_16(page, server):
     expect(fault(page)).to_have_text(re.compile("^“Scenario”: AgentsInfo.json, .* team_id: must"))
     check_accessibility(page)
     choose_file(picker, "AgentsInfo.json", units.encode("utf-16"))
+    expect(fault(page)).to_have_count(0)
     press(page, "Create lobby")
     lobby = page.get_by_label("Invite link").input_value().rpartition("/")[2]
     assert server.get(f"/lobbies/{lobby}")["config"]["scenario"] == "custom"
