@@ -1,12 +1,13 @@
 """PostgreSQL and NATS servers of the tests' own, on loopback."""
 
 import os
+import random
 import shutil
 import signal
 import socket
 import subprocess
 import tempfile
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -15,11 +16,17 @@ import psycopg
 from tests.harness import Process, Server, skip_unless
 
 _numbers = count()
+#: Below those that the system hands out for port 0, to any process that asks meanwhile.
+_PORTS = range(20_000, 32_768)
+_untried_ports = iter(random.Random().sample(_PORTS, len(_PORTS)))
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Never the same one twice. It stays free until its server has started, or has restarted."""
+    while True:
+        port = next(_untried_ports)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 def find_program(name, package):
