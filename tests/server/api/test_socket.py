@@ -121,6 +121,9 @@ async def test_a_newer_connection_takes_over_without_resetting_the_clock(server)
     match = server.start_match("pennies", [name, "house:random"])
     async with server.socket(token) as older:
         first = await older.skip_to("turn")
+        # An idle server's play time stands until its next tick. A time-out shows that it has run.
+        absent, clock = server.register()[0], {"move_ms": 1, "bank_ms": 0, "first_move_ms": 1}
+        server.wait_until_over(server.start_match("pennies", [absent, "house:random"], clock=clock))
         async with server.socket(token) as newer:
             assert (await older.expect("error"))["code"] == "replaced"
             assert await closing_code(older) == 4001
@@ -152,8 +155,10 @@ async def test_an_oversized_message_closes_only_that_connection(server):
 
 async def test_a_spectator_gets_the_score_only_and_then_the_end(server):
     name, token = server.register()
-    match = server.start_match("lux", [name, "house:random"])
     async with server.socket(token) as player, server.socket() as spectator:
+        # In a cluster, a `watch` from before the match has a host is resent, and repeats the `end`.
+        match = server.start_match("lux", [name, "house:random"])
+        await player.skip_to("turn")
         await spectator.send("watch", match=match)
         start, first = await spectator.expect("start"), await spectator.expect("view")
         await player.send("act", match=match, turn=0, action=None)

@@ -34,13 +34,11 @@ async def test_bots_and_a_spectator_on_different_nodes_finish_every_game(nodes):
     async def play(game):
         async with AsyncExitStack() as stack:
             players = await players_across(nodes[:2], game.seats.default, stack)
-            spectator = await stack.enter_async_context(nodes[2].socket())
+            spectator = await stack.enter_async_context(nodes[2].socket(max_queue=None))
             lobbies = [await client.quick_lobby(game.name) for client, _ in players]
             await spectator.send("watch", match=lobbies[-1]["match"])
-            end, *endings = await asyncio.gather(
-                spectator.skip_to("end"),
-                *(player.play_lobby(lobbies[0]) for _, player in players),
-            )
+            endings = await asyncio.gather(*(each.play_lobby(lobbies[0]) for _, each in players))
+            end = await spectator.skip_to("end")  # its time limit is too short for a whole match
         assert end["result"]["reason"] == "played_out"
         assert [ending.result for ending in endings] == [end["result"]] * len(players)
 

@@ -14,12 +14,12 @@ from fogline_server.settings import Settings
 from fogline_server.store.database import open_database
 
 
-def played(game, bot, steps=None, **config):
+def played(game, bot, steps=None, seed=None, **config):
     """A match that has ended or, given `steps`, has come that far."""
     engine = get_game(game)
     seats = engine.seat_range(engine.read_config(config)).default
     players = [SeatedPlayer(f"bot-{seat}") for seat in range(seats)]
-    match = new_match(game, players, config=config)
+    match = new_match(game, players, config=config, seed=seed)
     state, seed, kind = match.start_in(engine), Seed.of(match.seed), kind_of(match)
     bots = [seat_house_bot(engine, bot, match.game_config, seed, seat) for seat in range(seats)]
     moves = []

@@ -13,7 +13,7 @@ from tests.server.matches.stored_matches import played
 
 @pytest.fixture(scope="module")
 def lux():
-    match, moves = played("lux", "greedy", 150)
+    match, moves = played("lux", "greedy", 150, seed="07" * 16)
     moves[10:12] = moves[11], moves[10]
     moves[20] = replace(moves[20], by="timeout", sent=None, ms=40_000)
     assert any(move.action.min() < 0 for move in moves)
