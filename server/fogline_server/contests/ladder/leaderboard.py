@@ -53,10 +53,8 @@ class MatchRatings(BaseModel):
 
 def ladder(connection: sa.Connection, game: str, offset: int, limit: int) -> Ladder:
     check_installed(game)
+    behind = _behind(connection, game)  # first, so that the ratings are at least that recent
     total = ratings.count(connection, game)
-    ended, applied = ratings.progress(connection, game)
-    if stale_from := ratings.stale_from(connection, game):
-        applied = min(applied, stale_from - 1)
     ranked: list[RankedRating] = []
     for place, document in enumerate(ratings.best(connection, game, offset, limit), offset + 1):
         if not ranked:
@@ -69,10 +67,20 @@ def ladder(connection: sa.Connection, game: str, offset: int, limit: int) -> Lad
         rated_players=total,
         seeking=len(seeks.seeking(connection, game)),
         stalemate=stalemate_on(connection, game),
-        behind=ended - applied + len(ratings.newly_ended(connection, game, None)),
+        behind=behind,
         players=ranked,
         next=offset + limit if offset + limit < total else None,
     )
+
+
+def _behind(connection: sa.Connection, game: str) -> int:
+    """In the rater's order: on PostgreSQL each query sees what it has committed meanwhile."""
+    unsequenced = len(ratings.newly_ended(connection, game, None))
+    stale_from = ratings.stale_from(connection, game)
+    ended, applied = ratings.progress(connection, game)
+    if stale_from:
+        applied = min(applied, stale_from - 1)
+    return ended - applied + unsequenced
 
 
 def rating_history(
