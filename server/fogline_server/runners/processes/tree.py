@@ -49,7 +49,8 @@ class ProcessTree:
         _for_each(self._system.resume, self._members)
 
     def is_runnable(self) -> bool:
-        return any(_for_each(self._system.is_runnable, self._members).values())
+        """Before the program has started and once it has ended, the root is what is waited for."""
+        return any(_for_each(self._system.is_runnable, self._members or [self._root]).values())
 
     def footprint(self) -> Footprint:
         each = _for_each(self._system.footprint, self._members).values()
