@@ -26,11 +26,11 @@ from tests.server.submissions.support import Author, ScriptedRunner, bot_source,
 
 PASSWORD = "a long password"
 DETAILS = {"real_name": "Wilhelmina Quenby", "email": "wq@example.edu", "student_id": "S7734190"}
-NAME, FORMER, SOLO = "Zoë Xanthe", "Firstname Yarrow", "Xylo's bot"
+NAME, FORMER, SOLO = "Zoë Xanthe", "Firstname Yarrow", "Xylonia's bot"
 #: Each stands in one kind of thing that is hers alone.
 TEXTS = ["own-source", "own-note", "own_file", "own-log", "own-crash", "team-note", "team_file"]
 TEXTS += ["own-deck", "own-list"]
-SECRETS = [NAME, FORMER, SOLO, "Xanthe", "Yarrow", "Xylo", *DETAILS.values(), *TEXTS]
+SECRETS = [NAME, FORMER, SOLO, "Xanthe", "Yarrow", "Xylonia", *DETAILS.values(), *TEXTS]
 LONG_CLOCK = {"move_ms": 600_000, "first_move_ms": 600_000}
 
 

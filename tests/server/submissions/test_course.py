@@ -100,8 +100,8 @@ def test_a_course_runs_from_its_roster_to_its_grades(site, tmp_path):
         (row["name"], "", "") for row in mailing
     ]
     path = f"/tournaments/{final}"
+    put(site, f"{path}/entrants/Sloths/extension", until=in_seconds(7200))
     put(site, f"{path}/deadline", deadline=in_seconds(0))
-    put(site, f"{path}/entrants/Sloths/extension", until=in_seconds(3600))
     late = zoe.upload(bot_source("print('late')"), tournament=final)
     assert late.status_code == 409 and "too late" in late.text
     assert zoe.checked(zoe.submit(bot_source("print('late')")))["active"]

@@ -142,9 +142,7 @@ def test_a_runner_beside_the_server_has_no_secret_of_it_and_dies_with_it(tmp_pat
         (keeper,) = (c for c in psutil.Process(site.process.popen.pid).children() if c.children())
         (runner,) = keeper.children()
         assert {name for name in runner.environ() if "FOGLINE" in name} == {"FOGLINE_TOKEN"}
-    eventually(
-        lambda: (not runner.is_running() and not keeper.is_running()) or keeper.status() == "zombie"
-    )
+    assert psutil.wait_procs([keeper, runner], 60)[1] == []
 
 
 @pytest.mark.slow

@@ -127,12 +127,14 @@ async def test_bots_of_one_owner_are_told_once_why_they_wait(server, caplog):
     owner, cookie = server.guest()
     caplog.set_level("WARNING", "fogline")
     async with AsyncExitStack() as stack:
+        players = []
         for number in range(3):
             token = server.post("/bots", cookie, name=f"{owner}.{number}")["token"]
             client = await stack.enter_async_context(Client(server.url, token))
-            player = await stack.enter_async_context(Player(client, Rebel))
-            await player.seek("hexwar")
+            players.append(player := await stack.enter_async_context(Player(client, Rebel)))
             stack.push_async_callback(player.unseek, "hexwar")
+        # Together, since the reason counts them, and is told again if it changes.
+        await asyncio.gather(*(player.seek("hexwar") for player in players))
         await asyncio.to_thread(eventually, lambda: len(caplog.messages) >= 3)
         await asyncio.sleep(1.2)  # the matchmaker's next round
         reason = server.get("/ladders/hexwar")["stalemate"]

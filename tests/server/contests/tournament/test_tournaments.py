@@ -82,7 +82,7 @@ async def test_a_tournament_killed_midway_plays_every_pairing_once(own_server):
     async with AsyncExitStack() as stack:
         for admission in tournament["admissions"]:
             await connect(stack, own_server, admission, Held)
-        await soon(lambda: len(seen) > 15)
+        await soon(lambda: len(seen) > 14)  # no further match need start, once all are held
         before = own_server.get(path)
         assert before["playing"] and 0 < before["decided"] < 28
         own_server.kill()
