@@ -23,6 +23,7 @@ from fogline_engines.openspiel.variant import (
     Kind,
     Variant,
     hides_something,
+    is_cooperative,
     load_variant,
     tensors_of,
 )
@@ -42,7 +43,7 @@ class OpenSpielGame(GuardedGame[OpenSpielConfig], Text):
         self.short_name, self.entry = name, entry
         self.name, self.title = f"openspiel.{name}", entry.title or kind.long_name
         self.has_hidden_state = hides_something(kind)
-        self.cooperative = entry.cooperative or kind.utility == Kind.Utility.IDENTICAL
+        self.cooperative = is_cooperative(kind, entry)
         self.summary = entry.summary or self._declared(kind)
         least = max(kind.min_num_players, 2)
         self.seats = entry.seats or SeatRange(least, least, least)

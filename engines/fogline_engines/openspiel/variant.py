@@ -27,6 +27,10 @@ def hides_something(kind: Any) -> bool:
     return bool(kind.information == Kind.Information.IMPERFECT_INFORMATION)
 
 
+def is_cooperative(kind: Any, entry: Entry) -> bool:
+    return entry.cooperative or kind.utility == Kind.Utility.IDENTICAL
+
+
 def tensors_of(kind: Any, entry: Entry) -> list[str]:
     provided = (name for name in TENSORS if getattr(kind, f"provides_{name}"))
     return [name for name in provided if name not in entry.withheld]
@@ -42,7 +46,7 @@ class Variant:
         self.seats: int = self.game.num_players()
         self.hidden = hides_something(kind)
         self.simultaneous: bool = kind.dynamics == Kind.Dynamics.SIMULTANEOUS
-        self.cooperative: bool = entry.cooperative or kind.utility == Kind.Utility.IDENTICAL
+        self.cooperative = is_cooperative(kind, entry)
         self.rewards_on_the_way: bool = kind.reward_model == Kind.RewardModel.REWARDS
         self.max_steps: int = entry.max_steps or max(self.game.max_game_length(), _MAX_STEPS)
         self.score_range: tuple[float, float] | None = None

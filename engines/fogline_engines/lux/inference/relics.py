@@ -44,6 +44,8 @@ from fogline_engines.lux.rules.board import (
 EVERY_PAIR = (1 << PAIRS) - 1
 #: In percent: that a relic marks a tile of its pattern.
 MARKED = 20
+#: Relics stand on the highest tiles of one smooth noise, so most are next to another.
+BESIDE_A_RELIC = 80
 #: By offset and cell: all bits if the cell that many further on is in the same column.
 _SAME_COLUMN = np.array(
     [

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from fogline_engines.core.chance import Chance
 from fogline_engines.kernels.jit import Record
 from fogline_engines.lux.inference.records import CERTAIN
+from fogline_engines.lux.inference.relics import BESIDE_A_RELIC
 from fogline_engines.lux.rules.board import (
     APPEARANCE_WINDOW,
     CELLS,
@@ -37,8 +38,6 @@ from fogline_engines.lux.search.units import unseen_points
 
 #: After so many tries the one that explains most is taken. Each may take so many steps back.
 _TRIES, _BACKTRACKS = 200, 300
-#: Relics stand on the highest tiles of one smooth noise, so most are next to another.
-_BESIDE_A_RELIC = 80
 _PATTERN_ODDS = 5
 #: The time from which an unmarked tile scores.
 _NOT_EVER = EPISODE_STEPS + 1
@@ -93,7 +92,7 @@ def _draw_pairs(
     odds = np.ones(CELLS)
     for number in range(PAIRS):
         if found >> number & 1:
-            odds[APART[places[number]] == 1] = _BESIDE_A_RELIC
+            odds[APART[places[number]] == 1] = BESIDE_A_RELIC
     pairs: list[_Pair] = []
     left = certain
     for number in range(PAIRS):

@@ -2,6 +2,7 @@
 
 from fogline_engines.kernels.jit import Record, rule, subroutine, wide
 from fogline_engines.lux.bots.expert.grids import add_square, around, sum_squares
+from fogline_engines.lux.inference.relics import BESIDE_A_RELIC
 from fogline_engines.lux.rules.board import (
     APPEARANCE_WINDOW,
     CELLS,
@@ -14,8 +15,6 @@ from fogline_engines.lux.rules.board import (
 )
 from fogline_engines.lux.rules.parameters import NEBULA_VISION_REDUCTION, SENSOR_RANGE, parameter
 
-#: Relics stand on the highest tiles of one smooth noise, so most are next to another.
-_BESIDE_A_RELIC = 80
 #: A scout takes about this long to get there, in which a relic may appear.
 _LEAD_STEPS = 10
 
@@ -58,8 +57,8 @@ def _weigh_tiles(knowledge: Record, board: Record) -> float:
             relic_x, relic_y = relic_position(knowledge, relic)
             for x in around(relic_x, 1):
                 for y in around(relic_y, 1):
-                    total += _BESIDE_A_RELIC - odds[cell_at(x, y)]
-                    odds[cell_at(x, y)] = _BESIDE_A_RELIC
+                    total += BESIDE_A_RELIC - odds[cell_at(x, y)]
+                    odds[cell_at(x, y)] = BESIDE_A_RELIC
     return total
 
 
