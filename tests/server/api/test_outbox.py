@@ -4,7 +4,7 @@ from types import SimpleNamespace
 from fogline_server.api.socket import outbox as outbox_module
 from fogline_server.api.socket.outbox import MAX_BACKLOG_BYTES, Outbox
 
-MEGABYTE = {"text": "x" * 2**20}
+MEGABYTE = {"type": "view", "text": "x" * 2**20}
 
 
 class Peer:

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from fastapi import WebSocket, WebSocketDisconnect
 
-from fogline_client.wire import Message, to_json, to_msgpack
+from fogline_client.wire import FINAL_ERRORS, Message, to_json, to_msgpack
 
 MAX_BACKLOG_BYTES = 16 * 2**20
 #: uvicorn would wait for ever on a peer that stopped reading.
@@ -44,8 +44,12 @@ class Outbox:
         if self._closing:
             return
         frame = to_msgpack(message) if self._binary else to_json(message)
-        if self._idle is not None and self._send_now(frame, self._binary):
-            return
+        if self._idle is None or not self._send_now(frame, self._binary):
+            self._queue(frame)
+        if message["type"] == "error" and message["code"] in FINAL_ERRORS:
+            self.close(FINAL_ERRORS[message["code"]], message["message"])
+
+    def _queue(self, frame: bytes) -> None:
         self._frames.append(frame)
         self._size += len(frame)
         if self._size > MAX_BACKLOG_BYTES:

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from fastapi import WebSocket
 
-from fogline_client.wire import FINAL_ERRORS, Message
+from fogline_client.wire import Message
 from fogline_server.accounts.people import session_address
 from fogline_server.api.limits import BYTES_PER_MESSAGE, REPLAY_COST
 from fogline_server.api.services import Services
@@ -68,9 +68,13 @@ class SocketSession:
         self._allowance = site.limits.of(caller, socket)
         self._fast_path = fast_path_of(socket)
         self._outbox = Outbox(socket, binary=binary, send_now=self._fast_path.send_now)
+        # No part refers back to the session, so that all is freed as soon as the socket closes.
+        self._send = self._outbox.put
         self._connection = site.hosting.connection_type(site.bus, site.archive, caller, self._send)
         self._notes = NotesIntake(site.notes, self._connection, self._allowance)
-        self._ladder_queue = LadderQueue(site.database, site.bus, caller.player, self._deliver)
+        self._ladder_queue = LadderQueue(
+            site.database, site.bus, caller.player, self._connection.receive
+        )
         #: Commands for matches that we don't follow. Answering for a finished match replays it,
         #: and live matches must not wait for that.
         self._slow_commands: _Backlog = asyncio.Queue(MAX_SLOW_COMMANDS)
@@ -110,11 +114,6 @@ class SocketSession:
             self._connection.receive(message)
         else:
             self._held.append(message)
-
-    def _send(self, message: Message) -> None:
-        self._outbox.put(message)
-        if message["type"] == "error" and message["code"] in FINAL_ERRORS:
-            self._outbox.close(FINAL_ERRORS[message["code"]], message["message"])
 
     async def _monitor(self) -> None:
         checked_at = time.monotonic()

@@ -248,3 +248,4 @@ class Host:
         for seat in live.house_seats:
             seat.leave()
         live.stepper.release(live)
+        live.cursor.drop_callbacks()

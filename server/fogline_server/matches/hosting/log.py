@@ -44,6 +44,10 @@ class LogCursor:
     #: Once it is lost, nothing more is stored or shown for it.
     lost: bool = False
 
+    def drop_callbacks(self) -> None:
+        """They refer to the match, whose state would otherwise last until a full collection."""
+        self.on_lost = self.on_unstorable = lambda *_: None
+
 
 class _Entry(NamedTuple):
     cursor: LogCursor
