@@ -15,7 +15,7 @@ from fogline_server.runners.processes.limits import Limits
 from fogline_server.settings import Settings
 from tests.harness import ROOT, Process
 from tests.polling import eventually
-from tests.services import free_port
+from tests.ports import free_port
 
 
 @pytest.fixture

@@ -12,8 +12,9 @@ import pytest
 
 from fogline_server.authoring.new_game import write_new_game
 from tests.harness import ADMIN_TOKEN, ROOT, Process, Server, environment
+from tests.ports import free_port
 from tests.server.runners.support import write
-from tests.services import Postgres, free_port
+from tests.services import Postgres
 from tests.web.packages.support import GAME, read_the_rules_and_play
 from tests.web.support import Browsers, chromium
 

@@ -19,6 +19,7 @@ from websockets.asyncio.client import connect
 
 from fogline_client import Client, Player
 from tests.polling import eventually
+from tests.ports import free_port
 
 ROOT = Path(__file__).parent.parent
 FOGLINE = [sys.executable, "-m", "fogline_server.cli"]
@@ -115,7 +116,7 @@ class Server:
     def __init__(self, folder, **settings):
         self.folder = folder
         self.settings = {"data_dir": folder / "data", "admin_token": ADMIN_TOKEN, **settings}
-        self.port = 0
+        self.port = free_port()
 
     def start(self):
         return self.launch().await_ready()

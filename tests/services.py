@@ -1,32 +1,20 @@
 """PostgreSQL and NATS servers of the tests' own, on loopback."""
 
 import os
-import random
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 
 import psycopg
 
 from tests.harness import Process, Server, skip_unless
+from tests.ports import free_port
 
 _numbers = count()
-#: Below those that the system hands out for port 0, to any process that asks meanwhile.
-_PORTS = range(20_000, 32_768)
-_untried_ports = iter(random.Random().sample(_PORTS, len(_PORTS)))
-
-
-def free_port():
-    """Never the same one twice. It stays free until its server has started, or has restarted."""
-    while True:
-        port = next(_untried_ports)
-        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
-            return port
 
 
 def find_program(name, package):

@@ -21,7 +21,7 @@ from websockets.asyncio.server import serve
 from benchmarks.server.support import connected_pairs, cpu_seconds, fresh_server, seat_pairs
 from tests.guarantees.faults.large_scenario import large_scenario
 from tests.harness import ADMIN_TOKEN
-from tests.services import free_port
+from tests.ports import free_port
 
 TURNS, ROUNDS = 200, 7
 DAY_LONG = {"move_ms": 86_400_000, "first_move_ms": 86_400_000}

@@ -18,7 +18,7 @@ import pytest
 
 from tests.harness import ROOT, environment
 from tests.polling import eventually
-from tests.services import free_port
+from tests.ports import free_port
 
 pytestmark = pytest.mark.slow
 

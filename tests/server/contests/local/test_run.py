@@ -235,7 +235,8 @@ def test_suspended_bots_end_with_a_killed_command(sandbox, server, tmp_path):
 @pytest.mark.slow
 def test_closing_its_terminal_pauses_the_tournament(server, tmp_path):
     file, (terminal, screen) = gated_tournament(tmp_path), pty.openpty()
-    started = ["setsid", "--ctty", *FOGLINE, *map(str, command(server, file, "--yes"))]
+    in_a_terminal = ["setsid", "--ctty", "env", "--default-signal=HUP"]  # also under nohup
+    started = [*in_a_terminal, *FOGLINE, *map(str, command(server, file, "--yes"))]
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), screen)
     with subprocess.Popen(started, env=environment(admin_token=ADMIN_TOKEN), **streams) as first:
         try:
