@@ -28,6 +28,7 @@ def test_a_vector_starts_the_single_episodes_and_keeps_to_its_spaces(game, setti
     envs = make_vector_env(game, 2, **settings)
     observations, _ = first = envs.reset(seed=5)
     alone, _ = GymEnv(game, **settings).reset(seed=6)
+    envs.single_action_space.seed(0)
     for _ in range(20):
         observations, rewards, *ends, _ = envs.step(sampled_for_all(envs, observations))
         assert observations in envs.observation_space

@@ -13,15 +13,21 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo.test.api
 STEPS = 520
 
 
+def with_seeded_actions(env):
+    for number, space in enumerate(env.action_spaces.values()):
+        space.seed(number)
+    return env
+
+
 @every_environment
 def test_pettingzoo_accepts_the_turn_based_environment(game, settings):
-    api_test(AECEnv(game, **settings), num_cycles=120)
+    api_test(with_seeded_actions(AECEnv(game, **settings)), num_cycles=120)
     seed_test(lambda: AECEnv(game, **settings), num_cycles=30)
 
 
 @every_environment
 def test_pettingzoo_accepts_the_parallel_environment(game, settings):
-    parallel_api_test(ParallelEnv(game, **settings), num_cycles=120)
+    parallel_api_test(with_seeded_actions(ParallelEnv(game, **settings)), num_cycles=120)
     parallel_seed_test(lambda: ParallelEnv(game, **settings), num_cycles=30)
 
 
