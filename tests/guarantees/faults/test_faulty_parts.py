@@ -83,6 +83,14 @@ def test_faulty_and_slow_games_keep_to_themselves(request, database, tmp_path, m
         server.kill()
 
 
+def has_exited(process):
+    """In one look, since it may be reaped at any moment."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 @pytest.mark.slow
 async def test_play_and_replays_go_on_after_the_workers_are_killed(own_server):
     name, token = own_server.register()
@@ -96,15 +104,13 @@ async def test_play_and_replays_go_on_after_the_workers_are_killed(own_server):
             )
             for worker in server.children() if turn == 1 else ():
                 worker.kill()
-                eventually(lambda dead=worker: dead.status() == psutil.STATUS_ZOMBIE)
+                eventually(lambda dead=worker: has_exited(dead))
             await socket.send("act", match=match, turn=turn, action=1)
         assert (await socket.skip_to("end"))["result"]["reason"] == "played_out"
     assert len(own_server.get(f"/matches/{match}/frames")["frames"]) == 4
     workers = server.children()
     own_server.kill()
-    eventually(
-        lambda: all(not w.is_running() or w.status() == psutil.STATUS_ZOMBIE for w in workers)
-    )
+    eventually(lambda: all(map(has_exited, workers)))
 
 
 @pytest.mark.every_site

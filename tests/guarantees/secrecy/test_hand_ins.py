@@ -17,7 +17,8 @@ TURNS = 6
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("hand-ins"), games="pennies,stage") as server:
+    folder = tmp_path_factory.mktemp("hand-ins")
+    with Server(folder, games="pennies,stage", runner_timeout_s=3600) as server:
         set_policy(server, ladder_pace=0)
         server.runner = ScriptedRunner(server)
         yield server

@@ -8,8 +8,9 @@ import pytest
 
 from fogline_engines import EngineError, get_game
 from fogline_server.matches.seals import REST_S, Opener
+from tests.conftest import storage
 from tests.guarantees.in_process import serving, shared_app
-from tests.harness import ADMIN_TOKEN
+from tests.harness import ADMIN_TOKEN, Server
 from tests.server.submissions.support import Author, ScriptedRunner
 
 STAGE = get_game("stage")
@@ -98,10 +99,15 @@ async def test_built_in_decks_need_no_seal(tmp_path):
         assert end["seed"] and facts["sealed"] is None and "full" in facts["viewers"]
 
 
+@pytest.fixture(params=["sqlite", "postgres"])
+def server(request, tmp_path):
+    """A scripted runner is silent while it plays, and must not be given up for dead."""
+    with Server(tmp_path, runner_timeout_s=3600, **storage(request, request.param)) as running:
+        yield running
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("own_server", ["sqlite", "postgres"], indirect=True)
-async def test_an_uploaded_bots_deck_is_shown_by_no_check_and_no_friendly_match(own_server):
-    server = own_server
+async def test_an_uploaded_bots_deck_is_shown_by_no_check_and_no_friendly_match(server):
     (_, person), (spy, spys_token) = server.guest(), server.register()
     author = Author(server, **server.post("/bots", person, name="kept"))
     runner = ScriptedRunner(server, slots=2)
@@ -121,6 +127,7 @@ async def test_an_uploaded_bots_deck_is_shown_by_no_check_and_no_friendly_match(
         assert refused.status_code == 403 and "setup is secret" in refused.text
     async with server.socket(spys_token) as socket:
         await asyncio.to_thread(server.post, "/lobbies", spys_token, **lobby)
+        runner.next_match()  # a runner that has not asked for work lately is given none
         start = await socket.skip_to("start")
         await socket.send("resign", match=start["match"])
         assert (await socket.skip_to("end"))["seed"] is None
