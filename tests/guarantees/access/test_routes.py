@@ -8,7 +8,7 @@ import pytest
 
 from tests.guarantees.access.callers import read_table
 from tests.guarantees.access.hand_ins import HAND_IN_BODIES, HAND_IN_TABLE, RUNNER_TABLE
-from tests.harness import bearer
+from tests.harness import Server, bearer
 
 # Paths are under /api/v1, but for those after "//". A third word names a body.
 TABLE = read_table("""
@@ -189,6 +189,13 @@ BODIES = HAND_IN_BODIES | {
     "saved_deck": lambda _: {"name": "Mine", "setup": "Chorus"},
     "no_setup": lambda _: {"setup": None},
 }
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """Its own, since these tests make most of the players that one address may."""
+    with Server(tmp_path_factory.mktemp("routes")) as running:
+        yield running
 
 
 @pytest.fixture
