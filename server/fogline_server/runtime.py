@@ -14,7 +14,8 @@ def tune_interpreter() -> None:
 
 def tune_collector() -> None:
     # Imports and moves allocate many objects and leave few cycles, so at its default threshold
-    # the collector runs often and finds little.
+    # the collector runs often and finds little. Full collections are then hours apart, so nothing
+    # large, such as a match or a socket, may be left in a cycle.
     gc.set_threshold(50_000, 10, 10)
 
 
