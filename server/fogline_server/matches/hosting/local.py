@@ -71,7 +71,7 @@ async def play_on(
 
     async def commit(rows: Sequence[RecordRow], ends: Sequence[EndRow]) -> set[str]:
         stored.extend(row.data for row in rows)
-        if ends:
+        if ends and not ended.cancelled():
             ended.set_result(ends[0])
         return set()
 
@@ -84,7 +84,8 @@ async def play_on(
         bots = await cleanup.enter_async_context(asyncio.TaskGroup())
         for name, factory in participants:
             if factory:
-                _LocalPlayer(match, name, factory, bus, bots, keep_notes)
+                # A host that is stopping still sends what it has, when no bot can start any more.
+                cleanup.callback(_LocalPlayer(match, name, factory, bus, bots, keep_notes).leave)
         host.adopt(match, earlier or None)
         if spectator:
             bus.subscribe("spectator", spectator)
@@ -111,6 +112,9 @@ class _LocalPlayer:
         self._match, self._keep_notes = match, keep_notes
         self._seat: Seat | None = None
         bus.subscribe(player_address(name), self._receive)
+
+    def leave(self) -> None:
+        self._bus.unsubscribe(player_address(self._name), self._receive)
 
     def _receive(self, original: Message) -> None:
         message = unpacker_for(self._factory)(to_msgpack(original))
