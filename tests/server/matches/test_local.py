@@ -5,10 +5,10 @@ import asyncio
 import pytest
 
 from fogline_client import Bot
-from fogline_server.matches.hosting.host import Host
 from fogline_server.matches.hosting.local import Participant, play_locally
 from fogline_server.matches.hosting.pacing import Pacing
 from fogline_server.matches.lobbies.lobby import Proposal
+from fogline_server.matches.referee.referee import Referee
 
 
 class Waits(Bot):
@@ -19,7 +19,7 @@ class Waits(Bot):
 @pytest.mark.parametrize("holding", ["its start", "its end"])
 async def test_one_that_is_stopped_before_a_commit_reports_no_fault(holding, monkeypatch, caplog):
     if holding == "its end":
-        monkeypatch.setattr(Host, "adopt", lambda host, match, _: host._abort_unseen(match, 0, ()))
+        monkeypatch.setattr(Referee, "begin", lambda referee, *_, **__: referee.abort())
     monkeypatch.setattr(Pacing, "wait_s", lambda _: 0.05)
     participants = [Participant(name, Waits) for name in "abc"]
     playing = asyncio.create_task(play_locally(Proposal(game="pennies"), participants))

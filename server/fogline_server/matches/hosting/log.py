@@ -46,7 +46,7 @@ class LogCursor:
 
     def drop_callbacks(self) -> None:
         """They refer to the match, whose state would otherwise last until a full collection."""
-        self.on_lost = self.on_unstorable = lambda *_: None
+        self.on_lost, self.on_unstorable = lambda: None, lambda *_: None
 
 
 class _Entry(NamedTuple):
