@@ -148,9 +148,13 @@ def check_accessibility(page):
     skip_unless(_AXE.exists(), "needs axe-core: run npm install")
     if not page.evaluate("'axe' in window"):
         page.evaluate(_AXE.read_text(encoding="utf-8") + ";undefined")
+    expect(page.locator(".board-area[aria-busy=true]")).to_have_count(0)  # dimmed while it loads
     for scheme, rules in _AXE_RULES.items():
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+        # axe takes a while, and on a live page can read one state's attributes with the next one's
+        # colours. A real fault is still there at a second look.
         violations = page.evaluate(_FIND_VIOLATIONS, rules)
+        violations = violations and page.evaluate(_FIND_VIOLATIONS, rules)
         findings = [
             f"{scheme}, {found['id']}: {node['html'][:200]}\n{node['failureSummary']}"
             for found in violations

@@ -40,7 +40,7 @@ export default {
     const note = el("p", { "aria-live": "polite" });
     const choice = el(
       "section",
-      { class: "card choice" },
+      { class: "card choice", hidden: true },
       heading,
       el("div", {}, buttons),
       note,
