@@ -97,6 +97,7 @@ def test_a_leaderboard_leads_to_a_rating_history_and_its_replays(own_server, pag
     expect(best).to_contain_text(re.compile("Greedy bot.*2–0–0"))
     check_accessibility(page)
     best.get_by_role("link").click()
-    expect(page.get_by_role("img", name=re.compile("^From "))).to_be_visible()
+    # First what only the new page has: the leaderboard has such images too.
     expect(page.get_by_role("link", name="Win")).to_have_count(2)
+    expect(page.get_by_role("img", name=re.compile("^From "))).to_be_visible()
     check_accessibility(page)
