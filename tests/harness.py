@@ -14,6 +14,7 @@ from itertools import count
 from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 from websockets.asyncio.client import connect
 
@@ -27,6 +28,8 @@ ADMIN_TOKEN = "the-organizer-of-the-tests"
 #: The first start of all compiles the kernels.
 START_TIMEOUT_S = 900
 RECEIVE_TIMEOUT_S = 60
+#: Less than the tests' runaway bots take to end by themselves.
+EXIT_TIMEOUT_S = 30
 
 #: Each request says who it is from, and has its own connection, as a server may be killed.
 _HTTP = httpx.Client(
@@ -106,6 +109,18 @@ class Process:
 
     def __exit__(self, *_):
         self.stop(signal.SIGKILL)
+
+
+def await_exit(*processes):
+    """Of psutil's processes. One that nobody has reaped yet counts, as it may be an orphan."""
+
+    def has_exited(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE or not process.is_running()
+        except psutil.NoSuchProcess:
+            return True
+
+    eventually(lambda: all(map(has_exited, processes)), EXIT_TIMEOUT_S)
 
 
 class Server:

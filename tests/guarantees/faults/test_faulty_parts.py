@@ -8,7 +8,7 @@ import pytest
 
 from tests.guarantees.faults.large_scenario import large_scenario
 from tests.guarantees.in_process import serving, shared_app
-from tests.harness import ADMIN_TOKEN, Server
+from tests.harness import ADMIN_TOKEN, Server, await_exit
 from tests.polling import eventually
 from tests.server.runners.support import write
 
@@ -83,14 +83,6 @@ def test_faulty_and_slow_games_keep_to_themselves(request, database, tmp_path, m
         server.kill()
 
 
-def has_exited(process):
-    """In one look, since it may be reaped at any moment."""
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 @pytest.mark.slow
 async def test_play_and_replays_go_on_after_the_workers_are_killed(own_server):
     name, token = own_server.register()
@@ -104,13 +96,13 @@ async def test_play_and_replays_go_on_after_the_workers_are_killed(own_server):
             )
             for worker in server.children() if turn == 1 else ():
                 worker.kill()
-                eventually(lambda dead=worker: has_exited(dead))
+                await_exit(worker)
             await socket.send("act", match=match, turn=turn, action=1)
         assert (await socket.skip_to("end"))["result"]["reason"] == "played_out"
     assert len(own_server.get(f"/matches/{match}/frames")["frames"]) == 4
     workers = server.children()
     own_server.kill()
-    eventually(lambda: all(map(has_exited, workers)))
+    await_exit(*workers)
 
 
 @pytest.mark.every_site

@@ -19,7 +19,7 @@ import pytest
 
 from fogline_server.errors import BadInput
 from fogline_server.runners.options import options_for_command
-from tests.harness import ADMIN_TOKEN, FOGLINE, ROOT, environment, fogline, skip_unless
+from tests.harness import ADMIN_TOKEN, FOGLINE, ROOT, await_exit, environment, fogline, skip_unless
 from tests.server.runners.support import (
     actions_of,
     exported,
@@ -143,7 +143,8 @@ def test_a_bot_reaches_nothing_outside_and_leaves_nothing_behind(run, tmp_path):
     assert {attempt: result for attempt, result in found.items() if result} == {}
     assert "resigned" not in played.stdout and "crashed" not in played.stderr
     assert not [path for path in (own / marker, *map(Path, told["own"][1:])) if path.exists()]
-    assert not [p for p in psutil.process_iter(["cmdline"]) if marker in (p.info["cmdline"] or ())]
+    everyone = psutil.process_iter(["cmdline"])
+    await_exit(*(each for each in everyone if marker in (each.info["cmdline"] or ())))
     assert not list(tmp_path.glob("fogline-bot-*"))
 
 

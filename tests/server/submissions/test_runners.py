@@ -6,7 +6,7 @@ from collections import Counter
 import psutil
 import pytest
 
-from tests.harness import ADMIN_TOKEN, FOGLINE, ROOT, Process, Server, fogline
+from tests.harness import ADMIN_TOKEN, FOGLINE, ROOT, Process, Server, await_exit, fogline
 from tests.polling import eventually
 from tests.server.runners.support import needs, write
 from tests.server.submissions.support import (
@@ -129,6 +129,14 @@ def test_a_runner_whose_sandbox_fails_takes_nothing(site, tmp_path, monkeypatch)
     assert site.get("/runners", ADMIN_TOKEN)["runners"][-1]["instances"] == 0
 
 
+def child_that_runs_the_runner(parent):
+    """A keeper has other children at times: it adopts the sandboxes that are ending."""
+    everyone = psutil.process_iter(["ppid", "cmdline"])
+    children = [each for each in everyone if each.info["ppid"] == parent.pid]
+    (child,) = (each for each in children if "--slots=1" in (each.info["cmdline"] or ()))
+    return child
+
+
 @pytest.mark.slow
 def test_a_runner_beside_the_server_has_no_secret_of_it_and_dies_with_it(tmp_path):
     needs("bwrap")
@@ -139,10 +147,10 @@ def test_a_runner_beside_the_server_has_no_secret_of_it_and_dies_with_it(tmp_pat
         assert author.checked(author.submit())["status"] == "passed"
         assert "Every bot may upload code" in site.process.output
         eventually(lambda: author.get("/submissions/1")["rating"])  # alone, it plays house bots
-        (keeper,) = (c for c in psutil.Process(site.process.popen.pid).children() if c.children())
-        (runner,) = keeper.children()
+        keeper = child_that_runs_the_runner(psutil.Process(site.process.popen.pid))
+        runner = child_that_runs_the_runner(keeper)
         assert {name for name in runner.environ() if "FOGLINE" in name} == {"FOGLINE_TOKEN"}
-    assert psutil.wait_procs([keeper, runner], 60)[1] == []
+    await_exit(keeper, runner)
 
 
 @pytest.mark.slow

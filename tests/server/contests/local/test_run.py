@@ -15,7 +15,7 @@ import psutil
 import pytest
 
 from fogline_client.wire import RUNNER_HEADER
-from tests.harness import ADMIN_TOKEN, FOGLINE, Process, environment, fogline
+from tests.harness import ADMIN_TOKEN, FOGLINE, Process, await_exit, environment, fogline
 from tests.polling import eventually
 from tests.server.runners.support import (
     exported,
@@ -206,7 +206,8 @@ def test_killing_the_command_costs_its_bots_nothing(server, tmp_path):
         eventually((tmp_path / "waiting").exists)
         family = psutil.Process(first.popen.pid).children(recursive=True)
         first.stop(signal.SIGKILL)
-    assert family and psutil.wait_procs(family, 60)[1] == []
+    assert family
+    await_exit(*family)
     (tmp_path / "go").touch()
     assert_nobody_lost_anything(server, file)
 
@@ -229,7 +230,7 @@ def test_suspended_bots_end_with_a_killed_command(sandbox, server, tmp_path):
 
         family = eventually(family_once_two_are_stopped)
         run.stop(signal.SIGKILL)
-    assert psutil.wait_procs(family, 60)[1] == []
+    await_exit(*family)
 
 
 @pytest.mark.slow
