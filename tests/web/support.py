@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from fogline_engines import get_game
 from tests.harness import ROOT, skip_unless
+from tests.polling import eventually
 
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 800}
@@ -135,6 +136,13 @@ def hold_question(page, question):
 
     page.route_web_socket(re.compile(".*"), route)
     return held
+
+
+def pass_on(page, held):
+    """Lets the one question that was held reach the server, once the page has asked it."""
+    # Playwright calls a route's handler only while it is being called itself.
+    [(upstream, question)] = eventually(lambda: page.evaluate("true") and held)
+    upstream.send(question)
 
 
 def resign(page):

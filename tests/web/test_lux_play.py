@@ -12,6 +12,7 @@ from tests.web.support import (
     hold_question,
     next_turn,
     open_match,
+    pass_on,
     play_house,
     resign,
 )
@@ -135,8 +136,7 @@ def test_a_step_before_the_legal_saps_arrive_waits_for_them(page, server):
     page.keyboard.press("n")
     expect(page.locator(".match")).to_have_attribute("data-frame", "0")
 
-    upstream, question = held[0]
-    upstream.send(question)
+    pass_on(page, held)
     expect(page.locator(".match")).to_have_attribute("data-frame", "1")
     assert len(held) == 1
     resign(page)

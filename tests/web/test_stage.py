@@ -12,6 +12,7 @@ from tests.web.support import (
     hold_question,
     next_turn,
     open_match,
+    pass_on,
     play_house,
     resign,
     set_speed,
@@ -153,8 +154,7 @@ def test_a_pass_before_the_action_ids_arrive_waits_for_them(page, server):
     expect(page.locator(".hand .holder")).to_have_count(6)
     expect(page.locator(".hand .legal, .hand .idle")).to_have_count(0)
 
-    [(upstream, question)] = held
-    upstream.send(question)
+    pass_on(page, held)
     expect(page.locator(".log")).to_contain_text("No live passed")
     assert next_turn(page)
     expect(page.locator(".hand .legal")).to_have_count(7)
