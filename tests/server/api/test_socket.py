@@ -1,6 +1,7 @@
 """The protocol as a client in any language meets it, bad input included."""
 
 import json
+from contextlib import suppress
 
 import msgpack
 import numpy as np
@@ -147,7 +148,8 @@ async def test_revoking_a_token_closes_its_socket(server):
 
 async def test_an_oversized_message_closes_only_that_connection(server):
     async with server.socket() as flooder, server.socket() as bystander:
-        await flooder.connection.send("x" * (2**20 + 1))
+        with suppress(ConnectionClosed):  # the server need not wait for the rest
+            await flooder.connection.send("x" * (2**20 + 1))
         assert await closing_code(flooder) == 1009
         await bystander.send("watch", match="nope")
         assert (await bystander.expect("error"))["code"] == "unknown_match"

@@ -239,11 +239,19 @@ def test_closing_its_terminal_pauses_the_tournament(server, tmp_path):
     in_a_terminal = ["setsid", "--ctty", "env", "--default-signal=HUP"]  # also under nohup
     started = [*in_a_terminal, *FOGLINE, *map(str, command(server, file, "--yes"))]
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), screen)
+    shown = bytearray()
+    os.set_blocking(terminal, False)
+
+    def created_and_waiting():
+        """The progress bar soon prints more than one read gives, or a terminal holds."""
+        with suppress(BlockingIOError):
+            shown.extend(os.read(terminal, 65_536))
+        return (tmp_path / "waiting").exists() and re.search(rb"Created (\w+):", shown)
+
     with subprocess.Popen(started, env=environment(admin_token=ADMIN_TOKEN), **streams) as first:
         try:
             os.close(screen)
-            eventually((tmp_path / "waiting").exists)
-            tournament = re.search(rb"Created (\w+)", os.read(terminal, 65_536))[1].decode()
+            tournament = eventually(created_and_waiting)[1].decode()
             os.close(terminal)
             first.send_signal(signal.SIGHUP)  # a shell passes it on as well
             eventually(lambda: server.get(f"/tournaments/{tournament}")["status"] == "paused")
