@@ -115,8 +115,7 @@ class WorkQueue:
 
     async def release_all(self) -> None:
         with suppress(Error):
-            if self._subscription:
-                await self._subscription.unsubscribe()
+            await self._stop_taking()
             await self._acknowledge()
             while self.held:
                 await self.held.popitem()[1].nak()
@@ -134,6 +133,18 @@ class WorkQueue:
                 await self._nats.flush(2)
                 self.check_lease()
                 self._lease_valid_until = began + LEASE_S - _MARGIN_S
+
+    async def _stop_taking(self) -> None:
+        """A job may have come after `take` gave up. Left unread, it would wait out its lease."""
+        if self._subscription is None:
+            return
+        with suppress(Error):  # the jobs that are held go back in any case
+            await self._nats.flush(1)
+        await self._subscription.unsubscribe()
+        with suppress(Error, TimeoutError):  # what had come was only a request's expiry
+            while self._subscription.pending_msgs:
+                (message,) = await self._subscription.fetch(1, timeout=0.01)
+                self.held[message.subject.removeprefix(SUBJECTS)] = message
 
     async def _acknowledge(self) -> None:
         while self._done:

@@ -93,6 +93,26 @@ async def test_a_job_that_cannot_be_queued_is_logged_but_a_repeated_one_is_not(t
     assert counted("offer_failures", "NoStreamResponseError") == before + 1
 
 
+@pytest.mark.slow
+async def test_a_job_that_came_too_late_for_a_stopping_node_is_given_back(tmp_path, monkeypatch):
+    monkeypatch.setattr("fogline_server.cluster.queue.LEASE_S", 3600)
+    with Nats(tmp_path) as server:
+        async with connected(server) as one, connected(server) as other:
+            stopping, staying = WorkQueue(one, lambda: None), WorkQueue(other, lambda: None)
+            for queue in (stopping, staying):
+                await queue.prepare()
+            await stopping.offer("held")
+            assert await eventually_async(stopping.take) == "held"
+            # As when the node is stalled: its wait ends, and the answer is still to come.
+            subscription = stopping._subscription
+            await one.publish(subscription._nms, b"1", subscription._deliver)
+            await stopping.offer("late")
+            await eventually_async(lambda: subscription.pending_msgs)
+            await stopping.release_all()
+            taken = {await eventually_async(staying.take, 30) for _ in range(2)}
+    assert taken == {"held", "late"}
+
+
 async def test_every_dropped_message_is_counted_and_few_are_logged(monkeypatch, caplog):
     class Closed:
         max_payload = 1000
